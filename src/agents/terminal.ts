@@ -1,7 +1,7 @@
 import type { DatedItem } from "../protocol/item.ts";
 import type { Mode, TimeLimit } from "../protocol/mode.ts";
 import type { Answer } from "../protocol/request.ts";
-import type { StayReport } from "../protocol/terminal.ts";
+import type { TerminalReport } from "../protocol/terminal.ts";
 import type { Environment, RunSettings, SessionRef } from "./agent.ts";
 
 /** An agent's own terminal UI. */
@@ -30,7 +30,7 @@ export type TerminalUi = {
   lastMode?(): Promise<Mode | undefined>;
 };
 
-export type TerminalNews = Omit<StayReport, "stay" | "chat" | "process" | "ended">;
+export type TerminalNews = Omit<TerminalReport, "stay" | "chat" | "process" | "ended">;
 
 /** A session of another conversation. `mode` and `timeLimits` are for a copy, and `recorded` is from before the UI opened it. */
 export type Departure = { session: string; mode?: Mode; timeLimits?: TimeLimit[]; recorded?: Mode };
@@ -56,7 +56,7 @@ export interface TerminalObserver {
   /** Reins is about to end the UI. */
   beforeEnd(): Promise<void>;
   /** After the UI's process has gone. It was `killed` if it had no chance to tidy up. */
-  finish(killed: boolean): Promise<NonNullable<StayReport["ended"]>>;
+  finish(killed: boolean): Promise<NonNullable<TerminalReport["ended"]>>;
 }
 
 export interface TranscriptTail {

@@ -4,7 +4,7 @@ import { join, parse } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Client } from "../client/client.ts";
 import { dataPaths } from "../client/paths.ts";
-import type { WantedAddress } from "../host/address.ts";
+import type { WantedAddress } from "../host/listeners/bind-address.ts";
 import { OUTSIDE_ANY_RUN } from "../keeper/marker.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { warn } from "./output.ts";

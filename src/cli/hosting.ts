@@ -1,4 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { AgentsFate } from "../host/chats/live-chat.ts";
+import { HostAlreadyRunning, startHost } from "../host/host.ts";
 import {
   chooseRemote,
   DEFAULT_PORT,
@@ -6,10 +8,8 @@ import {
   lastAddress,
   rememberAddress,
   type WantedAddress,
-} from "../host/address.ts";
-import type { AgentsFate } from "../host/chats/live-chat.ts";
-import { readConfig } from "../host/config.ts";
-import { HostAlreadyRunning, startHost } from "../host/host.ts";
+} from "../host/listeners/bind-address.ts";
+import { readConfig } from "../host/settings/config.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { paths, refuseInsideChat, withRunningHost } from "./connection.ts";
 import { INSTALLATION } from "./installation.ts";

@@ -7,39 +7,39 @@ import type { DataPaths } from "../client/paths.ts";
 import { tryLock } from "../journal/database.ts";
 import { Journal } from "../journal/journal.ts";
 import type { HostInfo } from "../protocol/host.ts";
-import type { Address } from "./address.ts";
-import { AgentCatalog } from "./agent-catalog.ts";
-import { Attachments } from "./attachments.ts";
+import { AgentCatalog } from "./agents/agent-catalog.ts";
+import { keeperOf } from "./agents/keeper-client.ts";
+import { knownAgents } from "./agents/known-agents.ts";
+import { Attachments } from "./attachments/attachments.ts";
 import { Histories } from "./changes/histories.ts";
-import { Worktrees } from "./changes/worktrees.ts";
+import { changesHandlers } from "./changes/methods.ts";
 import { AgentDriver } from "./chats/agent-driver.ts";
+import { ChatFactory } from "./chats/chat-factory.ts";
 import { Chats } from "./chats/chats.ts";
 import type { AgentsFate } from "./chats/live-chat.ts";
-import { Spares } from "./chats/spares.ts";
-import { runChecks } from "./checks.ts";
-import { type Config, followConfig } from "./config.ts";
-import { serveMethods } from "./connection.ts";
-import { Devices } from "./devices.ts";
-import { type Doors, openDoors } from "./doors/doors.ts";
-import { Folders } from "./folders.ts";
-import { changesHandlers } from "./handlers/changes.ts";
-import { ChatMaker } from "./handlers/chat-maker.ts";
-import { composingHandlers } from "./handlers/composing.ts";
-import { creatingHandlers } from "./handlers/creating.ts";
-import { deviceHandlers } from "./handlers/devices.ts";
-import { drivingHandlers } from "./handlers/driving.ts";
-import type { Services } from "./handlers/handler.ts";
-import { importingHandlers } from "./handlers/importing.ts";
-import { machineHandlers } from "./handlers/machine.ts";
-import { readingHandlers } from "./handlers/reading.ts";
-import { terminalHandlers } from "./handlers/terminal.ts";
-import { tuningHandlers } from "./handlers/tuning.ts";
-import { typingHandlers } from "./handlers/typing.ts";
-import { keepIndexed } from "./indexer.ts";
-import { keeperOf } from "./keeping.ts";
-import { knownAgents } from "./known-agents.ts";
+import { drivingHandlers } from "./chats/methods.ts";
+import { tuningHandlers } from "./chats/settings-methods.ts";
+import { Devices } from "./devices/devices.ts";
+import { deviceHandlers } from "./devices/methods.ts";
+import { importingHandlers } from "./history/import-methods.ts";
+import { creatingHandlers } from "./history/methods.ts";
+import type { Address } from "./listeners/bind-address.ts";
+import { type Listeners, openListeners } from "./listeners/listeners.ts";
+import { runChecks } from "./machine/doctor.ts";
+import { machineHandlers } from "./machine/methods.ts";
+import { typingHandlers } from "./prewarm/methods.ts";
+import { PrewarmPool } from "./prewarm/prewarm-pool.ts";
+import { composingHandlers } from "./prompts/methods.ts";
 import { startPush } from "./push/push.ts";
-import { Stays } from "./terminal/stays.ts";
+import { serveMethods } from "./rpc/dispatcher.ts";
+import type { Services } from "./rpc/handler.ts";
+import { type Config, followConfig } from "./settings/config.ts";
+import { terminalHandlers } from "./terminal/methods.ts";
+import { TerminalSessions } from "./terminal/terminal-sessions.ts";
+import { keepIndexed } from "./timeline/indexer.ts";
+import { readingHandlers } from "./timeline/methods.ts";
+import { Folders } from "./workspaces/folders.ts";
+import { Worktrees } from "./workspaces/worktrees.ts";
 
 export type HostOptions = Address & {
   paths: DataPaths;
@@ -54,8 +54,8 @@ export type HostOptions = Address & {
 export type Host = {
   url: string;
   port: number;
-  relay: Doors["relay"];
-  pairingLink: Doors["pairingLink"];
+  relay: Listeners["relay"];
+  pairingLink: Listeners["pairingLink"];
   close(agents: AgentsFate): Promise<void>;
   /** Resolves once the host has closed, whoever asked it to. */
   closed: Promise<void>;
@@ -103,16 +103,16 @@ async function serve(
   const histories = new Histories(paths, env, journal, log);
   const worktrees = new Worktrees(paths.home, env, journal, folders);
   const keeper = keeperOf(paths, options.keeperProgram);
-  const spares = new Spares(keeper, histories.socket);
+  const prewarmed = new PrewarmPool(keeper, histories.socket);
   const chats = new Chats({
     journal,
     log,
     createDriver: (chat) =>
-      new AgentDriver(chat, { journal, agents, folders, attachments, histories, worktrees, keeper, spares, log }),
-    spareRun: (chat) => spares.runIdFor(chat),
+      new AgentDriver(chat, { journal, agents, folders, attachments, histories, worktrees, keeper, prewarmed, log }),
+    spareRun: (chat) => prewarmed.runIdFor(chat),
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
-  const stays = new Stays({ paths, journal, chats, agents }, log);
+  const terminals = new TerminalSessions({ paths, journal, chats, agents }, log);
   const devices = new Devices(journal.devices, log);
   const push = startPush(journal, chats, () => currentConfig().pushService, log);
   const identity = {
@@ -133,8 +133,8 @@ async function serve(
     stopIndexing();
     push.close();
     devices.close();
-    stays.close();
-    await Promise.all([doors.close(), chats.close(fate), spares.close()]);
+    terminals.close();
+    await Promise.all([listeners.close(), chats.close(fate), prewarmed.close()]);
     if (fate === "end") await keeper.endAllExcept([]);
     keeper.close();
     await histories.close();
@@ -148,29 +148,41 @@ async function serve(
   };
 
   const host: Services["host"] = {
-    info: () => ({ ...identity, url: doors.url, relay: doors.relay() }),
-    check: () => runChecks({ paths, agents: agents.all, hostPort: doors.port, relay: doors.relay() }),
-    pairingLink: (link) => doors.pairingLink(link),
+    info: () => ({ ...identity, url: listeners.url, relay: listeners.relay() }),
+    check: () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, relay: listeners.relay() }),
+    pairingLink: (link) => listeners.pairingLink(link),
     close,
   };
-  const services = { paths, journal, chats, agents, folders, attachments, histories, worktrees, stays, spares, host };
-  const maker = new ChatMaker(services);
-  const terminal = terminalHandlers(services, maker);
+  const services = {
+    paths,
+    journal,
+    chats,
+    agents,
+    folders,
+    attachments,
+    histories,
+    worktrees,
+    terminals,
+    prewarmed,
+    host,
+  };
+  const factory = new ChatFactory(services);
+  const terminal = terminalHandlers(services, factory);
   const handlers = {
     ...terminal.handlers,
     ...machineHandlers(services),
     ...deviceHandlers(services, devices, push),
     ...readingHandlers(services),
-    ...creatingHandlers(services, maker),
-    ...importingHandlers(services, maker),
+    ...creatingHandlers(services, factory),
+    ...importingHandlers(services, factory),
     ...tuningHandlers(services),
     ...drivingHandlers(services),
     ...composingHandlers(services),
-    ...typingHandlers(services, maker),
+    ...typingHandlers(services, factory),
     ...changesHandlers(services),
   };
   const accept = serveMethods(handlers, devices, log);
-  const opening: Promise<Doors> = openDoors({
+  const opening: Promise<Listeners> = openListeners({
     ...options,
     keys: journal.keys,
     devices,
@@ -182,10 +194,17 @@ async function serve(
     await terminal.recover();
     return opened;
   });
-  const doors = await opening;
+  const listeners = await opening;
   const stopIndexing = keepIndexed(journal.index, log);
   histories.inBackground(histories.sweep());
   void attachments.sweepUntil(closed, log);
-  log.info({ version, pid: process.pid, port: doors.port }, "Started");
-  return { url: doors.url, port: doors.port, relay: doors.relay, pairingLink: host.pairingLink, close, closed };
+  log.info({ version, pid: process.pid, port: listeners.port }, "Started");
+  return {
+    url: listeners.url,
+    port: listeners.port,
+    relay: listeners.relay,
+    pairingLink: host.pairingLink,
+    close,
+    closed,
+  };
 }

@@ -1,5 +1,5 @@
-import type { Step } from "../core/chat/draft.ts";
 import { type ChatState, isSteering } from "../core/chat/state.ts";
+import type { Step } from "../core/chat/transition.ts";
 import { witnessFound, witnessLive } from "../core/ledger.ts";
 import type { DatedItem, Item } from "../protocol/item.ts";
 import { AttachmentOwners } from "./attachment-owners.ts";

@@ -117,4 +117,14 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE trusted_folders (path TEXT PRIMARY KEY) STRICT;
   `,
+  `
+  -- The one clock: whatever is due later is a row here.
+  CREATE TABLE alarms (
+    chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (chat, kind)
+  ) STRICT;
+  CREATE INDEX alarms_by_time ON alarms (at);
+  `,
 ];

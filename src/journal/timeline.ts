@@ -1,4 +1,4 @@
-import type { Rearrangement } from "../core/chat/draft.ts";
+import type { Rearrangement } from "../core/chat/transition.ts";
 import type { Page } from "../protocol/chat.ts";
 import { type DatedItem, type Item, type ItemBody, requestItemId, type UserBody } from "../protocol/item.ts";
 import { LIMITS } from "../protocol/limits.ts";

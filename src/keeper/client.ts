@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { Attachment, type KeptProcess } from "./attachment.ts";
 import { dial, type KeeperLink, startKeeper } from "./dial.ts";
+import { KeeperProcess, type KeptProcess } from "./kept-process.ts";
 import type { HeldRun, KeeperSettings, Opening, ToHost } from "./messages.ts";
 import type { SpawnCommand } from "./process.ts";
 import { Records } from "./records.ts";
@@ -24,7 +24,7 @@ export class Keeper {
   readonly #program: string;
   readonly #settings: KeeperSettings;
   readonly #records: Records;
-  readonly #attachments = new Set<Attachment>();
+  readonly #attachments = new Set<KeeperProcess>();
   #linking: Promise<unknown> = Promise.resolve();
   #spare: Promise<KeeperLink | undefined> | undefined;
 
@@ -81,8 +81,8 @@ export class Keeper {
     this.#dropSpare();
   }
 
-  #attachment(linking: Promise<KeeperLink>, opening: Extract<Opening, { runId: string }>): Attachment {
-    const attachment = new Attachment(linking, opening, (marker) => this.#end(marker));
+  #attachment(linking: Promise<KeeperLink>, opening: Extract<Opening, { runId: string }>): KeeperProcess {
+    const attachment = new KeeperProcess(linking, opening, (marker) => this.#end(marker));
     this.#attachments.add(attachment);
     void attachment.closed.then(() => this.#attachments.delete(attachment));
     return attachment;

@@ -4,7 +4,7 @@ export const ROLES = ["watch", "approve", "full"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** A device by its role, a person's shell on the host's machine, or an agent's own shell. */
-export type Standing = Role | "shell" | "agent";
+export type CallerRole = Role | "shell" | "agent";
 
 /** Who may call a method of each class. Every method in the table names one. */
 const ALLOWED = {
@@ -16,7 +16,7 @@ const ALLOWED = {
   answer: ["approve", "full", "shell"],
   person: ["full", "shell"],
   shell: ["shell"],
-} satisfies Record<string, Standing[]>;
+} satisfies Record<string, CallerRole[]>;
 
 export type Access = keyof typeof ALLOWED;
 
@@ -28,8 +28,8 @@ export const ROLE_SUMMARIES: Record<Role, string> = {
   full: "Does everything.",
 };
 
-export function may(standing: Standing, access: Access): boolean {
-  return ALLOWED[access].some((allowed) => allowed === standing);
+export function may(role: CallerRole, access: Access): boolean {
+  return ALLOWED[access].some((allowed) => allowed === role);
 }
 
 /** Why a device can't, and the remedy. */
@@ -38,11 +38,11 @@ export function beyondRole(role: Role, action: string): string {
 }
 
 /** What a caller that `may` turns down is told. */
-export function whyNot(standing: Standing, access: Access): string {
+export function whyNot(role: CallerRole, access: Access): string {
   if (access === "own") return "Only a paired device can do this.";
-  if (standing === "agent" || standing === "shell") {
+  if (role === "agent" || role === "shell") {
     return "Only a person can do this, and this is an agent's shell. Use the app or your own shell.";
   }
   if (access === "shell") return "Only a shell on the host's own machine can do this.";
-  return beyondRole(standing, standing === "watch" ? "change anything" : "do this");
+  return beyondRole(role, role === "watch" ? "change anything" : "do this");
 }

@@ -24,4 +24,4 @@ export function promptProblem(text: string): string | undefined {
 }
 
 /** How long an agent that was started for a message that is being typed waits for it. */
-export const SPARE_LIFE_MS = 2 * 60_000;
+export const PREWARM_LIFE_MS = 2 * 60_000;

@@ -9,7 +9,7 @@ import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInf
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
-import { STAY_OPENING, STAY_REPORT, type StayOpened, type StayReply } from "./terminal.ts";
+import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 type Method<Params extends z.ZodType, Result> = { access: Access; params: Params; result?: Result };
 
@@ -182,7 +182,7 @@ export const METHODS = {
 
   /**
    * These two start the agent ahead of a message that is being typed, where that is safe. It takes the place of the
-   * caller's earlier one, and ends with the connection or after `SPARE_LIFE_MS`, unless the call is repeated.
+   * caller's earlier one, and ends with the connection or after `PREWARM_LIFE_MS`, unless the call is repeated.
    */
   "typing/chat": method<{ started: boolean }>("answer")({ chat }),
   /** The caller's next `chat/create` gets the process, if it asks for the same. */
@@ -285,8 +285,8 @@ export const METHODS = {
   "worktree/inspect": method<WorktreeState | null>("read")({ chat }),
 
   /** Gives a chat to a terminal, once the host's own process for it has gone. */
-  "terminal/open": method<StayOpened>("shell")(STAY_OPENING.shape),
-  "terminal/report": method<StayReply>("shell")(STAY_REPORT.shape),
+  "terminal/open": method<TerminalOpened>("shell")(TERMINAL_OPENING.shape),
+  "terminal/report": method<TerminalReply>("shell")(TERMINAL_REPORT.shape),
   /** Ends the terminal UI that drives the chat, whatever it is doing. Returns once the host has the chat. */
   "chat/takeOver": method<Chat>("drive")({ chat }),
 

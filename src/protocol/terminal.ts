@@ -13,7 +13,7 @@ const request = z.custom<Request>(
 );
 
 /** A *stay* is one chat in one process of an agent's terminal UI. This asks to begin one. */
-export const STAY_OPENING = z.strictObject({
+export const TERMINAL_OPENING = z.strictObject({
   /** Also the id of the chat, if one has to be made. */
   stay: z.uuid(),
   /** The `reins` command that runs the UI. */
@@ -38,7 +38,7 @@ export const STAY_OPENING = z.strictObject({
 });
 
 /** All that is known of a stay. It is sent whole, so it can be sent again, and to a host that has missed the rest. */
-export const STAY_REPORT = z.strictObject({
+export const TERMINAL_REPORT = z.strictObject({
   stay: z.uuid(),
   chat: name,
   process: identity.nullable(),
@@ -58,11 +58,11 @@ export const STAY_REPORT = z.strictObject({
   ended: z.strictObject({ recorded: mode.optional(), exact: z.boolean(), background: z.boolean() }).optional(),
 });
 
-export type StayOpening = z.infer<typeof STAY_OPENING>;
-export type StayReport = z.infer<typeof STAY_REPORT>;
+export type TerminalOpening = z.infer<typeof TERMINAL_OPENING>;
+export type TerminalReport = z.infer<typeof TERMINAL_REPORT>;
 
 /** With `waitsFor`, the terminal has not got the chat, and that is why. */
-export type StayOpened = { chat: Chat; waitsFor?: string };
+export type TerminalOpened = { chat: Chat; waitsFor?: string };
 
 /** `chat` is `null` once the stay is over, and `wasTaken` if that came before this report. `answers` are by request. */
-export type StayReply = { chat: Chat | null; wasTaken: boolean; answers: Record<string, Answer> };
+export type TerminalReply = { chat: Chat | null; wasTaken: boolean; answers: Record<string, Answer> };

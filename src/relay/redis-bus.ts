@@ -9,7 +9,7 @@ export type RedisBusOptions = {
   lost(): void;
 };
 
-type Connection = ReturnType<typeof newConnection>;
+type RedisClient = ReturnType<typeof newConnection>;
 
 const PREFIX = "reins:1:";
 const RETRY_MS = 500;
@@ -23,7 +23,7 @@ const TOPICS_AT_ONCE = 1_000;
 export class RedisBus extends LocalBus {
   readonly #options: RedisBusOptions;
   /** Set from the moment that it is connected. */
-  #connection: Connection | undefined;
+  #connection: RedisClient | undefined;
   #timer: NodeJS.Timeout | undefined;
   #unconfirmed = 0;
   #closed = false;
@@ -94,7 +94,7 @@ export class RedisBus extends LocalBus {
   }
 
   /** After any failure the connection starts afresh, which puts every subscription back. */
-  async #use<Result>(command: (connection: Connection) => Promise<Result>): Promise<Result | undefined> {
+  async #use<Result>(command: (connection: RedisClient) => Promise<Result>): Promise<Result | undefined> {
     const connection = this.#connection;
     if (!connection) return undefined;
     try {
@@ -121,7 +121,7 @@ export class RedisBus extends LocalBus {
   }
 
   /** A Redis that hangs closes no socket. */
-  #watch(connection: Connection): void {
+  #watch(connection: RedisClient): void {
     let unanswered = 0;
     this.#timer = setInterval(async () => {
       if (unanswered++ >= PINGS_TO_ANSWER) return this.#drop(connection, "it does not answer");
@@ -129,7 +129,7 @@ export class RedisBus extends LocalBus {
     }, PING_MS);
   }
 
-  #drop(connection: Connection, cause: string): void {
+  #drop(connection: RedisClient, cause: string): void {
     if (connection !== this.#connection) return;
     this.#connection = undefined;
     clearInterval(this.#timer);
@@ -156,6 +156,6 @@ function newConnection(url: string) {
   return createClient({ url, RESP: 3, socket: { reconnectStrategy: false } });
 }
 
-function destroy(connection: Connection): void {
+function destroy(connection: RedisClient): void {
   if (connection.isOpen) connection.destroy();
 }

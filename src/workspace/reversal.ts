@@ -16,7 +16,7 @@ const TEMPORARY = ".reins-restoring";
 const BATCH_BYTES = 32 * 2 ** 20;
 
 /** Taking back `change` turns the file from `before` into `after`. */
-export type Step<Given> = { change: Given; before: Version; after: Version };
+export type FileWrite<Given> = { change: Given; before: Version; after: Version };
 
 type Conflict = Pick<UndoFile, "reason" | "patch">;
 type Seen = { version: Version; stats: Stats | undefined };
@@ -24,7 +24,7 @@ type Seen = { version: Version; stats: Stats | undefined };
 /** Works out how to take changes back from a folder as it is now, and then does exactly that. */
 export class Reversal<Given extends Change> {
   readonly files: UndoFile[] = [];
-  readonly steps: Step<Given>[] = [];
+  readonly steps: FileWrite<Given>[] = [];
   readonly #store: Store;
   readonly #folder: string;
   readonly #disk: Disk;
@@ -111,7 +111,7 @@ export class Reversal<Given extends Change> {
     return [...this.#planned].filter(([path, version]) => !isSame(version, this.#seen.get(path)?.version ?? null));
   }
 
-  async #reverse(change: Given, leaving: string[]): Promise<Step<Given> | Conflict> {
+  async #reverse(change: Given, leaving: string[]): Promise<FileWrite<Given> | Conflict> {
     const { path, before: wanted, after: left } = change;
     const seen = await this.#see(change);
     const planned = this.#planned.get(path);

@@ -10,9 +10,9 @@ import { HANG_UP } from "../../src/channel/hang-ups.ts";
 import { generateKeyPair } from "../../src/channel/keys.ts";
 import { parseLink } from "../../src/channel/link.ts";
 import { dataPaths } from "../../src/client/paths.ts";
-import { Devices } from "../../src/host/devices.ts";
-import { openDoors } from "../../src/host/doors/doors.ts";
-import { UNPAIRED_ATTEMPTS } from "../../src/host/doors/pairing.ts";
+import { Devices } from "../../src/host/devices/devices.ts";
+import { openListeners } from "../../src/host/listeners/listeners.ts";
+import { UNPAIRED_ATTEMPTS } from "../../src/host/listeners/pairing.ts";
 import { Journal } from "../../src/journal/journal.ts";
 import { DEFAULT_LIMITS } from "../../src/relay/limits.ts";
 import { REINS } from "../support/cli.ts";
@@ -152,7 +152,7 @@ describe("a host's doors", () => {
   async function doorsAt(relay, relayToken?) {
     const paths = dataPaths({ REINS_HOME: temporaryFolder() });
     const journal = new Journal(paths.journal);
-    const doors = await openDoors({
+    const doors = await openListeners({
       ...{ paths, port: 0, listen: "127.0.0.1", webRoot: "", relay, relayToken },
       log: pino({ enabled: false }),
       keys: journal.keys,

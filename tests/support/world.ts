@@ -9,7 +9,7 @@ import { dataPaths } from "../../src/client/paths.ts";
 import { scriptedEnvironment } from "../../src/demo/environment.ts";
 import { type ScriptedModel, type ScriptedModelOptions, startScriptedModel } from "../../src/demo/model/server.ts";
 import { createRepository } from "../../src/demo/repository.ts";
-import { keeperOf } from "../../src/host/keeping.ts";
+import { keeperOf } from "../../src/host/agents/keeper-client.ts";
 import type { Params } from "../../src/protocol/methods.ts";
 import { TestChat } from "./chat.ts";
 import { type RunOptions, runReins } from "./cli.ts";

@@ -51,7 +51,7 @@ export async function printedJson(installation: Installation, place: Place, args
 }
 
 /** One agent process, and the ACP connection to it. */
-export class Connection {
+export class AcpClient {
   readonly process: LaunchedProcess;
   /** Resolves when the process has gone, for whatever reason. */
   readonly lost: Promise<Failure>;

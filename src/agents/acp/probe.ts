@@ -2,7 +2,7 @@ import { tmpdir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import type { AgentDetails, SlashCommand } from "../../protocol/host.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
-import { Connection, type Installation, type Listener } from "./connection.ts";
+import { AcpClient, type Installation, type Listener } from "./connection.ts";
 import { Session } from "./session.ts";
 import { problemOf, requireSignedIn } from "./translate/failures.ts";
 import { chatOptionsOf, effortsIn, modelsOf } from "./translate/options.ts";
@@ -19,9 +19,9 @@ export function neutralFolder({ env }: Installation): string {
 export async function briefly<Result>(
   installation: Installation,
   { cwd = neutralFolder(installation), trusted, ...listener }: Listener & { cwd?: string; trusted?: boolean },
-  work: (connection: Connection) => Promise<Result>,
+  work: (connection: AcpClient) => Promise<Result>,
 ): Promise<Result> {
-  const connection = new Connection(installation, { cwd, distrusted: trusted ? [] : selfAndParents(cwd) }, listener);
+  const connection = new AcpClient(installation, { cwd, distrusted: trusted ? [] : selfAndParents(cwd) }, listener);
   try {
     await connection.initialize();
     return await work(connection);

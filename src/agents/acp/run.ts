@@ -7,7 +7,7 @@ import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
 import type { AgentRun, Launch, Prompt } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
-import { Connection, type Installation, type Listener, type Place, printedJson } from "./connection.ts";
+import { AcpClient, type Installation, type Listener, type Place, printedJson } from "./connection.ts";
 import type { Effort } from "./effort.ts";
 import { configFiles } from "./machine.ts";
 import { ModeControl } from "./mode-control.ts";
@@ -53,9 +53,9 @@ export class AcpRun implements AgentRun {
   readonly #launch: Launch;
   readonly #translator: Translator;
   readonly #requests: OpenRequests;
-  readonly #opened: Promise<{ connection: Connection; session: Session; modes: ModeControl; effort: Effort }>;
+  readonly #opened: Promise<{ connection: AcpClient; session: Session; modes: ModeControl; effort: Effort }>;
   #listener: ((event: AgentEvent) => void) | undefined;
-  #connection: Connection | undefined;
+  #connection: AcpClient | undefined;
   #session: Session | undefined;
   #modes: ModeControl | undefined;
   #turn: Turn | undefined;
@@ -178,7 +178,7 @@ export class AcpRun implements AgentRun {
       permission: (asked, withdrawn) => this.#requests.permission(asked, withdrawn),
       form: (asked, withdrawn) => this.#requests.form(asked, withdrawn),
     };
-    const connection = new Connection(installation, this.#place, listener, side);
+    const connection = new AcpClient(installation, this.#place, listener, side);
     this.#connection = connection;
     void connection.lost.then((failure) => this.#exit(failure));
     await connection.initialize();

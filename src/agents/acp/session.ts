@@ -1,6 +1,6 @@
 import { TranscriptGone } from "../agent.ts";
 import { type Fields, textOf } from "../fields.ts";
-import type { Connection } from "./connection.ts";
+import type { AcpClient } from "./connection.ts";
 import type { OptionValues } from "./profile.ts";
 import { AgentFailure, errorText, isGone } from "./translate/failures.ts";
 import { type Option, optionsIn } from "./translate/options.ts";
@@ -8,11 +8,11 @@ import { type Option, optionsIn } from "./translate/options.ts";
 /** An open agent session, with its options as the agent last reported them. */
 export class Session {
   readonly id: string;
-  readonly #connection: Connection;
+  readonly #connection: AcpClient;
   #options: Option[];
 
   /** Opens the session with this id, or a new one. */
-  static async open(connection: Connection, cwd: string, id: string | null): Promise<Session> {
+  static async open(connection: AcpClient, cwd: string, id: string | null): Promise<Session> {
     const place = { cwd, mcpServers: [] };
     if (id === null) {
       const reply = await connection.request("session/new", place);
@@ -26,7 +26,7 @@ export class Session {
     return new Session(connection, id, reply);
   }
 
-  private constructor(connection: Connection, id: string, reply: Fields) {
+  private constructor(connection: AcpClient, id: string, reply: Fields) {
     this.id = id;
     this.#connection = connection;
     this.#options = optionsIn(reply);

@@ -2,7 +2,7 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { Refusal } from "../../protocol/refusal.ts";
 import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
-import { type Connection, type Installation, printedJson } from "./connection.ts";
+import { type AcpClient, type Installation, printedJson } from "./connection.ts";
 import { briefly, neutralFolder } from "./probe.ts";
 import { errorText, failureOf, isGone } from "./translate/failures.ts";
 import { replayedItems } from "./translate/replay.ts";
@@ -67,7 +67,7 @@ export function acpSessions(installation: Installation): AgentSessions {
   };
 }
 
-async function listOverAcp(connection: Connection, cwd: string | undefined): Promise<Fields[]> {
+async function listOverAcp(connection: AcpClient, cwd: string | undefined): Promise<Fields[]> {
   const found: Fields[] = [];
   let cursor: string | undefined;
   while (connection.can("list") && found.length < LISTED_SESSIONS) {

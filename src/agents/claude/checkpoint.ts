@@ -1,7 +1,7 @@
 import type { Fields } from "../fields.ts";
 import type { GrantsState } from "./grants.ts";
 import type { Detour } from "./mode-control.ts";
-import type { Step } from "./saved-steps.ts";
+import type { TranscriptMark } from "./saved-steps.ts";
 import type { TranslatorState } from "./translate/translator.ts";
 import type { TurnsState } from "./translate/turns.ts";
 
@@ -26,7 +26,7 @@ export type Checkpoint = {
   model: string | null;
   /** The session that its messages last named, which may not have a transcript yet. */
   session: string | null;
-  lastStep?: Step;
+  lastStep?: TranscriptMark;
   grants: GrantsState;
   detour?: Detour;
   translator: TranslatorState;

@@ -5,13 +5,13 @@ import type { AgentProcess, Launch, LaunchedProcess } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
 import { claudeBinary } from "./binary.ts";
 import type { PromptContent } from "./prompt-content.ts";
-import { Wire, type WirePast } from "./wire.ts";
+import { StdioBridge, type WirePast } from "./wire.ts";
 
-export type Connection = {
+export type SdkQuery = {
   query: Query;
   process: LaunchedProcess;
   /** Nothing is read until its `listen` is called. */
-  wire: Wire;
+  wire: StdioBridge;
   send(id: string, content: PromptContent): void;
   /** Resolves when the output ends, with the SDK's error if it has one. */
   finished(): Promise<unknown>;
@@ -25,10 +25,10 @@ export async function connect(
   options: Options & { cwd: string },
   spawn: Launch["spawn"],
   past?: WirePast,
-): Promise<Connection> {
+): Promise<SdkQuery> {
   const sdk = await import("@anthropic-ai/claude-agent-sdk");
   const prompts = new Readable({ objectMode: true, read() {} });
-  const spawned: { process: LaunchedProcess; wire: Wire }[] = [];
+  const spawned: { process: LaunchedProcess; wire: StdioBridge }[] = [];
   const query = withoutShadowWarning(() =>
     sdk.query({
       prompt: prompts,
@@ -39,7 +39,7 @@ export async function connect(
         settingsDelivery: "initialize",
         spawnClaudeCodeProcess({ command, args, env }) {
           const process = spawn({ command, args, env, cwd: options.cwd });
-          const wire = new Wire(process, past);
+          const wire = new StdioBridge(process, past);
           spawned.push({ process, wire });
           return asSdkProcess(process, wire);
         },
@@ -96,7 +96,7 @@ function withoutShadowWarning(open: () => Query): Query {
   }
 }
 
-function asSdkProcess(process: AgentProcess, wire: Wire): SpawnedProcess {
+function asSdkProcess(process: AgentProcess, wire: StdioBridge): SpawnedProcess {
   const state: { killed: boolean; exitCode: number | null } = { killed: false, exitCode: null };
   const handle = Object.assign(new EventEmitter(), state, {
     stdin: wire.sdkInput,

@@ -4,14 +4,14 @@ import type { AgentDetails, AgentProblem, Model, SlashCommand } from "../../prot
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Environment, Launch } from "../agent.ts";
 import { oneLine } from "../fields.ts";
-import { type Connection, connect } from "./connection.ts";
+import { connect, type SdkQuery } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
 import { CREDENTIALS_FIX, NO_CREDENTIALS } from "./translate/failures.ts";
 
 const START_MS = 60_000;
 
 export async function readDetails(env: Environment, spawn: Launch["spawn"]): Promise<AgentDetails> {
-  let connection: Connection | undefined;
+  let connection: SdkQuery | undefined;
   const deadline = setTimeout(() => void connection?.close(), START_MS);
   try {
     connection = await connectBriefly(env, spawn);
@@ -42,7 +42,7 @@ export async function readCommands(env: Environment, spawn: Launch["spawn"], cwd
   }
 }
 
-async function connectBriefly(env: Environment, spawn: Launch["spawn"], trustedFolder?: string): Promise<Connection> {
+async function connectBriefly(env: Environment, spawn: Launch["spawn"], trustedFolder?: string): Promise<SdkQuery> {
   const connection = await connect(
     {
       cwd: trustedFolder ?? tmpdir(),

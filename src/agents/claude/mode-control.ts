@@ -15,7 +15,7 @@ import { configFolder } from "./environment.ts";
 import type { Grants } from "./grants.ts";
 import type { Guard } from "./guard.ts";
 import { isUsualPlanFile } from "./plan-file.ts";
-import { type Ground, NO_RULES, type Rules } from "./setup.ts";
+import { NO_RULES, type ResolvedSettings, type Rules } from "./setup.ts";
 import { modeFrom, PERMISSION_MODES } from "./translate/modes.ts";
 import { categoryOf } from "./translate/tools.ts";
 
@@ -26,7 +26,7 @@ type Setting = {
   query: Query;
   env: Environment;
   start: RunSettings;
-  ground: Ground;
+  ground: ResolvedSettings;
   grants: Grants;
   detour: Detour | undefined;
   checkpoint(): void;

@@ -3,7 +3,7 @@ import type { Environment, Launch, RunSettings } from "../agent.ts";
 import { agentEnvironment } from "./environment.ts";
 import { GUARD_MATCHER, judge } from "./guard.ts";
 import type { ModeControl } from "./mode-control.ts";
-import type { Ground } from "./setup.ts";
+import type { ResolvedSettings } from "./setup.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 import { FOR_A_PERSON } from "./translate/rules.ts";
 
@@ -14,7 +14,7 @@ const LONGEST_HOOK_S = 2_147_000;
 export function launchOptions(
   launch: RunSettings & Pick<Launch, "resumeTurn">,
   env: Environment,
-  { setup, offers, instructions }: Ground,
+  { setup, offers, instructions }: ResolvedSettings,
 ): Options & { cwd: string } {
   return {
     cwd: launch.cwd,
@@ -52,7 +52,7 @@ export function launchOptions(
 
 /** On few tools, as each hook makes its call wait for the host, and for the next one if there is none. */
 export function hooksFor(
-  { setup, instructions }: Ground,
+  { setup, instructions }: ResolvedSettings,
   ask: HookCallback,
   modes: () => ModeControl | undefined,
 ): Options["hooks"] {

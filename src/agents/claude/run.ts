@@ -8,7 +8,7 @@ import type { AgentRun, Environment, Launch, Prompt, Reattachment, RunSettings }
 import { fieldsOf } from "../fields.ts";
 import { withAnnouncing } from "./announcing.ts";
 import { readCheckpoint, type Setup, writeCheckpoint } from "./checkpoint.ts";
-import { type Connection, connect } from "./connection.ts";
+import { connect, type SdkQuery } from "./connection.ts";
 import { withGate } from "./gate.ts";
 import { Grants } from "./grants.ts";
 import { type Detour, ModeControl } from "./mode-control.ts";
@@ -18,14 +18,14 @@ import { isPlanFile } from "./plan-file.ts";
 import { promptContent } from "./prompt-content.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
-import { chooseSetup, type Ground, groundFor, launchRefusal } from "./setup.ts";
+import { chooseSetup, groundFor, launchRefusal, type ResolvedSettings } from "./setup.ts";
 import { Steps } from "./steps.ts";
 import { storedTodos } from "./transcripts.ts";
 import { exitFailure, NOTHING_TO_RESUME, reattachFailure } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
 import type { WirePast } from "./wire.ts";
 
-type Ready = Connection & { modes: ModeControl; setup: Setup };
+type Ready = SdkQuery & { modes: ModeControl; setup: Setup };
 
 /** One Claude Code process, from its launch or from reattaching to it, until it ends or is left to the keeper. */
 export class ClaudeRun implements AgentRun {
@@ -36,7 +36,7 @@ export class ClaudeRun implements AgentRun {
   readonly #reader: Reader;
   readonly #steps: Steps<Ready>;
   readonly #over = new AbortController();
-  #connecting: Promise<Connection> | undefined;
+  #connecting: Promise<SdkQuery> | undefined;
   #link: Ready | undefined;
   #model: string | null;
   #grants = new Grants();
@@ -194,7 +194,7 @@ export class ClaudeRun implements AgentRun {
     return ready;
   }
 
-  async #open(start: RunSettings & Pick<Launch, "spawn">, ground: Ground, past?: WirePast): Promise<Ready> {
+  async #open(start: RunSettings & Pick<Launch, "spawn">, ground: ResolvedSettings, past?: WirePast): Promise<Ready> {
     this.#over.signal.throwIfAborted();
     const { canUseTool, onElicitation, preToolUse } = this.#requests;
     const hooks = hooksFor(ground, preToolUse, () => this.#link?.modes);
@@ -300,7 +300,7 @@ export class ClaudeRun implements AgentRun {
     if (!this.#over.signal.aborted) void this.end();
   }
 
-  async #connection(): Promise<Connection | undefined> {
+  async #connection(): Promise<SdkQuery | undefined> {
     return this.#connecting?.catch(() => undefined);
   }
 

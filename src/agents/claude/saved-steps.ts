@@ -10,7 +10,7 @@ const POLL_MS = 5;
 const PATIENCE_MS = 5_000;
 
 /** A prompt or a result of the main agent, by the text that only its record in the transcript has. */
-export type Step = { session: string; mark: string };
+export type TranscriptMark = { session: string; mark: string };
 
 /**
  * Tells when the transcript has caught up with the output. Claude Code writes it on a 100 ms timer, which nothing
@@ -18,7 +18,7 @@ export type Step = { session: string; mark: string };
  */
 export class SavedSteps {
   /** Of the running turn. Records are written in order, so this stands for all before it. */
-  last: Step | undefined;
+  last: TranscriptMark | undefined;
   readonly #env: Environment;
   readonly #cwd: string;
   /** The next step's record does not begin before this. */
@@ -51,7 +51,7 @@ export class SavedSteps {
     return this.#waiting;
   }
 
-  async #awaitSaved(step: Step, signal: AbortSignal): Promise<void> {
+  async #awaitSaved(step: TranscriptMark, signal: AbortSignal): Promise<void> {
     const deadline = performance.now() + (this.#isKeepingUp ? PATIENCE_MS : 0);
     while (!signal.aborted) {
       const isLate = performance.now() >= deadline;
@@ -64,7 +64,7 @@ export class SavedSteps {
     }
   }
 
-  async #has({ session, mark }: Step): Promise<boolean> {
+  async #has({ session, mark }: TranscriptMark): Promise<boolean> {
     const transcript = await findTranscript(this.#env, { id: session, cwd: this.#cwd });
     if (!transcript) return false;
     const { file, size } = transcript;

@@ -18,7 +18,7 @@ export type Rules = { permissions: { ask: string[]; allow: string[] }; hooks: No
 export const NO_RULES: Rules = { permissions: { ask: [], allow: [] }, hooks: {} };
 
 /** What the settings files make of a process. */
-export type Ground = {
+export type ResolvedSettings = {
   setup: Setup;
   offers: ModeOffer[];
   /** The folder's, where the agent does not read them itself. */
@@ -37,7 +37,11 @@ export async function chooseSetup(env: Environment, { cwd, trusted, mode, resume
   };
 }
 
-export async function groundFor(env: Environment, { cwd, chatId, calls }: RunSettings, setup: Setup): Promise<Ground> {
+export async function groundFor(
+  env: Environment,
+  { cwd, chatId, calls }: RunSettings,
+  setup: Setup,
+): Promise<ResolvedSettings> {
   // Claude Code ignores a folder's allow rules unless it has been trusted there too, so they are passed on.
   const folderRules = setup.trusted ? await folderAllowRules(env, cwd) : [];
 
@@ -50,7 +54,7 @@ export async function groundFor(env: Environment, { cwd, chatId, calls }: RunSet
     return { permissions: { ask, allow }, hooks: guardHooks(guard, process.execPath) };
   }
 
-  const rulesFor: Ground["rulesFor"] = async (query, ...mode) => {
+  const rulesFor: ResolvedSettings["rulesFor"] = async (query, ...mode) => {
     const settings = await settingsInForce(env, cwd, setup.trusted);
     const rules = modeRules(settings, ...mode);
     if (setup.guardsInHost) return rules;
@@ -69,7 +73,7 @@ export function turnsHooksOff(settings: Fields): boolean {
   return Boolean(settings.disableAllHooks || settings.allowManagedHooksOnly || settings.strictPluginOnlyCustomization);
 }
 
-export async function launchRefusal({ cwd, mode }: Launch, { offers }: Ground): Promise<Failure | undefined> {
+export async function launchRefusal({ cwd, mode }: Launch, { offers }: ResolvedSettings): Promise<Failure | undefined> {
   if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) {
     return { cause: "folder", message: `The folder ${cwd} no longer exists.` };
   }

@@ -7,7 +7,7 @@ const NEWLINE = 10;
 /** What the SDK needs. It words the reason for a failed start from a result. */
 const FOR_THE_SDK = ["control_request", "control_response", "control_cancel_request", "result"];
 
-/** Called synchronously, in the order of the output. `Wire.offset` is then at the end of that line. */
+/** Called synchronously, in the order of the output. `StdioBridge.offset` is then at the end of that line. */
 export type WireListener = {
   message(message: SDKMessage): void;
   /** The reply to `initialize`. On a process that was already running, all before it is the past. */
@@ -21,7 +21,7 @@ export type WirePast = { offset: number; unanswered: Fields[] };
  * Stands between a process and the SDK. The SDK gets the control traffic. Messages go straight to the listener, as
  * the SDK's queue would hide which byte of the output each one ends at.
  */
-export class Wire {
+export class StdioBridge {
   readonly sdkOutput = new PassThrough();
   /** Ending it leaves the real input open: with that closed, the agent would deny its open requests and carry on. */
   readonly sdkInput = new Writable({

@@ -4,7 +4,7 @@ import { claudeBinary } from "../../agents/claude/binary.ts";
 import { ClaudeArguments } from "../../agents/claude/terminal/arguments.ts";
 import { ownSettings } from "../../agents/claude/terminal/flag-settings.ts";
 import { enter, narrower, startingMode } from "../../core/modes.ts";
-import { readConfig } from "../../host/config.ts";
+import { readConfig } from "../../host/settings/config.ts";
 import { spawnAgent } from "../../keeper/process.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { paths, refuseInsideChat, withHost } from "../connection.ts";

@@ -1,4 +1,4 @@
-import { getSetting, setSetting } from "../../host/config.ts";
+import { getSetting, setSetting } from "../../host/settings/config.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { paths, refuseInsideChat, withRunningHost } from "../connection.ts";
 import { print, warn } from "../output.ts";

@@ -1,7 +1,7 @@
 import { dataPaths } from "../../client/paths.ts";
 import { prepareDemo } from "../../demo/demo.ts";
-import { LOOPBACK } from "../../host/address.ts";
 import { startHost } from "../../host/host.ts";
+import { LOOPBACK } from "../../host/listeners/bind-address.ts";
 import { shellWord } from "../format/text.ts";
 import { stopSignal, untilClosed } from "../hosting.ts";
 import { INSTALLATION } from "../installation.ts";

@@ -1,5 +1,5 @@
-import { checkJournalFile, runChecks } from "../../host/checks.ts";
-import { type Config, readConfig } from "../../host/config.ts";
+import { checkJournalFile, runChecks } from "../../host/machine/doctor.ts";
+import { type Config, readConfig } from "../../host/settings/config.ts";
 import type { Check } from "../../protocol/host.ts";
 import { paths, withRunningHost } from "../connection.ts";
 import { EXIT, type Lines, print, styled } from "../output.ts";
@@ -23,7 +23,7 @@ export async function run(): Promise<void> {
 }
 
 async function checkHere(): Promise<Check[]> {
-  const { knownAgents } = await import("../../host/known-agents.ts");
+  const { knownAgents } = await import("../../host/agents/known-agents.ts");
   return runChecks({ paths, agents: knownAgents(process.env, agentSettings)() });
 }
 

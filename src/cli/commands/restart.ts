@@ -1,5 +1,5 @@
-import { lastAddress, type WantedAddress } from "../../host/address.ts";
-import { readConfig } from "../../host/config.ts";
+import { lastAddress, type WantedAddress } from "../../host/listeners/bind-address.ts";
+import { readConfig } from "../../host/settings/config.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { startInBackground, stopHost } from "../background.ts";
 import { paths, refuseInsideChat, withHost, withRunningHost } from "../connection.ts";

@@ -1,4 +1,4 @@
-import type { WantedAddress } from "../../host/address.ts";
+import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { StartReport } from "../background.ts";
 

@@ -1,5 +1,5 @@
 import type { Client } from "../../client/client.ts";
-import type { WantedAddress } from "../../host/address.ts";
+import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import type { HostInfo } from "../../protocol/host.ts";
 import { paths, withHost, withRunningHost } from "../connection.ts";
 import { styled, warn } from "../output.ts";

@@ -16,6 +16,6 @@ export async function run(): Promise<void> {
 async function endLeftAgents(): Promise<void> {
   if (!existsSync(paths.runs)) return;
   refuseInsideChat("stop the agents");
-  const { endKeptAgents } = await import("../../host/keeping.ts");
+  const { endKeptAgents } = await import("../../host/agents/keeper-client.ts");
   await endKeptAgents(paths, INSTALLATION.keeperProgram);
 }

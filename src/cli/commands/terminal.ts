@@ -1,6 +1,6 @@
-import { AgentCatalog } from "../../host/agent-catalog.ts";
-import { readConfig } from "../../host/config.ts";
-import { knownAgents } from "../../host/known-agents.ts";
+import { AgentCatalog } from "../../host/agents/agent-catalog.ts";
+import { knownAgents } from "../../host/agents/known-agents.ts";
+import { readConfig } from "../../host/settings/config.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { paths, refuseInsideChat, withHost } from "../connection.ts";
 import { driveFromTerminal } from "../terminal/hand-off.ts";

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type DataPaths, dataPaths } from "../../client/paths.ts";
-import type { WantedAddress } from "../../host/address.ts";
+import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import { answers } from "../../keeper/link.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { relayToken } from "../relay-token.ts";

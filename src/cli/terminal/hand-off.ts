@@ -3,19 +3,19 @@ import type { Agent } from "../../agents/agent.ts";
 import type { AgentTerminal, TerminalLaunch } from "../../agents/terminal.ts";
 import type { Client } from "../../client/client.ts";
 import { startingMode } from "../../core/modes.ts";
-import { readConfig } from "../../host/config.ts";
+import { readConfig } from "../../host/settings/config.ts";
 import { identify } from "../../keeper/process-table.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
-import type { StayOpened, StayOpening } from "../../protocol/terminal.ts";
+import type { TerminalOpened, TerminalOpening } from "../../protocol/terminal.ts";
 import { newClient, paths, withHost } from "../connection.ts";
 import { shortId } from "../format/text.ts";
 import { warn } from "../output.ts";
 import { watchUntilClaimed } from "./live-view.ts";
-import { Stay, type StayEnd } from "./stay.ts";
+import { SessionReporter, type TerminalEnd } from "./session-reporter.ts";
 
 /** What the terminal is to run next. With no `chat` and no `session`, whatever the agent's own arguments lead to. */
-export type Target = Pick<StayOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded">;
+export type Target = Pick<TerminalOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded">;
 
 type Start = Omit<TerminalLaunch, "args" | "isFirst" | "draft">;
 
@@ -32,7 +32,7 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
     for (;;) {
       const opening = openingOf(agent.id, terminal, target);
       const claim = (now: boolean) => open(client, { ...opening, now });
-      const opened: StayOpened | undefined = isWatching ? undefined : await openFirst(client, opening);
+      const opened: TerminalOpened | undefined = isWatching ? undefined : await openFirst(client, opening);
       let chat: Chat | undefined = opened?.chat;
       const awaited = opened?.waitsFor ? opened.chat.id : isWatching && target.chat;
       if (awaited) {
@@ -43,8 +43,8 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
         }
       }
       const start = chat ? startOf(chat) : await startAlone(agent, opening);
-      const stay = new Stay(client, opening, chat?.id);
-      const end: StayEnd = await stay.run(terminal, { ...start, args, isFirst, draft });
+      const stay = new SessionReporter(client, opening, chat?.id);
+      const end: TerminalEnd = await stay.run(terminal, { ...start, args, isFirst, draft });
       draft = end.type === "exited" ? "" : stay.draft;
       if (end.type === "exited") {
         if (end.problem) warn(`Reins did not follow this conversation to its end. ${end.problem}`);
@@ -68,19 +68,19 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
   }
 }
 
-function openingOf(agent: string, { store }: AgentTerminal, target: Target): StayOpening {
+function openingOf(agent: string, { store }: AgentTerminal, target: Target): TerminalOpening {
   const wrapper = identify(process.pid) ?? { pid: process.pid, start: "" };
   return { ...target, stay: randomUUID(), wrapper, agent, store, cwd: process.cwd() };
 }
 
-async function open(client: Client, opening: StayOpening): Promise<StayOpened> {
+async function open(client: Client, opening: TerminalOpening): Promise<TerminalOpened> {
   const opened = await withHost((host) => host.call("terminal/open", opening));
   client.wake();
   return opened;
 }
 
 /** A new conversation gets its chat once the UI is up. Only a chat that is named can't do without a host. */
-async function openFirst(client: Client, opening: StayOpening): Promise<StayOpened | undefined> {
+async function openFirst(client: Client, opening: TerminalOpening): Promise<TerminalOpened | undefined> {
   if (!opening.chat) {
     try {
       await withHost(async () => client.wake());
@@ -98,7 +98,7 @@ function startOf({ id: chatId, cwd, agentSessionId: sessionId, model, effort, ru
 
 async function startAlone(
   agent: Agent,
-  { stay, cwd, session, mode: named, recorded, timeLimits }: StayOpening,
+  { stay, cwd, session, mode: named, recorded, timeLimits }: TerminalOpening,
 ): Promise<Start> {
   // Only the host knows the mode of a chat that continues the session, so it gets no more than Ask.
   const mode = startingMode(

@@ -3,7 +3,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import type { Item } from "../../protocol/item.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { messageOf } from "../../protocol/refusal.ts";
-import type { StayOpened } from "../../protocol/terminal.ts";
+import type { TerminalOpened } from "../../protocol/terminal.ts";
 import { followFeed } from "../follow-feed.ts";
 import { livePrinter } from "../format/live.ts";
 import { printLines, styled, write } from "../output.ts";
@@ -18,7 +18,7 @@ type Watch = {
   chat: string;
   /** The terminal has asked for the chat already. */
   isWanted: boolean;
-  claim(now: boolean): Promise<StayOpened>;
+  claim(now: boolean): Promise<TerminalOpened>;
 };
 
 /** Shows a chat that runs elsewhere. Resolves with it once this terminal has it, or with nothing if the person leaves. */

@@ -1,29 +1,29 @@
 import type { Usage } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
-import { type Draft, updateRun } from "./draft.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
 import { settleSteered } from "./queue.ts";
 import { loseRun } from "./recovery.ts";
 import { openRequest, withdrawRequest } from "./requests.ts";
 import { switchSession } from "./runs.ts";
+import { type Transition, updateRun } from "./transition.ts";
 import { endTurn } from "./turns.ts";
 
-export function applyAgentEvent(draft: Draft, event: Exclude<AgentEvent, { type: "text" }>): void {
-  const { state } = draft;
+export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" }>): void {
+  const { state } = tx;
   switch (event.type) {
     case "ready":
-      becomeReady(draft, event.mode, event.pid);
+      becomeReady(tx, event.mode, event.pid);
       break;
     case "mode":
       if (state.turn && state.turn.staysIn !== event.turnStaysIn)
         state.turn = { ...state.turn, staysIn: event.turnStaysIn };
       if (!state.run?.reported || state.run.reported === event.mode) break;
-      updateRun(draft, { reported: event.mode });
-      reconcileMode(draft);
+      updateRun(tx, { reported: event.mode });
+      reconcileMode(tx);
       break;
     case "session":
-      switchSession(draft, event.id);
+      switchSession(tx, event.id);
       break;
     case "model":
       state.model = event.model;
@@ -32,22 +32,22 @@ export function applyAgentEvent(draft: Draft, event: Exclude<AgentEvent, { type:
       if (JSON.stringify(event.options) !== JSON.stringify(state.options ?? [])) state.options = event.options;
       break;
     case "item":
-      draft.items.push(event.item);
+      tx.items.push(event.item);
       break;
     case "request":
-      openRequest(draft, { request: event.request, fingerprint: event.fingerprint }, event.stillOpen);
+      openRequest(tx, { request: event.request, fingerprint: event.fingerprint }, event.stillOpen);
       break;
     case "withdrawn":
-      withdrawRequest(draft, event.requestId, "The agent no longer needs an answer.");
+      withdrawRequest(tx, event.requestId, "The agent no longer needs an answer.");
       break;
     case "turnStarted":
       state.turn ??= { id: event.turn, phase: "sent", prompted: false };
       break;
     case "steered":
-      settleSteered(draft, event.promptId, event.taken);
+      settleSteered(tx, event.promptId, event.taken);
       break;
     case "turnEnded":
-      if (state.turn?.id === event.turn) endTurn(draft, event.end);
+      if (state.turn?.id === event.turn) endTurn(tx, event.end);
       break;
     case "todos":
       state.todos = event.todos;
@@ -56,7 +56,7 @@ export function applyAgentEvent(draft: Draft, event: Exclude<AgentEvent, { type:
       state.tasks = event.tasks;
       break;
     case "usage":
-      countUsage(draft, event.usage, event.offset);
+      countUsage(tx, event.usage, event.offset);
       break;
     case "context":
       state.usage = { ...state.usage, contextTokens: event.tokens };
@@ -65,23 +65,23 @@ export function applyAgentEvent(draft: Draft, event: Exclude<AgentEvent, { type:
       state.rateLimit = event.rateLimit;
       break;
     case "exited":
-      loseRun(draft, event.failure);
+      loseRun(tx, event.failure);
       break;
   }
 }
 
 /** A host can die between journaling output and acknowledging it. Cost is the one thing that a replay would add up. */
-function countUsage(draft: Draft, usage: Usage, offset: number | undefined): void {
-  const { state } = draft;
+function countUsage(tx: Transition, usage: Usage, offset: number | undefined): void {
+  const { state } = tx;
   if (offset !== undefined && offset <= (state.run?.countedTo ?? 0)) return;
   state.usage = { ...state.usage, ...usage, costUsd: state.usage.costUsd + usage.costUsd };
-  updateRun(draft, { countedTo: offset });
+  updateRun(tx, { countedTo: offset });
 }
 
-function becomeReady(draft: Draft, reported: Mode, pid: number | null): void {
-  const { run, mode } = draft.state;
-  updateRun(draft, { pid, reported, attaching: false });
+function becomeReady(tx: Transition, reported: Mode, pid: number | null): void {
+  const { run, mode } = tx.state;
+  updateRun(tx, { pid, reported, attaching: false });
   // While no host listened, the agent may have entered Plan, and only a person takes it out again.
-  if (run?.attaching) reconcileMode(draft);
-  else if (reported !== mode) assertMode(draft);
+  if (run?.attaching) reconcileMode(tx);
+  else if (reported !== mode) assertMode(tx);
 }

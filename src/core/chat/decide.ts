@@ -6,7 +6,6 @@ import type { Actor, Answer } from "../../protocol/request.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { cappedLevel, type Start, startingMode } from "../modes.ts";
 import { applyAgentEvent } from "./agent-events.ts";
-import { addNotice, type Context, type Draft, type Step, updateRun } from "./draft.ts";
 import { expire, processDeadline } from "./expiry.ts";
 import { abandon, caughtUp, hold, type Rewind, rewind } from "./history.ts";
 import { addModeNotice, chooseMode } from "./mode-changes.ts";
@@ -18,6 +17,7 @@ import { revokeRule } from "./rules.ts";
 import { advanceTurn, endRun, failRun, keepsAwake, settleChange, stopRun } from "./runs.ts";
 import { type ChatState, isSteering, type NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
+import { addNotice, type Context, type Step, type Transition, updateRun } from "./transition.ts";
 import { beginQueuedTurn, retryTurn, sendPrompt, stopTurn, UNTITLED } from "./turns.ts";
 
 /** Everything that can happen to a chat. */
@@ -63,10 +63,10 @@ export type Input =
 
 /** Pure and synchronous. Throws a `Refusal`, and then nothing has happened. */
 export function decide(state: ChatState, input: Input, context: Context): Step {
-  const draft = draftOf(state, context);
-  expire(draft);
-  apply(draft, input);
-  return finish(draft, state);
+  const tx = beginTransition(state, context);
+  expire(tx);
+  apply(tx, input);
+  return finish(tx, state);
 }
 
 export type NewChat = Pick<
@@ -123,11 +123,11 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
     updatedAt: context.now,
     ...history,
   };
-  const draft = draftOf(state, context);
-  addModeNotice(draft, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
-  if (state.skippedConfig.length) addSkippedNotice(draft);
-  if (prompt) sendPrompt(draft, prompt, false);
-  return finish(draft, state);
+  const tx = beginTransition(state, context);
+  addModeNotice(tx, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
+  if (state.skippedConfig.length) addSkippedNotice(tx);
+  if (prompt) sendPrompt(tx, prompt, false);
+  return finish(tx, state);
 }
 
 function causeOf(start: Start): ModeCause {
@@ -136,72 +136,72 @@ function causeOf(start: Start): ModeCause {
   return ({ new: "created", like: "like", fork: "forked", import: "imported" } as const)[start.how];
 }
 
-function apply(draft: Draft, input: Input): void {
-  const { state } = draft;
+function apply(tx: Transition, input: Input): void {
+  const { state } = tx;
   switch (input.type) {
     case "toTerminal":
     case "takeOver":
     case "terminal":
-      applyTerminalInput(draft, input);
+      applyTerminalInput(tx, input);
       break;
     case "send":
-      sendPrompt(draft, input.prompt, input.steer);
+      sendPrompt(tx, input.prompt, input.steer);
       break;
     case "changeQueue":
-      changeQueue(draft, input.id, input.change);
+      changeQueue(tx, input.id, input.change);
       break;
     case "answer":
-      answerRequest(draft, input.requestId, input.answer, input.by);
+      answerRequest(tx, input.requestId, input.answer, input.by);
       break;
     case "setMode":
-      chooseMode(draft, input.mode, input.by, input.seconds);
+      chooseMode(tx, input.mode, input.by, input.seconds);
       break;
     case "tick":
       break;
     case "revokeRule":
-      revokeRule(draft, input.rule, input.by);
+      revokeRule(tx, input.rule, input.by);
       break;
     case "rulesRefused":
-      failRun(draft, { cause: "agent", message: `The agent was ended, as it did not drop the rule: ${input.reason}` });
+      failRun(tx, { cause: "agent", message: `The agent was ended, as it did not drop the rule: ${input.reason}` });
       break;
     case "setModel":
       refuseInTerminal(state, "Change the model");
       state.model = input.model;
-      draft.effects.push({ type: "setModel", model: input.model });
+      tx.effects.push({ type: "setModel", model: input.model });
       break;
     case "setEffort":
       refuseInTerminal(state, "Change the effort");
       state.effort = input.effort;
-      draft.effects.push({ type: "setEffort", effort: input.effort });
+      tx.effects.push({ type: "setEffort", effort: input.effort });
       break;
     case "setOption": {
       const { id, value, among } = input;
       refuseInTerminal(state, "Change the option");
       state.options = among.map((option) => (option.id === id ? { ...option, value } : option));
-      draft.effects.push({ type: "setOption", id, value });
+      tx.effects.push({ type: "setOption", id, value });
       break;
     }
     case "interrupt":
       // Between two turns there is nothing to interrupt, and a steered prompt is still the agent's.
-      if (!state.turn && isSteering(state)) endRun(draft);
-      else if (!state.terminal) stopTurn(draft);
-      else if (state.terminal.busy || !state.terminal.observed) askToLeave(draft, "now");
+      if (!state.turn && isSteering(state)) endRun(tx);
+      else if (!state.terminal) stopTurn(tx);
+      else if (state.terminal.busy || !state.terminal.observed) askToLeave(tx, "now");
       break;
     case "stopTask":
       if (!state.tasks.some(({ id }) => id === input.task)) {
         throw new Refusal("not-found", "The chat has no such background task. It may have ended already.");
       }
-      draft.effects.push(input);
+      tx.effects.push(input);
       break;
     case "retry":
-      retryTurn(draft, input.by);
+      retryTurn(tx, input.by);
       break;
     case "sleep": {
       const reason = keepsAwake(state);
       if (reason) throw new Refusal("conflict", `The chat can't sleep while ${reason}.`);
       // A process that was started ahead of a prompt is no run yet, and would keep the login that it found.
-      if (!state.run) draft.effects.push({ type: "end" });
-      endRun(draft);
+      if (!state.run) tx.effects.push({ type: "end" });
+      endRun(tx);
       break;
     }
     case "rename":
@@ -209,9 +209,9 @@ function apply(draft: Draft, input: Input): void {
       break;
     case "archive":
       if (input.archived) {
-        askToLeave(draft, "now");
-        stopRun(draft);
-        shelveQueue(draft);
+        askToLeave(tx, "now");
+        stopRun(tx);
+        shelveQueue(tx);
       }
       state.archived = input.archived;
       break;
@@ -223,71 +223,71 @@ function apply(draft: Draft, input: Input): void {
       break;
     case "hold":
       refuseInTerminal(state, "Go back");
-      hold(draft);
+      hold(tx);
       break;
     case "release":
       state.held = false;
       break;
     case "rewind":
-      rewind(draft, input);
+      rewind(tx, input);
       break;
     case "rewoundElsewhere":
-      abandon(draft, input.from);
+      abandon(tx, input.from);
       break;
     case "promptReturned":
-      endRun(draft);
+      endRun(tx);
       if (state.turn) state.turn = { ...state.turn, phase: "unsent" };
       break;
     case "steeredFound":
-      for (const { id, taken } of input.prompts) settleSteered(draft, id, taken);
+      for (const { id, taken } of input.prompts) settleSteered(tx, id, taken);
       break;
     case "caughtUp":
-      caughtUp(draft, input.cursor, input.foundItems);
+      caughtUp(tx, input.cursor, input.foundItems);
       break;
     case "configSkipped":
       if (input.files.join("\n") === state.skippedConfig.join("\n")) break;
       state.skippedConfig = input.files;
-      if (input.files.length) addSkippedNotice(draft);
+      if (input.files.length) addSkippedNotice(tx);
       break;
     case "folderTrusted":
       state.skippedConfig = [];
-      updateRun(draft, { outdated: true });
-      addNotice(draft, {
+      updateRun(tx, { outdated: true });
+      addNotice(tx, {
         topic: "trust",
         text: "The folder is trusted. Its configuration applies from the next turn.",
       });
       break;
     case "agent":
-      if (input.run === state.run?.id) applyAgentEvent(draft, input.event);
+      if (input.run === state.run?.id) applyAgentEvent(tx, input.event);
       break;
     case "changeSettled":
-      settleChange(draft, input.change, input.refused);
+      settleChange(tx, input.change, input.refused);
       break;
     case "stopTimedOut":
-      if (state.turn?.id === input.turn) stopRun(draft);
+      if (state.turn?.id === input.turn) stopRun(tx);
       break;
     case "recover":
-      recover(draft, input.kept);
+      recover(tx, input.kept);
       break;
   }
 }
 
-function addSkippedNotice(draft: Draft): void {
+function addSkippedNotice(tx: Transition): void {
   const text = "This folder is not trusted, so the agent runs without the folder's own configuration and instructions.";
-  addNotice(draft, { topic: "trust", text, detail: draft.state.skippedConfig.join("\n") });
+  addNotice(tx, { topic: "trust", text, detail: tx.state.skippedConfig.join("\n") });
 }
 
-function draftOf(state: ChatState, context: Context): Draft {
+function beginTransition(state: ChatState, context: Context): Transition {
   return { state: { ...state }, items: [], queued: [], effects: [], context };
 }
 
 /** Lets waiting work go ahead. A state that did not change keeps its identity. */
-function finish(draft: Draft, before: ChatState): Step {
-  expire(draft);
-  followPlans(draft);
-  advanceTurn(draft);
-  if (beginQueuedTurn(draft)) advanceTurn(draft);
-  const { context, state, ...step } = draft;
+function finish(tx: Transition, before: ChatState): Step {
+  expire(tx);
+  followPlans(tx);
+  advanceTurn(tx);
+  if (beginQueuedTurn(tx)) advanceTurn(tx);
+  const { context, state, ...step } = tx;
   const at = processDeadline(state);
   // First, so that the keeper knows of a limit before the agent has the level.
   if (state.run && state.run.id === before.run?.id && at !== processDeadline(before))

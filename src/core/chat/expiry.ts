@@ -1,43 +1,43 @@
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import { asOf, cappedAt, isWider } from "../modes.ts";
-import { addNotice, type Draft, updateRun, updateStay } from "./draft.ts";
 import { assertMode, journalMode } from "./mode-changes.ts";
-import type { ChatState, Stay } from "./state.ts";
+import type { ChatState, TerminalSession } from "./state.ts";
 import { askToLeave } from "./terminal.ts";
+import { addNotice, type Transition, updateRun, updateTerminal } from "./transition.ts";
 
 /** Runs before and after every input, so no timer has to be on time for a chat to be right. */
-export function expire(draft: Draft): void {
-  const { state, context } = draft;
-  if (state.terminal) expirePending(draft, state.terminal);
+export function expire(tx: Transition): void {
+  const { state, context } = tx;
+  if (state.terminal) expirePending(tx, state.terminal);
   const overdue = state.timeLimits?.findLast(({ until }) => until <= context.now);
   if (!overdue) return;
   const next = asOf(state, context.now);
   if (state.mode === "plan") {
     const text = `The time limit on ${MODE_LABELS[state.level]} ran out, so Plan now leads to ${MODE_LABELS[next.level]}`;
-    addNotice(draft, { topic: "mode", text, modeChange: { from: "plan", to: "plan", cause: "expired" } });
+    addNotice(tx, { topic: "mode", text, modeChange: { from: "plan", to: "plan", cause: "expired" } });
     Object.assign(state, next);
-  } else if (state.terminal) narrowTerminal(draft, state.terminal, next.mode);
+  } else if (state.terminal) narrowTerminal(tx, state.terminal, next.mode);
   else {
-    journalMode(draft, next.mode, { cause: "expired" });
+    journalMode(tx, next.mode, { cause: "expired" });
     if (!state.run?.reported) return;
-    updateRun(draft, { overdue });
+    updateRun(tx, { overdue });
     // A widening that is under way is a person's later choice, and has its own limits.
-    if (!state.run.change?.widening) assertMode(draft);
+    if (!state.run.change?.widening) assertMode(tx);
   }
 }
 
 /** The limit stays on the chat until the terminal has left the level, so that it holds for Plan too. */
-function narrowTerminal(draft: Draft, { pending, observed }: Stay, mode: Mode): void {
-  if (!pending || isWider(pending.mode, mode)) updateStay(draft, { pending: { mode, cause: "expired" } });
-  if (!observed) askToLeave(draft, "now");
+function narrowTerminal(tx: Transition, { pending, observed }: TerminalSession, mode: Mode): void {
+  if (!pending || isWider(pending.mode, mode)) updateTerminal(tx, { pending: { mode, cause: "expired" } });
+  if (!observed) askToLeave(tx, "now");
 }
 
-function expirePending(draft: Draft, { pending }: Stay): void {
+function expirePending(tx: Transition, { pending }: TerminalSession): void {
   if (!pending?.timeLimits || pending.mode === "plan") return;
-  const { now } = draft.context;
+  const { now } = tx.context;
   const mode = cappedAt(pending.mode, pending.timeLimits, now);
   // Its limits stay, in case the terminal has taken the level and has yet to say so.
-  if (mode !== pending.mode) updateStay(draft, { pending: { ...pending, mode } });
+  if (mode !== pending.mode) updateTerminal(tx, { pending: { ...pending, mode } });
 }
 
 /** When `expire` next has something to do. */

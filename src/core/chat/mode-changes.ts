@@ -5,8 +5,8 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import { enter, isWider, limitsOn, limitUntil, outlasts } from "../modes.ts";
 import { planCeiling, refuseApprover } from "../roles.ts";
-import { addNotice, type Draft, updateRun, updateStay } from "./draft.ts";
 import type { ChatState, Choice } from "./state.ts";
+import { addNotice, type Transition, updateRun, updateTerminal } from "./transition.ts";
 
 const CAUSES: Record<ModeCause, string> = {
   created: "for this new chat",
@@ -20,13 +20,12 @@ const CAUSES: Record<ModeCause, string> = {
   expired: "when the time limit ran out",
 };
 
-export function addModeNotice(draft: Draft, change: ModeChange): void {
+export function addModeNotice(tx: Transition, change: ModeChange): void {
   const { from, to, timeLimits: [limit] = [] } = change;
-  const left =
-    limit && limit.until > draft.context.now && to !== "plan" && describeDuration(limit.until - draft.context.now);
+  const left = limit && limit.until > tx.context.now && to !== "plan" && describeDuration(limit.until - tx.context.now);
   const length = left ? `, for ${left}` : from === to ? ", with no time limit" : "";
   const text = `Mode set to ${MODE_LABELS[to]} ${describeCause(change)}${length}`;
-  addNotice(draft, { topic: "mode", text, modeChange: change });
+  addNotice(tx, { topic: "mode", text, modeChange: change });
 }
 
 export function describeCause({ cause, by }: ModeChange): string {
@@ -34,13 +33,13 @@ export function describeCause({ cause, by }: ModeChange): string {
 }
 
 /** The only place where a chat's mode is written. A choice that names no time limits leaves them to `enter`. */
-export function journalMode(draft: Draft, mode: Mode, { cause, by, timeLimits: chosen }: Choice): void {
-  const { state } = draft;
+export function journalMode(tx: Transition, mode: Mode, { cause, by, timeLimits: chosen }: Choice): void {
+  const { state } = tx;
   const next = enter(state, mode);
   if (chosen && mode !== "plan") next.timeLimits = limitsOn(mode, chosen);
   const { timeLimits } = next;
   if (mode === state.mode && JSON.stringify(timeLimits) === JSON.stringify(state.timeLimits)) return;
-  addModeNotice(draft, { from: state.mode, to: mode, cause, ...(by && { by }), ...(timeLimits && { timeLimits }) });
+  addModeNotice(tx, { from: state.mode, to: mode, cause, ...(by && { by }), ...(timeLimits && { timeLimits }) });
   Object.assign(state, next);
   if (by) state.offeredMode = null;
 }
@@ -49,38 +48,38 @@ export function journalMode(draft: Draft, mode: Mode, { cause, by, timeLimits: c
  * Starts a change that someone chose, and returns its id if the agent has to be told. Narrowing is journaled now and
  * widening once the agent confirms it. A process that is not ready yet is checked when it is.
  */
-export function beginChange(draft: Draft, mode: Mode, choice: Choice & { by: Actor }): string | undefined {
+export function beginChange(tx: Transition, mode: Mode, choice: Choice & { by: Actor }): string | undefined {
   const { cause, by } = choice;
-  const { terminal } = draft.state;
-  const widens = isWider(mode, draft.state.mode) || isWider(mode, terminal?.pending?.mode ?? mode);
+  const { terminal } = tx.state;
+  const widens = isWider(mode, tx.state.mode) || isWider(mode, terminal?.pending?.mode ?? mode);
   if (widens && by.kind === "agent") throw new Refusal("forbidden", "Only a person can widen a chat's mode.");
   if (widens && cause !== "plan-approved") refuseApprover(by, "widen a chat's mode");
   if (terminal) {
     // Plan would take that change's place, and its approval would lead back to the wider level.
-    if (mode === "plan" && planCeiling(draft.state) !== draft.state.level) {
+    if (mode === "plan" && planCeiling(tx.state) !== tx.state.level) {
       refuseApprover(by, "enter Plan until the terminal has taken the narrower mode that was chosen");
     }
-    if (mode === draft.state.mode) journalMode(draft, mode, choice);
+    if (mode === tx.state.mode) journalMode(tx, mode, choice);
     // Even the mode that it last told of, as it may have left that since.
-    updateStay(draft, { pending: { mode, ...choice } });
+    updateTerminal(tx, { pending: { mode, ...choice } });
     return undefined;
   }
-  const ready = Boolean(draft.state.run?.reported);
-  if (!widens || !ready) journalMode(draft, mode, choice);
+  const ready = Boolean(tx.state.run?.reported);
+  if (!widens || !ready) journalMode(tx, mode, choice);
   if (!ready) return undefined;
-  const id = draft.context.newId();
-  updateRun(draft, {
+  const id = tx.context.newId();
+  updateRun(tx, {
     change: { id, mode, ...(widens && { widening: choice }) },
     ...(widens && { overdue: undefined }),
   });
   return id;
 }
 
-export function chooseMode(draft: Draft, mode: Mode, by: Actor, seconds?: number): void {
-  const { state, context } = draft;
+export function chooseMode(tx: Transition, mode: Mode, by: Actor, seconds?: number): void {
+  const { state, context } = tx;
   const timeLimits = seconds ? limitsUntil(state, mode, by, context.now + seconds * 1000) : limitsKept(state, mode, by);
-  const change = beginChange(draft, mode, { cause: "chosen", by, timeLimits });
-  if (change) draft.effects.push({ type: "setMode", mode, change });
+  const change = beginChange(tx, mode, { cause: "chosen", by, timeLimits });
+  if (change) tx.effects.push({ type: "setMode", mode, change });
 }
 
 /**
@@ -113,28 +112,28 @@ function mayWiden({ kind, role }: Actor): boolean {
 }
 
 /** Journals a pending widening, and forgets the change. */
-export function completeChange(draft: Draft): void {
-  const change = draft.state.run?.change;
-  if (change?.widening) journalMode(draft, change.mode, change.widening);
-  if (change) updateRun(draft, { change: null, ...(change.widening && { overdue: undefined }) });
+export function completeChange(tx: Transition): void {
+  const change = tx.state.run?.change;
+  if (change?.widening) journalMode(tx, change.mode, change.widening);
+  if (change) updateRun(tx, { change: null, ...(change.widening && { overdue: undefined }) });
 }
 
 /** Tells the agent the journaled mode. */
-export function assertMode(draft: Draft): void {
-  const change = { id: draft.context.newId(), mode: draft.state.mode };
-  updateRun(draft, { change });
-  draft.effects.push({ type: "setMode", mode: change.mode, change: change.id });
+export function assertMode(tx: Transition): void {
+  const change = { id: tx.context.newId(), mode: tx.state.mode };
+  updateRun(tx, { change });
+  tx.effects.push({ type: "setMode", mode: change.mode, change: change.id });
 }
 
 /** The agent may narrow by itself. A wider mode that no person chose is put back. */
-export function reconcileMode(draft: Draft): void {
-  const { run, mode } = draft.state;
+export function reconcileMode(tx: Transition): void {
+  const { run, mode } = tx.state;
   if (!run?.reported || run.change || run.attaching) return;
   if (!isWider(run.reported, mode)) {
-    journalMode(draft, run.reported, { cause: "agent" });
+    journalMode(tx, run.reported, { cause: "agent" });
     return;
   }
   const text = `The agent switched to ${MODE_LABELS[run.reported]}, which nobody chose. Reins put it back to ${MODE_LABELS[mode]}.`;
-  addNotice(draft, { topic: "mode", text });
-  assertMode(draft);
+  addNotice(tx, { topic: "mode", text });
+  assertMode(tx);
 }

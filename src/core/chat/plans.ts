@@ -2,8 +2,8 @@ import type { PinnedPlan } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { PlanRequest, Request } from "../../protocol/request.ts";
-import type { Draft } from "./draft.ts";
 import type { ChatState } from "./state.ts";
+import type { Transition } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
 
 /** The text to approve in the agent's place, if it really differs. */
@@ -21,7 +21,7 @@ export function asRevision({ unapprovedPlan }: ChatState, request: Request): Req
 }
 
 /** Goes by what the step wrote, so it holds for an answer from anywhere. */
-export function followPlans({ state, items }: Draft): void {
+export function followPlans({ state, items }: Transition): void {
   for (const item of items) {
     if (item.kind !== "request" || item.request.kind !== "plan" || !item.outcome) continue;
     const pinned = pinOf(item);

@@ -1,12 +1,12 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { isWider } from "../modes.ts";
-import { type Draft, updateRun } from "./draft.ts";
 import { assertMode, completeChange } from "./mode-changes.ts";
 import { findLostSteered } from "./queue.ts";
 import { addNoteToRequests } from "./requests.ts";
 import { endRun, failRun, releaseRun } from "./runs.ts";
 import type { ChatState } from "./state.ts";
+import { type Transition, updateRun } from "./transition.ts";
 
 export const ENDED_WITH_HOST: Failure = {
   cause: "interrupted",
@@ -19,48 +19,48 @@ const ENDED_AT_LIMIT: Failure = {
 };
 
 /** A new host finds the chat. `kept` says whether the keeper still holds its process. */
-export function recover(draft: Draft, kept: boolean): void {
-  const { state } = draft;
+export function recover(tx: Transition, kept: boolean): void {
+  const { state } = tx;
   state.held = false;
-  findLostSteered(draft);
+  findLostSteered(tx);
   if (!state.run) return;
-  if (kept && state.run.reported && state.turn?.phase !== "stopping") reattach(draft);
-  else if (state.turn?.phase === "unsent") endRun(draft);
+  if (kept && state.run.reported && state.turn?.phase !== "stopping") reattach(tx);
+  else if (state.turn?.phase === "unsent") endRun(tx);
   else if (state.turn?.phase === "sent" && !state.run.reported && !state.requests.length) {
     // It was being resumed, and has run nothing yet.
-    releaseRun(draft);
+    releaseRun(tx);
     state.turn = { ...state.turn, phase: "parked" };
-  } else loseRun(draft, isOverdue(state) ? ENDED_AT_LIMIT : ENDED_WITH_HOST);
+  } else loseRun(tx, isOverdue(state) ? ENDED_AT_LIMIT : ENDED_WITH_HOST);
 }
 
 function isOverdue({ run }: ChatState): boolean {
   return Boolean(run?.overdue && run.reported && isWider(run.reported, run.overdue.back));
 }
 
-function reattach(draft: Draft): void {
-  const { run } = draft.state;
+function reattach(tx: Transition): void {
+  const { run } = tx.state;
   if (!run) return;
   // A plan's approval was journaled and stands. Any other widening was never acknowledged.
-  if (run.change?.widening?.cause === "plan-approved") completeChange(draft);
-  updateRun(draft, { change: null, attaching: true });
-  draft.effects.push({ type: "attach", run: run.id });
+  if (run.change?.widening?.cause === "plan-approved") completeChange(tx);
+  updateRun(tx, { change: null, attaching: true });
+  tx.effects.push({ type: "attach", run: run.id });
   // A narrowing was journaled, and may never have left.
-  if (run.change && !run.change.widening) assertMode(draft);
+  if (run.change && !run.change.widening) assertMode(tx);
 }
 
 /** The process died. A turn that waits for a person keeps waiting, and any other has failed. */
-export function loseRun(draft: Draft, failure: Failure): void {
-  const { state } = draft;
+export function loseRun(tx: Transition, failure: Failure): void {
+  const { state } = tx;
   if (state.turn?.phase !== "sent" || !state.agentSessionId || !waitsOnPerson(state)) {
-    failRun(draft, failure);
+    failRun(tx, failure);
     return;
   }
   const repeats =
-    state.requests.some(({ request }) => request.subagent) || wasRunningTool(state, draft.context.unfinishedItems());
+    state.requests.some(({ request }) => request.subagent) || wasRunningTool(state, tx.context.unfinishedItems());
   const warning = repeats ? " Other work of this turn was cut short, and the agent may start it again." : "";
-  releaseRun(draft);
+  releaseRun(tx);
   state.turn = { ...state.turn, phase: "parked", staysIn: undefined };
-  addNoteToRequests(draft, `The agent's process has ended. Answering starts it again.${warning}`);
+  addNoteToRequests(tx, `The agent's process has ended. Answering starts it again.${warning}`);
 }
 
 /** A background subagent does not come back with the turn, so nothing would take an answer to its request. */

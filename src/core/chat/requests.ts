@@ -4,61 +4,61 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer, Answered, Outcome, Request } from "../../protocol/request.ts";
 import { cappedAt, isWider, narrower } from "../modes.ts";
 import { planCeiling, refuseApprover } from "../roles.ts";
-import { type Draft, touch } from "./draft.ts";
 import { beginChange, limitsKept } from "./mode-changes.ts";
 import { asRevision, editedPlan } from "./plans.ts";
 import type { OpenRequest, OwedAnswer } from "./state.ts";
+import { type Transition, touch } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
 
-export function openRequest(draft: Draft, open: OpenRequest, stillOpen = false): void {
-  const { state } = draft;
+export function openRequest(tx: Transition, open: OpenRequest, stillOpen = false): void {
+  const { state } = tx;
   if (state.requests.some(({ request }) => request.id === open.request.id)) return;
-  const earlier = stillOpen ? draft.context.outcomeOf(open.request.id) : undefined;
+  const earlier = stillOpen ? tx.context.outcomeOf(open.request.id) : undefined;
   // The last host journaled the answer, and died before it left.
   if (earlier?.type === "answered") {
-    deliver(draft, open.request, earlier);
+    deliver(tx, open.request, earlier);
     return;
   }
-  const owed = takeOwedAnswer(draft, open.fingerprint);
+  const owed = takeOwedAnswer(tx, open.fingerprint);
   if (owed?.fingerprint === open.fingerprint) {
     const note = "The agent was restarted and made the same call again, so the earlier answer applies.";
-    writeRequestItem(draft, { ...open.request, note }, owed.outcome);
-    deliver(draft, open.request, owed.outcome);
+    writeRequestItem(tx, { ...open.request, note }, owed.outcome);
+    deliver(tx, open.request, owed.outcome);
     return;
   }
   const note = owed && `The agent was restarted, and this is not the call that you answered (${owed.title}).`;
   const request = asRevision(state, note ? { ...open.request, note } : open.request);
   state.requests = [...state.requests, { ...open, request }];
-  writeRequestItem(draft, request);
-  touch(draft);
+  writeRequestItem(tx, request);
+  touch(tx);
 }
 
 /** The answer for this very call, else the oldest. Each call uses one up, so that none lingers for a later one. */
-function takeOwedAnswer({ state }: Draft, fingerprint: string): OwedAnswer | undefined {
+function takeOwedAnswer({ state }: Transition, fingerprint: string): OwedAnswer | undefined {
   const all = state.turn?.owed ?? [];
   const owed = all.find((answer) => answer.fingerprint === fingerprint) ?? all[0];
   if (owed && state.turn) state.turn = { ...state.turn, owed: all.filter((answer) => answer !== owed) };
   return owed;
 }
 
-export function addNoteToRequests(draft: Draft, note: string): void {
-  const { state } = draft;
+export function addNoteToRequests(tx: Transition, note: string): void {
+  const { state } = tx;
   state.requests = state.requests.map((open) => ({ ...open, request: { ...open.request, note } }));
-  for (const { request } of state.requests) writeRequestItem(draft, request);
+  for (const { request } of state.requests) writeRequestItem(tx, request);
 }
 
-export function withdrawAllRequests(draft: Draft, reason: string): void {
-  for (const { request } of draft.state.requests) withdrawRequest(draft, request.id, reason);
+export function withdrawAllRequests(tx: Transition, reason: string): void {
+  for (const { request } of tx.state.requests) withdrawRequest(tx, request.id, reason);
 }
 
-export function withdrawRequest(draft: Draft, requestId: string, reason: string): void {
-  const request = findOpen(draft, requestId)?.request;
-  if (request) closeRequest(draft, request, { type: "withdrawn", reason, at: draft.context.now });
+export function withdrawRequest(tx: Transition, requestId: string, reason: string): void {
+  const request = findOpen(tx, requestId)?.request;
+  if (request) closeRequest(tx, request, { type: "withdrawn", reason, at: tx.context.now });
 }
 
-export function answerRequest(draft: Draft, requestId: string, given: Answer, by: Actor): void {
-  const { state } = draft;
-  const open = findOpen(draft, requestId);
+export function answerRequest(tx: Transition, requestId: string, given: Answer, by: Actor): void {
+  const { state } = tx;
+  const open = findOpen(tx, requestId);
   if (!open) throw new Refusal("conflict", "That request is no longer open.");
   const { request, fingerprint } = open;
   const answer = fitAnswer(request, given, state.level);
@@ -71,16 +71,16 @@ export function answerRequest(draft: Draft, requestId: string, given: Answer, by
     type: "answered",
     answer,
     by,
-    at: draft.context.now,
+    at: tx.context.now,
     ...(timeLimits.length && { timeLimits }),
   };
-  closeRequest(draft, request, outcome);
+  closeRequest(tx, request, outcome);
 
   if (answer.type === "allow" && answer.remember && request.kind === "permission") {
     state.rules = [...new Set([...state.rules, ...(request.rules ?? [])])];
-    draft.effects.push({ type: "setRules", rules: state.rules });
+    tx.effects.push({ type: "setRules", rules: state.rules });
   }
-  if (state.turn?.phase !== "parked") deliver(draft, request, outcome);
+  if (state.turn?.phase !== "parked") deliver(tx, request, outcome);
   else if (answer.type === "deny" && !answer.message) state.turn = { ...state.turn, phase: "stopping" };
   else {
     const title = (request.kind === "permission" && (request.command ?? request.path)) || request.title;
@@ -94,23 +94,23 @@ export function answerAsOf({ answer, timeLimits }: Answered, now: number): Answe
   return answer.type === "allow" && answer.mode ? { ...answer, mode: cappedAt(answer.mode, timeLimits, now) } : answer;
 }
 
-function deliver(draft: Draft, { id: requestId }: Request, outcome: Answered): void {
+function deliver(tx: Transition, { id: requestId }: Request, outcome: Answered): void {
   const { by } = outcome;
-  const given = answerAsOf(outcome, draft.context.now);
+  const given = answerAsOf(outcome, tx.context.now);
   // An answer that waited for a lost agent must not undo a narrowing since.
   const answer =
     by.role === "approve" && given.type === "allow" && given.mode
-      ? { ...given, mode: narrower(given.mode, planCeiling(draft.state)) }
+      ? { ...given, mode: narrower(given.mode, planCeiling(tx.state)) }
       : given;
   const mode = answer.type === "allow" ? answer.mode : undefined;
   const inForce =
-    by.role === "approve" ? [...(outcome.timeLimits ?? []), ...(draft.state.timeLimits ?? [])] : outcome.timeLimits;
-  const change = mode && beginChange(draft, mode, { cause: "plan-approved", by, timeLimits: inForce ?? [] });
-  draft.effects.push({ type: "answer", requestId, answer, ...(change && { change }) });
+    by.role === "approve" ? [...(outcome.timeLimits ?? []), ...(tx.state.timeLimits ?? [])] : outcome.timeLimits;
+  const change = mode && beginChange(tx, mode, { cause: "plan-approved", by, timeLimits: inForce ?? [] });
+  tx.effects.push({ type: "answer", requestId, answer, ...(change && { change }) });
 }
 
 /** Checks that the answer suits the request, and fills in what a person may leave out. */
-function fitAnswer(request: Request, answer: Answer, level: Draft["state"]["level"]): Answer {
+function fitAnswer(request: Request, answer: Answer, level: Transition["state"]["level"]): Answer {
   const refuse = (message: string) => new Refusal("invalid", message);
   if (answer.type === "deny") return answer.message?.trim() ? answer : { type: "deny" };
 
@@ -141,18 +141,18 @@ function fitAnswer(request: Request, answer: Answer, level: Draft["state"]["leve
   return answer;
 }
 
-function findOpen({ state }: Draft, requestId: string): OpenRequest | undefined {
+function findOpen({ state }: Transition, requestId: string): OpenRequest | undefined {
   return state.requests.find(({ request }) => request.id === requestId);
 }
 
-export function closeRequest(draft: Draft, request: Request, outcome: Outcome): void {
-  draft.state.requests = draft.state.requests.filter((open) => open.request.id !== request.id);
-  writeRequestItem(draft, request, outcome);
+export function closeRequest(tx: Transition, request: Request, outcome: Outcome): void {
+  tx.state.requests = tx.state.requests.filter((open) => open.request.id !== request.id);
+  writeRequestItem(tx, request, outcome);
 }
 
-function writeRequestItem(draft: Draft, request: Request, outcome?: Outcome): void {
+function writeRequestItem(tx: Transition, request: Request, outcome?: Outcome): void {
   const id = requestItemId(request.id);
-  draft.items.push({ id, kind: "request", text: request.title, request, ...(outcome && { outcome }) });
+  tx.items.push({ id, kind: "request", text: request.title, request, ...(outcome && { outcome }) });
 }
 
 /** What a late answer is told. */

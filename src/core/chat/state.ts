@@ -3,7 +3,7 @@ import type { Chat, QueuedPrompt } from "../../protocol/chat.ts";
 import type { ModeCause } from "../../protocol/item.ts";
 import type { Mode, TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Answered, Request } from "../../protocol/request.ts";
-import type { StayOpening, StayReport } from "../../protocol/terminal.ts";
+import type { TerminalOpening, TerminalReport } from "../../protocol/terminal.ts";
 
 /** All that the journal keeps of a chat beside its timeline. Never changed in place. */
 export type ChatState = Omit<Chat, "status" | "requests" | "queue" | "driver" | "terminal" | "agentPid"> & {
@@ -12,7 +12,7 @@ export type ChatState = Omit<Chat, "status" | "requests" | "queue" | "driver" | 
   turn: Turn | null;
   run: Run | null;
   /** Never together with a `run` or a `turn`. */
-  terminal: Stay | null;
+  terminal: TerminalSession | null;
   /** The prompt that Retry would send, and whether the agent has seen it. */
   retry: { promptId: string; sent: boolean } | null;
   /** Agent sessions that `/clear` or a rewind has replaced, newest first. They hold the older turns. */
@@ -81,8 +81,8 @@ type PendingChange = {
 export type Choice = { cause: ModeCause; by?: Actor; timeLimits?: TimeLimit[] };
 
 /** One process of an agent's terminal UI, which drives the chat in the host's place. */
-export type Stay = Pick<StayOpening, "stay" | "wrapper"> &
-  Pick<StayReport, "process" | "observed" | "busy"> & {
+export type TerminalSession = Pick<TerminalOpening, "stay" | "wrapper"> &
+  Pick<TerminalReport, "process" | "observed" | "busy"> & {
     /** The agent session that it has open, and how many it has had. */
     session: string | null;
     sessionCount: number;

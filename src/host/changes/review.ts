@@ -12,7 +12,7 @@ import type { Actor, Diff } from "../../protocol/request.ts";
 import { describe, patchOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
 import { shown } from "../../workspace/git.ts";
-import { Reversal, type Step } from "../../workspace/reversal.ts";
+import { type FileWrite, Reversal } from "../../workspace/reversal.ts";
 import { requireRecordable } from "../../workspace/snapshots.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { FolderHistory } from "./folder-history.ts";
@@ -98,14 +98,14 @@ export class Review {
         );
       }
       const steps = reversal.steps.filter(({ change, before, after }) => change.record.undo || !isSame(before, after));
-      const record = (undoOf: (step: Step<Source>) => TurnChange["undo"]) => {
+      const record = (undoOf: (step: FileWrite<Source>) => TurnChange["undo"]) => {
         const rows = steps.map((step) => ({
           turn: step.change.turn,
           change: { ...step.change.record, undo: undoOf(step) },
         }));
         this.#log.writeFiles(this.#id, rows, true);
       };
-      const undone = ({ change, before, after }: Step<Source>) => {
+      const undone = ({ change, before, after }: FileWrite<Source>) => {
         const undo = ((redo || isSame(before, after)) && change.record.undo) || { before, after };
         return { before: undo.before, after: undo.after };
       };

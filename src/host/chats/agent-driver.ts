@@ -1,28 +1,28 @@
 import type { Logger } from "pino";
 import { type AgentRun, type RunSettings, TranscriptGone } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
-import type { Effect } from "../../core/chat/draft.ts";
 import { processDeadline } from "../../core/chat/expiry.ts";
 import { ENDED_WITH_HOST } from "../../core/chat/recovery.ts";
 import type { ChatState } from "../../core/chat/state.ts";
+import type { Effect } from "../../core/chat/transition.ts";
 import { startingMode } from "../../core/modes.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Keeper, KeptProcess } from "../../keeper/client.ts";
 import type { SpawnCommand } from "../../keeper/process.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import { messageOf } from "../../protocol/refusal.ts";
-import type { AgentCatalog } from "../agent-catalog.ts";
-import type { Attachments } from "../attachments.ts";
+import type { AgentCatalog } from "../agents/agent-catalog.ts";
+import type { Attachments } from "../attachments/attachments.ts";
 import { ChatRecorder } from "../changes/chat-recorder.ts";
 import type { Histories } from "../changes/histories.ts";
-import type { Worktrees } from "../changes/worktrees.ts";
-import type { Folders } from "../folders.ts";
-import { catchUp, promptsSinceCatchUp } from "./catch-up.ts";
+import { catchUp, promptsSinceCatchUp } from "../history/catch-up.ts";
+import { isResumable, TRANSCRIPT_BEHIND } from "../history/resumable.ts";
+import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
+import { fingerprintOf, readAtStart } from "../prewarm/prewarmed-agent.ts";
+import { OutgoingPrompts } from "../prompts/outgoing-prompts.ts";
+import type { Folders } from "../workspaces/folders.ts";
+import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Driver, LiveChat } from "./live-chat.ts";
-import { OutgoingPrompts } from "./outgoing-prompts.ts";
-import { isResumable, TRANSCRIPT_BEHIND } from "./resumable.ts";
-import { fingerprintOf, readAtStart } from "./spare.ts";
-import type { Spares } from "./spares.ts";
 
 /** How long an agent has to obey Stop, before its process is ended. */
 export const STOP_MS = 2_500;
@@ -45,7 +45,7 @@ export type DriverServices = {
   agents: AgentCatalog;
   folders: Folders;
   keeper: Keeper;
-  spares: Spares;
+  prewarmed: PrewarmPool;
   attachments: Attachments;
   histories: Histories;
   worktrees: Worktrees;
@@ -94,7 +94,7 @@ export class AgentDriver implements Driver {
 
   async end(): Promise<void> {
     const detached = this.#detachedId ? this.#services.keeper.attach(this.#detachedId) : undefined;
-    const ending = [this.#run?.end(), detached?.end(), this.#services.spares.drop(this.#chat.state.id)];
+    const ending = [this.#run?.end(), detached?.end(), this.#services.prewarmed.drop(this.#chat.state.id)];
     this.#previousEnded = Promise.allSettled([this.#previousEnded, ...ending]).then(() => {});
     this.#detachedId = undefined;
     this.#letGo();
@@ -189,13 +189,13 @@ export class AgentDriver implements Driver {
   }
 
   async #launch(runId: string, resumeTurn: string | undefined): Promise<void> {
-    const { agents, folders, journal, keeper, spares } = this.#services;
+    const { agents, folders, journal, keeper, prewarmed } = this.#services;
     const chat = this.#chat;
     const emit = this.#emitterOf(runId);
     let cause: Failure["cause"] = "folder";
     this.#runId = runId;
     this.#hasWritten = false;
-    const hasSpare = spares.claim(chat.state.id, runId);
+    const hasSpare = prewarmed.claim(chat.state.id, runId);
     if (!hasSpare) keeper.warm();
     try {
       await this.#services.worktrees.ready(chat.state);
@@ -219,10 +219,10 @@ export class AgentDriver implements Driver {
       void chat.dispatch({ type: "configSkipped", files: folder.trusted ? [] : folder.config });
 
       const hold = (process: KeptProcess) => this.#limited(runId, process);
-      const spare = read && spares.take(chat.state.id, fingerprintOf(terms(), read));
+      const spare = read && prewarmed.take(chat.state.id, fingerprintOf(terms(), read));
       if (spare) this.#run = spare.adopt({ ...terms(), emit, hold });
       else {
-        await spares.drop(chat.state.id);
+        await prewarmed.drop(chat.state.id);
         if (this.#runId !== runId) return;
         const spawn = (command: SpawnCommand) => hold(keeper.spawn(runId, command));
         this.#run = agent.launch({ ...terms(), spawn }, emit);

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { createChat, decide, type Input, type NewChat } from "../../core/chat/decide.ts";
-import type { Context, Effect, Step } from "../../core/chat/draft.ts";
 import { type ChatState, publicChat } from "../../core/chat/state.ts";
+import type { Context, Effect, Step } from "../../core/chat/transition.ts";
 import type { Journal, Receipt, StoredChat } from "../../journal/journal.ts";
 import type { Chat, ChatEvent, Page } from "../../protocol/chat.ts";
 import type { DatedItem, Item, ItemBody } from "../../protocol/item.ts";

@@ -12,9 +12,9 @@ const waitingFor = (...ids) =>
 
 function rig() {
   const sent = [];
-  const courier = { subscribers: () => ["phone"], post: (_, { kind, request }) => sent.push(request ?? kind) };
+  const sender = { subscribers: () => ["phone"], post: (_, { kind, request }) => sent.push(request ?? kind) };
   const log = { error: ({ err }) => sent.push(err) };
-  const notifier = new Notifier({ courier, timeline: { last() {}, outcome() {} }, news: { set() {} }, log });
+  const notifier = new Notifier({ sender, timeline: { last() {}, outcome() {} }, news: { set() {} }, log });
   const become = (...chats) => {
     for (const chat of chats) notifier.hear({ type: "chat", chat });
   };

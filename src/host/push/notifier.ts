@@ -5,12 +5,12 @@ import type { News, NewsTable } from "../../journal/news.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Chat, ListEvent } from "../../protocol/chat.ts";
 import type { PushMessage } from "../../protocol/device.ts";
-import type { Courier } from "./courier.ts";
 import { endMessage, requestMessage, settledMessage } from "./messages.ts";
+import type { PushSender } from "./push-sender.ts";
 import { Screens } from "./screens.ts";
 
 type NotifierOptions = {
-  courier: Pick<Courier, "subscribers" | "post">;
+  sender: Pick<PushSender, "subscribers" | "post">;
   timeline: Pick<Timeline, "last" | "outcome">;
   news: Pick<NewsTable, "set">;
   log: Logger;
@@ -101,8 +101,8 @@ export class Notifier {
   }
 
   #tellEnd(chat: Chat): void {
-    const { timeline, courier } = this.#options;
-    if (!courier.subscribers().length) return;
+    const { timeline, sender } = this.#options;
+    if (!sender.subscribers().length) return;
     const begun = timeline.last(chat.id, "user")?.position ?? 0;
     const [notice, reply] = (["notice", "assistant"] as const)
       .map((kind) => timeline.last(chat.id, kind))
@@ -113,8 +113,8 @@ export class Notifier {
   }
 
   #tell(message: PushMessage, except?: string): void {
-    const { courier } = this.#options;
-    for (const device of courier.subscribers()) if (device !== except) courier.post(device, message);
+    const { sender } = this.#options;
+    for (const device of sender.subscribers()) if (device !== except) sender.post(device, message);
   }
 
   /** It runs inside a chat's commit, which a notification must never fail. */

@@ -1,27 +1,27 @@
 import type { Logger } from "pino";
 import type { Journal } from "../../journal/journal.ts";
 import type { Chats } from "../chats/chats.ts";
-import { Courier } from "./courier.ts";
 import { Notifier } from "./notifier.ts";
+import { PushSender } from "./push-sender.ts";
 import type { Screens } from "./screens.ts";
 
-export type Push = { courier: Courier; screens: Screens; close(): void };
+export type Push = { sender: PushSender; screens: Screens; close(): void };
 
 /** Start it before the chats recover, so that a turn which did not survive the last host is announced. */
 export function startPush(journal: Journal, chats: Chats, ownService: () => string | undefined, log: Logger): Push {
-  const courier = new Courier({ devices: journal.devices, ownService, log });
-  const notifier = new Notifier({ courier, timeline: journal.timeline, news: journal.news, log });
+  const sender = new PushSender({ devices: journal.devices, ownService, log });
+  const notifier = new Notifier({ sender, timeline: journal.timeline, news: journal.news, log });
   const left = journal.news.all();
   for (const id of new Set([...journal.activeChatIds(), ...left.keys()]))
     notifier.resume(chats.get(id).public, left.get(id));
   const stop = chats.onChange((event) => notifier.hear(event));
   return {
-    courier,
+    sender,
     screens: notifier.screens,
     close() {
       stop();
       notifier.close();
-      courier.close();
+      sender.close();
     },
   };
 }

@@ -5,9 +5,9 @@ import type { TerminalEvent } from "../../core/chat/terminal.ts";
 import { titleFrom, UNTITLED } from "../../core/chat/turns.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem } from "../../protocol/item.ts";
-import type { StayReport } from "../../protocol/terminal.ts";
-import { catchUp, storeGently } from "../chats/catch-up.ts";
+import type { TerminalReport } from "../../protocol/terminal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import { catchUp, storeInBatches } from "../history/catch-up.ts";
 import { Sequence } from "../sequence.ts";
 
 /** An agent writes its transcript a moment after it asks. A request waits this long for its call's row. */
@@ -38,7 +38,7 @@ export class Follower {
     return this.#inTurn(() => this.#read());
   }
 
-  take({ stay: _stay, chat: _chat, sessions, ended, ...report }: StayReport): Promise<void> {
+  take({ stay: _stay, chat: _chat, sessions, ended, ...report }: TerminalReport): Promise<void> {
     return this.#inTurn(async () => {
       for (const id of sessions.slice(this.#chat.state.terminal?.sessionCount)) {
         await this.#readToEnd();
@@ -112,7 +112,7 @@ export class Follower {
     // Only a whole reading tells which branch is live. It can't tell which calls still run, or end those on the timeline.
     if (jumped) await this.#catchUp();
     const items = [...found.values()].filter((item) => !jumped || this.#isUnsettled(item.id));
-    await storeGently(items, (group) => this.#chat.append(group));
+    await storeInBatches(items, (group) => this.#chat.append(group));
     if (jumped || items.length) this.#name();
   }
 

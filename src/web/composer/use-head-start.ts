@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "react";
-import { SPARE_LIFE_MS } from "../../protocol/limits.ts";
+import { PREWARM_LIFE_MS } from "../../protocol/limits.ts";
 import { useClient, useConnection } from "../connection/context.ts";
 
-const RENEW_MS = SPARE_LIFE_MS / 4;
+const RENEW_MS = PREWARM_LIFE_MS / 4;
 /** Stepping through the modes must not start an agent in each. */
 const SETTLE_MS = 150;
 
@@ -27,7 +27,7 @@ export function useHeadStart(text: string, place: string, choices: unknown[], as
     const now = Date.now();
     const isKeystroke = text !== typed.current.text;
     if (isKeystroke) typed.current = { text, place, at: now };
-    if (!wish || typed.current.place !== place || now - typed.current.at > SPARE_LIFE_MS) return stop();
+    if (!wish || typed.current.place !== place || now - typed.current.at > PREWARM_LIFE_MS) return stop();
     if (asked.current?.wish === wish && now - asked.current.at < RENEW_MS) return;
     const start = () => {
       asked.current = { wish, at: now };

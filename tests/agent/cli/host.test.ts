@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { lastAddress } from "../../../src/host/address.ts";
+import { lastAddress } from "../../../src/host/listeners/bind-address.ts";
 import { REINS } from "../../support/cli.ts";
 import { reservePort } from "../../support/ports.ts";
 import { isAlive, killTree } from "../../support/processes.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { writeFiles } from "../../../src/demo/repository.ts";
-import { keeperOf } from "../../../src/host/keeping.ts";
+import { keeperOf } from "../../../src/host/agents/keeper-client.ts";
 import { TestChat } from "../../support/chat.ts";
 import { pairDevice } from "../../support/devices.ts";
 import { contextOf } from "../../support/history.ts";

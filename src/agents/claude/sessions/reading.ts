@@ -14,7 +14,7 @@ const BATCH_BYTES = 1_000_000;
 const SECOND_PASS_WEIGHT = 9;
 
 /** The rows of one record, and its size. */
-type Step = { items: DatedItem[]; bytes: number };
+type ReadPiece = { items: DatedItem[]; bytes: number };
 
 /** In two passes, so that only the tree is held: the first finds the live branch, and the second shows it. */
 export async function* readTranscript(
@@ -89,7 +89,7 @@ class Subagents {
   }
 
   /** A step, then those of the subagents that it starts. */
-  async *expand(step: Step): AsyncGenerator<Step> {
+  async *expand(step: ReadPiece): AsyncGenerator<ReadPiece> {
     yield step;
     for (const item of step.items) {
       if (item.kind !== "tool" || item.category !== "subagent") continue;
@@ -100,7 +100,7 @@ class Subagents {
     }
   }
 
-  async *#read(file: string, parent: string): AsyncGenerator<Step> {
+  async *#read(file: string, parent: string): AsyncGenerator<ReadPiece> {
     const rows = new Rows(this.#cwd, parent);
     try {
       for await (const line of linesOf(file)) {

@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { PermissionUpdate } from "@anthropic-ai/claude-agent-sdk";
 import type { Mode } from "../../../protocol/mode.ts";
 import type { Answer, Request } from "../../../protocol/request.ts";
-import type { StayReport } from "../../../protocol/terminal.ts";
+import type { TerminalReport } from "../../../protocol/terminal.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import { currentText } from "../open-requests.ts";
 import { modeFrom, PERMISSION_MODES } from "../translate/modes.ts";
 import { fingerprintOf, requestFrom, resultFrom } from "../translate/requests.ts";
 import { categoryOf } from "../translate/tools.ts";
-import type { HookCall } from "./hook-door.ts";
+import type { HookCall } from "./hook-listener.ts";
 import type { Hidden } from "./stand-in.ts";
 
 /** A dialog counts as gone once the UI has not been waiting for this many looks. */
@@ -32,7 +32,7 @@ type Dialog = {
 /** The UI's permission dialogs. Each races a PermissionRequest hook, which holds a device's place. */
 export class Dialogs {
   /** Answered in the terminal, and not yet reported. */
-  settled: StayReport["settled"] = [];
+  settled: TerminalReport["settled"] = [];
   /** Calls that have begun and not asked. A PermissionRequest does not name its call. */
   readonly #calls = new Map<string, Call>();
   readonly #dialogs = new Map<string, Dialog>();
@@ -44,7 +44,7 @@ export class Dialogs {
     this.#changed = changed;
   }
 
-  get open(): StayReport["requests"] {
+  get open(): TerminalReport["requests"] {
     return [...this.#dialogs.values()].flatMap(({ request, fingerprint, hook }) =>
       hook ? { request, fingerprint } : [],
     );

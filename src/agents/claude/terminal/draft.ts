@@ -1,5 +1,5 @@
 import { textOf } from "../../fields.ts";
-import type { HookCall } from "./hook-door.ts";
+import type { HookCall } from "./hook-listener.ts";
 
 /** The role in which the mod tells what the prompt box holds, and gets what to add to it. */
 export const DRAFT = "Draft";

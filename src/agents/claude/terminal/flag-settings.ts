@@ -9,7 +9,7 @@ import { configFolder } from "../environment.ts";
 import { disarmed } from "../rival-hooks.ts";
 import { readSettings } from "../settings.ts";
 import type { ClaudeArguments } from "./arguments.ts";
-import type { HookDoor } from "./hook-door.ts";
+import type { HookListener } from "./hook-listener.ts";
 
 /** About 24 days, the most that a timer can hold. */
 const LONGEST_S = 2_147_000;
@@ -49,7 +49,7 @@ export function loadedSettings(env: Environment, cwd: string, args: ClaudeArgume
   return Promise.all(loaded.map(readSettings));
 }
 
-export function flagSettings(own: Fields, loaded: Fields[], rules: string[], door: HookDoor): Fields {
+export function flagSettings(own: Fields, loaded: Fields[], rules: string[], door: HookListener): Fields {
   // A call must not go ahead without it.
   const guards = [{ hooks: [{ ...door.hook(), onFailure: "block" }] }];
   const rivals = (event: string) => [...loaded, own].flatMap((settings) => disarmedHooks(settings, event));

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FOR_A_PERSON } from "../translate/rules.ts";
 import { DRAFT } from "./draft.ts";
-import type { HookDoor } from "./hook-door.ts";
+import type { HookListener } from "./hook-listener.ts";
 import { type ModeNote, modeNoteFile } from "./mode-notes.ts";
 import { STAND_IN } from "./stand-in.ts";
 
@@ -17,7 +17,7 @@ export const PASSED_DOWN = "heard_by_reins";
  * By `session.end` the UI has gone. So the mode is remembered as it changes, and the prompt box is read when the
  * stand-in is dismissed.
  */
-function source(door: HookDoor, hasDraft: boolean): string {
+function source(door: HookListener, hasDraft: boolean): string {
   const { command, args } = door.hook();
   const fileOf = (note: ModeNote) => JSON.stringify(modeNoteFile(door.folder, note));
   return `async function tell($, input, ...role) {
@@ -79,7 +79,7 @@ export function register(on) {
 }
 
 /** Resolves with the folder for `--plugin-dir`. */
-export async function writeMod(door: HookDoor, hasDraft: boolean): Promise<string> {
+export async function writeMod(door: HookListener, hasDraft: boolean): Promise<string> {
   const folder = join(door.folder, "reins");
   const manifest = { name: "reins", description: "Leaves plans and questions to a person, here or on a device." };
   const files = {

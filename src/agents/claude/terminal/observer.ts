@@ -16,7 +16,7 @@ import { categoryOf } from "../translate/tools.ts";
 import { Dialogs } from "./dialogs.ts";
 import { DRAFT, Draft } from "./draft.ts";
 import { guard } from "./guard.ts";
-import type { HookCall, HookDoor } from "./hook-door.ts";
+import type { HookCall, HookListener } from "./hook-listener.ts";
 import { PASSED_DOWN } from "./mod.ts";
 import { takeModeNote } from "./mode-notes.ts";
 import { StandIn } from "./stand-in.ts";
@@ -37,7 +37,7 @@ type Setting = {
   canSkip: boolean;
   allowRules: string[];
   changed(): void;
-  door: HookDoor;
+  door: HookListener;
 };
 
 /** What one process of the terminal UI is doing, from its hooks and from the note that it keeps of itself. */

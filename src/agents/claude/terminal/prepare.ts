@@ -11,7 +11,7 @@ import { turnsHooksOff } from "../setup.ts";
 import { PERMISSION_MODES } from "../translate/modes.ts";
 import { ClaudeArguments } from "./arguments.ts";
 import { flagSettings, loadedSettings, ownSettings } from "./flag-settings.ts";
-import { openHookDoor } from "./hook-door.ts";
+import { openHookListener } from "./hook-listener.ts";
 import { writeMod } from "./mod.ts";
 import { Observer } from "./observer.ts";
 
@@ -40,7 +40,7 @@ export async function prepareTerminal(
     ...allowRulesOf([...(await settingsInForce(env, cwd, true)), own]),
     ...args.values("--allowedTools", "--allowed-tools").flatMap((list) => list.match(/[^\s,(]+(\([^)]*\))?/g) ?? []),
   ];
-  const door = await openHookDoor((call) => observer.take(call));
+  const door = await openHookListener((call) => observer.take(call));
   const session = sessionId ?? newSession;
   const observer = new Observer({ env, launch, session, observed, canSkip, allowRules, changed, door });
   await observer.ready;

@@ -1,6 +1,6 @@
 import type { Answer, Request } from "../../../protocol/request.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
-import type { HookCall } from "./hook-door.ts";
+import type { HookCall } from "./hook-listener.ts";
 
 /** The role in which the mod tells what the person chose, and waits for the next thing to ask. */
 export const STAND_IN = "StandIn";

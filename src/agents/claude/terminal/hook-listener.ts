@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { createInterface } from "node:readline";
+import { type Fields, parseFields } from "../../fields.ts";
+
+/** One run of a hook, which waits until it gets a reply. */
+export type HookCall = {
+  input: Fields;
+  reply(output: object): void;
+  /** Claude Code no longer waits for it. */
+  onClose(closed: () => void): void;
+};
+
+/**
+ * The hook itself. An HTTP hook would be quicker, but it needs a port, goes through the person's proxy, and never fires
+ * for SessionStart. It fails if it finds nobody, or gets no reply.
+ */
+const HOOK = `const [path, role] = process.argv.slice(2);
+const input = JSON.parse(require("fs").readFileSync(0, "utf8"));
+const socket = require("net").connect(path);
+socket.write(JSON.stringify(role ? { ...input, hook_event_name: role } : input) + "\\n");
+process.exitCode = 1;
+socket.on("error", () => console.error("The reins command that ran this terminal has ended."));
+require("readline").createInterface(socket).on("error", () => {}).on("line", (line) => {
+  process.exitCode = 0;
+  if (line !== "{}") process.stdout.write(line);
+});
+`;
+
+/** Where the terminal UI's hooks arrive: a socket in a folder that only this user can enter. */
+export async function openHookListener(take: (call: HookCall) => void) {
+  const folder = await mkdtemp(join(tmpdir(), "reins-"));
+  const path = process.platform === "win32" ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, "s");
+  const script = join(folder, "reins-hook.cjs");
+  await writeFile(script, HOOK);
+
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    sockets.add(socket);
+    socket.on("close", () => sockets.delete(socket));
+    const lines = createInterface(socket).on("error", () => {});
+    socket.on("error", () => {});
+    lines.once("line", (line) =>
+      take({
+        input: parseFields(line),
+        reply: (output) => socket.writable && socket.end(`${JSON.stringify(output)}\n`),
+        onClose: (closed) => socket.once("close", closed),
+      }),
+    );
+  });
+  await once(server.listen(path), "listening");
+
+  return {
+    folder,
+    /** With a `role`, its calls come under that name. */
+    hook: (...role: string[]) => ({ type: "command", command: process.execPath, args: [script, path, ...role] }),
+    async close(): Promise<void> {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export type HookListener = Awaited<ReturnType<typeof openHookListener>>;

@@ -1,0 +1,47 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { TERMINAL_OPENING, TERMINAL_REPORT } from "../protocol/terminal.ts";
+import type { DataPaths } from "./paths.ts";
+
+/** It has an `opening` if no host has heard of the stay. */
+const NOTE = z.object({ opening: TERMINAL_OPENING.optional(), report: TERMINAL_REPORT });
+
+export type TerminalNote = z.infer<typeof NOTE>;
+
+/** What a terminal could not tell the host, left where the next host finds it. */
+export class TerminalNotes {
+  readonly #folder: string;
+
+  constructor(paths: DataPaths) {
+    this.#folder = join(paths.home, "terminals");
+  }
+
+  write(note: TerminalNote): void {
+    const file = this.#file(note.report.stay);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, JSON.stringify(note), { mode: 0o600 });
+    renameSync(`${file}.new`, file);
+  }
+
+  read(stay: string): TerminalNote | undefined {
+    try {
+      return NOTE.parse(JSON.parse(readFileSync(this.#file(stay), "utf8")));
+    } catch {
+      return undefined;
+    }
+  }
+
+  all(): TerminalNote[] {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    return readdirSync(this.#folder).flatMap((name) => this.read(name.replace(/\.json$/, "")) ?? []);
+  }
+
+  remove(stay: string): void {
+    rmSync(this.#file(stay), { force: true });
+  }
+
+  #file(stay: string): string {
+    return join(this.#folder, `${stay}.json`);
+  }
+}

@@ -1,0 +1,30 @@
+import { acpAgent } from "../../agents/acp/agent.ts";
+import { BUILT_IN, profileOf } from "../../agents/acp/profiles/profiles.ts";
+import type { Agent, Environment } from "../../agents/agent.ts";
+import { claudeAgent } from "../../agents/claude/agent.ts";
+import { spawnAgent } from "../../keeper/process.ts";
+import type { Config } from "../settings/config.ts";
+
+/** Gives the agents that the settings name now. An agent is made anew only when its own settings have changed. */
+export function knownAgents(env: Environment, currentSettings: () => Config["agents"]): () => Agent[] {
+  const claude = claudeAgent({ env, spawn: spawnAgent });
+  const made = new Map<string, { key: string; agent: Agent }>();
+  const sought = BUILT_IN.map(({ id }) => id).filter((id) => env.REINS_AGENTS?.split(/[\s,]+/).includes(id) ?? true);
+  let last: { settings: Config["agents"]; agents: Agent[] } | undefined;
+  return () => {
+    const settings = currentSettings();
+    if (settings === last?.settings) return last.agents;
+    const ids = new Set([...sought, ...Object.keys(settings)]);
+    ids.delete(claude.id);
+    const others = [...ids].map((id) => {
+      const profile = profileOf(id, settings[id]);
+      const key = JSON.stringify(profile);
+      const known = made.get(id);
+      const agent = known?.key === key ? known.agent : acpAgent({ profile, env, spawn: spawnAgent });
+      made.set(id, { key, agent });
+      return agent;
+    });
+    last = { settings, agents: [claude, ...others] };
+    return last.agents;
+  };
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import type { NewChat } from "../../core/chat/decide.ts";
+import { type Start, startingMode } from "../../core/modes.ts";
+import { requireMayStart } from "../../core/roles.ts";
+import type { Chat } from "../../protocol/chat.ts";
+import type { DatedItem } from "../../protocol/item.ts";
+import { storeInBatches } from "../history/catch-up.ts";
+import type { Caller } from "../rpc/caller.ts";
+import type { Services } from "../rpc/handler.ts";
+import { type AgentSettings, readConfig } from "../settings/config.ts";
+
+type Recipe = Pick<NewChat, "agent" | "cwd" | "model" | "effort" | "options" | "start" | "prompt"> & {
+  id?: string;
+  /** It gets a worktree of its own: `clean` at the last commit, or a `copy` with what is not committed too. */
+  worktree?: "clean" | "copy";
+  /** It begins in a terminal UI, which has its own question about the folder. */
+  asksTrustItself?: boolean;
+  /** Gives the chat its past, once everything else has been checked. */
+  fill?(add: (items: Iterable<DatedItem>) => Promise<void>, cwd: string): Promise<NewChat["history"]>;
+};
+
+/** The one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
+export class ChatFactory {
+  readonly #services: Services;
+  readonly #underWay = new Map<string, Promise<Chat>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  settings(agent: string): AgentSettings {
+    return readConfig(this.#services.paths.config).agents[agent] ?? {};
+  }
+
+  /** A model and effort that are checked against the agent. An inherited effort that the model lacks is dropped. */
+  async modelChoice(
+    agent: string,
+    inherited: Partial<Pick<Chat, "model" | "effort">>,
+    named: Omit<AgentSettings, "mode"> = {},
+  ) {
+    const { agents } = this.#services;
+    const name = named.model ?? inherited.model;
+    const model = name ? (await agents.requireModel(agent, name)).id : null;
+    if (named.effort) return { model, effort: await agents.requireEffort(agent, model, named.effort) };
+    const { effort } = inherited;
+    return {
+      model,
+      effort: effort && (await agents.findModel(agent, model))?.efforts.includes(effort) ? effort : null,
+    };
+  }
+
+  async requireStart(agent: string, start: Start, caller: Caller): Promise<void> {
+    const { mode } = startingMode(start);
+    caller.requireMayDrive(mode);
+    requireMayStart(caller.actor, start);
+    this.#services.agents.requireInstalled(agent);
+    await this.#services.agents.requireMode(agent, mode);
+  }
+
+  /** Two copies of one command make one chat. */
+  async make(clientKey: string | undefined, caller: Caller, recipe: () => Promise<Recipe>): Promise<Chat> {
+    if (clientKey === undefined) return this.#build(await recipe(), caller, undefined);
+    const key = `create ${clientKey}`;
+    const made = this.#services.journal.receipt(key);
+    if (made) return this.#services.chats.get(made).public;
+    const making = this.#underWay.get(key) ?? recipe().then((ready) => this.#build(ready, caller, key));
+    this.#underWay.set(key, making);
+    return making.finally(() => this.#underWay.delete(key));
+  }
+
+  async #build(
+    { fill, asksTrustItself, worktree, ...fields }: Recipe,
+    caller: Caller,
+    key: string | undefined,
+  ): Promise<Chat> {
+    const { journal, chats, folders, worktrees } = this.#services;
+    fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
+    await this.requireStart(fields.agent, fields.start, caller);
+    const source = await folders.inspect(fields.cwd, fields.agent);
+    const added = worktree && (await worktrees.add(source.path, { ...source, withChanges: worktree === "copy" }));
+    const id = fields.id ?? randomUUID();
+    try {
+      const { path: cwd, trusted, config } = added ? await folders.inspect(added.cwd, fields.agent) : source;
+      const history = await fill?.(
+        (items) => storeInBatches(items, (group) => journal.append(id, undefined, group)),
+        cwd,
+      );
+      const chat = {
+        ...fields,
+        id,
+        cwd,
+        worktree: added?.worktree ?? worktrees.around(cwd),
+        history,
+        by: caller.actor,
+        skippedConfig: trusted || asksTrustItself ? [] : config,
+      };
+      const made = chats.create(chat, key ? { key, result: id } : undefined);
+      if (added && fill) journal.changes.addNote(id, movedNote(source.path, cwd));
+      return made.public;
+    } catch (error) {
+      if (fill) chats.sweep(id);
+      if (!chats.find(id)) await added?.discard();
+      throw error;
+    }
+  }
+}
+
+function movedNote(from: string, to: string): string {
+  return `This conversation has moved to a git worktree of its own, ${to}, a copy of ${from} without its ignored files. Work there from now on, and leave ${from} alone.`;
+}

@@ -1,0 +1,45 @@
+import type { Prompt } from "../../agents/agent.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { AgentCatalog } from "../agents/agent-catalog.ts";
+import type { Attachments } from "../attachments/attachments.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import { earlierConversation } from "../history/carry-over.ts";
+
+type Services = { journal: Journal; agents: AgentCatalog; attachments: Attachments };
+
+/** Puts a chat's journaled prompts together as its agent gets them. */
+export class OutgoingPrompts {
+  readonly #chat: LiveChat;
+  readonly #services: Services;
+
+  constructor(chat: LiveChat, services: Services) {
+    this.#chat = chat;
+    this.#services = services;
+  }
+
+  plain(id: string): Prompt {
+    const { journal, attachments } = this.#services;
+    const { id: chat, queue } = this.#chat.state;
+    const attached = (queue.find((queued) => queued.id === id) ?? journal.timeline.userItem(chat, id)).attachments;
+    const files = attached?.map((attachment) => ({ ...attachment, path: attachments.pathOf(attachment) }));
+    const note = journal.changes.notes(chat, id).join("\n") || undefined;
+    return { id, text: journal.promptText(chat, id), note, attachments: files };
+  }
+
+  /** Until the agent reports a session, each prompt brings the conversation that it is to take over. */
+  withContext(id: string): Prompt {
+    const { agents, journal } = this.#services;
+    const { id: chat, agent, agentSessionId, carriesOver } = this.#chat.state;
+    const carries = !agentSessionId && (carriesOver || agents.get(agent).sessions.replayed);
+    return { ...this.plain(id), context: carries ? earlierConversation(journal.timeline, chat, id) : undefined };
+  }
+
+  /** Gives it what Reins has to tell the model. */
+  attachNotes(promptId: string): void {
+    const { journal } = this.#services;
+    const { id } = this.#chat.state;
+    // A slash command may never reach the model.
+    const areDue = journal.changes.notes(id, null).length && !journal.promptText(id, promptId).startsWith("/");
+    if (areDue) journal.changes.moveNotes(id, promptId);
+  }
+}

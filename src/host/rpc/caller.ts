@@ -1,0 +1,106 @@
+import { isWider, outlasts } from "../../core/modes.ts";
+import { type Access, may, whyNot } from "../../protocol/access.ts";
+import type { Notifications } from "../../protocol/methods.ts";
+import { MODE_LABELS, type Mode, type TimeLimit } from "../../protocol/mode.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import type { Actor } from "../../protocol/request.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import type { Progress } from "../history/catch-up.ts";
+
+type Notify = <Name extends keyof Notifications>(name: Name, params: Notifications[Name]) => void;
+
+/** Who is at the other end of a connection, what they may do, and what they have subscribed to. */
+export class Caller {
+  actor: Actor;
+  readonly notify: Notify;
+  /** The id for the chat that it creates next, where an agent was started with that id while the message was typed. */
+  nextChatId: string | undefined;
+  readonly #subscriptions = new Map<string, () => void>();
+  /** Set when the caller is a command in that chat's agent's shell. */
+  #ownChat: LiveChat | undefined;
+  #hasLeft = false;
+
+  constructor(actor: Actor, notify: Notify) {
+    this.actor = actor;
+    this.notify = notify;
+  }
+
+  actAsAgentOf(chat: LiveChat): void {
+    // An agent may do more than a device that only watches.
+    if (this.actor.kind === "device")
+      throw new Refusal("forbidden", "An agent's shell can't use a device's connection.");
+    this.#ownChat = chat;
+    this.actor = { kind: "agent", name: `the agent of chat ${chat.state.id.slice(0, 8)}` };
+  }
+
+  /** For the methods that only a device may call. */
+  get deviceId(): string {
+    if (!this.actor.deviceId) throw new Refusal("forbidden", whyNot("shell", "own"));
+    return this.actor.deviceId;
+  }
+
+  requireAccess(access: Access): void {
+    const { kind, role = "watch" } = this.actor;
+    const callerRole = kind === "device" ? role : kind;
+    if (!may(callerRole, access)) throw new Refusal("forbidden", whyNot(callerRole, access));
+  }
+
+  /** An agent could otherwise borrow another chat's access. */
+  requireMayDrive(mode: Mode): void {
+    const own = this.#ownChat?.state.mode;
+    if (!own || !isWider(mode, own)) return;
+    throw new Refusal(
+      "forbidden",
+      `This is the shell of an agent in ${MODE_LABELS[own]}, which can't drive or create a chat in ${MODE_LABELS[mode]}.`,
+    );
+  }
+
+  /** Those of an agent's own chat. Whatever it starts has them too. */
+  get timeLimits(): TimeLimit[] | undefined {
+    return this.#ownChat?.state.timeLimits;
+  }
+
+  drive(chat: LiveChat): LiveChat {
+    this.requireMayDrive(chat.state.mode);
+    if (outlasts(chat.state, this.timeLimits)) {
+      throw new Refusal(
+        "forbidden",
+        "This agent's access has a time limit, so it can't drive a chat whose access lasts longer.",
+      );
+    }
+    return chat;
+  }
+
+  /** Reports on the command with that key, a few times a second at most. */
+  progress(key: string | undefined): Progress {
+    let reportedAt = 0;
+    return (done, total) => {
+      if (key === undefined || Date.now() - reportedAt < 100) return;
+      reportedAt = Date.now();
+      this.notify("progress", { key, done, total });
+    };
+  }
+
+  /** Replaces an earlier subscription to the same thing. */
+  subscribe(topic: string, start: () => () => void): void {
+    this.unsubscribe(topic);
+    this.#subscriptions.set(topic, start());
+    // The first event may be the one that disconnects a slow reader.
+    if (this.#hasLeft) this.unsubscribe(topic);
+  }
+
+  /** Replaces an earlier `cleanUp` for the same thing, without running it. */
+  onLeave(topic: string, cleanUp: () => void): void {
+    this.#subscriptions.set(topic, cleanUp);
+  }
+
+  unsubscribe(topic: string): void {
+    this.#subscriptions.get(topic)?.();
+    this.#subscriptions.delete(topic);
+  }
+
+  leave(): void {
+    this.#hasLeft = true;
+    for (const topic of this.#subscriptions.keys()) this.unsubscribe(topic);
+  }
+}

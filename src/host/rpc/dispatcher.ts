@@ -1,0 +1,78 @@
+import { createJSONRPCErrorResponse, JSONRPCErrorCode, JSONRPCServer } from "json-rpc-2.0";
+import type { Logger } from "pino";
+import type { ZodError } from "zod";
+import { METHODS, type MethodName, type ParsedParams } from "../../protocol/methods.ts";
+import { messageOf, REFUSAL_CODE, Refusal } from "../../protocol/refusal.ts";
+import type { Actor } from "../../protocol/request.ts";
+import type { Wire } from "../../protocol/wire.ts";
+import type { Devices } from "../devices/devices.ts";
+import { Caller } from "./caller.ts";
+import type { Handlers } from "./handler.ts";
+import { SendBuffer } from "./send-buffer.ts";
+
+/** For files other than the journal, such as the settings and a fork's transcript. */
+const NO_ROOM_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
+const NO_ROOM = new Refusal("unavailable", "The host's disk is full. Free some space on it, then try again.");
+
+/** Returns what both listeners hand their connections to: the method table, validated and guarded. */
+export function serveMethods(handlers: Handlers, devices: Devices, log: Logger): (wire: Wire, actor: Actor) => void {
+  const server = new JSONRPCServer<Caller>({
+    errorListener: (_message, error) => {
+      if (!(error instanceof Refusal)) log.error({ err: error }, "A method failed");
+    },
+  });
+  server.mapErrorToJSONRPCErrorResponse = (id, error) => {
+    const refusal = NO_ROOM_CODES.includes(error?.code) ? NO_ROOM : error;
+    return refusal instanceof Refusal
+      ? createJSONRPCErrorResponse(id, REFUSAL_CODE, refusal.message, { reason: refusal.reason })
+      : createJSONRPCErrorResponse(id, JSONRPCErrorCode.InternalError, `The host failed: ${messageOf(error)}`);
+  };
+  for (const name of Object.keys(METHODS) as MethodName[]) {
+    server.addMethod(name, (params, caller) => call(handlers, name, params, caller));
+  }
+
+  return (wire, admitted) => {
+    let isCut = false;
+    const cut = () => {
+      isCut = true;
+      caller.leave();
+      // A device that has revoked or changed itself is still told that it worked.
+      setImmediate(() => wire.close());
+    };
+    const visit = admitted.deviceId === undefined ? undefined : devices.enter(admitted.deviceId, cut);
+    if (admitted.kind === "device" && !visit) return wire.close();
+    const actor = visit ? { ...admitted, name: visit.name, role: visit.role } : admitted;
+    const sendBuffer = new SendBuffer(wire);
+    const caller = new Caller(actor, (method, params) => sendBuffer.notify(method, params));
+    const reply = async (message: string) => {
+      try {
+        const response = await server.receiveJSON(message, caller);
+        if (response) sendBuffer.reply(response);
+      } catch {
+        sendBuffer.reply(
+          createJSONRPCErrorResponse(null, JSONRPCErrorCode.InvalidRequest, "That is not a JSON-RPC 2.0 request."),
+        );
+      }
+    };
+    wire.listen({
+      message: (message) => void (isCut || reply(message)),
+      closed: () => {
+        caller.leave();
+        visit?.leave();
+      },
+    });
+  };
+}
+
+function call<Name extends MethodName>(handlers: Handlers, name: Name, params: unknown, caller: Caller) {
+  caller.requireAccess(METHODS[name].access);
+  const parsed = METHODS[name].params.safeParse(params ?? {});
+  if (!parsed.success) throw new Refusal("invalid", describeIssue(parsed.error));
+  return handlers[name](parsed.data as ParsedParams<Name>, caller);
+}
+
+/** The table's own messages are whole sentences. Zod's need the field's name. */
+function describeIssue({ issues: [issue] }: ZodError): string {
+  const message = issue?.message ?? "Invalid parameters";
+  return message.endsWith(".") || !issue?.path.length ? message : `${issue.path.join(".")}: ${message}`;
+}

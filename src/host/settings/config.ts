@@ -1,0 +1,224 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { z } from "zod";
+import { BUILT_IN, type ProfileSettings } from "../../agents/acp/profiles/profiles.ts";
+import { type Level, MODES, parseMode, unknownModeMessage } from "../../protocol/mode.ts";
+import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import { AGENT_ID, PROFILE_FIELDS } from "./agent-settings.ts";
+
+export type AgentSettings = { mode?: Level; model?: string; effort?: string };
+
+export type Config = {
+  port?: number;
+  idleMinutes: number;
+  pushService?: string;
+  agents: Record<string, (AgentSettings & ProfileSettings) | undefined>;
+};
+
+const AGENT_IDS = ["claude", ...BUILT_IN.map(({ id }) => id)];
+const DEFAULT_IDLE_MINUTES = 5;
+
+/** `null` and `""` both mean that a setting is not set. */
+function setting<Value>(schema: z.ZodType<Value>) {
+  return z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional());
+}
+
+/** Takes "8080" for 8080: a command line has only text. */
+function numeric(schema: z.ZodNumber) {
+  return z.preprocess((value) => (typeof value === "string" && value.trim() ? Number(value) : value), schema);
+}
+
+const level = z
+  .string("Use a mode's name, in quotes.")
+  .transform((text, context) => {
+    const mode = parseMode(text);
+    if (!mode) context.addIssue(unknownModeMessage(text));
+    return mode ?? z.NEVER;
+  })
+  .pipe(z.enum(MODES).exclude(["plan"], "Plan can't be saved as a default. Use ask, edits, auto or full."));
+
+const name = z.string("Use a name, in quotes.").trim().min(1).max(256);
+const AGENT_FIELDS = { mode: setting(level), model: setting(name), effort: setting(name) };
+const ORIGIN_HELP = "Use an http or https address, such as https://push.example.com.";
+const origin = z.url({ protocol: /^https?$/, error: ORIGIN_HELP }).transform((text) => new URL(text).origin);
+const HOST_FIELDS = {
+  port: setting(numeric(z.int("Use a whole number from 0 to 65535.").min(0).max(65_535))),
+  idleMinutes: setting(numeric(z.number("Use a number of minutes above 0, up to 10080.").positive().max(10_080))),
+  pushService: setting(origin),
+};
+
+const claudeSchema = z.strictObject(AGENT_FIELDS, "Expected an object.");
+const acpSchema = claudeSchema.extend(PROFILE_FIELDS);
+const agentsSchema = z
+  .object({ claude: claudeSchema.optional() }, "Expected an object.")
+  .catchall(acpSchema)
+  .superRefine((agents, context) => {
+    for (const [id, agent] of Object.entries(agents)) {
+      if (AGENT_IDS.includes(id)) continue;
+      if (!agent || !("command" in agent)) context.addIssue({ code: "unrecognized_keys", keys: [id] });
+      else if (!AGENT_ID.test(id)) {
+        context.addIssue({ code: "custom", path: [id], message: "An id has small letters, digits, - and _ only." });
+      }
+    }
+  });
+const fileSchema = z.strictObject({ ...HOST_FIELDS, agents: agentsSchema.optional() }, "Expected an object.");
+
+/** Those that `reins config` gets and sets. */
+function settingsOf(agentIds: string[]): Map<string, z.ZodType> {
+  return new Map<string, z.ZodType>([
+    ...Object.entries(HOST_FIELDS),
+    ...agentIds.flatMap((id) =>
+      Object.entries(AGENT_FIELDS).map(([field, schema]) => [`agents.${id}.${field}`, schema] as const),
+    ),
+  ]);
+}
+
+function agentIdsIn(text: string): string[] {
+  return [...new Set([...AGENT_IDS, ...Object.keys(parse(text)?.agents ?? {})])];
+}
+
+/** A missing file gives the defaults. */
+export function readConfig(file: string): Config {
+  return parseConfig(file, readText(file));
+}
+
+/**
+ * For work that no person waits on. A file that is broken now is refused; one that breaks later keeps its last values.
+ * The same text gives the same object.
+ */
+export function followConfig(file: string): () => Config {
+  let text = readText(file);
+  let config = parseConfig(file, text);
+  return () => {
+    try {
+      const now = readText(file);
+      if (now !== text) [text, config] = [now, parseConfig(file, now)];
+    } catch {
+      // The next command that reads a setting reports it.
+    }
+    return config;
+  };
+}
+
+/** One setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
+export function getSetting(file: string, key?: string): unknown {
+  const { port = null, idleMinutes, pushService = null, agents } = readConfig(file);
+  const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
+    const { mode = "ask", model = null, effort = null } = agents[id] ?? {};
+    return [id, { mode, model, effort }];
+  });
+  let value: unknown = { port, idleMinutes, pushService, agents: Object.fromEntries(agentEntries) };
+  for (const part of key?.split(".") ?? []) {
+    const group = typeof value === "object" && value ? value : {};
+    const entry = Object.entries(group).find(([name]) => name === part);
+    if (!entry) throw new Refusal("invalid", unknownSetting(key ?? part));
+    value = entry[1];
+  }
+  return value;
+}
+
+/** Changes that one value in the file's text, so that comments stay. An empty value puts the default back. */
+export function setSetting(file: string, key: string, value: string): unknown {
+  const text = readText(file);
+  const parsed = settingsOf(agentIdsIn(text)).get(key)?.safeParse(value);
+  if (!parsed) throw new Refusal("invalid", unknownSetting(key));
+  if (!parsed.success) throw new Refusal("invalid", `${key}: ${parsed.error.issues[0]?.message}`);
+
+  // Only a wrong value at this very key is mended by setting it.
+  parseConfig(file, text, key);
+  const edits = modify(text, key.split("."), parsed.data ?? null, {
+    formattingOptions: { insertSpaces: true, tabSize: 2, insertFinalNewline: true },
+    // Inserting last would part the property before it from a comment at the end of its line.
+    getInsertionIndex: () => 0,
+  });
+  replaceFile(file, applyEdits(text, edits));
+  return getSetting(file, key);
+}
+
+function readText(file: string): string {
+  if (!existsSync(file)) return "";
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new Refusal("unavailable", `${file} can't be read as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+function replaceFile(file: string, text: string): void {
+  // A link into a dotfiles repository stays a link.
+  const target = existsSync(file) ? realpathSync(file) : file;
+  const draft = `${target}.${process.pid}.tmp`;
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, text, { mode: 0o600, flush: true });
+  renameSync(draft, target);
+}
+
+function parseConfig(file: string, text: string, ignoredKey?: string): Config {
+  const refusal = (offset: number, cause: string) =>
+    new Refusal("unavailable", `${file}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${cause}`);
+
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) throw refusal(errors[0].offset, syntaxProblem(text, errors[0]));
+  const repeated = root && repeatedKey(root);
+  if (repeated) throw refusal(repeated.offset, `"${repeated.value}" is given twice. Remove one of the two.`);
+
+  const parsed = fileSchema.safeParse(root ? getNodeValue(root) : {});
+  const issue = parsed.error?.issues.find(({ path }) => path.join(".") !== ignoredKey);
+  if (root && issue) {
+    const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+    const path = [...issue.path.map(String), ...unknown];
+    const key = path.join(".");
+    const cause = unknown.length ? unknownInFile(path) : `${key || "The file"}: ${issue.message}`;
+    throw refusal(findNodeAtLocation(root, path)?.offset ?? 0, cause);
+  }
+  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, pushService, agents = {} } = parsed.data ?? {};
+  return { port, idleMinutes, pushService, agents };
+}
+
+function syntaxProblem(text: string, { error, offset, length }: ParseError): string {
+  const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const place = length ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end";
+  return `${cause} at ${place}. The file must be JSON, with names and text in straight double quotes.`;
+}
+
+function repeatedKey(node: Node): Node | undefined {
+  const seen = new Set<string>();
+  for (const property of node.type === "object" ? (node.children ?? []) : []) {
+    const [key, value] = property.children ?? [];
+    if (seen.has(key?.value)) return key;
+    seen.add(key?.value);
+    const inner = value && repeatedKey(value);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+function unknownInFile(path: string[]): string {
+  const key = path.join(".");
+  if (settingsOf(AGENT_IDS).has(key) && path.length < 3) {
+    return `Write "${key}" as nested objects, one for each part of the name.`;
+  }
+  if (path[0] !== "agents" || path[1] === "claude") return unknownSetting(key);
+  const remedy =
+    path.length === 2
+      ? `The built-in agents are ${AGENT_IDS.join(", ")}. Any other needs a "command".`
+      : `An agent has: ${Object.keys(acpSchema.shape).join(", ")}. Its modes are ${MODES.join(", ")}.`;
+  return `Unknown setting "${key}". ${remedy}`;
+}
+
+function unknownSetting(key: string): string {
+  const names = [...settingsOf(["claude"]).keys()].join(", ");
+  return `Unknown setting "${key}". The settings are: ${names}, and the last three for each other agent.`;
+}

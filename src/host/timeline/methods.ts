@@ -1,0 +1,78 @@
+import { keepsAwake } from "../../core/chat/runs.ts";
+import type { ChatEvent } from "../../protocol/chat.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import { catchUp } from "../history/catch-up.ts";
+import type { Caller } from "../rpc/caller.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+
+export function readingHandlers({ chats, journal, agents }: Services) {
+  /** Read through the chat, which adds the text that is still streaming. */
+  function pageAfter(chat: LiveChat, after: number) {
+    const { last, hasNewer } = journal.timeline.reachAfter(chat.state.id, after);
+    return { items: chat.page(last + 1).items.filter(({ position }) => position > after), hasNewer };
+  }
+
+  return {
+    "chat/list": ({ all }) => chats.list().filter((chat) => all || !chat.archived),
+    "list/subscribe": (_params, caller) => {
+      caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", event)));
+      return null;
+    },
+    "chat/get": ({ chat }) => chats.get(chat).public,
+    "chat/page": ({ chat, before }) => chats.get(chat).page(before),
+    "chat/subscribe": (params, caller) => {
+      const chat = chats.get(params.chat);
+      const { id } = chat.state;
+      caller.subscribe(id, () =>
+        chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event })),
+      );
+      return { id };
+    },
+    "chat/older": ({ chat: name, before }, caller) => {
+      const chat = chats.get(name);
+      return tell(caller, chat, { type: "older", before, ...chat.page(before) });
+    },
+    "chat/newer": ({ chat: name, after }, caller) => {
+      const chat = chats.get(name);
+      return tell(caller, chat, { type: "newer", after, ...pageAfter(chat, after) });
+    },
+    "chat/window": ({ chat: name, around }, caller) => {
+      const chat = chats.get(name);
+      const { items, hasOlder } = chat.page(around);
+      const rest = around === undefined ? { items: [], hasNewer: false } : pageAfter(chat, around - 1);
+      return tell(caller, chat, {
+        type: "window",
+        hasOlder,
+        hasNewer: rest.hasNewer,
+        items: [...items, ...rest.items],
+      });
+    },
+    "chat/unsubscribe": ({ chat }, caller) => {
+      caller.unsubscribe(chats.get(chat).state.id);
+      return null;
+    },
+    "chat/abandoned": ({ chat, item, before }) => journal.timeline.page(chats.get(chat).state.id, before, item),
+    "chat/ledger": async (params) => {
+      const chat = chats.get(params.chat);
+      // An agent that ended while no host ran has left its last calls in its transcript alone.
+      if (chat.state.failure?.cause === "interrupted" && !keepsAwake(chat.state)) {
+        const { sessions } = agents.get(chat.state.agent);
+        // If that is gone, the next prompt says so.
+        if (!sessions.replayed) await catchUp(chat, sessions, journal.timeline).catch(() => {});
+      }
+      return journal.ledger.page(chat.state.id, params.before);
+    },
+    "item/search": ({ text, limit }) => journal.search.find(text, limit),
+    "item/read": ({ chat, item, offset = 0 }) => {
+      const slice = journal.timeline.slice(chats.get(chat).state.id, item, offset);
+      if (!slice) throw new Refusal("not-found", `The chat has no item "${item}", or no such part of it.`);
+      return slice;
+    },
+  } satisfies Partial<Handlers>;
+}
+
+function tell(caller: Caller, chat: LiveChat, event: ChatEvent): null {
+  caller.notify("chat/event", { chat: chat.state.id, event });
+  return null;
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Environment } from "../../agents/agent.ts";
+import type { ChatState } from "../../core/chat/state.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
+import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import { contains } from "../../workspace/containment.ts";
+import { Sequence } from "../sequence.ts";
+import type { Folders } from "./folders.ts";
+
+const load = () => import("../../workspace/worktree.ts");
+
+type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree">;
+
+/** The worktrees that Reins has made for chats. Changes to one take turns. */
+export class Worktrees {
+  readonly #folder: string;
+  readonly #env: Environment;
+  readonly #journal: Journal;
+  readonly #folders: Folders;
+  readonly #sequences = new Map<string, Sequence>();
+
+  constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders) {
+    this.#folder = join(realpathSync.native(dataFolder), "worktrees");
+    this.#env = env;
+    this.#journal = journal;
+    this.#folders = folders;
+  }
+
+  /** The one that a folder lies in. */
+  around(cwd: string): Worktree | undefined {
+    if (!contains(this.#folder, cwd)) return undefined;
+    return this.#journal.chatsUnder(this.#folder).find(({ worktree }) => worktree && contains(worktree.path, cwd))
+      ?.worktree;
+  }
+
+  /** `discard` is for a chat that could not be made after all. */
+  async add(from: string, { trusted, withChanges }: { trusted: boolean; withChanges: boolean }) {
+    const { addWorktree, discardWorktree } = await load();
+    const source = this.around(from)?.source ?? from;
+    const id = randomUUID().slice(0, 8);
+    const name = `${basename(source)
+      .replace(/[^\w.-]+/g, "-")
+      .slice(0, 40)}-${id}`;
+    const worktree = { path: join(this.#folder, name), branch: `reins/${id}`, source };
+    const cwd = await addWorktree(worktree, from, withChanges, { env: this.#env, trusted });
+    return { cwd, worktree, discard: () => discardWorktree(worktree, from, this.#env) };
+  }
+
+  async inspect({ id, worktree }: Place): Promise<WorktreeState | null> {
+    if (!worktree) return null;
+    const state = await (await load()).inspectWorktree(worktree, this.#env);
+    const isShared =
+      state.state === "present" && this.#users(worktree).some((other) => other.id !== id && !other.archived);
+    return isShared ? { ...state, keptBecause: "another chat works in it" } : state;
+  }
+
+  /** Brings back one that archiving removed, and refuses if it is gone for another reason. */
+  async ready({ cwd, agent, worktree }: Place): Promise<void> {
+    if (!worktree) return;
+    await this.#inTurn(worktree, async () => {
+      if (existsSync(worktree.path)) return;
+      const { presenceOf, restoreWorktree } = await load();
+      if (presenceOf(worktree) === "missing") {
+        throw new Refusal(
+          "not-found",
+          `This chat's worktree, ${worktree.path}, was removed outside Reins. You can still read the chat, and archive it.`,
+        );
+      }
+      const { trusted } = await this.#folders.inspect(worktree.source, agent);
+      await restoreWorktree(worktree, cwd, { env: this.#env, trusted });
+    });
+  }
+
+  /** Removes the worktree of a chat that is archived or deleted, if no work is lost by it. Says what became of it. */
+  async release(place: Place, deleteIgnored: string[] = []): Promise<{ text: string; detail?: string } | undefined> {
+    const { worktree } = place;
+    if (!worktree) return undefined;
+    const kept = (reason: string, detail?: string) => ({
+      text: `The worktree ${worktree.path} is kept, because ${reason}.`,
+      detail,
+    });
+    return this.#inTurn(worktree, async () => {
+      const { removeWorktree, forgetWorktree } = await load();
+      try {
+        const { state, keptBecause, ignored = [] } = (await this.inspect(place)) ?? {};
+        if (state !== "present") return undefined;
+        if (keptBecause) return kept(keptBecause);
+        const agreed = new Set(deleteIgnored);
+        if (ignored.some((path) => !agreed.has(path)))
+          return kept("it holds ignored files", ignored.slice(0, 50).join("\n"));
+        // A message may have brought the chat back meanwhile.
+        if (this.#users(worktree).some(({ archived }) => !archived)) return undefined;
+        await removeWorktree(worktree, this.#env);
+        return {
+          text: "The worktree was removed. Its branch terminals, and is checked out again if the chat comes back.",
+        };
+      } catch (error) {
+        return kept("git could not remove it", messageOf(error));
+      } finally {
+        if (!this.#users(worktree).length) await forgetWorktree(worktree);
+      }
+    });
+  }
+
+  #users({ path }: Worktree): ChatState[] {
+    return this.#journal.chatsUnder(path).filter(({ cwd }) => contains(path, cwd));
+  }
+
+  #inTurn<Result>({ path }: Worktree, work: () => Promise<Result>): Promise<Result> {
+    const sequence = this.#sequences.get(path) ?? new Sequence();
+    this.#sequences.set(path, sequence);
+    return sequence.run(work);
+  }
+}
