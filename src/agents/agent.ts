@@ -119,6 +119,8 @@ export type RunSettings = {
   effort: string | null;
   options?: AgentOption[];
   rules: string[];
+  /** The flags that the chat has kept from a terminal UI's command line. Their values may be secret. */
+  terminalArgs?: string[];
   /** What the chat has cost so far. */
   spentUsd?: number;
   /** Whether the person attached this very file to the chat, so that reading it needs no approval. */

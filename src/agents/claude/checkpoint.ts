@@ -1,3 +1,4 @@
+import { dependencies } from "../../../package.json";
 import type { Fields } from "../fields.ts";
 import type { GrantsState } from "./grants.ts";
 import type { Detour } from "./mode-control.ts";
@@ -7,6 +8,10 @@ import type { TurnsState } from "./translate/turns.ts";
 
 /** Raise it when a checkpoint's shape or the set of hooks changes: a process from before is then ended and resumed. */
 const VERSION = 4;
+/** The control protocol between the SDK and its Claude Code is private, and may change with any version. */
+export const SDK_VERSION = dependencies["@anthropic-ai/claude-agent-sdk"];
+/** A checkpoint that names no SDK was written by the first release, which had this one. */
+const FIRST_SDK_VERSION = "0.3.358";
 
 /** What a process was launched with, which holds for its life whatever the settings files say later. */
 export type Setup = {
@@ -37,11 +42,14 @@ export type Checkpoint = {
 };
 
 export function writeCheckpoint(checkpoint: Checkpoint): string {
-  return JSON.stringify({ version: VERSION, checkpoint });
+  return JSON.stringify({ version: VERSION, sdk: SDK_VERSION, checkpoint });
 }
 
+/** Throws for a process that this host can't safely drive. It is then ended, and the chat resumes in a new one. */
 export function readCheckpoint(note: string | null | undefined): Checkpoint {
-  const saved: { version?: number; checkpoint: Checkpoint } = JSON.parse(note || "{}");
+  const saved: { version?: number; sdk?: string; checkpoint: Checkpoint } = JSON.parse(note || "{}");
   if (saved.version !== VERSION) throw new Error("Another version of Reins started it.");
+  const { sdk = FIRST_SDK_VERSION } = saved;
+  if (sdk !== SDK_VERSION) throw new Error(`Agent SDK ${sdk} started it, and this host has ${SDK_VERSION}.`);
   return saved.checkpoint;
 }

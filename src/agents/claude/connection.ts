@@ -20,9 +20,12 @@ export type SdkQuery = {
   detach(): void;
 };
 
+/** `args` go on the command line as they are. The SDK's `extraArgs` can't repeat a flag. */
+export type ConnectOptions = Options & { cwd: string; args?: string[] };
+
 /** Opens `query()` on a process from `spawn`. The SDK loads here, so that a host with no chats never pays for it. */
 export async function connect(
-  options: Options & { cwd: string },
+  { args: extraArgs = [], ...options }: ConnectOptions,
   spawn: Launch["spawn"],
   past?: WirePast,
 ): Promise<SdkQuery> {
@@ -38,7 +41,7 @@ export async function connect(
         pathToClaudeCodeExecutable: claudeBinary(),
         settingsDelivery: "initialize",
         spawnClaudeCodeProcess({ command, args, env }) {
-          const process = spawn({ command, args, env, cwd: options.cwd });
+          const process = spawn({ command, args: [...args, ...extraArgs], env, cwd: options.cwd });
           const wire = new StdioBridge(process, past);
           spawned.push({ process, wire });
           return asSdkProcess(process, wire);

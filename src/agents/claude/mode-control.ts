@@ -5,29 +5,31 @@ import type {
   Query,
   SDKControlListPermissionRulesResponse,
   SDKMessage,
+  Settings,
 } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Environment, RunSettings } from "../agent.ts";
-import { listOf } from "../fields.ts";
+import { type Fields, fieldsOf, listOf } from "../fields.ts";
 import { configFolder } from "./environment.ts";
 import type { Grants } from "./grants.ts";
 import type { Guard } from "./guard.ts";
 import { isUsualPlanFile } from "./plan-file.ts";
-import { NO_RULES, type ResolvedSettings, type Rules } from "./setup.ts";
+import type { ResolvedSettings } from "./setup.ts";
 import { modeFrom, PERMISSION_MODES } from "./translate/modes.ts";
 import { categoryOf } from "./translate/tools.ts";
 
-/** The plan's call for which `mode` was last made the one before Plan. */
+/** Names the plan's call for which `mode` was last made the one before Plan. */
 export type Detour = { callId: string; mode: Mode };
 
-type Setting = {
+type Context = {
   query: Query;
   env: Environment;
   start: RunSettings;
-  ground: ResolvedSettings;
+  settings: ResolvedSettings;
   grants: Grants;
+  /** An earlier host may have left one. */
   detour: Detour | undefined;
   checkpoint(): void;
   emit(event: AgentEvent): void;
@@ -36,24 +38,24 @@ type Setting = {
 /** Keeps one process's mode, and the permission rules that go with it. */
 export class ModeControl {
   detour: Detour | undefined;
-  readonly #setting: Setting;
+  readonly #context: Context;
   #mode: Mode;
   #remembered: string[];
   /** Rules change ahead of the mode, so that no call runs under the rules of a wider one. */
   #rulesMode: Mode;
-  /** Unknown for a process that an earlier host drove. */
-  #applied: Rules | undefined;
+  /** These are unknown for a process that an earlier host drove. */
+  #applied: Fields | undefined;
   #isDetouring = false;
   #approval: { callId: string; settle(): void } | undefined;
   #applying: Promise<unknown> = Promise.resolve();
 
-  constructor(setting: Setting, isAttached: boolean) {
-    this.#setting = setting;
-    this.detour = setting.detour;
-    this.#mode = setting.start.mode.mode;
+  constructor(context: Context, isAttached: boolean) {
+    this.#context = context;
+    this.detour = context.detour;
+    this.#mode = context.start.mode.mode;
     this.#rulesMode = this.#mode;
-    this.#applied = isAttached ? undefined : NO_RULES;
-    this.#remembered = setting.start.rules;
+    this.#applied = isAttached ? undefined : context.settings.initial;
+    this.#remembered = context.start.rules;
   }
 
   get mode(): Mode {
@@ -65,13 +67,13 @@ export class ModeControl {
   }
 
   get guard(): Guard | undefined {
-    return this.#setting.grants.guardFor(this.#rulesMode);
+    return this.#context.grants.guardFor(this.#rulesMode);
   }
 
   /** A subagent, skill or slash command is starting, and waits for this. */
   hear(event: HookInput): Promise<void> {
-    this.#setting.grants.hear(event);
-    this.#setting.checkpoint();
+    this.#context.grants.hear(event);
+    this.#context.checkpoint();
     return this.assertRules();
   }
 
@@ -100,7 +102,7 @@ export class ModeControl {
     this.#assertOffered(mode);
     try {
       if (isWider(this.#rulesMode, mode)) await this.#applyRules(mode);
-      const reply = await this.#setting.query.setPermissionMode(PERMISSION_MODES[mode]);
+      const reply = await this.#context.query.setPermissionMode(PERMISSION_MODES[mode]);
       // Lets older reports of the mode through first.
       await setImmediate();
       const reported = modeFrom(reply?.mode) ?? this.#mode;
@@ -134,7 +136,7 @@ export class ModeControl {
   }
 
   async #takeDetour(detour: Detour): Promise<void> {
-    const { query, checkpoint } = this.#setting;
+    const { query, checkpoint } = this.#context;
     this.#isDetouring = true;
     try {
       await Promise.all([query.setPermissionMode(PERMISSION_MODES[detour.mode]), query.setPermissionMode("plan")]);
@@ -153,7 +155,7 @@ export class ModeControl {
   async #followGrants(message: SDKMessage): Promise<void> {
     if (message.type === "stream_event") return;
     const before = this.guard;
-    await this.#setting.grants.follow(message, () => commandRules(this.#setting.query));
+    await this.#context.grants.follow(message, () => commandRules(this.#context.query));
     if (!isDeepStrictEqual(before, this.guard)) await this.assertRules();
   }
 
@@ -176,9 +178,10 @@ export class ModeControl {
 
   /** Whether this asks only because Plan overrides a rule or a skill, about the plan file, which Plan itself lets it write. */
   isPlanFileEdit(tool: string, path: string): boolean {
-    const isPlanFile = isUsualPlanFile(configFolder(this.#setting.env), path);
+    const isPlanFile = isUsualPlanFile(configFolder(this.#context.env), path);
     const isGuarded = this.isPlanning && this.guard?.inPlan === "all" && categoryOf(tool) === "edit";
-    return isPlanFile && (isGuarded || (this.#applied ?? NO_RULES).permissions.ask.includes(tool));
+    const asksFor = (settings?: Fields) => [fieldsOf(settings?.permissions).ask].flat().includes(tool);
+    return isPlanFile && (isGuarded || (asksFor(this.#applied) && !asksFor(this.#context.settings.initial)));
   }
 
   /** Applies the rules of the mode in force, which undoes `beforePlan` if Plan did not follow. */
@@ -187,22 +190,23 @@ export class ModeControl {
   }
 
   #assertOffered(mode: Mode): void {
-    const refusal = this.#setting.ground.offers.find((offer) => offer.mode === mode)?.unavailable;
+    const refusal = this.#context.settings.offers.find((offer) => offer.mode === mode)?.unavailable;
     if (refusal) throw new Error(refusal);
   }
 
   #report(mode: Mode): void {
     this.#mode = mode;
-    this.#setting.emit({ type: "mode", mode });
+    this.#context.emit({ type: "mode", mode });
   }
 
   #applyRules(mode: Mode): Promise<void> {
     this.#rulesMode = mode;
     const applied = this.#applying.then(async () => {
-      const { ground, grants, query } = this.#setting;
-      const rules = await ground.rulesFor(query, mode === "plan", this.#remembered, grants.guardFor(mode));
+      const { settings, grants, query } = this.#context;
+      const rules = await settings.forMode(query, mode === "plan", this.#remembered, grants.guardFor(mode));
       if (isDeepStrictEqual(rules, this.#applied)) return;
-      await query.applyFlagSettings(rules);
+      const { permissions, hooks, sandbox } = rules as Settings;
+      await query.applyFlagSettings({ permissions, hooks, sandbox });
       this.#applied = rules;
     });
     this.#applying = applied.catch(() => {});

@@ -1,5 +1,6 @@
 import type { EffortLevel, HookCallback, HookCallbackMatcher, Options } from "@anthropic-ai/claude-agent-sdk";
 import type { Environment, Launch, RunSettings } from "../agent.ts";
+import type { ConnectOptions } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
 import { GUARD_MATCHER, judge } from "./guard.ts";
 import type { ModeControl } from "./mode-control.ts";
@@ -14,8 +15,10 @@ const LONGEST_HOOK_S = 2_147_000;
 export function launchOptions(
   launch: RunSettings & Pick<Launch, "resumeTurn">,
   env: Environment,
-  { setup, offers, instructions }: ResolvedSettings,
-): Options & { cwd: string } {
+  { setup, flags, offers, instructions, initial }: ResolvedSettings,
+): ConnectOptions {
+  const custom = flags.value("--system-prompt");
+  const append = [flags.value("--append-system-prompt"), instructions].filter(Boolean).join("\n\n");
   return {
     cwd: launch.cwd,
     env: {
@@ -27,22 +30,18 @@ export function launchOptions(
     },
     // Left out, the mode would come from a settings file.
     permissionMode: PERMISSION_MODES[launch.mode.mode],
-    // Needed for a later switch to Full access. As root, the agent would exit at once, whatever its mode.
+    // This is needed for a later switch to Full access. As root, the agent would exit at once, whatever its mode.
     allowDangerouslySkipPermissions: offers.some(({ mode, unavailable }) => mode === "full" && !unavailable),
     askWhenAutoModeCannotCheck: true,
-    systemPrompt: {
-      type: "preset",
-      preset: "claude_code",
-      ...(instructions && { append: instructions, snapshot: false }),
-    },
+    systemPrompt:
+      custom === undefined
+        ? { type: "preset", preset: "claude_code", ...(append && { append }), ...(instructions && { snapshot: false }) }
+        : [custom, append].filter(Boolean).join("\n\n"),
     // The agent itself would run a folder's hooks whether or not the folder is trusted, also those that appear later.
-    settingSources: setup.trusted ? ["user", "project", "local"] : ["user"],
-    settings: {
-      askUserQuestionTimeout: "never",
-      dialogExpiry: "never",
-      // Otherwise a command in Plan goes to the reviewer, and not to a person.
-      useAutoModeDuringPlan: false,
-    },
+    settingSources: flags.settingSources.filter((source) => setup.trusted || source === "user"),
+    settings: initial,
+    mcpServers: flags.mcpServers,
+    args: flags.hostArgs,
     includePartialMessages: true,
     forwardSubagentText: true,
     ...(launch.sessionId && { resume: launch.sessionId }),
@@ -50,7 +49,7 @@ export function launchOptions(
   };
 }
 
-/** On few tools, as each hook makes its call wait for the host, and for the next one if there is none. */
+/** Returns hooks for few tools only, as each hook makes its call wait for the host, and for the next one if there is none. */
 export function hooksFor(
   { setup, instructions }: ResolvedSettings,
   ask: HookCallback,

@@ -10,7 +10,7 @@ export type Overruled = { id: string; tool: string; said: string };
  * Of two equal hooks, Claude Code runs the later. So a group of hooks that could answer a plan or a question is given
  * again for those tools, in a form whose reply comes too late.
  */
-export function disarmed({ matcher, hooks }: Fields): Fields[] {
+function disarmed({ matcher, hooks }: Fields): Fields[] {
   return FOR_A_PERSON.filter((tool) => matches(textOf(matcher), tool)).map((tool) => ({
     matcher: tool,
     hooks: listOf(hooks).map((hook) => ({
@@ -23,7 +23,12 @@ export function disarmed({ matcher, hooks }: Fields): Fields[] {
   }));
 }
 
-/** For flag settings. From the agent's own list, as a copy of a hook that it did not load would make that one run. */
+/** Returns the disarmed copies of one event's hooks in `settings`. */
+export function disarmedHooks(settings: Fields, event: string): Fields[] {
+  return listOf(fieldsOf(settings.hooks)[event]).flatMap(disarmed);
+}
+
+/** Works from the agent's own list, as a copy of a hook that it did not load would make that hook run. */
 export async function disarmedCallHooks(query: Query): Promise<Fields[]> {
   return (await callHooks(query)).flatMap(({ editable }) => {
     const { matcher, config } = fieldsOf(editable);

@@ -18,7 +18,7 @@ import { isPlanFile } from "./plan-file.ts";
 import { promptContent } from "./prompt-content.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
-import { chooseSetup, groundFor, launchRefusal, type ResolvedSettings } from "./setup.ts";
+import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } from "./setup.ts";
 import { Steps } from "./steps.ts";
 import { storedTodos } from "./transcripts.ts";
 import { exitFailure, NOTHING_TO_RESUME, reattachFailure } from "./translate/failures.ts";
@@ -40,8 +40,6 @@ export class ClaudeRun implements AgentRun {
   #link: Ready | undefined;
   #model: string | null;
   #grants = new Grants();
-  /** As an earlier host left it. */
-  #detour: Detour | undefined;
   /** The process has answered `initialize`, so what it says from here on is news. */
   #isLive = false;
   #wasReady = false;
@@ -149,14 +147,14 @@ export class ClaudeRun implements AgentRun {
 
   async #launch(launch: Launch): Promise<Ready | undefined> {
     const env = this.#env;
-    const ground = await groundFor(env, launch, await chooseSetup(env, launch));
-    const refusal = await launchRefusal(launch, ground);
+    const settings = await resolveSettings(env, launch, await chooseSetup(env, launch));
+    const refusal = await launchRefusal(launch, settings);
     if (refusal) return this.#fail(refusal);
     if (launch.sessionId) this.#reader.beginWith(await storedTodos(env, launch.sessionId));
     if (launch.resumeTurn) this.#reader.turns.resumed(launch.resumeTurn);
     this.#isGated = launch.resumeTurn !== undefined;
 
-    const ready = await this.#open(launch, ground);
+    const ready = await this.#open(launch, settings);
     await ready.modes.assertRules();
     // As a launch option, the effort would outrank every later change.
     if (launch.effort) await applyEffort(ready, launch.effort);
@@ -175,15 +173,14 @@ export class ClaudeRun implements AgentRun {
     const checkpoint = readCheckpoint(note);
     this.#model = checkpoint.model;
     this.#grants = new Grants(checkpoint.grants);
-    this.#detour = checkpoint.detour;
     this.#reader.restore(checkpoint);
     turns.expect(sent);
     this.#isGated = checkpoint.isGated;
     this.#requests.beginRejoining(reattachment.openRequests);
 
-    const ground = await groundFor(this.#env, reattachment, checkpoint.setup);
-    const { unanswered } = checkpoint;
-    const ready = await this.#open({ ...reattachment, spawn: () => process }, ground, { offset, unanswered });
+    const settings = await resolveSettings(this.#env, reattachment, checkpoint.setup);
+    const { unanswered, detour } = checkpoint;
+    const ready = await this.#open({ ...reattachment, spawn: () => process }, settings, { offset, unanswered, detour });
     await ready.modes.assertRules();
     // Neither is worth the process, as neither is when a person first asks for it.
     await applyEffort(ready, effort).catch(() => {});
@@ -194,12 +191,16 @@ export class ClaudeRun implements AgentRun {
     return ready;
   }
 
-  async #open(start: RunSettings & Pick<Launch, "spawn">, ground: ResolvedSettings, past?: WirePast): Promise<Ready> {
+  async #open(
+    start: RunSettings & Pick<Launch, "spawn">,
+    settings: ResolvedSettings,
+    past?: WirePast & { detour?: Detour },
+  ): Promise<Ready> {
     this.#over.signal.throwIfAborted();
     const { canUseTool, onElicitation, preToolUse } = this.#requests;
-    const hooks = hooksFor(ground, preToolUse, () => this.#link?.modes);
-    const plain = { ...launchOptions(start, this.#env, ground), canUseTool, onElicitation, hooks };
-    const options = withAnnouncing(plain, start.calls, ground.setup.guardsInHost);
+    const hooks = hooksFor(settings, preToolUse, () => this.#link?.modes);
+    const plain = { ...launchOptions(start, this.#env, settings), canUseTool, onElicitation, hooks };
+    const options = withAnnouncing(plain, start.calls, settings.setup.guardsInHost);
     this.#connecting = connect(this.#isGated ? withGate(options, this.#gate) : options, start.spawn, past);
     const connection = await this.#connecting;
     const { query, wire } = connection;
@@ -208,15 +209,15 @@ export class ClaudeRun implements AgentRun {
         query,
         env: this.#env,
         start,
-        ground,
+        settings,
         grants: this.#grants,
-        detour: this.#detour,
+        detour: past?.detour,
         checkpoint: () => this.#acknowledge(),
         emit: this.#emit,
       },
       past !== undefined,
     );
-    this.#link = { ...connection, modes, setup: ground.setup };
+    this.#link = { ...connection, modes, setup: settings.setup };
 
     let reported: unknown;
     wire.listen({
@@ -235,7 +236,7 @@ export class ClaudeRun implements AgentRun {
 
   async #announce({ process, modes }: Ready): Promise<void> {
     const pid = await process.pid;
-    // First, so that every process that the journal knows as ready has a checkpoint.
+    // This comes first, so that every process that the journal knows as ready has a checkpoint.
     this.#acknowledge();
     this.#wasReady = true;
     this.#emit({ type: "ready", mode: modes.mode, pid });
@@ -278,7 +279,7 @@ export class ClaudeRun implements AgentRun {
     this.#acknowledge();
   }
 
-  /** For a step that nobody awaits. */
+  /** Adds a step that nobody awaits. */
   #tell(step: (ready: Ready) => void | Promise<void>): void {
     this.#steps.add(step).catch((error: unknown) => this.#crashed(error));
   }

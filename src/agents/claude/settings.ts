@@ -7,6 +7,7 @@ import { selfAndParents } from "../../workspace/containment.ts";
 import type { Environment, FolderConfig } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
 import { configFolder, homeFolder } from "./environment.ts";
+import type { ChatFlags } from "./flags.ts";
 import { MODE_SUMMARIES } from "./translate/modes.ts";
 
 // The SDK's `resolveSettings` reads the host's own environment, not the agent's, so the files are read here.
@@ -20,13 +21,15 @@ const POLICY_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 /** In a `.claude` folder. Agents, skills and commands can carry hooks, shell commands and allow rules. */
 const FOLDER_CONFIG = ["settings.json", "settings.local.json", "agents", "skills", "commands"];
 
-export async function offeredModes(env: Environment): Promise<ModeOffer[]> {
+export async function offeredModes(env: Environment, flags?: ChatFlags): Promise<ModeOffer[]> {
   const unavailable: Partial<Record<Mode, string>> = {};
   if (process.getuid?.() === 0 && env.IS_SANDBOX !== "1") {
     unavailable.full = "Claude Code refuses Full access when it runs as root. Run Reins as an ordinary user.";
   }
-  for (const file of await personalFiles(env)) {
-    const settings = await readSettings(file);
+  if (flags?.has("--restricted")) unavailable.full = "Full access is turned off by this chat's --restricted flag.";
+  const sources = new Map([["this chat's --settings", flags?.settings ?? {}]]);
+  for (const file of await personalFiles(env)) sources.set(file, await readSettings(file));
+  for (const [file, settings] of sources) {
     const { disableBypassPermissionsMode, disableAutoMode } = fieldsOf(settings.permissions);
     if (disableBypassPermissionsMode === "disable") {
       unavailable.full = `Full access is turned off by disableBypassPermissionsMode in ${file}.`;

@@ -1,8 +1,8 @@
 import type { Agent, SessionSummary } from "../../agents/agent.ts";
 import { claudeAgent } from "../../agents/claude/agent.ts";
 import { claudeBinary } from "../../agents/claude/binary.ts";
+import { captureFlags } from "../../agents/claude/flags.ts";
 import { ClaudeArguments } from "../../agents/claude/terminal/arguments.ts";
-import { ownSettings } from "../../agents/claude/terminal/flag-settings.ts";
 import { enter, narrower, startingMode } from "../../core/modes.ts";
 import { readConfig } from "../../host/settings/config.ts";
 import { spawnAgent } from "../../keeper/process.ts";
@@ -21,11 +21,11 @@ export async function run(typed: string[]): Promise<void> {
     process.exitCode = (await runOnScreen({ command: claudeBinary(), args: typed, env }, process.cwd()).exited).code;
     return;
   }
-  await ownSettings(args);
+  const flags = await captureFlags(args, process.cwd());
   const agent = claudeAgent({ env, spawn: spawnAgent });
   const session = await namedSession(agent, args);
   if (!args.has("--fork-session")) {
-    process.exitCode = await driveFromTerminal(agent, { session: session?.id, mode: args.mode }, typed);
+    process.exitCode = await driveFromTerminal(agent, { session: session?.id, mode: args.mode, flags }, typed);
     return;
   }
   // Which session a picker will copy can't be known, so the copy must not get a wide default.
@@ -33,7 +33,7 @@ export async function run(typed: string[]): Promise<void> {
   const { mode, timeLimits } = session ? await forkedMode(agent, session, args.mode) : { mode: args.mode ?? unknown };
   process.exitCode = await driveFromTerminal(
     agent,
-    { mode, timeLimits },
+    { mode, timeLimits, flags },
     session ? ["--fork-session", "--resume", session.id, ...args.withoutSession()] : typed,
   );
 }

@@ -15,7 +15,9 @@ import { watchUntilClaimed } from "./live-view.ts";
 import { SessionReporter, type TerminalEnd } from "./session-reporter.ts";
 
 /** What the terminal is to run next. With no `chat` and no `session`, whatever the agent's own arguments lead to. */
-export type Target = Pick<TerminalOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded">;
+export type Target = Pick<TerminalOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded"> & {
+  flags?: string[];
+};
 
 type Start = Omit<TerminalLaunch, "args" | "isFirst" | "draft">;
 
@@ -24,7 +26,8 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
   const { terminal } = agent;
   if (!terminal) throw new Refusal("unavailable", `${agent.name} has no terminal UI that Reins can run.`);
   const client = newClient(true);
-  let target = first;
+  const { flags: terminalArgs, ...firstTarget } = first;
+  let target: Target = firstTarget;
   let isFirst = true;
   let isWatching = false;
   let draft = "";
@@ -44,7 +47,7 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
       }
       const start = chat ? startOf(chat) : await startAlone(agent, opening);
       const stay = new SessionReporter(client, opening, chat?.id);
-      const end: TerminalEnd = await stay.run(terminal, { ...start, args, isFirst, draft });
+      const end: TerminalEnd = await stay.run(terminal, { ...start, terminalArgs, args, isFirst, draft });
       draft = end.type === "exited" ? "" : stay.draft;
       if (end.type === "exited") {
         if (end.problem) warn(`Reins did not follow this conversation to its end. ${end.problem}`);

@@ -33,8 +33,11 @@ test("a prompt stays a prompt when the flag before it is taken out", () => {
   expect(kept).toEqual(["hello", "--add-dir", "a", "--verbose"]);
 });
 
-test("a later process keeps the flags, but not the prompt, the session or the mode", () => {
+test("a chat keeps the flags, but not the prompt, the session or the mode", () => {
   const first = of("-rabc --verbose hello --add-dir a b -w tree --new-flag x --dangerously-skip-permissions -- more");
   expect(first.value("--resume")).toBe("abc");
-  expect(first.lasting().join(" ")).toBe("--allow-dangerously-skip-permissions --verbose --add-dir a b --new-flag x");
+  expect(first.chatFlags().flatMap(({ words }) => words)).toEqual("--verbose --add-dir a b --new-flag x".split(" "));
+  expect(first.firstProcessOnly().without().join(" ")).toBe(
+    "hello -rabc -w tree --dangerously-skip-permissions -- more",
+  );
 });

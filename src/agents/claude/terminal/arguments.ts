@@ -4,17 +4,23 @@ import { modeFrom } from "../translate/modes.ts";
 /** A flag with its values, or an operand, whose `flag` is empty. `words` are as they were typed. */
 type Argument = { flag: string; values: string[]; words: string[] };
 
-const words = (list: string) => list.split(/\s+/);
+export const words = (list: string) => list.split(/\s+/);
 
 /** Any flag that is not listed takes the next word as its value, unless that is a flag too. */
 const SWITCHES = words(`--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --background
   --bare --bg --brief --chrome --continue --dangerously-skip-permissions --desktop --disable-slash-commands
   --exclude-dynamic-system-prompt-sections --fork-session --help --ide --no-chrome --print --restricted --safe-mode
-  --strict-mcp-config --tmux --verbose --version`);
-const LISTS = words(`--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file
-  --mcp-config --tools`);
-/** Their value may start with a dash. */
+  --strict-mcp-config --tmux --verbose --version --forward-subagent-text --include-hook-events
+  --include-partial-messages --no-session-persistence --replay-user-messages --init --init-only --maintenance`);
+const LISTS = words("--add-dir --allowedTools --betas --disallowedTools --file --mcp-config --tools");
+/** The value of these flags may start with a dash. */
 const TEXTS = words("--append-system-prompt --system-prompt --name");
+const SINGLE_VALUES = words(`--agent --agents --append-system-prompt-file --autocompact --debug-file --fallback-model
+  --plugin-dir --plugin-url --setting-sources --settings --system-prompt-file --system-prompt-snapshot`);
+const ALIASES: Record<string, string> = {
+  "--allowed-tools": "--allowedTools",
+  "--disallowed-tools": "--disallowedTools",
+};
 const SHORT: Record<string, string> = {
   c: "--continue",
   d: "--debug",
@@ -32,8 +38,16 @@ const SUBCOMMANDS =
 /** With these, no conversation runs in this terminal. */
 const ELSEWHERE = words("--print --help --version --bg --background --cloud --desktop --environment --tmux");
 const CHOOSE_SESSION = words("--continue --resume --from-pr --teleport --fork-session --session-id");
-/** What a chat has a say in, or what must not happen twice. An operand is the first prompt. */
-const ONLY_FIRST = ["", "--", ...words("--worktree --name --file --model --effort")];
+const CHOOSE_MODE = words("--permission-mode --dangerously-skip-permissions --allow-dangerously-skip-permissions");
+/** A chat does not keep these: it has its own setting for them, or they must not happen twice. "" is the prompt. */
+const FIRST_PROCESS_ONLY = [
+  "",
+  "--",
+  ...CHOOSE_SESSION,
+  ...CHOOSE_MODE,
+  ...words(`--worktree --name --file --model --effort --init --init-only --maintenance --prefill --resume-session-at
+    --resume-drops-turn --rewind-files`),
+];
 
 /** Claude Code's command line, read as far as Reins has to. The rest is passed on as it is. */
 export class ClaudeArguments {
@@ -43,12 +57,17 @@ export class ClaudeArguments {
     this.#all = split(typed);
   }
 
+  /** Whether the flag is known to take values. An unknown flag's are only guessed. */
+  static takesValues(flag: string): boolean {
+    return [...LISTS, ...TEXTS, ...SINGLE_VALUES].includes(flag);
+  }
+
   get passesThrough(): boolean {
     const first = this.#all.find(({ flag }) => flag === "" || flag === "--");
     return this.has(...ELSEWHERE) || (first?.flag === "" && SUBCOMMANDS.includes(first.words.join()));
   }
 
-  /** The mode that the person named. One that Reins lacks is Ask outside this terminal. */
+  /** Returns the mode that the person named. One that Reins lacks is Ask outside this terminal. */
   get mode(): Mode | undefined {
     const named = this.value("--permission-mode");
     if (named !== undefined) return modeFrom(named) ?? "ask";
@@ -92,18 +111,14 @@ export class ClaudeArguments {
     return this.without(...CHOOSE_SESSION);
   }
 
-  /** For a process that only picks a session, and is then started again on that session's chat. */
-  withoutPrompt(): string[] {
-    return this.without("", "--");
+  /** Returns the flags that travel with the chat. */
+  chatFlags(): Argument[] {
+    return this.#all.filter(({ flag }) => !FIRST_PROCESS_ONLY.includes(flag));
   }
 
-  /** For a later process in the same terminal. */
-  lasting(): string[] {
-    const skip = this.canSkipPermissions ? ["--allow-dangerously-skip-permissions"] : [];
-    return [
-      ...skip,
-      ...this.without(...CHOOSE_SESSION, ...ONLY_FIRST, "--permission-mode", "--dangerously-skip-permissions"),
-    ];
+  /** Returns the rest: the prompt, the session, the mode and whatever else counts for one process only. */
+  firstProcessOnly(): ClaudeArguments {
+    return new ClaudeArguments(this.without(...this.chatFlags().map(({ flag }) => flag)));
   }
 }
 
@@ -120,11 +135,11 @@ function split(typed: string[]): Argument[] {
 
 function takeFlag(word: string, rest: string[]): Argument {
   const [, long, assigned] = /^(--[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-  const flag = long ?? SHORT[word.charAt(1)] ?? word;
+  const flag = ALIASES[long ?? ""] ?? long ?? SHORT[word.charAt(1)] ?? word;
   const attached = long ? assigned : word.slice(2) || undefined;
   if (SWITCHES.includes(flag)) {
     if (long || !attached) return { flag, values: [], words: [word] };
-    // Such as `-cp`.
+    // Short switches can be joined, as in `-cp`.
     rest.unshift(`-${attached}`);
     return { flag, values: [], words: [word.slice(0, 2)] };
   }

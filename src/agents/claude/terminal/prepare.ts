@@ -1,23 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { Refusal } from "../../../protocol/refusal.ts";
 import type { Environment } from "../../agent.ts";
 import type { Fields } from "../../fields.ts";
 import type { TerminalLaunch, TerminalUi } from "../../terminal.ts";
 import { claudeBinary } from "../binary.ts";
 import { agentEnvironment } from "../environment.ts";
+import { ChatFlags } from "../flags.ts";
 import { allowRulesOf, settingsInForce } from "../settings.ts";
 import { turnsHooksOff } from "../setup.ts";
 import { PERMISSION_MODES } from "../translate/modes.ts";
 import { ClaudeArguments } from "./arguments.ts";
-import { flagSettings, loadedSettings, ownSettings } from "./flag-settings.ts";
 import { openHookListener } from "./hook-listener.ts";
 import { writeMod } from "./mod.ts";
 import { Observer } from "./observer.ts";
+import { loadedSettings, uiSettings } from "./ui-settings.ts";
 
 const SKIP_FLAGS = ["--dangerously-skip-permissions", "--allow-dangerously-skip-permissions"];
 
-/** The command line and the hooks for one process of Claude Code's terminal UI. No settings file is changed. */
+/** Prepares the command line and the hooks for one process of Claude Code's terminal UI. No settings file is changed. */
 export async function prepareTerminal(
   env: Environment,
   launch: TerminalLaunch,
@@ -25,34 +27,43 @@ export async function prepareTerminal(
 ): Promise<TerminalUi> {
   const { cwd, mode, sessionId, model, effort, rules } = launch;
   const given = new ClaudeArguments(launch.args);
-  const args = launch.isFirst ? given : new ClaudeArguments(given.lasting());
+  const args = launch.isFirst ? given.firstProcessOnly() : new ClaudeArguments([]);
+  const chatFlags = new ChatFlags(launch.terminalArgs);
+  if (chatFlags.refusal) throw new Refusal("unavailable", chatFlags.refusal);
   const command = claudeBinary();
-  const own = await ownSettings(args);
-  const loaded = await loadedSettings(env, cwd, args);
+  const own = chatFlags.settings;
+  const loaded = await loadedSettings(env, cwd, chatFlags);
   const [_user, ...policies] = await settingsInForce(env, cwd, false);
-  const observed = hooksRun(args, [...loaded, own], policies);
+  const observed = hooksRun(chatFlags, [...loaded, own], policies);
   // With this, Plan asks only because a hook makes it.
-  const canSkip = mode.mode === "full" || (observed && (args.canSkipPermissions || mode.level === "full"));
+  const canSkip = mode.mode === "full" || (observed && (given.canSkipPermissions || mode.level === "full"));
 
   const picks = args.choosesSession && !args.has("--fork-session");
   const newSession = sessionId || picks ? undefined : (args.value("--session-id") ?? randomUUID());
-  const allowRules = [
-    ...allowRulesOf([...(await settingsInForce(env, cwd, true)), own]),
-    ...args.values("--allowedTools", "--allowed-tools").flatMap((list) => list.match(/[^\s,(]+(\([^)]*\))?/g) ?? []),
-  ];
+  const allowRules = allowRulesOf([...(await settingsInForce(env, cwd, true)), own]);
   const door = await openHookListener((call) => observer.take(call));
   const session = sessionId ?? newSession;
   const observer = new Observer({ env, launch, session, observed, canSkip, allowRules, changed, door });
   await observer.ready;
-  const settingsFile = join(door.folder, "settings.json");
-  await writeFile(settingsFile, JSON.stringify(flagSettings(own, loaded, rules, door)), { mode: 0o600 });
+  const privateFile = async (name: string, content: string) => {
+    await writeFile(join(door.folder, name), content, { mode: 0o600 });
+    return join(door.folder, name);
+  };
+  const { mcpServers } = chatFlags;
+  const promptFile = (flag: string) => {
+    const text = chatFlags.value(`--${flag}`);
+    return text === undefined ? null : privateFile(flag, text);
+  };
 
   // Under this policy the flag would keep the UI from starting.
   const takesMod = observed && !policies.some(({ disableSideloadFlags }) => disableSideloadFlags);
 
   const flags = {
-    "--plugin-dir": takesMod ? await writeMod(door, launch.draft !== "") : null,
-    "--settings": settingsFile,
+    // These go in files, as a command line is short and other users can read it.
+    "--mcp-config": mcpServers && (await privateFile("mcp.json", JSON.stringify({ mcpServers }))),
+    "--system-prompt-file": await promptFile("system-prompt"),
+    "--append-system-prompt-file": await promptFile("append-system-prompt"),
+    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, rules, door))),
     // Left out, the mode would come from a settings file or the transcript. The person's word may be one that Reins lacks.
     "--permission-mode": args.value("--permission-mode") ?? PERMISSION_MODES[mode.mode],
     "--resume": sessionId,
@@ -60,22 +71,25 @@ export async function prepareTerminal(
     "--model": args.has("--model") ? null : model,
     "--effort": args.has("--effort") ? null : effort,
   };
-  const kept = new ClaudeArguments(sessionId ? args.withoutSession() : picks ? args.withoutPrompt() : launch.args);
+  // A process that only picks a session is started again on that session's chat, and gets the prompt then.
+  const once = new ClaudeArguments(sessionId ? args.withoutSession() : picks ? args.without("", "--") : args.without());
   return {
     command,
     args: [
+      ...(takesMod ? ["--plugin-dir", await writeMod(door, launch.draft !== "")] : []),
+      ...chatFlags.without("--settings", "--allowedTools", "--mcp-config", "--system-prompt", "--append-system-prompt"),
       ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : [])),
       ...(canSkip ? ["--allow-dangerously-skip-permissions"] : []),
-      ...(launch.isFirst ? kept : args).without(...SKIP_FLAGS, "--settings", "--permission-mode", "--session-id"),
+      ...once.without(...SKIP_FLAGS, "--permission-mode", "--session-id"),
     ],
-    // As the host does, so that the to-do list can be kept on either side.
+    // The host sets the same, so that the to-do list can be kept on either side.
     env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1", ...agentEnvironment(env), REINS_CHAT: launch.chatId },
     observer,
   };
 }
 
 /** Hooks that the person has turned off stay off, and ours with them. */
-function hooksRun(args: ClaudeArguments, settings: Fields[], policies: Fields[]): boolean {
-  if (args.has("--bare", "--safe-mode") || Object.assign({}, ...settings).disableAllHooks) return false;
+function hooksRun(flags: ChatFlags, settings: Fields[], policies: Fields[]): boolean {
+  if (flags.turnsCustomizationOff || Object.assign({}, ...settings).disableAllHooks) return false;
   return !policies.some(turnsHooksOff);
 }

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { selfAndParents } from "../../../workspace/containment.ts";
+import type { Environment } from "../../agent.ts";
+import type { Fields } from "../../fields.ts";
+import { configFolder } from "../environment.ts";
+import { flagSettings } from "../flag-settings.ts";
+import type { ChatFlags } from "../flags.ts";
+import { disarmedHooks } from "../rival-hooks.ts";
+import { readSettings } from "../settings.ts";
+import type { HookListener } from "./hook-listener.ts";
+
+/** About 24 days, the most that a timer can hold. */
+const LONGEST_S = 2_147_000;
+const REPORTED_EVENTS = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "UserPromptExpansion",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+  "PostModelSwitch",
+  "Stop",
+  "Interrupt",
+];
+
+/** Returns the person's and the folder's settings that this process will load, weakest first. */
+export function loadedSettings(env: Environment, cwd: string, flags: ChatFlags): Promise<Fields[]> {
+  const files = {
+    user: [join(configFolder(env), "settings.json")],
+    project: [join(cwd, ".claude", "settings.json")],
+    local: [...new Set([cwd, repositoryOf(cwd) ?? cwd])].map((at) => join(at, ".claude", "settings.local.json")),
+  };
+  const loaded = flags.settingSources.flatMap((source) => files[source]);
+  return Promise.all(loaded.map(readSettings));
+}
+
+export function uiSettings(own: Fields, loaded: Fields[], rules: string[], listener: HookListener): Fields {
+  // A call must not go ahead if this hook fails.
+  const guards = [{ hooks: [{ ...listener.hook(), onFailure: "block" }] }];
+  // These matter where a policy keeps the mod out. An ask rule would not do, as it stops a device's answer too.
+  const rivals = (event: string) => [...loaded, own].flatMap((settings) => disarmedHooks(settings, event));
+  const added: Record<string, Fields[]> = {
+    ...Object.fromEntries(REPORTED_EVENTS.map((event) => [event, [{ hooks: [listener.hook()] }]])),
+    PreToolUse: [...rivals("PreToolUse"), ...guards],
+    PreSkillShellCommand: guards,
+    PermissionRequest: [...rivals("PermissionRequest"), { hooks: [{ ...listener.hook(), timeout: LONGEST_S }] }],
+  };
+  return flagSettings(own, { allow: rules, hooks: added });
+}
+
+function repositoryOf(folder: string): string | undefined {
+  return selfAndParents(folder).find((each) => existsSync(join(each, ".git")));
+}
