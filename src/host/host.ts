@@ -10,35 +10,40 @@ import type { HostInfo } from "../protocol/host.ts";
 import { AgentCatalog } from "./agents/agent-catalog.ts";
 import { keeperOf } from "./agents/keeper-client.ts";
 import { knownAgents } from "./agents/known-agents.ts";
+import { agentMethods } from "./agents/methods.ts";
 import { Attachments } from "./attachments/attachments.ts";
+import { attachmentMethods } from "./attachments/methods.ts";
 import { Histories } from "./changes/histories.ts";
-import { changesHandlers } from "./changes/methods.ts";
+import { changesMethods } from "./changes/methods.ts";
 import { AgentDriver } from "./chats/agent-driver.ts";
 import { ChatFactory } from "./chats/chat-factory.ts";
 import { Chats } from "./chats/chats.ts";
 import type { AgentsFate } from "./chats/live-chat.ts";
-import { drivingHandlers } from "./chats/methods.ts";
-import { tuningHandlers } from "./chats/settings-methods.ts";
+import { chatMethods } from "./chats/methods.ts";
+import { chatSettingsMethods } from "./chats/settings-methods.ts";
 import { Devices } from "./devices/devices.ts";
-import { deviceHandlers } from "./devices/methods.ts";
-import { importingHandlers } from "./history/import-methods.ts";
-import { creatingHandlers } from "./history/methods.ts";
+import { deviceMethods } from "./devices/methods.ts";
+import { importMethods } from "./history/import-methods.ts";
+import { historyMethods } from "./history/methods.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
-import { machineHandlers } from "./machine/methods.ts";
-import { typingHandlers } from "./prewarm/methods.ts";
+import { machineMethods } from "./machine/methods.ts";
+import { prewarmMethods } from "./prewarm/methods.ts";
 import { PrewarmPool } from "./prewarm/prewarm-pool.ts";
-import { composingHandlers } from "./prompts/methods.ts";
+import { promptMethods } from "./prompts/methods.ts";
+import { pushMethods } from "./push/methods.ts";
 import { startPush } from "./push/push.ts";
 import { serveMethods } from "./rpc/dispatcher.ts";
 import type { Services } from "./rpc/handler.ts";
 import { type Config, followConfig } from "./settings/config.ts";
-import { terminalHandlers } from "./terminal/methods.ts";
+import { settingsMethods } from "./settings/methods.ts";
+import { terminalMethods } from "./terminal/methods.ts";
 import { TerminalSessions } from "./terminal/terminal-sessions.ts";
 import { keepIndexed } from "./timeline/indexer.ts";
-import { readingHandlers } from "./timeline/methods.ts";
+import { timelineMethods } from "./timeline/methods.ts";
 import { Folders } from "./workspaces/folders.ts";
+import { workspaceMethods } from "./workspaces/methods.ts";
 import { Worktrees } from "./workspaces/worktrees.ts";
 
 export type HostOptions = Address & {
@@ -167,27 +172,32 @@ async function serve(
     host,
   };
   const factory = new ChatFactory(services);
-  const terminal = terminalHandlers(services, factory);
+  const terminal = terminalMethods(services, factory);
   const handlers = {
     ...terminal.handlers,
-    ...machineHandlers(services),
-    ...deviceHandlers(services, devices, push),
-    ...readingHandlers(services),
-    ...creatingHandlers(services, factory),
-    ...importingHandlers(services, factory),
-    ...tuningHandlers(services),
-    ...drivingHandlers(services),
-    ...composingHandlers(services),
-    ...typingHandlers(services, factory),
-    ...changesHandlers(services),
+    ...machineMethods(services),
+    ...settingsMethods(services),
+    ...agentMethods(services),
+    ...deviceMethods(services, devices),
+    ...pushMethods(services, push),
+    ...workspaceMethods(services),
+    ...timelineMethods(services),
+    ...chatMethods(services, factory),
+    ...chatSettingsMethods(services),
+    ...promptMethods(services),
+    ...attachmentMethods(services),
+    ...historyMethods(services, factory),
+    ...importMethods(services, factory),
+    ...prewarmMethods(services, factory),
+    ...changesMethods(services),
   };
-  const accept = serveMethods(handlers, devices, log);
+  const accept = serveMethods(handlers, chats, devices, log);
   const opening: Promise<Listeners> = openListeners({
     ...options,
     keys: journal.keys,
     devices,
     log,
-    // One door opens before the other, and nobody may see a chat before it has recovered.
+    // One listener opens before the other, and nobody may see a chat before it has recovered.
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
     await chats.recover(keeper);

@@ -13,6 +13,8 @@ const ALLOWED = {
   own: ["watch", "approve", "full"],
   /** An agent drives only chats no wider than its own. Neither it nor `approve` can widen one. */
   drive: ["approve", "full", "shell", "agent"],
+  /** It makes a chat, and at most reads the one that it names. The new chat's mode is held to the rule of `drive`. */
+  create: ["approve", "full", "shell", "agent"],
   answer: ["approve", "full", "shell"],
   person: ["full", "shell"],
   shell: ["shell"],

@@ -24,7 +24,7 @@ const name = z.string().min(1).max(256);
 const path = z.string().min(1).max(4096);
 const count = z.number().int().nonnegative();
 
-/** An id, or a unique prefix of one. */
+/** An id, or a unique prefix of one. Where a method requires `chat`, the dispatcher finds it and checks access to it. */
 const chat = name;
 
 /** Chosen by the client. A command that is sent again with the same key does nothing more. */
@@ -72,7 +72,7 @@ const paths = z.array(path.regex(/^[^\0]*$/)).max(10_000);
 /** `turn` is a prompt, or any item of its turn; without it, the last turn. `pick` names flagged files that go too. */
 const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), pick: paths.optional() };
 
-/** Everything that a client can ask of the host, through either door. `access.ts` says who may. */
+/** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   /** First on every connection. `insideChat` is `REINS_CHAT`, which is set in an agent's shell. */
   "host/hello": method<HostInfo>("read")({ wire: count, insideChat: name.optional() }),
@@ -127,7 +127,7 @@ export const METHODS = {
   /** Sends `list/event` notifications, starting with a reset. Archived chats are included. */
   "list/subscribe": method<null>("read")({}),
 
-  "chat/create": method<Chat>("drive")({
+  "chat/create": method<Chat>("create")({
     key,
     cwd: path.optional(),
     agent: name.optional(),
@@ -226,7 +226,7 @@ export const METHODS = {
   "chat/sleep": method<Chat>("drive")({ chat }),
 
   /** Keeps all up to the end of the turn of item `at`, else every turn that has ended. Reports `progress`. */
-  "chat/fork": method<Chat>("drive")({
+  "chat/fork": method<Chat>("create")({
     key,
     chat,
     at: name.optional(),
@@ -293,7 +293,7 @@ export const METHODS = {
   /** Newest first. */
   "session/list": method<OutsideSession[]>("read")({ cwd: path.optional() }),
   /** `session` is an id or a unique prefix. If a chat continues it already, adds what is new. Reports `progress`. */
-  "session/import": method<Chat>("drive")({ key, session: name, fork: z.boolean().optional(), mode: mode.optional() }),
+  "session/import": method<Chat>("create")({ key, session: name, fork: z.boolean().optional(), mode: mode.optional() }),
 
   /** Items that hold every word, anywhere and in any case. Newest first. */
   "item/search": method<SearchHit[]>("read")({

@@ -51,7 +51,7 @@ export class ChatFactory {
 
   async requireStart(agent: string, start: Start, caller: Caller): Promise<void> {
     const { mode } = startingMode(start);
-    caller.requireMayDrive(mode);
+    caller.requireMayUse(mode);
     requireMayStart(caller.actor, start);
     this.#services.agents.requireInstalled(agent);
     await this.#services.agents.requireMode(agent, mode);

@@ -1,25 +1,18 @@
-import type { Chat } from "../../protocol/chat.ts";
-import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import type { AgentCatalog } from "../agents/agent-catalog.ts";
-import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import type { LiveChat } from "./live-chat.ts";
+import { setMode } from "./set-mode.ts";
 
-/** Changes of mode, rules, model, effort and other options. Each returns once it is in force. */
-export function tuningHandlers({ chats, agents }: Services) {
+/** These methods change a chat's mode, rules, model, effort and options. Each returns once the change is in force. */
+export function chatSettingsMethods({ agents }: Services) {
   return {
-    "chat/setMode": ({ chat, mode, seconds }, caller) =>
-      setMode(agents, caller.drive(chats.get(chat)), mode, caller, seconds),
+    "chat/setMode": ({ chat, mode, seconds }, caller) => setMode(agents, chat, mode, caller, seconds),
 
-    "rule/revoke": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "rule/revoke": async ({ chat, ...params }, caller) => {
       await chat.dispatch({ type: "revokeRule", rule: params.rule, by: caller.actor });
       return chat.public;
     },
 
-    "chat/setModel": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "chat/setModel": async ({ chat, ...params }) => {
       const model = await agents.requireModel(chat.state.agent, params.model);
       const before = chat.state.model ?? (await agents.findModel(chat.state.agent, null))?.id ?? model.id;
       const refused = await chat.dispatch({ type: "setModel", model: model.id });
@@ -32,8 +25,7 @@ export function tuningHandlers({ chats, agents }: Services) {
       return chat.public;
     },
 
-    "chat/setEffort": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "chat/setEffort": async ({ chat, ...params }) => {
       const { agent, model, effort: before } = chat.state;
       const effort = params.effort && (await agents.requireEffort(agent, model, params.effort));
       const refused = await chat.dispatch({ type: "setEffort", effort });
@@ -42,8 +34,7 @@ export function tuningHandlers({ chats, agents }: Services) {
       throw new Refusal("unavailable", `The agent did not change its effort: ${refused}`);
     },
 
-    "chat/setOption": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "chat/setOption": async ({ chat, ...params }) => {
       const usual = chat.state.options ?? (await agents.details(chat.state.agent)).options ?? [];
       const among = chat.state.options ?? usual;
       const { id, name, value: before, choices } = requireNamed("option", params.option, among, (each) => each.id);
@@ -68,18 +59,4 @@ function requireNamed<Each extends { name: string }>(
   if (found) return found;
   const remedy = all.length ? `Use one of: ${all.map(idOf).join(", ")}.` : "The chat's agent has none.";
   throw new Refusal("invalid", `Unknown ${what} "${typed}". ${remedy}`);
-}
-
-export async function setMode(
-  agents: AgentCatalog,
-  chat: LiveChat,
-  mode: Mode,
-  caller: Caller,
-  seconds?: number,
-): Promise<Chat> {
-  await agents.requireMode(chat.state.agent, mode);
-  const refused = await chat.dispatch({ type: "setMode", mode, by: caller.actor, seconds });
-  if ((chat.state.terminal?.pending ?? chat.state).mode === mode) return chat.public;
-  const reason = refused ?? `it was changed to ${MODE_LABELS[chat.state.mode]} meanwhile.`;
-  throw new Refusal("unavailable", `The chat did not switch to ${MODE_LABELS[mode]}: ${reason}`);
 }

@@ -7,7 +7,7 @@ import type { ParsedParams } from "../../protocol/methods.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { ChatFactory } from "../chats/chat-factory.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { setMode } from "../chats/settings-methods.ts";
+import { setMode } from "../chats/set-mode.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { carryOverNotice } from "./carry-over.ts";
@@ -18,8 +18,8 @@ type ImportParams = ParsedParams<"session/import">;
 
 const STILL_OPEN = "The terminal is still open, and may not have recorded its latest mode. Check the mode.";
 
-/** Agent sessions that were started outside Reins. */
-export function importingHandlers({ journal, chats, agents, folders }: Services, factory: ChatFactory) {
+/** These methods list and import agent sessions that were started outside Reins. */
+export function importMethods({ journal, chats, agents, folders }: Services, factory: ChatFactory) {
   /** Sessions that a chat is being made to continue. */
   const continuing = new Map<string, Promise<Chat>>();
 
@@ -73,7 +73,7 @@ export function importingHandlers({ journal, chats, agents, folders }: Services,
   }
 
   async function importAgain(chat: LiveChat, agent: Agent, { key, mode }: ImportParams, caller: Caller) {
-    caller.drive(chat);
+    caller.requireMayDrive(chat);
     // A chat that is at work caught up when its process started.
     if (!chat.state.turn && !chat.state.tasks.length && !chat.state.queue.length) {
       await chat.whileHeld(() => catchUp(chat, agent.sessions, journal.timeline, caller.progress(key)));

@@ -2,10 +2,9 @@ import { asHistory } from "../../core/chat/history.ts";
 import { keepsAwake } from "../../core/chat/runs.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { narrowestKnownMode } from "../../core/chat/terminal.ts";
-import type { Start } from "../../core/modes.ts";
 import type { DatedItem, Item } from "../../protocol/item.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { reviewOf } from "../changes/methods.ts";
+import { reviewOf } from "../changes/review-of.ts";
 import type { ChatFactory } from "../chats/chat-factory.ts";
 import { optionalPrompt } from "../prompts/new-prompt.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
@@ -13,11 +12,9 @@ import { receiptFor } from "../rpc/receipts.ts";
 import { carryOverNotice } from "./carry-over.ts";
 import { catchUp, type Progress } from "./catch-up.ts";
 
-const DEFAULT_AGENT = "claude";
-
-/** New chats, forks and rewinds. */
-export function creatingHandlers(services: Services, factory: ChatFactory) {
-  const { journal, chats, agents, folders, attachments, terminals, worktrees } = services;
+/** These methods fork and rewind chats. */
+export function historyMethods(services: Services, factory: ChatFactory) {
+  const { journal, agents, attachments, terminals, worktrees } = services;
   const { timeline } = journal;
 
   /** By its id. A prompt is also found by the start of its id. */
@@ -53,33 +50,8 @@ export function creatingHandlers(services: Services, factory: ChatFactory) {
   }
 
   return {
-    "chat/create": (params, caller) =>
+    "chat/fork": ({ chat, ...params }, caller) =>
       factory.make(params.key, caller, async () => {
-        const prompt = optionalPrompt(params, caller, attachments);
-        const like = params.like === undefined ? undefined : chats.get(params.like).state;
-        const agent = agents.get(params.agent ?? like?.agent ?? DEFAULT_AGENT).id;
-        const cwd = params.cwd ?? like?.cwd;
-        if (!cwd) throw new Refusal("invalid", "Name the folder that the chat works in.");
-        if (like && !params.cwd) await worktrees.ready(like);
-        const settings = factory.settings(agent);
-        const choice = { saved: settings.mode, named: params.mode };
-        const start: Start = like
-          ? { how: "like", source: narrowestKnownMode(like), ...choice }
-          : { how: "new", ...choice };
-        const model = await factory.modelChoice(agent, like?.agent === agent ? like : settings, params);
-        if (params.trust) {
-          caller.requireAccess("person");
-          await factory.requireStart(agent, start, caller);
-          await folders.trust(cwd);
-        }
-        const id = caller.nextChatId;
-        caller.nextChatId = undefined;
-        return { id, agent, cwd, start, prompt, ...model, worktree: params.worktree ? "clean" : undefined };
-      }),
-
-    "chat/fork": (params, caller) =>
-      factory.make(params.key, caller, async () => {
-        const chat = chats.get(params.chat);
         await worktrees.ready(chat.state);
         // The cut is chosen in the timeline, so that has to hold all that the transcript does.
         const { sessions } = agents.get(chat.state.agent);
@@ -134,8 +106,7 @@ export function creatingHandlers(services: Services, factory: ChatFactory) {
         };
       }),
 
-    "chat/rewind": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "chat/rewind": async ({ chat, ...params }, caller) => {
       const { receipt, earlier } = receiptFor(journal, chat, "rewind", params.key);
       if (earlier !== undefined) return chat.public;
       const { id: from, position } = requireItem(chat.state, params.item);

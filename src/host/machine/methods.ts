@@ -1,12 +1,9 @@
-import { startingMode } from "../../core/modes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { WIRE_VERSION } from "../../protocol/wire.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import { getSetting, readConfig, setSetting } from "../settings/config.ts";
-import { listFolder } from "../workspaces/folders.ts";
 
-/** The methods about the host and its machine, rather than about a chat. */
-export function machineHandlers({ paths, chats, agents, folders, prewarmed, host }: Services) {
+/** These methods are about the host's own process. */
+export function machineMethods({ chats, prewarmed, host }: Services) {
   return {
     "host/hello": ({ wire, insideChat }, caller) => {
       if (wire !== WIRE_VERSION) {
@@ -28,41 +25,6 @@ export function machineHandlers({ paths, chats, agents, folders, prewarmed, host
     "host/check": () => host.check(),
     "host/stop": ({ keepAgents }) => {
       setImmediate(() => host.close(keepAgents ? "keep" : "end"));
-      return null;
-    },
-
-    "config/get": ({ key }) => getSetting(paths.config, key),
-    "config/set": ({ key, value }) => setSetting(paths.config, key, value),
-
-    "agent/list": () => {
-      const settings = readConfig(paths.config).agents;
-      return Promise.all(
-        agents.all.map(async (agent) => ({
-          id: agent.id,
-          name: agent.name,
-          modes: await agent.modes(),
-          defaultMode: startingMode({ how: "new", saved: settings[agent.id]?.mode }).level,
-          steers: agent.steers ?? true,
-          missing: agent.absence?.(),
-        })),
-      );
-    },
-    "agent/details": ({ agent }) => agents.details(agent),
-
-    "folder/list": ({ path }) => listFolder(folders.home, path),
-    "folder/inspect": ({ path, agent }) => folders.inspect(path, agent),
-    "folder/trust": async ({ path }) => {
-      const isTrusted = async ({ cwd, agent }: { cwd: string; agent: string }) =>
-        (await folders.inspect(cwd, agent).catch(() => undefined))?.trusted;
-      // A running agent may have started before its folder had any configuration to skip.
-      const waiting = [];
-      for (const chat of chats.list()) {
-        if (chat.skippedConfig.length || (chat.agentPid && !(await isTrusted(chat)))) waiting.push(chat);
-      }
-      await folders.trust(path);
-      for (const chat of waiting) {
-        if (await isTrusted(chat)) void chats.find(chat.id)?.dispatch({ type: "folderTrusted" });
-      }
       return null;
     },
   } satisfies Partial<Handlers>;

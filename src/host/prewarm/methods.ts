@@ -14,7 +14,7 @@ import { fingerprintOf, readAtStart, type Terms } from "./prewarmed-agent.ts";
 type Plan = { agent: Agent; terms: Terms; chat?: LiveChat };
 
 /** Starts an agent while its message is being typed. It only saves time: a launch checks everything again. */
-export function typingHandlers({ journal, chats, agents, folders, prewarmed }: Services, factory: ChatFactory) {
+export function prewarmMethods({ journal, chats, agents, folders, prewarmed }: Services, factory: ChatFactory) {
   /** Each caller's latest wish. An earlier one that is still being checked starts nothing. */
   const latest = new WeakMap<Caller, symbol>();
 
@@ -79,7 +79,7 @@ export function typingHandlers({ journal, chats, agents, folders, prewarmed }: S
   }
 
   return {
-    "typing/chat": ({ chat }, caller) => prepare(caller, async () => forSleeping(chats.get(chat))),
+    "typing/chat": ({ chat }, caller) => prepare(caller, async () => forSleeping(chat)),
     "typing/newChat": (params, caller) => prepare(caller, () => forNew(params, caller)),
     "typing/stop": (_params, caller) => stop(caller),
   } satisfies Partial<Handlers>;

@@ -46,7 +46,7 @@ export class Caller {
   }
 
   /** An agent could otherwise borrow another chat's access. */
-  requireMayDrive(mode: Mode): void {
+  requireMayUse(mode: Mode): void {
     const own = this.#ownChat?.state.mode;
     if (!own || !isWider(mode, own)) return;
     throw new Refusal(
@@ -60,15 +60,15 @@ export class Caller {
     return this.#ownChat?.state.timeLimits;
   }
 
-  drive(chat: LiveChat): LiveChat {
-    this.requireMayDrive(chat.state.mode);
+  /** An agent may drive only a chat whose access is no wider, and lasts no longer, than its own. */
+  requireMayDrive(chat: LiveChat): void {
+    this.requireMayUse(chat.state.mode);
     if (outlasts(chat.state, this.timeLimits)) {
       throw new Refusal(
         "forbidden",
         "This agent's access has a time limit, so it can't drive a chat whose access lasts longer.",
       );
     }
-    return chat;
   }
 
   /** Reports on the command with that key, a few times a second at most. */

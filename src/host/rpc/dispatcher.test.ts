@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { until } from "../../../tests/support/until.ts";
 import { Inbox } from "../../protocol/inbox.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { readingHandlers } from "../timeline/methods.ts";
+import { timelineMethods } from "../timeline/methods.ts";
 import { serveMethods } from "./dispatcher.ts";
 
 test("a slow reader that is disconnected by a subscription's first event is not left subscribed", async () => {
@@ -19,7 +19,7 @@ test("a slow reader that is disconnected by a subscription's first event is not 
     close: () => inbox.end(),
     listen: (listener) => inbox.listen(listener),
   };
-  serveMethods(readingHandlers({ chats }))(wire, { kind: "shell", name: "Shell" });
+  serveMethods(timelineMethods({ chats }), chats)(wire, { kind: "shell", name: "Shell" });
   inbox.message(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "list/subscribe" }));
   await until(() => inbox.ended);
   expect(unsubscribe).toHaveBeenCalledOnce();

@@ -1,13 +1,14 @@
 import { createJSONRPCErrorResponse, JSONRPCErrorCode, JSONRPCServer } from "json-rpc-2.0";
 import type { Logger } from "pino";
-import type { ZodError } from "zod";
-import { METHODS, type MethodName, type ParsedParams } from "../../protocol/methods.ts";
+import { type ZodError, ZodString } from "zod";
+import { METHODS, type MethodName } from "../../protocol/methods.ts";
 import { messageOf, REFUSAL_CODE, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Wire } from "../../protocol/wire.ts";
+import type { Chats } from "../chats/chats.ts";
 import type { Devices } from "../devices/devices.ts";
 import { Caller } from "./caller.ts";
-import type { Handlers } from "./handler.ts";
+import type { HandlerParams, Handlers } from "./handler.ts";
 import { SendBuffer } from "./send-buffer.ts";
 
 /** For files other than the journal, such as the settings and a fork's transcript. */
@@ -15,7 +16,12 @@ const NO_ROOM_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 const NO_ROOM = new Refusal("unavailable", "The host's disk is full. Free some space on it, then try again.");
 
 /** Returns what both listeners hand their connections to: the method table, validated and guarded. */
-export function serveMethods(handlers: Handlers, devices: Devices, log: Logger): (wire: Wire, actor: Actor) => void {
+export function serveMethods(
+  handlers: Handlers,
+  chats: Chats,
+  devices: Devices,
+  log: Logger,
+): (wire: Wire, actor: Actor) => void {
   const server = new JSONRPCServer<Caller>({
     errorListener: (_message, error) => {
       if (!(error instanceof Refusal)) log.error({ err: error }, "A method failed");
@@ -28,7 +34,7 @@ export function serveMethods(handlers: Handlers, devices: Devices, log: Logger):
       : createJSONRPCErrorResponse(id, JSONRPCErrorCode.InternalError, `The host failed: ${messageOf(error)}`);
   };
   for (const name of Object.keys(METHODS) as MethodName[]) {
-    server.addMethod(name, (params, caller) => call(handlers, name, params, caller));
+    server.addMethod(name, (params, caller) => call(handlers, chats, name, params, caller));
   }
 
   return (wire, admitted) => {
@@ -64,11 +70,18 @@ export function serveMethods(handlers: Handlers, devices: Devices, log: Logger):
   };
 }
 
-function call<Name extends MethodName>(handlers: Handlers, name: Name, params: unknown, caller: Caller) {
-  caller.requireAccess(METHODS[name].access);
-  const parsed = METHODS[name].params.safeParse(params ?? {});
+function call<Name extends MethodName>(handlers: Handlers, chats: Chats, name: Name, sent: unknown, caller: Caller) {
+  const { access, params: schema } = METHODS[name];
+  caller.requireAccess(access);
+  const parsed = schema.safeParse(sent ?? {});
   if (!parsed.success) throw new Refusal("invalid", describeIssue(parsed.error));
-  return handlers[name](parsed.data as ParsedParams<Name>, caller);
+  const params: Record<string, unknown> = parsed.data;
+  if ("chat" in schema.shape && typeof params.chat === "string") {
+    const isRequired = schema.shape.chat instanceof ZodString;
+    if (access === "drive") caller.requireMayDrive(chats.get(params.chat));
+    if (isRequired) params.chat = chats.get(params.chat);
+  }
+  return handlers[name](params as HandlerParams<Name>, caller);
 }
 
 /** The table's own messages are whole sentences. Zod's need the field's name. */

@@ -6,7 +6,7 @@ import type { AgentCatalog } from "../agents/agent-catalog.ts";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Histories } from "../changes/histories.ts";
 import type { Chats } from "../chats/chats.ts";
-import type { AgentsFate } from "../chats/live-chat.ts";
+import type { AgentsFate, LiveChat } from "../chats/live-chat.ts";
 import type { Listeners } from "../listeners/listeners.ts";
 import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
 import type { TerminalSessions } from "../terminal/terminal-sessions.ts";
@@ -14,9 +14,15 @@ import type { Folders } from "../workspaces/folders.ts";
 import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Caller } from "./caller.ts";
 
-/** Parameters are validated, and the method's access is checked, before a handler runs. */
+/** A method's validated parameters. A required `chat` has become the chat itself. */
+export type HandlerParams<Name extends MethodName> =
+  ParsedParams<Name> extends { chat: string }
+    ? Omit<ParsedParams<Name>, "chat"> & { chat: LiveChat }
+    : ParsedParams<Name>;
+
+/** A handler runs only after the dispatcher has checked the caller's access to the method and to its `chat`. */
 export type Handlers = {
-  [Name in MethodName]: (params: ParsedParams<Name>, caller: Caller) => Result<Name> | Promise<Result<Name>>;
+  [Name in MethodName]: (params: HandlerParams<Name>, caller: Caller) => Result<Name> | Promise<Result<Name>>;
 };
 
 export type Services = {

@@ -10,7 +10,7 @@ import { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
 /** Moves chats to an agent's terminal UI and back. */
-export function terminalHandlers({ journal, chats, agents, terminals }: Services, factory: ChatFactory) {
+export function terminalMethods({ journal, chats, agents, terminals }: Services, factory: ChatFactory) {
   function existingChat({ stay, chat, session }: TerminalOpening): LiveChat | undefined {
     if (chat) return chats.get(chat);
     const owner = session && chats.list().find(({ agentSessionId }) => agentSessionId === session);
@@ -81,15 +81,14 @@ export function terminalHandlers({ journal, chats, agents, terminals }: Services
   const handlers = {
     "terminal/open": open,
 
-    "terminal/report": async (report, caller) => {
-      const chat = chats.get(report.chat);
+    "terminal/report": async ({ chat, ...report }, caller) => {
       const holds = () => chat.state.terminal?.stay === report.stay;
       caller.subscribe("terminal", () => {
         terminals.connected.add(report.stay);
         return () => terminals.connected.delete(report.stay);
       });
       const wasTaken = !holds();
-      if (!wasTaken) await terminals.follow(chat)?.take(report);
+      if (!wasTaken) await terminals.follow(chat)?.take({ ...report, chat: chat.state.id });
       const answers = report.requests.flatMap(({ request: { id } }) => {
         const outcome = journal.timeline.outcome(chat.state.id, id);
         return outcome?.type === "answered" ? [[id, answerAsOf(outcome, Date.now())] as const] : [];
@@ -97,8 +96,7 @@ export function terminalHandlers({ journal, chats, agents, terminals }: Services
       return { chat: holds() ? chat.public : null, wasTaken, answers: Object.fromEntries(answers) };
     },
 
-    "chat/takeOver": async (params, caller) => {
-      const chat = caller.drive(chats.get(params.chat));
+    "chat/takeOver": async ({ chat }) => {
       const stay = chat.state.terminal?.stay;
       void chat.dispatch({ type: "takeOver", when: "now" });
       if (stay) await chat.until((state) => state.terminal?.stay !== stay);

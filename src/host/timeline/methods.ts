@@ -6,7 +6,7 @@ import { catchUp } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
-export function readingHandlers({ chats, journal, agents }: Services) {
+export function timelineMethods({ chats, journal, agents }: Services) {
   /** Read through the chat, which adds the text that is still streaming. */
   function pageAfter(chat: LiveChat, after: number) {
     const { last, hasNewer } = journal.timeline.reachAfter(chat.state.id, after);
@@ -19,26 +19,22 @@ export function readingHandlers({ chats, journal, agents }: Services) {
       caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", event)));
       return null;
     },
-    "chat/get": ({ chat }) => chats.get(chat).public,
-    "chat/page": ({ chat, before }) => chats.get(chat).page(before),
-    "chat/subscribe": (params, caller) => {
-      const chat = chats.get(params.chat);
+    "chat/get": ({ chat }) => chat.public,
+    "chat/page": ({ chat, before }) => chat.page(before),
+    "chat/subscribe": ({ chat, ...params }, caller) => {
       const { id } = chat.state;
       caller.subscribe(id, () =>
         chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event })),
       );
       return { id };
     },
-    "chat/older": ({ chat: name, before }, caller) => {
-      const chat = chats.get(name);
+    "chat/older": ({ chat, before }, caller) => {
       return tell(caller, chat, { type: "older", before, ...chat.page(before) });
     },
-    "chat/newer": ({ chat: name, after }, caller) => {
-      const chat = chats.get(name);
+    "chat/newer": ({ chat, after }, caller) => {
       return tell(caller, chat, { type: "newer", after, ...pageAfter(chat, after) });
     },
-    "chat/window": ({ chat: name, around }, caller) => {
-      const chat = chats.get(name);
+    "chat/window": ({ chat, around }, caller) => {
       const { items, hasOlder } = chat.page(around);
       const rest = around === undefined ? { items: [], hasNewer: false } : pageAfter(chat, around - 1);
       return tell(caller, chat, {
@@ -49,12 +45,11 @@ export function readingHandlers({ chats, journal, agents }: Services) {
       });
     },
     "chat/unsubscribe": ({ chat }, caller) => {
-      caller.unsubscribe(chats.get(chat).state.id);
+      caller.unsubscribe(chat.state.id);
       return null;
     },
-    "chat/abandoned": ({ chat, item, before }) => journal.timeline.page(chats.get(chat).state.id, before, item),
-    "chat/ledger": async (params) => {
-      const chat = chats.get(params.chat);
+    "chat/abandoned": ({ chat, item, before }) => journal.timeline.page(chat.state.id, before, item),
+    "chat/ledger": async ({ chat, ...params }) => {
       // An agent that ended while no host ran has left its last calls in its transcript alone.
       if (chat.state.failure?.cause === "interrupted" && !keepsAwake(chat.state)) {
         const { sessions } = agents.get(chat.state.agent);
@@ -65,7 +60,7 @@ export function readingHandlers({ chats, journal, agents }: Services) {
     },
     "item/search": ({ text, limit }) => journal.search.find(text, limit),
     "item/read": ({ chat, item, offset = 0 }) => {
-      const slice = journal.timeline.slice(chats.get(chat).state.id, item, offset);
+      const slice = journal.timeline.slice(chat.state.id, item, offset);
       if (!slice) throw new Refusal("not-found", `The chat has no item "${item}", or no such part of it.`);
       return slice;
     },

@@ -1,0 +1,33 @@
+import { startingMode } from "../../core/modes.ts";
+import { mayRunCommand } from "../../core/roles.ts";
+import type { SlashCommand } from "../../protocol/host.ts";
+import { rememberFor } from "../remember-for.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+import { readConfig } from "../settings/config.ts";
+
+export function agentMethods({ paths, agents, folders }: Services) {
+  const recentCommands = rememberFor<SlashCommand[]>(60_000);
+
+  return {
+    "agent/list": () => {
+      const settings = readConfig(paths.config).agents;
+      return Promise.all(
+        agents.all.map(async (agent) => ({
+          id: agent.id,
+          name: agent.name,
+          modes: await agent.modes(),
+          defaultMode: startingMode({ how: "new", saved: settings[agent.id]?.mode }).level,
+          steers: agent.steers ?? true,
+          missing: agent.absence?.(),
+        })),
+      );
+    },
+    "agent/details": ({ agent }) => agents.details(agent),
+    "agent/commands": async ({ agent, path }, caller) => {
+      const folder = path === undefined ? undefined : await folders.inspect(path, agent);
+      const cwd = folder?.trusted ? folder.path : undefined;
+      const commands = await recentCommands(`${agent} ${cwd}`, () => agents.get(agent).commands(cwd));
+      return commands.filter(({ name }) => mayRunCommand(caller.actor, name));
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,6 @@
+import { randomUUID } from "node:crypto";
+import type { LiveChat } from "./live-chat.ts";
+
+export function appendNotice(chat: LiveChat, notice: { text: string; detail?: string } | undefined): void {
+  if (notice) chat.append([{ id: randomUUID(), kind: "notice", topic: "info", ...notice, at: Date.now() }]);
+}

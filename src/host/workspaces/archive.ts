@@ -1,0 +1,25 @@
+import { Refusal } from "../../protocol/refusal.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import { appendNotice } from "../chats/notices.ts";
+import type { Services } from "../rpc/handler.ts";
+
+/** Archives a chat and releases its worktree, or brings both back. */
+export async function setArchived(
+  { histories, worktrees }: Services,
+  chat: LiveChat,
+  archived: boolean,
+  deleteIgnored?: string[],
+): Promise<void> {
+  await chat.dispatch({ type: "archive", archived });
+  if (!chat.state.worktree) return;
+  if (archived) {
+    await chat.until(({ terminal }) => !terminal);
+    await histories.of(chat.state.cwd).settled();
+    appendNotice(chat, await worktrees.release(chat.state, deleteIgnored));
+  } else {
+    await worktrees.ready(chat.state).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      appendNotice(chat, { text: error.message });
+    });
+  }
+}

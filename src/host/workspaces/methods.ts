@@ -1,0 +1,32 @@
+import type { FileIndex } from "../../workspace/file-index.ts";
+import { rememberFor } from "../remember-for.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+import { setArchived } from "./archive.ts";
+import { listFolder } from "./folders.ts";
+import { trustFolder } from "./trust.ts";
+
+/** These methods are about folders, their files and worktrees. */
+export function workspaceMethods(services: Services) {
+  const { paths, folders, worktrees } = services;
+  const recentIndex = rememberFor<FileIndex>(10_000);
+
+  return {
+    "folder/list": ({ path }) => listFolder(folders.home, path),
+    "folder/inspect": ({ path, agent }) => folders.inspect(path, agent),
+    "folder/trust": ({ path }) => trustFolder(services, path).then(() => null),
+    "folder/files": async ({ path, query }) => {
+      const folder = await folders.resolve(path);
+      const { indexFiles, matchFiles } = await import("../../workspace/file-index.ts");
+      return matchFiles(await recentIndex(folder, () => indexFiles(folder)), query);
+    },
+    "file/view": async ({ chat, path }) =>
+      (await import("../../workspace/browse.ts")).view(chat.state.cwd, path, paths.home),
+
+    "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
+    "chat/archive": async ({ chat, archived, deleteIgnored }, caller) => {
+      if (deleteIgnored?.length) caller.requireAccess("answer");
+      await setArchived(services, chat, archived, deleteIgnored);
+      return chat.public;
+    },
+  } satisfies Partial<Handlers>;
+}
