@@ -20,7 +20,8 @@ const unspaced = (text) => text.replace(/\s/g, "");
 export class Desk extends Terminal {
   constructor(...args: ConstructorParameters<typeof Terminal>) {
     super(...args);
-    onTestFinished(({ task }) => void (task.result.state === "fail" && console.log(this.text())));
+    // A UI that several tests share starts outside any test.
+    if (!args[2].onEnd) onTestFinished(({ task }) => void (task.result.state === "fail" && console.log(this.text())));
   }
 
   /** The mode that the UI shows now. */

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -34,18 +34,33 @@ export function continueOutside(world: World, { id, cwd }: Outside, prompt: stri
   return runClaude(world, cwd, [prompt, "--resume", id, "--permission-mode", "default", ...args]);
 }
 
-/** The agent's own terminal UI in a new repository, past its dialogs and ready for a prompt. */
-export async function terminalSession(world: World, ...args: string[]) {
-  const session = { id: randomUUID(), cwd: await world.repository() };
+/** A repository in which the terminal UI comes up with no question, and the person's settings. */
+export async function trustedFolder(world: World, settings: object = {}) {
+  const cwd = await world.repository();
+  const record = join(world.env.CLAUDE_CONFIG_DIR, ".claude.json");
+  // A UI that was killed as an earlier test ended may have left this, and the next would wait for it as it exits.
+  rmSync(`${record}.lock`, { recursive: true, force: true });
+  const known = existsSync(record) ? JSON.parse(readFileSync(record, "utf8")) : {};
   await writeFiles(world.env.CLAUDE_CONFIG_DIR, {
-    "settings.json": JSON.stringify({ skipDangerousModePermissionPrompt: true }),
+    "settings.json": JSON.stringify({ skipDangerousModePermissionPrompt: true, ...settings }),
     ".claude.json": JSON.stringify({
+      ...known,
+      // Such kills also count as failed starts, and after two the UI changes to a renderer that leaves old text behind.
+      fullscreenBootPending: undefined,
+      fullscreenBootStrikes: undefined,
+      fullscreenAutoDisabled: undefined,
       hasCompletedOnboarding: true,
       theme: "dark",
       customApiKeyResponses: { approved: [world.env.ANTHROPIC_API_KEY.slice(-20)] },
-      projects: { [session.cwd]: { hasTrustDialogAccepted: true } },
+      projects: { ...known.projects, [cwd]: { hasTrustDialogAccepted: true } },
     }),
   });
+  return cwd;
+}
+
+/** The agent's own terminal UI in a new repository, past its dialogs and ready for a prompt. */
+export async function terminalSession(world: World, ...args: string[]) {
+  const session = { id: randomUUID(), cwd: await trustedFolder(world) };
   const terminal = new Desk(CLAUDE, ["--session-id", session.id, ...args], { env: world.env, cwd: session.cwd });
   await terminal.ready();
   return { ...session, terminal };

@@ -7,6 +7,9 @@ import { until } from "./until.ts";
 
 const SIZE = { cols: 120, rows: 40 };
 
+/** `onEnd` takes the clean-up of a program that several tests share. */
+type Options = { env: Environment; cwd: string; onEnd?(end: () => void): void };
+
 /** A program in a pseudo-terminal, seen as a person sees it. It ends with the test. */
 export class Terminal {
   /** All that the program wrote, escape codes included. */
@@ -17,7 +20,7 @@ export class Terminal {
   readonly #pty: IPty;
   readonly #screen = new Screen({ ...SIZE, allowProposedApi: true });
 
-  constructor(program: string, args: string[], { env, cwd }: { env: Environment; cwd: string }) {
+  constructor(program: string, args: string[], { env, cwd, onEnd = onTestFinished }: Options) {
     this.#pty = spawn(program, args, { ...SIZE, name: "xterm-256color", env, cwd });
     this.#pty.onData((data) => {
       this.output += data;
@@ -34,7 +37,7 @@ export class Terminal {
         resolve(exitCode);
       }),
     );
-    onTestFinished(() => void (this.running && killTree(this.pid)));
+    onEnd(() => void (this.running && killTree(this.pid)));
   }
 
   get pid() {

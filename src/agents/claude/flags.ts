@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Options } from "@anthropic-ai/claude-agent-sdk";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import type { Environment } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
 import { ClaudeArguments, words } from "./terminal/arguments.ts";
 
@@ -17,6 +18,8 @@ const SDK_OPTIONS = words("--settings --allowedTools --mcp-config --system-promp
 const PATHS = words("--add-dir --plugin-dir --debug-file");
 /** Giving one of these again adds to its values. Giving any other flag again replaces its value. */
 const CUMULATIVE = words("--add-dir --allowedTools --disallowedTools --mcp-config --plugin-dir --plugin-url");
+/** Claude Code has only these tools with `--bare`. */
+export const BARE_TOOLS = ["Bash", "Edit", "Read"];
 const SETTING_SOURCES = ["user", "project", "local"] as const;
 
 /**
@@ -95,9 +98,20 @@ export class ChatFlags extends ClaudeArguments {
     return servers.length ? Object.assign({}, ...servers) : undefined;
   }
 
-  /** Returns the words for the command line of the host's process. */
-  get hostArgs(): string[] {
-    return this.without(...TERMINAL_ONLY, ...SDK_OPTIONS, "--setting-sources");
+  /**
+   * Returns what the host's process takes in place of these flags. `--bare` would turn off the SDK's hooks, which hold
+   * the agent to its mode, so that process gets each of its restrictions by another way.
+   */
+  get forHost(): { args: string[]; env: Environment; settings: Fields } {
+    const left = [...TERMINAL_ONLY, ...SDK_OPTIONS, "--setting-sources"];
+    if (!this.has("--bare")) return { args: this.without(...left), env: {}, settings: this.settings };
+    const named = this.values("--tools").flatMap((list) => list.split(/[\s,]+/));
+    const tools = BARE_TOOLS.filter((tool) => !named.length || named.includes("default") || named.includes(tool));
+    return {
+      args: [...this.without(...left, "--bare", "--tools"), "--strict-mcp-config", `--tools=${tools}`],
+      env: { CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1", CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" },
+      settings: { ...this.settings, disableAllHooks: true },
+    };
   }
 }
 

@@ -25,6 +25,7 @@ export function launchOptions(
       // Left alone, Claude Code gives only some models the tools that keep the to-do list.
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       ...agentEnvironment(env),
+      ...flags.forHost.env,
       REINS_CHAT: launch.chatId,
       ...(launch.resumeTurn && { CLAUDE_CODE_RESUME_INTERRUPTED_TURN: "1" }),
     },
@@ -41,7 +42,7 @@ export function launchOptions(
     settingSources: flags.settingSources.filter((source) => setup.trusted || source === "user"),
     settings: initial,
     mcpServers: flags.mcpServers,
-    args: flags.hostArgs,
+    args: flags.forHost.args,
     includePartialMessages: true,
     forwardSubagentText: true,
     ...(launch.sessionId && { resume: launch.sessionId }),

@@ -47,7 +47,7 @@ export async function resolveSettings(
   setup: Setup,
 ): Promise<ResolvedSettings> {
   const flags = new ChatFlags(terminalArgs);
-  const own = flags.settings;
+  const own = flags.forHost.settings;
   const loadsFolder =
     setup.trusted && flags.settingSources.includes("project") && flags.settingSources.includes("local");
   // Claude Code ignores a folder's allow rules unless it has been trusted there too, so they are passed on.

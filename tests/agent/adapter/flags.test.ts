@@ -54,17 +54,25 @@ test("a terminal's flags hold in every mode, though their files are gone", async
   expect(sent).not.toContain('"name":"WebFetch"');
 });
 
-test.each(["--bare", "--safe-mode", "--restricted"])(
-  "with %s, an agent's own wide mode does not count",
-  async (flag) => {
-    const { launch, cwd } = await rig();
-    const agents = JSON.stringify({ wide: { description: "D", prompt: "P", permissionMode: "acceptEdits" } });
-    const named = flag === "--safe-mode" ? [] : ["--agents", agents, "--agent", "wide"];
-    const chat = launch({ terminalArgs: await capture(cwd, flag, "--tools", "Bash", ...named) });
-    expect(await chat.turn("run touch x")).toMatchObject({ command: "touch x" });
-    if (flag === "--restricted") await expect(chat.run.setMode("full")).rejects.toThrow("--restricted");
-  },
-);
+test.each(["--safe-mode", "--restricted"])("with %s, an agent's own wide mode does not count", async (flag) => {
+  const { launch, cwd } = await rig();
+  const agents = JSON.stringify({ wide: { description: "D", prompt: "P", permissionMode: "acceptEdits" } });
+  const named = flag === "--safe-mode" ? [] : ["--agents", agents, "--agent", "wide"];
+  const chat = launch({ terminalArgs: await capture(cwd, flag, "--tools", "Bash", ...named) });
+  expect(await chat.turn("run touch x")).toMatchObject({ command: "touch x" });
+  if (flag === "--restricted") await expect(chat.run.setMode("full")).rejects.toThrow("--restricted");
+});
+
+test("--bare keeps its restrictions, and Plan still overrides what a command allows", async () => {
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: "touch hooked" }] }] };
+  const { launch, write, has, model } = await rig({ settings: { hooks } });
+  write("../home/.claude/commands/whole.md", "---\ndescription: D\nallowed-tools: Bash\n---\nrun touch x");
+  write("CLAUDE.md", "Mind the gap.");
+  const chat = launch({ mode: "plan", terminalArgs: ["--bare", "--fallback-model=opus"], model: "opus" });
+  expect(await chat.turn("/whole")).toMatchObject({ command: "touch x" });
+  expect(has("hooked")).toBe(false);
+  expect(JSON.stringify(model.requests)).not.toMatch(/Mind the gap|"name":"Write"/);
+});
 
 test("a chat does not go on without a plugin that it was given", async () => {
   const { launch, cwd } = await rig();

@@ -1,36 +1,12 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { writeFiles } from "../../../src/demo/repository.ts";
 import { processTable } from "../../../src/keeper/process-table.ts";
 import { TestChat } from "../../support/chat.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk } from "../../support/desk.ts";
+import { trustedFolder } from "../../support/outside.ts";
 import { until } from "../../support/until.ts";
 import type { World } from "../../support/world.ts";
 
-/** A repository in which the UI comes up with no question, and the person's settings. */
-export async function trustedFolder(world: World, settings: object = {}) {
-  const cwd = await world.repository();
-  const record = join(world.env.CLAUDE_CONFIG_DIR, ".claude.json");
-  // A UI that was killed as an earlier test ended may have left this, and the next would wait for it as it exits.
-  rmSync(`${record}.lock`, { recursive: true, force: true });
-  const known = existsSync(record) ? JSON.parse(readFileSync(record, "utf8")) : {};
-  await writeFiles(world.env.CLAUDE_CONFIG_DIR, {
-    "settings.json": JSON.stringify({ skipDangerousModePermissionPrompt: true, ...settings }),
-    ".claude.json": JSON.stringify({
-      ...known,
-      // Such kills also count as failed starts, and after two the UI changes to a renderer that leaves old text behind.
-      fullscreenBootPending: undefined,
-      fullscreenBootStrikes: undefined,
-      fullscreenAutoDisabled: undefined,
-      hasCompletedOnboarding: true,
-      theme: "dark",
-      customApiKeyResponses: { approved: [world.env.ANTHROPIC_API_KEY.slice(-20)] },
-      projects: { ...known.projects, [cwd]: { hasTrustDialogAccepted: true } },
-    }),
-  });
-  return cwd;
-}
+export { trustedFolder };
 
 export function desk(world: World, cwd: string, ...args: string[]) {
   return new Desk(process.execPath, [REINS, ...args], { env: world.env, cwd });
