@@ -14,6 +14,8 @@ export type OutboxEntry = {
   steer?: boolean;
   state: "sending" | "refused";
   error?: string;
+  /** No attempt has been made to send it, so the host can't have it. */
+  isUntried?: boolean;
   /** Rises with each entry. */
   order: number;
 };
@@ -49,7 +51,7 @@ export class Outbox {
     const key = newCommandKey();
     const order = (this.#reload().at(-1)?.order ?? 0) + 1;
     try {
-      this.#save({ ...message, key, order, state: "sending" });
+      this.#save({ ...message, key, order, state: "sending", isUntried: true });
     } catch {
       throw new Refusal("limit", "This browser has no room to keep the message. Dismiss unsent ones and try again.");
     }
@@ -60,6 +62,11 @@ export class Outbox {
 
   dismiss(key: string): void {
     this.#storage.removeItem(SLOT_PREFIX + key);
+    this.#reload();
+  }
+
+  /** Takes in what another tab has sent or dismissed. */
+  refresh(): void {
     this.#reload();
   }
 
@@ -77,10 +84,14 @@ export class Outbox {
     }
   }
 
-  async #deliver(entry: OutboxEntry): Promise<void> {
+  async #deliver({ isUntried, ...entry }: OutboxEntry): Promise<void> {
     const { key, chat, prompt, steer } = entry;
     const attachments = entry.attachments?.map(({ id }) => id);
     try {
+      if (isUntried) {
+        this.#save(entry);
+        this.#reload();
+      }
       await this.#client.call("chat/send", { key, chat, prompt, attachments, steer });
       this.dismiss(key);
     } catch (error) {

@@ -47,6 +47,9 @@ export type AgentInfo = {
   name: string;
   modes: ModeOffer[];
   defaultMode: Level;
+  /** The model and effort from the settings, which a new chat gets unless it names others. */
+  defaultModel?: string;
+  defaultEffort?: string;
   /** Whether a running turn takes a message in. Otherwise it is queued. */
   steers: boolean;
   /** Set while it is not installed. */

@@ -17,6 +17,8 @@ export function agentMethods({ paths, agents, folders }: Services) {
           name: agent.name,
           modes: await agent.modes(),
           defaultMode: startingMode({ how: "new", saved: settings[agent.id]?.mode }).level,
+          defaultModel: settings[agent.id]?.model,
+          defaultEffort: settings[agent.id]?.effort,
           steers: agent.steers ?? true,
           missing: agent.absence?.(),
         })),

@@ -1,10 +1,11 @@
 import { useMemo } from "react";
 import { Commentable } from "../review/commentable.tsx";
+import type { Anchor } from "../review/comments.ts";
 import type { Comments } from "../review/use-comments.ts";
 import { Deferred } from "../text/deferred.tsx";
 import { DiffLine } from "../text/diff-view.tsx";
 import { useColours } from "../text/use-colours.ts";
-import { anchorOf, type Line, sideBySide } from "./lines.ts";
+import { anchorOf, findLine, type Line, sideBySide, withNeighbours } from "./lines.ts";
 
 const PART_ROWS = 80;
 
@@ -12,7 +13,8 @@ type Row = (Line | undefined)[];
 type Props = { path: string; lines: Line[]; isSplit?: boolean; comments?: Comments };
 
 /** A diff or a whole file, drawn as it nears the screen. With `comments`, every line takes one. */
-export function CodeLines({ path, lines, isSplit, comments }: Props) {
+export function CodeLines({ path, lines: given, isSplit, comments }: Props) {
+  const lines = useMemo(() => withNeighbours(given), [given]);
   const { parts, digits } = useMemo(() => {
     const rows: Row[] = isSplit ? sideBySide(lines) : lines.map((line) => [line]);
     const parts = Array.from({ length: Math.ceil(rows.length / PART_ROWS) }, (_, index) => {
@@ -24,14 +26,40 @@ export function CodeLines({ path, lines, isSplit, comments }: Props) {
       digits: String(lines.reduce((most, line) => Math.max(most, line.number ?? 0, line.oldNumber ?? 0), 0)).length,
     };
   }, [lines, isSplit]);
-  return parts.map(({ rows, text }, index) => (
-    <Deferred key={index} eager={index === 0} text={text} className="code">
-      <Rows {...{ path, rows, digits, comments }} />
-    </Deferred>
-  ));
+  const { placed, unplaced } = useMemo(() => {
+    const placed = new Map<Line, Anchor>();
+    const unplaced: Anchor[] = [];
+    for (const comment of comments?.all.filter(({ order }) => order[0] === path) ?? []) {
+      const line = findLine(comment, lines);
+      if (line && !placed.has(line)) placed.set(line, { ...anchorOf(path, line), key: comment.key });
+      else unplaced.push(comment);
+    }
+    return { placed, unplaced };
+  }, [comments?.all, lines, path]);
+  return (
+    <>
+      {parts.map(({ rows, text }, index) => (
+        <Deferred key={index} eager={index === 0} text={text} className="code">
+          <Rows {...{ path, rows, digits, comments, placed }} />
+        </Deferred>
+      ))}
+      {comments && unplaced.length > 0 && (
+        <div className="border-t border-line">
+          <p className="px-3 py-2 text-sm text-muted">Comments on lines that have changed or are not shown here</p>
+          {unplaced.map((anchor) => (
+            <Commentable key={anchor.key} anchor={anchor} comments={comments} className="code">
+              <DiffLine kind="same" text={anchor.quote} digits={digits} />
+            </Commentable>
+          ))}
+        </div>
+      )}
+    </>
+  );
 }
 
-function Rows({ path, rows, digits, comments }: Omit<Props, "lines"> & { rows: Row[]; digits: number }) {
+type RowsProps = Omit<Props, "lines"> & { rows: Row[]; digits: number; placed: Map<Line, Anchor> };
+
+function Rows({ path, rows, digits, comments, placed }: RowsProps) {
   const language = path.split(".").at(-1);
   const code = (side: number) =>
     rows.map((row) => (row[side]?.kind === "gap" ? "" : (row[side]?.text ?? ""))).join("\n");
@@ -53,7 +81,7 @@ function Rows({ path, rows, digits, comments }: Omit<Props, "lines"> & { rows: R
         );
         if (!comments || line.kind === "gap" || (isOld && line.kind === "same")) return drawn;
         return (
-          <Commentable key={side} anchor={anchorOf(path, line)} comments={comments}>
+          <Commentable key={side} anchor={placed.get(line) ?? anchorOf(path, line)} comments={comments}>
             {drawn}
           </Commentable>
         );

@@ -7,7 +7,7 @@ import { folderName } from "../text/paths.ts";
 import { Callout } from "../ui/callout.tsx";
 import { CodeLines } from "./code-lines.tsx";
 import { FileName } from "./file-card.tsx";
-import type { Line } from "./lines.ts";
+import { fileLines } from "./lines.ts";
 
 const ICONS = { folder: Folder, file: File, other: FileX };
 
@@ -16,7 +16,7 @@ type Props = { chat: Chat; path: string; onPath(path: string): void; comments: C
 export function FileBrowser({ chat, path, onPath, comments }: Props) {
   const { value: view, error } = useQuery("file/view", { chat: chat.id, path });
   const names = path ? path.split("/") : [];
-  const lines = useMemo(() => (view?.kind === "text" ? linesOf(view.text) : []), [view]);
+  const lines = useMemo(() => (view?.kind === "text" ? fileLines(view.text) : []), [view]);
   const remark = (text: string) => <p className="py-6 text-center text-sm text-muted">{text}</p>;
   return (
     <>
@@ -70,9 +70,4 @@ export function FileBrowser({ chat, path, onPath, comments }: Props) {
       {view && view.kind !== "binary" && view.clipped && remark("The rest is too long to show.")}
     </>
   );
-}
-
-function linesOf(text: string): Line[] {
-  const lines = text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : [];
-  return lines.map((line, index) => ({ kind: "same", text: line, number: index + 1 }));
 }

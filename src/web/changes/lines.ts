@@ -1,7 +1,9 @@
 import type { Anchor } from "../review/comments.ts";
 import { type PatchLine, patchLines } from "../text/patch.ts";
 
-export type Line = PatchLine & { oldNumber?: number };
+export type Line = PatchLine & { oldNumber?: number; neighbours?: string[] };
+
+const QUOTE_CHARS = 2_000;
 
 /** With each line's number in the old file too, for the left of a split diff. */
 export function numberedLines(patch: string): Line[] {
@@ -29,8 +31,49 @@ export function sideBySide(lines: Line[]): [Line | undefined, Line | undefined][
   return rows;
 }
 
-/** The text is part of the key, so that a comment never shows under a line that has since changed. */
-export function anchorOf(path: string, { kind, number = 0, text }: Line): Anchor {
+export function anchorOf(path: string, { kind, number = 0, text, neighbours }: Line): Anchor {
   const place = `${path}, ${kind === "removed" ? "removed line" : "line"} ${number}`;
-  return { key: `${place} ${text.slice(0, 200)}`, place, quote: text.slice(0, 2_000), order: [path, number] };
+  const key = `${place} ${text.slice(0, 200)} ${neighbours}`;
+  return { key, place, quote: text.slice(0, QUOTE_CHARS), order: [path, number], neighbours };
+}
+
+/** Gives each line its neighbours in the same version of the file, which tell it from other lines with its text. */
+export function withNeighbours(lines: Line[]): Line[] {
+  const result = lines.map((line) => ({ ...line }));
+  // An unchanged line is in both versions, and ends up with its neighbours in the new one.
+  for (const absent of ["added", "removed"]) {
+    const version = result.filter(({ kind }) => kind !== absent);
+    const textAt = (index: number) => version[index]?.text.trim().slice(0, 80) ?? "";
+    for (const [index, line] of version.entries()) line.neighbours = [textAt(index - 1), textAt(index + 1)];
+  }
+  return result;
+}
+
+/** Finds the line that a comment was written on, wherever it has moved. A line that has changed is not found. */
+export function findLine({ place, quote, order: [, number], neighbours }: Anchor, lines: Line[]): Line | undefined {
+  const isRemoved = /, removed line \d+$/.test(place);
+  const alike = lines.filter(
+    ({ kind, text }) =>
+      kind !== "gap" && (kind === "removed") === isRemoved && text.slice(0, QUOTE_CHARS).trimEnd() === quote.trimEnd(),
+  );
+  const shared = (line: Line) => line.neighbours?.filter((text, side) => text === neighbours?.[side]).length ?? 0;
+  const distance = (line: Line) => Math.abs((line.number ?? 0) - number);
+  const [best] = alike.sort((a, b) => shared(b) - shared(a) || distance(a) - distance(b));
+  // A lone brace somewhere else is another line, whereas the only line with these words is the same one.
+  const isUnique = alike.length === 1 && /[\p{L}\d]/u.test(quote);
+  return best && (shared(best) || !distance(best) || isUnique) ? best : undefined;
+}
+
+/** Names a comment's line as it is in the file's `text` now, which is `undefined` if the file could not be read. */
+export function placeInFile(comment: Anchor, text: string | undefined): Pick<Anchor, "place" | "order"> {
+  const [path] = comment.order;
+  if (/, removed line \d+$/.test(comment.place)) return comment;
+  if (text === undefined) return { order: comment.order, place: `${comment.place} when I read it` };
+  const line = findLine(comment, withNeighbours(fileLines(text)));
+  return line ? anchorOf(path, line) : { order: comment.order, place: `${path}, a line that has since changed` };
+}
+
+export function fileLines(text: string): Line[] {
+  const lines = text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : [];
+  return lines.map((line, index) => ({ kind: "same", text: line, number: index + 1 }));
 }

@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { memo, type ReactNode, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import type { ChatHandle } from "../../client/client.ts";
 import type { ChatView } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -11,6 +11,7 @@ import { useMay } from "../connection/role.ts";
 import { RoleGate, RoleNote } from "../connection/role-gate.tsx";
 import { useChatMaker } from "../connection/use-chat-maker.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { KeptTexts } from "../pairing/kept-texts.tsx";
 import { RequestDock } from "../requests/request-dock.tsx";
 import { ChatOverlays, TimeLimitBar } from "../review/overlays.tsx";
 import { FullMessage } from "../shell/full-message.tsx";
@@ -75,6 +76,7 @@ function ChatOrReason(props: Props) {
           <Link href={NEW_CHAT_PATH} className="text-accent hover:underline">
             Start a new chat
           </Link>
+          <KeptTexts />
         </FullMessage>
       ) : (
         error && <FullMessage title="This chat can't be opened">{error.message}</FullMessage>
@@ -105,13 +107,19 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
   const forking = useChatMaker();
   const [rewinding, setRewinding] = useState<Rewinding>();
   const fork = (at?: string, agent?: string, worktree?: boolean) =>
-    forking.make(`${at} ${agent} ${worktree}`, (key) =>
+    forking.make(`${chat.id} ${at} ${agent} ${worktree}`, (key) =>
       client.call("chat/fork", { key, chat: chat.id, at, agent, worktree }),
     );
   // Kept the same, or every turn's buttons would be drawn again with each change of state.
   const turnActions = useMemo(() => ({ fork, rewind: setRewinding }), [forking.action.busy]);
   const { modes: offers = [], steers = true, name } = agents?.find(({ id }) => id === chat.agent) ?? {};
   const others = agents?.filter(({ id, missing }) => id !== chat.agent && !missing) ?? [];
+  // On a short screen a request takes the room that it needs, and the rest of the dock scrolls below it.
+  const dock = useRef<HTMLDivElement>(null);
+  const request = chat.requests[0]?.id;
+  useEffect(() => {
+    dock.current?.scrollTo({ top: 0 });
+  }, [request]);
   return (
     <>
       <ScreenHeader
@@ -138,7 +146,10 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
       </TurnActions>
       <Announcer chat={chat} />
       {rewinding && <RewindDialog {...rewinding} chat={chat} onClose={() => setRewinding(undefined)} />}
-      <div className="column flex max-h-[82%] min-h-0 flex-col gap-2 pb-[max(0.75rem,var(--safe-bottom,env(safe-area-inset-bottom)))] max-md:px-2 md:pb-4">
+      <div
+        ref={dock}
+        className={`column flex max-h-[82%] min-h-0 flex-col gap-2 pb-[max(0.75rem,var(--safe-bottom,env(safe-area-inset-bottom)))] max-md:px-2 md:pb-4 ${request ? "short:max-h-none short:overflow-y-auto short:pt-1 short:*:shrink-0" : ""}`}
+      >
         <Todos todos={chat.todos} crowded={chat.requests.length > 0} />
         <RoleGate needs="drive">
           <Tasks chat={chat} />
@@ -160,7 +171,9 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
         {forking.action.busy && <Progress label="Branching" fraction={forking.fraction} />}
         <ActionError action={forking.action} />
         <ActionError action={menuAction} />
-        <RequestDock chat={chat} offers={offers} />
+        <div className="flex min-h-0 flex-col gap-2 empty:hidden short:order-first short:max-h-[calc(100dvh-5.5rem)]">
+          <RequestDock chat={chat} offers={offers} />
+        </div>
         {chat.timeLimits?.[0] && chat.requests[0]?.kind !== "plan" && (
           <TimeLimitBar chat={chat} limit={chat.timeLimits[0]} />
         )}

@@ -13,13 +13,13 @@ import { Checkbox } from "../ui/checkbox.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { PromptEditor } from "../ui/text-field.tsx";
-import { addToDraft, chatDraft } from "../ui/use-draft.ts";
+import { addToDraft, chatDraft, useEdit } from "../ui/use-draft.ts";
 
 const RewindOffer = onDemand(() => import("../changes/rewind-offer.tsx"));
 
 export function RewindDialog({ chat, prompt, edit, onClose }: Rewinding & { chat: Chat; onClose(): void }) {
   const client = useClient();
-  const [text, setText] = useState(prompt.text);
+  const { text, setText, discard } = useEdit(`resend.${prompt.id}.${chat.id}`, prompt.text);
   const [attached, setAttached] = useState(prompt.attachments ?? []);
   const [key] = useState(newCommandKey);
   const hasChanges = useChangedTurns().length > 0 || isWorking(chat);
@@ -34,7 +34,7 @@ export function RewindDialog({ chat, prompt, edit, onClose }: Rewinding & { chat
       setAttempts(attempts + 1);
       throw error;
     });
-    if (edit) return;
+    if (edit) return discard();
     addToDraft(chatDraft(chat.id), prompt.text);
     restoreAttachments(chatDraft(chat.id), attached);
   }
@@ -45,6 +45,7 @@ export function RewindDialog({ chat, prompt, edit, onClose }: Rewinding & { chat
       confirm={edit ? "Resend" : "Rewind"}
       blocked={(edit && !text.trim() && !attached.length) || (undoes && !undo)}
       onConfirm={rewind}
+      onCancel={edit ? discard : undefined}
       onClose={onClose}
     >
       {edit ? (

@@ -19,7 +19,10 @@ export function draftAttachments(draft: string): WritableStore<DraftAttachment[]
   const known = drafts.get(draft);
   if (known) return known;
   const slot = `reins.attachments.${draft}`;
-  const store = createStore<DraftAttachment[]>(JSON.parse(localStorage.getItem(slot) ?? "[]"));
+  const store = createStore<DraftAttachment[]>(readSaved(slot));
+  window.addEventListener("storage", ({ key }) => {
+    if (key === slot) store.set([...readSaved(slot), ...store.get().filter((other) => !isUploaded(other))]);
+  });
   store.subscribe(() => {
     const uploaded = store.get().filter(isUploaded);
     try {
@@ -31,6 +34,14 @@ export function draftAttachments(draft: string): WritableStore<DraftAttachment[]
   });
   drafts.set(draft, store);
   return store;
+}
+
+function readSaved(slot: string): Attachment[] {
+  try {
+    return [...JSON.parse(localStorage.getItem(slot) ?? "[]")];
+  } catch {
+    return [];
+  }
 }
 
 /** For a message that comes back to the composer. */

@@ -6,11 +6,13 @@ type Props = {
   models: Model[];
   model: string | null;
   effort: string | null;
+  /** Set when naming no effort would run a saved one, so the agent's own default is not on offer. */
+  hasSavedEffort?: boolean;
   onModel(model: string): void;
   onEffort(effort: string | null): void;
 };
 
-export function ModelPickers({ models, model, effort, onModel, onEffort }: Props) {
+export function ModelPickers({ models, model, effort, hasSavedEffort, onModel, onEffort }: Props) {
   const current = model ? models.find(({ id, aliases }) => id === model || aliases?.includes(model)) : models[0];
   const efforts = current?.efforts.map((value) => ({ value, name: value.replace(/^./, (c) => c.toUpperCase()) })) ?? [];
   return (
@@ -39,7 +41,7 @@ export function ModelPickers({ models, model, effort, onModel, onEffort }: Props
               <span className="capitalize max-[360px]:hidden">{effort ?? "Effort"}</span>
             </>
           }
-          options={[{ value: null, name: "Default effort" }, ...efforts]}
+          options={hasSavedEffort ? efforts : [{ value: null, name: "Default effort" }, ...efforts]}
           onPick={onEffort}
         />
       )}

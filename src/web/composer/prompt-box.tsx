@@ -21,7 +21,8 @@ type Props = {
   message: Message;
   agent: string;
   cwd: string | undefined;
-  modes: ModePickerProps;
+  /** Absent while the mode is not known. */
+  modes: ModePickerProps | undefined;
   placeholder: string;
   onSend(): void;
   /** Present while there is a turn to join. */
@@ -70,7 +71,7 @@ export function PromptBox(props: Props) {
     const withCommand = event.metaKey || event.ctrlKey;
     if (event.key === "Tab" && event.shiftKey && !withCommand && !event.altKey && !afterEscape) {
       event.preventDefault();
-      const next = nextMode(modes.mode, modes.offers);
+      const next = modes && nextMode(modes.mode, modes.offers);
       if (next && !event.repeat) modes.onPick(next);
     } else if (isPlainEnter(event) && (withCommand || !hasTouchKeyboard())) {
       event.preventDefault();
@@ -86,7 +87,7 @@ export function PromptBox(props: Props) {
     void addFiles([...clipboardData.files]);
   }
 
-  const border = modes.mode === "full" ? "border-danger ring-1 ring-danger" : "border-line focus-within:border-edge";
+  const border = modes?.mode === "full" ? "border-danger ring-1 ring-danger" : "border-line focus-within:border-edge";
   return (
     <>
       <ActionError action={attaching} />
@@ -141,9 +142,7 @@ export function PromptBox(props: Props) {
           <Button look="quiet" square aria-label="Attach" title="Attach files" onClick={() => chooser.current?.click()}>
             <Paperclip className="size-4" />
           </Button>
-          <div className="flex min-w-0 @max-xl:flex-1 @xl:shrink-0">
-            <ModePicker {...modes} />
-          </div>
+          <div className="flex min-w-0 @max-xl:flex-1 @xl:shrink-0">{modes && <ModePicker {...modes} />}</div>
           <div className="flex min-w-0 items-center @max-xl:order-last @max-xl:mt-2 @max-xl:basis-full @max-xl:border-t @max-xl:border-line @xl:flex-1">
             {props.pickers}
             <div className={`ml-auto shrink-0 px-2 ${steerable ? "@max-2xl:hidden" : ""}`}>{props.usage}</div>

@@ -47,6 +47,14 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
     outbox.dismiss(key);
   }
 
+  async function cancel(entry: OutboxEntry) {
+    takeBack(entry);
+    if (!entry.isUntried)
+      throw new Error(
+        "The host may have got it before the connection failed. Check the chat before you send it again.",
+      );
+  }
+
   const button = (name: string, Icon: LucideIcon, act: () => Promise<unknown>) => (
     <Button look="quiet" square aria-label={name} title={name} onClick={() => action.run(act)}>
       <Icon className="size-3.5" />
@@ -82,8 +90,15 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
             </Row>
           ))}
           {slow &&
-            unsent.map(({ key, prompt, attachments }) => (
-              <Row key={key} prompt={{ id: key, text: prompt.slice(0, 500), attachments }} state="Not sent yet" />
+            unsent.map((entry) => (
+              <Row
+                key={entry.key}
+                prompt={{ id: entry.key, text: entry.prompt.slice(0, 500), attachments: entry.attachments }}
+                state="Not sent yet"
+                showsState
+              >
+                <div className="-mr-2.5 flex">{button("Cancel sending", X, () => cancel(entry))}</div>
+              </Row>
             ))}
         </ul>
       )}
@@ -112,14 +127,16 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
   );
 }
 
-function Row({ prompt, state, children }: { prompt: QueuedPrompt; state: string; children?: ReactNode }) {
+type RowProps = { prompt: QueuedPrompt; state: string; showsState?: boolean; children?: ReactNode };
+
+function Row({ prompt, state, showsState, children }: RowProps) {
   const Icon = prompt.steering ? Zap : Clock;
   return (
     <li className="flex h-8.5 items-center gap-2 pointer-coarse:h-10">
       <Icon className={`size-3.5 shrink-0 ${prompt.steering ? "text-accent" : "text-muted"}`} />
       <span className="flex-1 truncate">{promptSummary(prompt)}</span>
       {prompt.attachments && <Paperclip aria-label="With attachments" className="size-3 shrink-0 text-muted" />}
-      <span className={`shrink-0 text-xs text-muted ${children ? "max-sm:sr-only" : ""}`}>{state}</span>
+      <span className={`shrink-0 text-xs text-muted ${children && !showsState ? "max-sm:sr-only" : ""}`}>{state}</span>
       {children}
     </li>
   );

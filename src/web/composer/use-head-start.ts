@@ -25,7 +25,8 @@ export function useHeadStart(text: string, place: string, choices: unknown[], as
 
   useEffect(() => {
     const now = Date.now();
-    const isKeystroke = text !== typed.current.text;
+    // The text also changes when it is typed in another tab.
+    const isKeystroke = text !== typed.current.text && document.hasFocus();
     if (isKeystroke) typed.current = { text, place, at: now };
     if (!wish || typed.current.place !== place || now - typed.current.at > PREWARM_LIFE_MS) return stop();
     if (asked.current?.wish === wish && now - asked.current.at < RENEW_MS) return;

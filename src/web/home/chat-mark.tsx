@@ -1,5 +1,7 @@
 import { CircleAlert, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
+import { useStore } from "../connection/context.ts";
+import { unsentChats } from "../connection/unsent.ts";
 import { Spinner } from "../ui/spinner.tsx";
 
 const MARKS = {
@@ -14,10 +16,14 @@ const MARKS = {
 /** A chat's state, drawn before its title and read out after it. Its size is fixed, so that a change moves nothing. */
 export function ChatMark({ chat }: { chat: Chat }) {
   const state = chat.status !== "idle" ? chat.status : chat.terminal ? "terminal" : chat.unread ? "unread" : "idle";
+  const hasUnsent = useStore(unsentChats).includes(chat.id);
   return (
-    <span className="relative order-first grid size-4 shrink-0 place-items-center">
-      {MARKS[state]}
-      {state !== "idle" && <span className="sr-only">{state}</span>}
-    </span>
+    <>
+      <span className="relative order-first grid size-4 shrink-0 place-items-center">
+        {MARKS[state]}
+        {state !== "idle" && <span className="sr-only">{state}</span>}
+      </span>
+      {hasUnsent && <span className="shrink-0 text-xs text-warn">Unsent</span>}
+    </>
   );
 }

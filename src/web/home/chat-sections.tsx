@@ -1,6 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
+import { useStore } from "../connection/context.ts";
+import { unsentChats } from "../connection/unsent.ts";
 import { Some } from "../ui/some.tsx";
 import type { Groups } from "./groups.ts";
 
@@ -36,8 +38,13 @@ export function ChatSections({ groups, look }: { groups: Groups; look: Look }) {
         {rows(chats, first)}
       </section>
     );
-  // An unread chat is not left behind the button.
-  const firstOf = (chats: Chat[]) => Math.max(FIRST_CHATS, chats.slice(0, 20).findLastIndex((chat) => chat.unread) + 1);
+  const unsent = useStore(unsentChats);
+  // A chat that is unread, or has an unsent message, is not left behind the button.
+  const firstOf = (chats: Chat[]) =>
+    Math.max(
+      FIRST_CHATS,
+      chats.findLastIndex(({ id, unread }, index) => (unread && index < 20) || unsent.includes(id)) + 1,
+    );
   return (
     <>
       {section("Needs you", "Needs you", groups.waiting)}

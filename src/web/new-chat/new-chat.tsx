@@ -1,5 +1,4 @@
-import { useRef, useState } from "react";
-import { newCommandKey } from "../../client/outbox.ts";
+import { useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { AgentInfo } from "../../protocol/host.ts";
 import { promptProblem } from "../../protocol/limits.ts";
@@ -13,7 +12,7 @@ import { useMay, useOffersUpTo } from "../connection/role.ts";
 import { RoleNote } from "../connection/role-gate.tsx";
 import { useQuery } from "../connection/use-query.ts";
 import { HostSwitch } from "../shell/host-switch.tsx";
-import { chatPath, Link, navigate, SESSIONS_PATH } from "../shell/route.tsx";
+import { Link, SESSIONS_PATH } from "../shell/route.tsx";
 import { ScreenHeader } from "../shell/screen-header.tsx";
 import { withTilde } from "../text/paths.ts";
 import { ActionError } from "../ui/action-error.tsx";
@@ -22,16 +21,22 @@ import { Callout } from "../ui/callout.tsx";
 import { Checkbox } from "../ui/checkbox.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Picker } from "../ui/picker.tsx";
-import { useAction } from "../ui/use-action.ts";
-import { useDraft } from "../ui/use-draft.ts";
+import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
 import { FolderPicker } from "./folder-picker.tsx";
 import { TrustQuestion } from "./trust-question.tsx";
+import { useChatStart } from "./use-chat-start.ts";
 
 const RECENT_FOLDERS = 5;
+
+/** Holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
+type Choices = { agent: string; mode: Mode; model: string; effort: string; worktree: boolean };
 
 export function NewChat({ chats }: { chats: Chat[] }) {
   const { value: agents, error } = useQuery("agent/list", {});
   const mayDrive = useMay("drive");
+  // Without the host there is no list of agents, but the draft can still be read and written.
+  const [wasOffline, setWasOffline] = useState(false);
+  if (useConnection().status === "offline" && !wasOffline) setWasOffline(true);
   return (
     <>
       <ScreenHeader />
@@ -41,9 +46,7 @@ export function NewChat({ chats }: { chats: Chat[] }) {
           <HostSwitch />
           {!mayDrive && <RoleNote action="start a chat" />}
           {error && <Callout tone="danger">{error}</Callout>}
-          {mayDrive && agents?.[0] && (
-            <Form agents={agents.filter(({ missing }) => !missing)} first={agents[0]} chats={chats} />
-          )}
+          {mayDrive && (agents || wasOffline) && <Form known={agents ?? []} chats={chats} />}
           {!chats.length && (
             <Link href={SESSIONS_PATH} className="self-start px-1 py-2 text-sm text-accent hover:underline">
               Or continue a session from your terminal
@@ -55,10 +58,16 @@ export function NewChat({ chats }: { chats: Chat[] }) {
   );
 }
 
-function Form({ agents, first, chats }: { agents: AgentInfo[]; first: AgentInfo; chats: Chat[] }) {
-  const [agentId, setAgentId] = useState(chats[0]?.agent);
-  const agent = agents.find(({ id }) => id === agentId) ?? first;
+function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const { client, key: host } = useHostLink();
+  const { chosen, choose, clear } = useChoices<Choices>(`new.${host}`);
+  const [lastAgent] = useState(chats[0]?.agent);
+  const agents = known.filter(({ missing }) => !missing);
+  const agent = agents.find(({ id }) => id === (chosen.agent ?? lastAgent)) ?? known[0];
+  // A mode, model or effort holds only for the agent that offered it.
+  const { mode, model, effort }: Partial<Choices> = chosen.agent === agent?.id ? chosen : {};
+  const pick = (change: Partial<Choices>) => choose({ agent: agent?.id, mode, model, effort, ...change });
+  const { worktree = false } = chosen;
   const { demo, homeFolder = "" } = useConnection().host ?? {};
   const recent = [
     ...new Set([...chats.map((chat) => chat.worktree?.source ?? chat.cwd), ...(demo ? [demo.cwd] : [])]),
@@ -68,51 +77,49 @@ function Form({ agents, first, chats }: { agents: AgentInfo[]; first: AgentInfo;
   // The words go along to another host. Files that were uploaded to this one can't.
   const message = useMessage(`new.${host}`, demo?.prompt, "new");
   const { text } = message;
-  const [picked, setPicked] = useState<Mode>();
-  const [model, setModel] = useState<string>();
-  const [effort, setEffort] = useState<string>();
   const [askTrust, setAskTrust] = useState(false);
-  const [worktree, setWorktree] = useState(false);
-  const starting = useAction();
-  const details = useQuery("agent/details", { agent: agent.id });
+  const {
+    action: starting,
+    send,
+    isWaiting,
+    stopWaiting,
+  } = useChatStart(({ prompt }) => {
+    // Anything that was typed since Send is the draft of another chat.
+    if (![prompt, ""].includes(readDraft("new"))) return;
+    message.clear();
+    setPath("");
+    clear();
+  });
+  const details = useQuery("agent/details", agent && { agent: agent.id });
   const cwd = path.trim();
-  const folder = useQuery("folder/inspect", cwd ? { path: cwd, agent: agent.id } : undefined).value;
-  const mode = picked ?? agent.defaultMode;
-  const offers = useOffersUpTo(agent.defaultMode, agent.modes);
+  const folder = useQuery("folder/inspect", cwd && agent ? { path: cwd, agent: agent.id } : undefined).value;
+  const offers = useOffersUpTo(agent?.defaultMode ?? "ask", agent?.modes ?? []);
   const problem = details.value?.problem;
-  const wish = { cwd, agent: agent.id, mode, model, effort };
+  const launch = { cwd, agent: agent?.id, mode, model, effort };
   // A worktree's folder does not exist before Send.
   const isPlaced = cwd && !(worktree && folder?.inRepository);
-  useHeadStart(text, cwd, [wish], isPlaced ? () => client.call("typing/newChat", wish) : undefined);
-  const lastTry = useRef({ json: "", key: "" });
+  const defaults = [agent?.defaultMode, agent?.defaultModel, agent?.defaultEffort];
+  useHeadStart(
+    text,
+    cwd,
+    [launch, defaults],
+    isPlaced && agent ? () => client.call("typing/newChat", { ...launch, agent: agent.id }) : undefined,
+  );
 
   async function start(trust?: boolean) {
+    if (!agent) return;
     const fault = cwd ? promptProblem(text) : "Choose the folder that the agent should work in.";
     if (fault) throw new Error(fault);
-    const { path, config, trusted, inRepository } = await client.call("folder/inspect", { path: cwd, agent: agent.id });
+    const { path, config, trusted, inRepository } = await client.call("folder/inspect", {
+      path: cwd,
+      agent: agent?.id,
+    });
     // A chat that already runs here without the configuration has had its answer, and offers Trust itself.
     const declined = chats.some((chat) => chat.cwd === path && chat.skippedConfig.length);
     if (config.length && !trusted && !declined && trust === undefined) return setAskTrust(true);
 
     const attachments = message.attachments.map(({ id }) => id);
-    const params = {
-      cwd: path,
-      agent: agent.id,
-      mode,
-      model,
-      effort,
-      trust,
-      worktree: worktree && inRepository,
-      prompt: text,
-      attachments,
-    };
-    // Trying again after a lost reply must not start a second chat.
-    const json = JSON.stringify(params);
-    if (json !== lastTry.current.json) lastTry.current = { json, key: newCommandKey() };
-    const chat = await client.call("chat/create", { ...params, key: lastTry.current.key });
-    message.clear();
-    setPath("");
-    navigate(chatPath(chat.id));
+    await send({ ...launch, cwd: path, trust, worktree: worktree && inRepository, prompt: text, attachments });
   }
 
   return (
@@ -129,49 +136,63 @@ function Form({ agents, first, chats }: { agents: AgentInfo[]; first: AgentInfo;
       <PromptBox
         tall
         message={message}
-        agent={agent.id}
+        agent={agent?.id ?? ""}
         cwd={folder?.path}
         onSend={() => starting.run(start)}
-        blocked={starting.busy || askTrust}
-        modes={{ mode, offers, ownRules: folder?.allowRules, onPick: setPicked }}
-        placeholder={`Give ${agent.name} a task`}
+        blocked={starting.busy || askTrust || isWaiting || !agent}
+        modes={
+          agent && {
+            mode: mode ?? agent.defaultMode,
+            offers,
+            ownRules: folder?.allowRules,
+            onPick: (next) => pick({ mode: next }),
+          }
+        }
+        placeholder={`Give ${agent?.name ?? "the agent"} a task`}
         pickers={
-          <>
-            <Picker
-              label="Agent"
-              value={agent.id}
-              fallback={agent.name}
-              options={agents.map(({ id, name }) => ({ value: id, name }))}
-              onPick={(id) => {
-                if (id === agent.id) return;
-                setAgentId(id);
-                // These were chosen among another agent's offers.
-                for (const forget of [setPicked, setModel, setEffort]) forget(undefined);
-                setAskTrust(false);
-              }}
-            />
-            {details.value?.models.length !== 0 && (
-              <ModelPickers
-                models={details.value?.models ?? []}
-                model={model ?? null}
-                effort={effort ?? null}
-                onModel={(next) => {
-                  setModel(next);
-                  setEffort(undefined);
+          agent && (
+            <>
+              <Picker
+                label="Agent"
+                value={agent.id}
+                fallback={agent.name}
+                options={agents.map(({ id, name }) => ({ value: id, name }))}
+                onPick={(id) => {
+                  if (id === agent.id) return;
+                  choose({ agent: id, mode: undefined, model: undefined, effort: undefined });
+                  setAskTrust(false);
                 }}
-                onEffort={(next) => setEffort(next ?? undefined)}
               />
-            )}
-          </>
+              {details.value?.models.length !== 0 && (
+                <ModelPickers
+                  models={details.value?.models ?? []}
+                  model={model ?? agent.defaultModel ?? null}
+                  effort={effort ?? agent.defaultEffort ?? null}
+                  hasSavedEffort={!!agent.defaultEffort}
+                  onModel={(next) => pick({ model: next, effort: undefined })}
+                  onEffort={(next) => pick({ effort: next ?? undefined })}
+                />
+              )}
+            </>
+          )
         }
       />
-      {folder?.inRepository && (
-        <Checkbox checked={worktree} onChecked={setWorktree} className="self-start px-1 text-muted">
+      {(folder ? folder.inRepository : worktree) && (
+        <Checkbox
+          checked={worktree}
+          onChecked={(next) => choose({ worktree: next })}
+          className="self-start px-1 text-muted"
+        >
           Work in a new worktree and branch
         </Checkbox>
       )}
       {askTrust && folder && (
         <TrustQuestion folder={folder} busy={starting.busy} onAnswer={(trust) => starting.run(() => start(trust))} />
+      )}
+      {isWaiting && (
+        <Callout tone="info" actions={<Button onClick={stopWaiting}>Stop waiting</Button>}>
+          The host has not replied, so the chat may have started. It opens when the host is back.
+        </Callout>
       )}
       <ActionError action={starting} />
       {problem && (
@@ -180,7 +201,7 @@ function Form({ agents, first, chats }: { agents: AgentInfo[]; first: AgentInfo;
           <p>
             <Hint text={problem.fix} />
           </p>
-          {agent === first && !problem.fix.includes("reins demo") && (
+          {agent === known[0] && !problem.fix.includes("reins demo") && (
             <p>
               <Hint text="To look around without a key, run `reins demo`." />
             </p>

@@ -5,15 +5,18 @@ import { Scrollable } from "../text/scrollable.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 
-/** What was typed for a host that has revoked this device, until the person discards it. */
+const CAUSES = { revoked: "the device was revoked", deleted: "its chat was deleted" };
+
+/** Shows what was typed and can no longer be sent, until the person discards it. */
 export function KeptTexts() {
   const texts = useStore(keptTexts);
   if (!texts.length) return null;
+  const causes = [...new Set(texts.map(({ cause }) => CAUSES[cause]))].join(" or ");
   return (
     <section aria-label="Not sent" className="space-y-2 py-3 text-left text-sm text-wrap">
       <p className="px-1 text-muted">
-        <strong className="font-medium text-ink">Not sent.</strong> You wrote this before the device was revoked. It
-        stays here until you discard it.
+        <strong className="font-medium text-ink">Not sent.</strong> You wrote this before {causes}. It stays here until
+        you discard it.
       </p>
       <ul className="well divide-y divide-line text-ink">
         {texts.map((kept) => (

@@ -45,9 +45,9 @@ export function Card({ request, title = request.title, icon, tool, busy, childre
       className="group/card flex min-h-0 flex-col rounded-2xl border border-accent/40 bg-raised shadow-card outline-none focus:ring-2 focus:ring-accent/60"
     >
       <div className="flex shrink-0 items-center">
-        <h2 className="flex min-w-0 flex-1 gap-2 px-4 pt-3 pb-2 font-medium [&>svg]:mt-1 [&>svg]:size-4 [&>svg]:shrink-0 [&>svg]:text-accent">
+        <h2 className="flex min-w-0 flex-1 gap-2 px-4 pt-3 pb-2 font-medium short:pt-2 short:pb-1 [&>svg]:mt-1 [&>svg]:size-4 [&>svg]:shrink-0 [&>svg]:text-accent">
           {icon}
-          <span className="line-clamp-3 min-w-0 wrap-anywhere">
+          <span className="line-clamp-3 short:line-clamp-2 min-w-0 wrap-anywhere">
             <Exact text={title} />
           </span>
           <span
@@ -80,7 +80,7 @@ export function Card({ request, title = request.title, icon, tool, busy, childre
         onClickCapture={(event) => {
           if (!ready || (event.detail > 0 && pressedEarly.current)) event.stopPropagation();
         }}
-        className="flex min-w-0 flex-wrap items-center justify-end gap-2 px-4 py-3 aria-disabled:[&_button]:pointer-events-none aria-disabled:[&_button]:opacity-45"
+        className="flex min-w-0 flex-wrap items-center justify-end gap-2 px-4 py-3 short:py-2 aria-disabled:[&_button]:pointer-events-none aria-disabled:[&_button]:opacity-45"
       >
         {mayAnswer ? actions : <p className="flex-1 text-sm text-muted">{roleNote("watch", "answer")}</p>}
       </fieldset>

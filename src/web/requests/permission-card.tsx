@@ -6,6 +6,7 @@ import { DiffView } from "../text/diff-view.tsx";
 import { Exact, ExactBlock } from "../text/exact.tsx";
 import { withTilde } from "../text/paths.ts";
 import { Button } from "../ui/button.tsx";
+import { readDraft } from "../ui/use-draft.ts";
 import { Card, type CardProps, DenyWithMessage } from "./card.tsx";
 import { NO_KEYS, YES_KEYS } from "./keys.ts";
 
@@ -18,7 +19,7 @@ export function PermissionCard({
   busy,
   onAnswer,
 }: CardProps<PermissionRequest> & { cwd: string }) {
-  const [explaining, setExplaining] = useState(false);
+  const [explaining, setExplaining] = useState(() => readDraft(draft) !== "");
   const actions = explaining ? (
     <DenyWithMessage
       draft={draft}
@@ -91,9 +92,9 @@ export function PermissionDetails({ request, cwd }: { request: PermissionRequest
     Why: reason ?? "The mode does not allow it without asking",
   });
   return (
-    <>
-      {/* First, or a long command would bury them. */}
-      <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs leading-5">
+    <div className="flex flex-col gap-2 *:min-w-0">
+      {/* These come first, or a long command would bury them. On a short screen they would hide the command. */}
+      <dl className="short:order-last grid grid-cols-[auto_1fr] gap-x-3 text-xs leading-5">
         {facts.map(
           ([name, value]) =>
             value && (
@@ -116,6 +117,6 @@ export function PermissionDetails({ request, cwd }: { request: PermissionRequest
       {diffs?.map((diff) => (
         <DiffView key={diff.path} diff={diff} cwd={cwd} />
       ))}
-    </>
+    </div>
   );
 }

@@ -2,7 +2,6 @@ import { ClipboardList, Maximize2 } from "lucide-react";
 import { useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
-import type { Level } from "../../protocol/mode.ts";
 import type { PlanRequest } from "../../protocol/request.ts";
 import { ModePicker } from "../composer/mode-picker.tsx";
 import { useOffersUpTo } from "../connection/role.ts";
@@ -12,6 +11,7 @@ import { usePlanDraft } from "../review/use-plan-draft.ts";
 import { spellHidden } from "../text/exact.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Button } from "../ui/button.tsx";
+import { ConfirmDialog } from "../ui/dialog.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Card, type CardProps, DenyWithMessage } from "./card.tsx";
 import { NO_KEYS, YES_KEYS } from "./keys.ts";
@@ -22,15 +22,21 @@ type Props = CardProps<PlanRequest> & { chat: Chat; offers: ModeOffer[] };
 
 export function PlanCard({ request, draft: name, chat, offers, busy, onAnswer }: Props) {
   const { level, timeLimits: [limit] = [] } = chat;
-  const [picked, setPicked] = useState<Level>();
+  const [confirming, setConfirming] = useState(false);
   const [rejecting, setRejecting] = useState(false);
   const [reviewing, setReviewing] = useState<PlanView>();
   const draft = usePlanDraft(name, request, onAnswer);
+  const picked = draft.level;
   const allowed = useOffersUpTo(level, offers);
   // A timed level goes unnamed, or an approval that crosses its deadline would choose it for good.
   const mode = picked ?? (limit ? undefined : level);
-  const approve = () => draft.answer({ type: "allow", mode, ...(draft.isEdited && { plan: draft.text }) });
   const unsent = draft.comments.list.length + Number(draft.feedback.trim() !== "");
+  const unsentLabel = unsent === 1 ? "1 comment" : `${unsent} comments`;
+  async function approve() {
+    await draft.answer({ type: "allow", mode, ...(draft.isEdited && { plan: draft.text }) });
+    setReviewing(undefined);
+  }
+  const askOrApprove = () => (unsent ? setConfirming(true) : approve());
 
   const review = (
     <Button
@@ -50,7 +56,7 @@ export function PlanCard({ request, draft: name, chat, offers, busy, onAnswer }:
         label="Continue in"
         mode={picked ?? level}
         offers={allowed.filter((offer) => offer.mode !== "plan")}
-        onPick={(next) => next !== "plan" && setPicked(next === level ? undefined : next)}
+        onPick={(next) => next !== "plan" && draft.setLevel(limit && next === level ? undefined : next)}
       />
       {limit && !picked && (
         <span className="pl-1">
@@ -77,7 +83,7 @@ export function PlanCard({ request, draft: name, chat, offers, busy, onAnswer }:
       >
         Reject…
       </Button>
-      <Button look="primary" className="max-sm:flex-1" aria-keyshortcuts={YES_KEYS} onClick={approve}>
+      <Button look="primary" className="max-sm:flex-1" aria-keyshortcuts={YES_KEYS} onClick={askOrApprove}>
         {draft.isEdited ? "Approve edited plan" : "Approve plan"}
       </Button>
     </>
@@ -87,9 +93,7 @@ export function PlanCard({ request, draft: name, chat, offers, busy, onAnswer }:
       <Card request={request} icon={<ClipboardList />} tool={review} busy={busy} actions={actions}>
         <div className="flex flex-wrap items-center gap-2 pt-0.5 empty:hidden">
           {(request.revises || draft.isEdited) && <Button onClick={() => setReviewing("changes")}>What changed</Button>}
-          {unsent > 0 && !rejecting && (
-            <span className="text-warn">{unsent === 1 ? "1 comment" : `${unsent} comments`} not sent</span>
-          )}
+          {unsent > 0 && !rejecting && <span className="text-warn">{unsentLabel} not sent</span>}
         </div>
         <div className="well p-4">
           <Markdown text={spellHidden(draft.text)} />
@@ -100,9 +104,21 @@ export function PlanCard({ request, draft: name, chat, offers, busy, onAnswer }:
           {...{ request, draft, picker, busy }}
           chat={chat.id}
           first={reviewing}
-          onApprove={approve}
+          onApprove={askOrApprove}
           onClose={() => setReviewing(undefined)}
         />
+      )}
+      {confirming && (
+        <ConfirmDialog
+          label={`Approve and discard ${unsentLabel}?`}
+          confirm="Discard and approve"
+          onConfirm={approve}
+          onClose={() => setConfirming(false)}
+        >
+          <p className="text-sm text-muted">
+            An approval carries no comments, so the agent will not see what you wrote.
+          </p>
+        </ConfirmDialog>
       )}
     </>
   );

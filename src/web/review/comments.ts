@@ -1,12 +1,19 @@
 /** What a comment is about. `key` tells it from others, `place` names it to the agent, and `order` sorts the message. */
-export type Anchor = { key: string; place: string; quote: string; order: [group: string, line: number] };
+export type Anchor = {
+  key: string;
+  place: string;
+  quote: string;
+  order: [group: string, line: number];
+  /** The lines before and after a line of code. */
+  neighbours?: string[];
+};
 
 export type Comment = Anchor & { text: string };
 
 const QUOTE_LINES = 6;
 const QUOTE_CHARS = 600;
 
-/** Those that say something, in reading order. */
+/** Returns the comments that say something, in reading order. */
 export function written(comments: Comment[]): Comment[] {
   return comments
     .filter(({ text }) => text.trim())

@@ -24,7 +24,7 @@ type Props = {
   /** Chooses the level that an approval leads to. */
   picker: ReactNode;
   busy: boolean;
-  onApprove(): Promise<unknown>;
+  onApprove(): void;
   onClose(): void;
 };
 
@@ -43,7 +43,7 @@ export default function PlanReview({ chat, request, draft, first, picker, busy, 
       {...{ draft, picker, busy }}
       isTyping={view === "edit" || comments.editing !== undefined}
       onRevise={() => draft.answer({ type: "deny", message: revisionRequest(draft) }).then(onClose)}
-      onApprove={() => onApprove().then(onClose)}
+      onApprove={onApprove}
     />
   );
   return (

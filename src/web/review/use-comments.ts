@@ -1,27 +1,38 @@
 import { useMemo, useState } from "react";
-import { useDraft } from "../ui/use-draft.ts";
-import { type Anchor, parseComments, written } from "./comments.ts";
+import { readDraft, useDraft } from "../ui/use-draft.ts";
+import { type Anchor, type Comment, parseComments, written } from "./comments.ts";
 
 /** The comments of one review. Every key press is saved, so they outlive a reload. The caller is keyed by `name`. */
 export function useComments(name: string) {
-  const [draft, setDraft] = useDraft(`comments.${name}`);
-  const [editing, edit] = useState<string>();
-  const byKey = useMemo(() => new Map(parseComments(draft).map((comment) => [comment.key, comment])), [draft]);
+  const draftName = `comments.${name}`;
+  const [draft, setDraft] = useDraft(draftName);
+  const [editing, setEditing] = useState<string>();
+  const all = useMemo(() => parseComments(draft), [draft]);
+  const byKey = useMemo(() => new Map(all.map((comment) => [comment.key, comment])), [all]);
+
+  /** Starts from what is stored now, which another tab may have added to. */
+  function update(change: (comments: Comment[]) => Comment[]) {
+    const next = change(parseComments(readDraft(draftName)));
+    setDraft(next.length ? JSON.stringify(next) : "");
+  }
+
   return {
-    list: written([...byKey.values()]),
+    list: written(all),
+    /** Includes a comment that is empty while its field is open. */
+    all,
     /** The key of the comment whose field is open. */
     editing,
-    edit,
-    textAt: (key: string) => byKey.get(key)?.text ?? "",
-    /** An empty text removes the comment. */
-    write(anchor: Anchor, text: string) {
-      const others = [...byKey.values()].filter(({ key }) => key !== anchor.key);
-      const all = text ? [...others, { ...anchor, text }] : others;
-      setDraft(all.length ? JSON.stringify(all) : "");
+    edit(key: string | undefined) {
+      update((comments) => comments.filter((comment) => comment.text || comment.key !== editing));
+      setEditing(key);
     },
+    textAt: (key: string) => byKey.get(key)?.text ?? "",
+    write: (anchor: Anchor, text: string) =>
+      update((comments) => [...comments.filter(({ key }) => key !== anchor.key), { ...anchor, text }]),
+    /** Removes the comments as they were at this render, and keeps any that were written since. */
     clear() {
-      setDraft("");
-      edit(undefined);
+      update((comments) => comments.filter(({ key, text }) => byKey.get(key)?.text !== text));
+      setEditing(undefined);
     },
   };
 }

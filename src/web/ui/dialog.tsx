@@ -8,6 +8,7 @@ type Props = { label: string; onClose(): void; className?: string; children: Rea
 /** Modal while it is mounted. It sits high on the screen, clear of a phone's keyboard. */
 export function Dialog({ label, onClose, className = "", children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const hasInput = useRef(false);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
@@ -19,7 +20,11 @@ export function Dialog({ label, onClose, className = "", children }: Props) {
       ref={dialog}
       aria-label={label}
       onClose={onClose}
-      onMouseDown={(event) => event.target === event.currentTarget && onClose()}
+      onInput={({ target }) => {
+        hasInput.current ||= target instanceof Element && !!target.closest("form");
+      }}
+      // A stray click outside must not cost a form what was entered in it.
+      onMouseDown={(event) => event.target === event.currentTarget && !hasInput.current && onClose()}
       className={`mx-auto mt-[max(0.75rem,env(safe-area-inset-top))] w-[calc(100%-1.5rem)] rounded-2xl border border-line bg-raised text-ink shadow-popup outline-none backdrop:bg-black/35 md:mt-[16vh] ${className}`}
     >
       {children}
@@ -32,10 +37,21 @@ type ConfirmProps = Omit<Props, "className"> & {
   danger?: boolean;
   blocked?: boolean;
   onConfirm(): Promise<unknown>;
+  /** Called when Cancel is pressed, but not when the dialog is closed in another way. */
+  onCancel?(): void;
 };
 
 /** Stays open, with the reason, if what it confirms is refused. */
-export function ConfirmDialog({ label, confirm, danger, blocked, onConfirm, onClose, children }: ConfirmProps) {
+export function ConfirmDialog({
+  label,
+  confirm,
+  danger,
+  blocked,
+  onConfirm,
+  onCancel,
+  onClose,
+  children,
+}: ConfirmProps) {
   const action = useAction();
   return (
     <Dialog label={label} onClose={onClose} className="max-w-lg max-md:mt-16">
@@ -50,7 +66,14 @@ export function ConfirmDialog({ label, confirm, danger, blocked, onConfirm, onCl
         {children}
         <ActionError action={action} />
         <div className="flex justify-end gap-2 pt-1 max-md:*:flex-1">
-          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            onClick={() => {
+              onCancel?.();
+              onClose();
+            }}
+          >
+            Cancel
+          </Button>
           <Button type="submit" look={danger ? "danger" : "primary"} disabled={blocked || action.busy}>
             {confirm}
           </Button>
