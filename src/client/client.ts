@@ -1,6 +1,7 @@
 import { applyListEvent } from "../core/view.ts";
 import type { Chat, ChatEvent } from "../protocol/chat.ts";
 import type { HostInfo } from "../protocol/host.ts";
+import type { MethodName } from "../protocol/methods.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { WIRE_VERSION, type Wire } from "../protocol/wire.ts";
 import { ChatFeeds, type ChatHandle } from "./chat-feeds.ts";
@@ -46,6 +47,7 @@ export class Client {
     (id) => this.#chats.get()?.some((chat) => chat.id === id) ?? false,
   );
   readonly #progressListeners = new Set<{ key: string; listener: ProgressListener }>();
+  readonly #invalidationListeners = new Set<(method: MethodName) => void>();
   #wantsChats = false;
   #session: Session | undefined;
   /** Why there will be no further connection. */
@@ -101,6 +103,12 @@ export class Client {
     const entry = { key, listener };
     this.#progressListeners.add(entry);
     return () => void this.#progressListeners.delete(entry);
+  }
+
+  /** Hears of each method whose answers have changed on the host, until the returned function is called. */
+  onInvalidate(listener: (method: MethodName) => void): () => void {
+    this.#invalidationListeners.add(listener);
+    return () => void this.#invalidationListeners.delete(listener);
   }
 
   /** Checks the connection, or tries again, now: for when a tab is shown or the network returns. */
@@ -208,7 +216,9 @@ export class Client {
   #notify({ method, params }: Notification): void {
     if (method === "chat/event") this.#feeds.receive(params.chat, params.event);
     else if (method === "list/event") this.#chats.set(applyListEvent(this.#chats.get() ?? [], params));
-    else if (method === "progress") {
+    else if (method === "invalidate") {
+      for (const listener of this.#invalidationListeners) for (const name of params.methods) listener(name);
+    } else if (method === "progress") {
       for (const { key, listener } of this.#progressListeners)
         if (key === params.key) listener(params.done, params.total);
     }

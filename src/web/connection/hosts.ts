@@ -12,6 +12,7 @@ import { keepTypedText, reloadKept } from "./kept-text.ts";
 import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, savePlace } from "./known-hosts.ts";
 import { keepLastKnown, NAME_SLOT, readLastKnown } from "./last-known.ts";
 import { Owners } from "./owners.ts";
+import { invalidate } from "./query-cache.ts";
 
 /** The host that a part of the page talks to. `key` is its public key. */
 export type HostLink = { key: string; url: string; client: Client; outbox: Outbox };
@@ -123,6 +124,7 @@ function open(key: string, url: string, firstWire?: Wire): void {
     keepLastKnown(client, storage, ({ id }) => owners.of(id) === key),
     client.connection.subscribe(publish),
     client.chats().subscribe(publish),
+    client.onInvalidate((method) => void invalidate(key, method)),
   ];
   opened.set(key, {
     link: { key, url, client, outbox },

@@ -1,32 +1,31 @@
-import { useEffect, useState } from "react";
-import { Disconnected } from "../../client/client.ts";
+import { useQuery as useCachedQuery } from "@tanstack/react-query";
+import { type Client, Disconnected } from "../../client/client.ts";
 import type { MethodName, Params, Result } from "../../protocol/methods.ts";
-import { messageOf } from "../../protocol/refusal.ts";
-import { useClient, useConnection } from "./context.ts";
+import { useConnection, useHostLink } from "./context.ts";
+import { hostQuery, invalidate, type QueryKey, queryCache } from "./query-cache.ts";
 
-type Reply<Value> = { value?: Value; error?: string };
-
-/** Asks the host once there are `params`, and again on every connection. A reply to other params is never given. */
+/**
+ * Asks the host once there are `params`. It asks again on every connection, and whenever the host says that the
+ * method's answers have changed. Components that ask the same thing share one request and one answer.
+ */
 export function useQuery<Name extends MethodName>(method: Name, params: Params<Name> | undefined) {
-  const client = useClient();
-  const online = useConnection().status === "online";
-  const question = JSON.stringify(params);
-  const [round, setRound] = useState(0);
-  const [last, setLast] = useState<Reply<Result<Name>> & { question: string }>();
+  return useCustomQuery<Result<Name>, Params<Name>>(method, params, (client, given) => client.call(method, given));
+}
 
-  // `question` stands for the params, and `round` asks again.
-  useEffect(() => {
-    if (!online || !params) return;
-    let wanted = true;
-    client.call(method, params).then(
-      (value) => wanted && setLast({ question, value }),
-      (error) => wanted && !(error instanceof Disconnected) && setLast({ question, error: messageOf(error) }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [client, online, method, question, round]);
-
-  const reply: Reply<Result<Name>> = last && last.question === question ? last : {};
-  return { value: reply.value, error: reply.error, refresh: () => setRound((count) => count + 1) };
+/** Does the same for an answer that takes several calls to read. It goes out of date together with `method`. */
+export function useCustomQuery<Value, Input>(
+  method: MethodName,
+  input: Input | undefined,
+  read: (client: Client, input: Input) => Promise<Value>,
+) {
+  const { key: host, client } = useHostLink();
+  const enabled = useConnection().status === "online" && input !== undefined;
+  const key: QueryKey = [host, method, input];
+  const query = useCachedQuery(
+    hostQuery(key, enabled, () => read(client, input as Input)),
+    queryCache,
+  );
+  // A lost connection leaves the last answer on screen, and the header says that it may be out of date.
+  const error = query.error instanceof Disconnected ? undefined : query.error?.message;
+  return { value: error === undefined ? query.data : undefined, error, refresh: () => void invalidate(...key) };
 }

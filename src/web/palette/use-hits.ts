@@ -1,48 +1,37 @@
+import { useQueries } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import type { SearchHit } from "../../protocol/chat.ts";
-import { messageOf } from "../../protocol/refusal.ts";
 import { useHosts } from "../connection/context.ts";
 import { ownerOf } from "../connection/hosts.ts";
-
-type Reply = { text: string; hits: SearchHit[]; error?: string };
+import { hostQuery, queryCache } from "../connection/query-cache.ts";
 
 const TYPING_PAUSE_MS = 120;
 
-/** Searches every host that is online, newest first. Each one's hits show as they come. */
+/** Searches every host that is online, newest first. Each host's hits show as they come. */
 export function useHits(text: string) {
   const hosts = useHosts();
   const online = hosts.filter(({ status }) => status === "online");
-  const [replies, setReplies] = useState<Record<string, Reply>>({});
-
-  // `reach` stands for the hosts that are online.
-  const reach = online.map(({ link }) => link.key).join();
+  const [pausedAt, setPausedAt] = useState("");
   useEffect(() => {
-    if (!text) return;
-    let wanted = true;
-    const timer = setTimeout(() => {
-      for (const { link } of online) {
-        const take = (reply: Reply) => wanted && setReplies((others) => ({ ...others, [link.key]: reply }));
-        link.client.call("item/search", { text }).then(
-          (hits) => take({ text, hits: hits.filter(({ chat }) => ownerOf(chat)?.link === link) }),
-          (error) => take({ text, hits: [], error: messageOf(error) }),
-        );
-      }
-    }, TYPING_PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [text, reach]);
+    const timer = setTimeout(setPausedAt, TYPING_PAUSE_MS, text);
+    return () => clearTimeout(timer);
+  }, [text]);
+
+  const queries = online.map(({ link }) =>
+    hostQuery([link.key, "item/search", { text }], text !== "" && text === pausedAt, async () => {
+      const hits = await link.client.call("item/search", { text });
+      return hits.filter(({ chat }) => ownerOf(chat)?.link === link);
+    }),
+  );
+  const replies = useQueries({ queries }, queryCache);
 
   if (!text) return { hits: [], pending: false };
-  const come = online.flatMap(({ link }) => replies[link.key] ?? []).filter((reply) => reply.text === text);
   const absent = hosts.filter((host) => !online.includes(host)).map(({ name }) => name);
   const unsearched = online.length
     ? `Not connected, so not searched: ${absent.join(", ")}.`
     : "Messages can't be searched offline.";
   return {
-    hits: come.flatMap(({ hits }) => hits).sort((a, b) => b.at - a.at),
-    pending: come.length < online.length,
-    error: come.find(({ error }) => error)?.error ?? (absent.length ? unsearched : undefined),
+    hits: replies.flatMap(({ data }) => data ?? []).sort((a, b) => b.at - a.at),
+    pending: replies.some(({ isPending }) => isPending),
+    error: replies.find(({ error }) => error)?.error?.message ?? (absent.length ? unsearched : undefined),
   };
 }
