@@ -8,9 +8,9 @@ import type { Environment, RunSettings, SessionRef } from "./agent.ts";
 export interface AgentTerminal {
   /** Where the agent keeps its sessions in this environment. */
   readonly store: string;
-  /** For the `reins` command that runs the UI. `changed` is called when `TerminalUi.observer` has news. */
+  /** The `reins` command that runs the UI calls this. `changed` is called when `TerminalUi.observer` has news. */
   prepare(launch: TerminalLaunch, changed: () => void): Promise<TerminalUi>;
-  /** For the host. Without it, the chat catches up when the UI has ended. */
+  /** The host calls this. Without it, the chat catches up when the UI has ended. */
   follow?(session: SessionRef, cursor: string | null): TranscriptTail;
 }
 
@@ -26,13 +26,16 @@ export type TerminalUi = {
   env: Environment;
   /** Without one, the UI keeps the chat until it exits or a person insists. */
   observer?: TerminalObserver;
-  /** In place of an observer: once the UI has ended, the mode that it was left in, if it records that. */
+  /** Stands in for an observer: once the UI has ended, it gives the mode that it was left in, if it records that. */
   lastMode?(): Promise<Mode | undefined>;
 };
 
 export type TerminalNews = Omit<TerminalReport, "stay" | "chat" | "process" | "ended">;
 
-/** A session of another conversation. `mode` and `timeLimits` are for a copy, and `recorded` is from before the UI opened it. */
+/**
+ * A session of another conversation. `mode` and `timeLimits` are for a copy, and `recorded` is from before the UI
+ * opened it.
+ */
 export type Departure = { session: string; mode?: Mode; timeLimits?: TimeLimit[]; recorded?: Mode };
 
 export type Alignment = { pendingMode: Mode | null; rules: string[]; timeLimits: TimeLimit[] };
@@ -49,13 +52,13 @@ export interface TerminalObserver {
   news(): TerminalNews & { delivered(): void };
   answer(requestId: string, answer: Answer): void;
   /**
-   * What the chat says now. A pending mode is applied when the UI allows it, and a narrower one is guarded till then.
+   * Takes the chat's current state. A pending mode is applied when the UI allows it, and a narrower one is guarded till then.
    * So is a time limit that has run out, and a rule that is gone, with no further word from the host.
    */
   align(chat: Alignment): void;
   /** Reins is about to end the UI. */
   beforeEnd(): Promise<void>;
-  /** After the UI's process has gone. It was `killed` if it had no chance to tidy up. */
+  /** This is called after the UI's process has gone. It was `killed` if it had no chance to tidy up. */
   finish(killed: boolean): Promise<NonNullable<TerminalReport["ended"]>>;
 }
 

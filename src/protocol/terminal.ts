@@ -12,7 +12,7 @@ const request = z.custom<Request>(
       .success,
 );
 
-/** A *stay* is one chat in one process of an agent's terminal UI. This asks to begin one. */
+/** Asks to begin a terminal session, which is one chat in one process of an agent's terminal UI. */
 export const TERMINAL_OPENING = z.strictObject({
   /** Also the id of the chat, if one has to be made. */
   stay: z.uuid(),
@@ -27,17 +27,20 @@ export const TERMINAL_OPENING = z.strictObject({
   session: name.optional(),
   /** The mode that a person named. */
   mode: mode.optional(),
-  /** Those of the chat that this one is a copy of. */
+  /** These are the limits of the chat that this one is a copy of. */
   timeLimits: z.array(z.strictObject({ until: z.number(), back: mode.exclude(["plan"]) })).optional(),
-  /** What the session had recorded before a terminal opened it. */
+  /** The session had recorded this mode before a terminal opened it. */
   recorded: mode.optional(),
   /** The UI runs already. */
   running: z.boolean().optional(),
-  /** Stops whatever the chat is doing. */
+  /** This stops whatever the chat is doing. */
   now: z.boolean().optional(),
 });
 
-/** All that is known of a stay. It is sent whole, so it can be sent again, and to a host that has missed the rest. */
+/**
+ * Reports all that is known of a terminal session. It is sent whole, so it can be sent again, and to a host that has
+ * missed the rest.
+ */
 export const TERMINAL_REPORT = z.strictObject({
   stay: z.uuid(),
   chat: name,
@@ -45,16 +48,18 @@ export const TERMINAL_REPORT = z.strictObject({
   /** Whether the UI tells of its turns, requests and mode. */
   observed: z.boolean(),
   busy: z.boolean(),
-  /** In the order that the UI has had them. */
+  /** These are in the order that the UI has had them. */
   sessions: z.array(name),
-  /** These three only if the UI has told of them since the last report. */
+  /** These three are sent only if the UI has told of them since the last report. */
   mode: mode.optional(),
   model: name.optional(),
   todos: z.array(z.strictObject({ text: z.string(), status: z.enum(["pending", "active", "done"]) })).optional(),
   requests: z.array(z.strictObject({ request, fingerprint: z.string() })),
   /** Requests that were answered in the terminal, with the answer where it is known. */
   settled: z.array(z.strictObject({ request, answer: z.custom<Answer>().optional() })),
-  /** The UI's process is gone. `recorded` is the mode that it last wrote down, which is `exact` if it did so as it left. */
+  /**
+   * The UI's process is gone. `recorded` is the mode that it last wrote down, which is `exact` if it did so as it left.
+   */
   ended: z.strictObject({ recorded: mode.optional(), exact: z.boolean(), background: z.boolean() }).optional(),
 });
 
@@ -64,5 +69,8 @@ export type TerminalReport = z.infer<typeof TERMINAL_REPORT>;
 /** With `waitsFor`, the terminal has not got the chat, and that is why. */
 export type TerminalOpened = { chat: Chat; waitsFor?: string };
 
-/** `chat` is `null` once the stay is over, and `wasTaken` if that came before this report. `answers` are by request. */
+/**
+ * `chat` is `null` once the terminal session is over, and `wasTaken` if that came before this report. `answers` are by
+ * request.
+ */
 export type TerminalReply = { chat: Chat | null; wasTaken: boolean; answers: Record<string, Answer> };

@@ -6,7 +6,9 @@ import { findProgram } from "./machine.ts";
 import type { Profile } from "./profile.ts";
 import { missing } from "./translate/failures.ts";
 
-/** The agent's own terminal UI, opened on the chat's session in the chat's mode. Reins sees nothing of it until it exits. */
+/**
+ * Opens the agent's own terminal UI on the chat's session in the chat's mode. Reins sees nothing of it until it exits.
+ */
 export function acpTerminal(profile: Profile, env: Environment): AgentTerminal | undefined {
   const { terminal } = profile;
   if (!terminal) return undefined;

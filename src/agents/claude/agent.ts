@@ -7,7 +7,7 @@ import { claudeSessions } from "./sessions/sessions.ts";
 import { followTranscript } from "./sessions/tail.ts";
 import { inspectFolder, offeredModes } from "./settings.ts";
 
-/** Claude Code, through its Agent SDK. `spawn` starts the short-lived process of `details()`. */
+/** Drives Claude Code through its Agent SDK. `spawn` starts the short-lived process of `details()`. */
 export function claudeAgent({ env, spawn }: { env: Environment; spawn: Launch["spawn"] }): Agent {
   return {
     id: "claude",

@@ -13,7 +13,7 @@ export const SDK_VERSION = dependencies["@anthropic-ai/claude-agent-sdk"];
 /** A checkpoint that names no SDK was written by the first release, which had this one. */
 const FIRST_SDK_VERSION = "0.3.358";
 
-/** What a process was launched with, which holds for its life whatever the settings files say later. */
+/** Records what a process was launched with, which holds for its life whatever the settings files say later. */
 export type Setup = {
   trusted: boolean;
   /** The folder has nothing to trust, so the model is given its instructions though its settings are not loaded. */
@@ -24,12 +24,12 @@ export type Setup = {
   awaitsRules: boolean;
 };
 
-/** All that a new host needs to go on reading from one byte of a process's output. The keeper holds it. */
+/** Holds all that a new host needs to go on reading from one byte of a process's output. The keeper holds it. */
 export type Checkpoint = {
   setup: Setup;
-  /** The model that the process was last told to use. */
+  /** The process was last told to use this model. */
   model: string | null;
-  /** The session that its messages last named, which may not have a transcript yet. */
+  /** Its messages last named this session, which may not have a transcript yet. */
   session: string | null;
   lastStep?: TranscriptMark;
   grants: GrantsState;

@@ -5,13 +5,13 @@ import type { AgentProcess, Launch, LaunchedProcess } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
 import { claudeBinary } from "./binary.ts";
 import type { PromptContent } from "./prompt-content.ts";
-import { StdioBridge, type WirePast } from "./wire.ts";
+import { type ReplayState, StdioBridge } from "./stdio-bridge.ts";
 
 export type SdkQuery = {
   query: Query;
   process: LaunchedProcess;
   /** Nothing is read until its `listen` is called. */
-  wire: StdioBridge;
+  bridge: StdioBridge;
   send(id: string, content: PromptContent): void;
   /** Resolves when the output ends, with the SDK's error if it has one. */
   finished(): Promise<unknown>;
@@ -27,11 +27,11 @@ export type ConnectOptions = Options & { cwd: string; args?: string[] };
 export async function connect(
   { args: extraArgs = [], ...options }: ConnectOptions,
   spawn: Launch["spawn"],
-  past?: WirePast,
+  past?: ReplayState,
 ): Promise<SdkQuery> {
   const sdk = await import("@anthropic-ai/claude-agent-sdk");
   const prompts = new Readable({ objectMode: true, read() {} });
-  const spawned: { process: LaunchedProcess; wire: StdioBridge }[] = [];
+  const spawned: { process: LaunchedProcess; bridge: StdioBridge }[] = [];
   const query = withoutShadowWarning(() =>
     sdk.query({
       prompt: prompts,
@@ -42,15 +42,15 @@ export async function connect(
         settingsDelivery: "initialize",
         spawnClaudeCodeProcess({ command, args, env }) {
           const process = spawn({ command, args: [...args, ...extraArgs], env, cwd: options.cwd });
-          const wire = new StdioBridge(process, past);
-          spawned.push({ process, wire });
-          return asSdkProcess(process, wire);
+          const bridge = new StdioBridge(process, past);
+          spawned.push({ process, bridge });
+          return asSdkProcess(process, bridge);
         },
       },
     }),
   );
   if (!spawned[0]) throw new Error("The SDK started no process.");
-  const { process, wire } = spawned[0];
+  const { process, bridge } = spawned[0];
 
   function closeQuery() {
     prompts.push(null);
@@ -60,7 +60,7 @@ export async function connect(
   return {
     query,
     process,
-    wire,
+    bridge,
     send(id, content) {
       const uuid = id as NonNullable<SDKUserMessage["uuid"]>;
       const message = { role: "user", content } as const;
@@ -99,11 +99,11 @@ function withoutShadowWarning(open: () => Query): Query {
   }
 }
 
-function asSdkProcess(process: AgentProcess, wire: StdioBridge): SpawnedProcess {
+function asSdkProcess(process: AgentProcess, bridge: StdioBridge): SpawnedProcess {
   const state: { killed: boolean; exitCode: number | null } = { killed: false, exitCode: null };
   const handle = Object.assign(new EventEmitter(), state, {
-    stdin: wire.sdkInput,
-    stdout: wire.sdkOutput,
+    stdin: bridge.sdkInput,
+    stdout: bridge.sdkOutput,
     // The SDK kills its processes when the host exits, which they are meant to outlive.
     kill() {
       handle.killed = true;

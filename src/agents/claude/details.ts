@@ -56,7 +56,7 @@ async function connectBriefly(env: Environment, spawn: Launch["spawn"], trustedF
     },
     spawn,
   );
-  connection.wire.listen();
+  connection.bridge.listen();
   return connection;
 }
 

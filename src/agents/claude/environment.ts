@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../agent.ts";
 
-/** What an enclosing Claude Code tells its own shells. Settings and credentials are not among them. */
+/** An enclosing Claude Code sets these for its own shells. Settings and credentials are not among them. */
 const ENCLOSING_SESSION = [
   /^(CLAUDECODE|AI_AGENT|REINS_CHAT)$/,
   /^CLAUDE_(PID|EFFORT|ENV_FILE|JOB_DIR|PROJECT_DIR|AFK_\w+|(SESSION|BG|BRIDGE|PTY|INTERNAL|AGENT_SDK)_\w+)$/,
@@ -20,7 +20,7 @@ export function homeFolder(env: Environment): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
-/** Where Claude Code keeps the person's settings and transcripts. */
+/** Returns where Claude Code keeps the person's settings and transcripts. */
 export function configFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(homeFolder(env), ".claude");
 }

@@ -6,11 +6,11 @@ import { allowsChanges } from "./translate/rules.ts";
 
 export type GrantsState = {
   hasSubagents: boolean;
-  /** Skill calls by id, and `COMMAND`, whose `allowed-tools` are not known yet. */
+  /** The `allowed-tools` of these skill calls, or of `COMMAND`, are not known yet. */
   loading: string[];
   /** A skill or command allows tools for the rest of this turn. */
   inTurn: boolean;
-  /** Those that run a skill, and keep what it allows beyond the turn. */
+  /** These subagents run a skill, and keep what it allows beyond the turn. */
   subagents: string[];
 };
 
@@ -19,14 +19,14 @@ const COMMAND = "command";
 /** Follows what subagents, skills and slash commands may have been allowed beyond the chat's mode. */
 export class Grants {
   readonly state: GrantsState;
-  /** What the running turn's slash command allows, until the agent has told it. */
+  /** This is set while the agent is being asked what the turn's slash command allows. */
   #reading: Promise<string[]> | undefined;
 
   constructor(state: GrantsState = { hasSubagents: false, loading: [], inTurn: false, subagents: [] }) {
     this.state = state;
   }
 
-  /** Nothing where no call could slip through, as a guard costs each call a process. */
+  /** Returns no guard where no call could slip through, as a guard costs each call a process. */
   guardFor(mode: Mode): Guard | undefined {
     const { hasSubagents, loading, inTurn, subagents } = this.state;
     const widerModes = hasSubagents ? subagentModesBeyond(mode) : [];
@@ -57,7 +57,7 @@ export class Grants {
       if (this.#reading) this.#loaded(COMMAND, []);
       this.#reading = undefined;
     }
-    // A call that was refused, or failed.
+    // A call that was refused, or that failed, fires no PostToolUse hook.
     if (message.type === "user") {
       for (const block of listOf(message.message.content)) this.#loaded(textOf(block.tool_use_id), []);
     }

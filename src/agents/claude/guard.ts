@@ -2,15 +2,20 @@ import type { PreToolUseHookInput, Settings, SyncHookJSONOutput } from "@anthrop
 import { MODES, type Mode } from "../../protocol/mode.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 
-/** Which calls must ask although the agent would let them run. It is plain data, as a hook's command line holds it. */
+/**
+ * Says which calls must ask although the agent would let them run. It is plain data, as a hook's command line holds it.
+ */
 export type Guard = {
   /** A subagent's definition can name a mode of its own. In these, its calls ask. */
   widerModes: string[];
-  /** Whose calls ask in Plan, as a skill's `allowed-tools` may allow them: everyone's, or those of some subagents. */
+  /**
+   * This says whose calls ask in Plan, as a skill's `allowed-tools` may allow them: everyone's, or those of some
+   * subagents.
+   */
   inPlan: "all" | string[];
 };
 
-/** The tools that change something or reach out, and that a mode or a skill can allow. */
+/** These tools change something or reach out, and a mode or a skill can allow them. */
 export const GUARDED_TOOLS = [
   "Bash",
   "PowerShell",
@@ -24,7 +29,10 @@ export const GUARDED_TOOLS = [
 
 export const GUARD_MATCHER = `^(${GUARDED_TOOLS.join("|")}|Workflow|EnterWorktree|Cron(Create|Delete)|mcp__.*|Read|Glob|Grep)$`;
 
-/** The modes that a subagent must not use in a chat that is in `mode`. From Auto on, the agent itself ignores them. */
+/**
+ * Returns the modes that a subagent must not use in a chat that is in `mode`. From Auto on, the agent itself ignores
+ * them.
+ */
 export function subagentModesBeyond(mode: Mode): string[] {
   if (mode === "auto") return [];
   return MODES.slice(MODES.indexOf(mode) + 1).map((wider) => PERMISSION_MODES[wider]);
@@ -48,7 +56,7 @@ export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput):
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason } };
 }
 
-/** For flag settings. A command hook needs no host, so calls go on being judged while none runs. */
+/** Returns hooks for the flag settings. A command hook needs no host, so calls go on being judged while none runs. */
 export function guardHooks(guard: Guard, node: string): NonNullable<Settings["hooks"]> {
   const call = 'JSON.parse(require("fs").readFileSync(0, "utf8"))';
   const script = `console.log(JSON.stringify((${judge})(${JSON.stringify(guard)}, ${call})))`;

@@ -20,7 +20,7 @@ const PREFACE = `# Project instructions
 Follow the instructions in these files. A rule that lists \`paths\` applies only to files that match them. A subfolder \
 may have a CLAUDE.md or AGENTS.md of its own: read it before you work on files there.`;
 
-/** What the folder and its parents tell the model, outermost first. Empty if they tell it nothing. */
+/** Returns the instructions of the folder and its parents, outermost first, or an empty string. */
 export async function folderInstructions(env: Environment, cwd: string): Promise<string> {
   const own = resolved(configFolder(env)) + sep;
   const texts = new Map<string, string>();

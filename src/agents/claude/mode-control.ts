@@ -103,7 +103,7 @@ export class ModeControl {
     try {
       if (isWider(this.#rulesMode, mode)) await this.#applyRules(mode);
       const reply = await this.#context.query.setPermissionMode(PERMISSION_MODES[mode]);
-      // Lets older reports of the mode through first.
+      // This lets older reports of the mode through first.
       await setImmediate();
       const reported = modeFrom(reply?.mode) ?? this.#mode;
       this.#report(reported);
@@ -176,7 +176,7 @@ export class ModeControl {
     await this.settleRules();
   }
 
-  /** Whether this asks only because Plan overrides a rule or a skill, about the plan file, which Plan itself lets it write. */
+  /** Returns whether this edit of the plan file asks only because Reins overrides a rule or a skill in Plan. */
   isPlanFileEdit(tool: string, path: string): boolean {
     const isPlanFile = isUsualPlanFile(configFolder(this.#context.env), path);
     const isGuarded = this.isPlanning && this.guard?.inPlan === "all" && categoryOf(tool) === "edit";

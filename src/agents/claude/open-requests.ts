@@ -14,7 +14,7 @@ import { categoryOf, outputText } from "./translate/tools.ts";
 
 const PREVIEW_BYTES = 5_000_000;
 
-type Setting = {
+type Context = {
   cwd: string;
   emit(event: AgentEvent): void;
   subagentName(agentId: string): string;
@@ -29,7 +29,7 @@ type Setting = {
 
 /** Puts what the agent asks to a person, and holds the agent's call until the answer comes. */
 export class OpenRequests {
-  readonly #setting: Setting;
+  readonly #context: Context;
   readonly #open = new Map<string, (answer: Answer) => void>();
   /** The inputs of the calls that wait in a hook. */
   readonly #inHook = new Map<string, Fields>();
@@ -40,20 +40,20 @@ export class OpenRequests {
   /** While reattaching: the requests that the journal has open. */
   #journaled: string[] | undefined;
 
-  constructor(setting: Setting) {
-    this.#setting = setting;
+  constructor(context: Context) {
+    this.#context = context;
   }
 
   readonly canUseTool: CanUseTool = async (tool, input, options) => {
     if (this.#answeredInHook?.id === options.toolUseID) return resultFrom(input, this.#answeredInHook.answer);
     const waive = (why: string) => {
-      this.#setting.waived(options.toolUseID, why);
+      this.#context.waived(options.toolUseID, why);
       return { behavior: "allow", updatedInput: input } as const;
     };
-    if (this.#setting.isPlanFileEdit(tool, this.#pathIn(input))) return waive("it writes the plan's own file");
+    if (this.#context.isPlanFileEdit(tool, this.#pathIn(input))) return waive("it writes the plan's own file");
     // Not through an added directory, in which Accept edits would let the agent write too.
     const reads = (tool === "Read" || tool === "Grep") && !options.matchedAskRule;
-    if (reads && this.#setting.isAttachment(textOf(tool === "Read" ? input.file_path : input.path))) {
+    if (reads && this.#context.isAttachment(textOf(tool === "Read" ? input.file_path : input.path))) {
       return waive("it reads a file that was attached to the chat");
     }
     return resultFrom(input, await this.#askAbout({ ...options, tool, input }, options.signal));
@@ -106,8 +106,8 @@ export class OpenRequests {
     } while (this.#preparing.size);
     const closed = this.#journaled?.filter((id) => !this.has(id)) ?? [];
     this.#journaled = undefined;
-    if (this.#setting.isGone()) return;
-    for (const requestId of closed) this.#setting.emit({ type: "withdrawn", requestId });
+    if (this.#context.isGone()) return;
+    for (const requestId of closed) this.#context.emit({ type: "withdrawn", requestId });
   }
 
   async approvePlan(id: string, answer: Answer, mode: Mode, modes: ModeControl): Promise<void> {
@@ -138,34 +138,34 @@ export class OpenRequests {
   /** After a hook's approval, Claude Code reads the plan from its file, whatever the hook put in the input. */
   async #replacePlan(input: Fields, plan: string): Promise<void> {
     const path = textOf(input.planFilePath);
-    if (!(await this.#setting.isPlanFile(path))) throw new Error("It has no plan file to take the edited text.");
+    if (!(await this.#context.isPlanFile(path))) throw new Error("It has no plan file to take the edited text.");
     await writeFile(path, plan);
   }
 
   #withdraw(requestId: string): void {
     if (!this.has(requestId)) return;
     this.answer(requestId, { type: "deny" });
-    this.#setting.emit({ type: "withdrawn", requestId });
+    this.#context.emit({ type: "withdrawn", requestId });
   }
 
   /** For the replies that can't themselves stop a turn. */
   #stopIfBareDeny(answer: Answer, signal: AbortSignal): Answer {
-    if (answer.type === "deny" && !answer.message && !signal.aborted) this.#setting.stopTurn();
+    if (answer.type === "deny" && !answer.message && !signal.aborted) this.#context.stopTurn();
     return answer;
   }
 
   #pathIn(input: Fields): string {
-    return resolve(this.#setting.cwd, textOf(input.file_path ?? input.notebook_path));
+    return resolve(this.#context.cwd, textOf(input.file_path ?? input.notebook_path));
   }
 
   async #askAbout(asked: Asked, signal: AbortSignal): Promise<Answer> {
     const file =
       categoryOf(asked.tool) === "edit" ? await this.#beforeAsking(currentText(this.#pathIn(asked.input))) : null;
-    const request = requestFrom(asked, this.#setting.cwd, file);
+    const request = requestFrom(asked, this.#context.cwd, file);
     if (request.kind === "plan" && this.#inHook.has(request.id)) {
-      request.editable = await this.#beforeAsking(this.#setting.isPlanFile(textOf(asked.input.planFilePath)));
+      request.editable = await this.#beforeAsking(this.#context.isPlanFile(textOf(asked.input.planFilePath)));
     }
-    if (asked.agentID) request.subagent = this.#setting.subagentName(asked.agentID);
+    if (asked.agentID) request.subagent = this.#context.subagentName(asked.agentID);
     return this.#ask(request, fingerprintOf(asked.tool, asked.input), signal);
   }
 
@@ -178,14 +178,14 @@ export class OpenRequests {
     // One that the journal had open may have been answered since, and that answer is on its way.
     const isShown = this.#journaled?.includes(request.id);
     // Once it is shown, its answer must count even if the agent dies.
-    if (!isShown) await this.#beforeAsking(this.#setting.resumable(signal));
+    if (!isShown) await this.#beforeAsking(this.#context.resumable(signal));
     if (signal.aborted) return { type: "deny" };
     return new Promise((settle) => {
       this.#open.set(request.id, settle);
       // The SDK also aborts when the process dies, and a request outlives that.
-      signal.addEventListener("abort", () => this.#setting.isGone() || this.#withdraw(request.id), { once: true });
+      signal.addEventListener("abort", () => this.#context.isGone() || this.#withdraw(request.id), { once: true });
       if (isShown) return;
-      this.#setting.emit({ type: "request", request, fingerprint, ...(this.#journaled && { stillOpen: true }) });
+      this.#context.emit({ type: "request", request, fingerprint, ...(this.#journaled && { stillOpen: true }) });
     });
   }
 }

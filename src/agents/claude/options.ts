@@ -9,7 +9,7 @@ import { PERMISSION_MODES } from "./translate/modes.ts";
 import { FOR_A_PERSON } from "./translate/rules.ts";
 
 const EFFORTS: EffortLevel[] = ["low", "medium", "high", "xhigh", "max"];
-/** About 24 days, the most that a timer can hold. */
+/** This is about 24 days, the most that a timer can hold. */
 const LONGEST_HOOK_S = 2_147_000;
 
 export function launchOptions(
@@ -50,7 +50,10 @@ export function launchOptions(
   };
 }
 
-/** Returns hooks for few tools only, as each hook makes its call wait for the host, and for the next one if there is none. */
+/**
+ * Returns hooks for few tools only, as each hook makes its call wait for the host, and for the next one if there is
+ * none.
+ */
 export function hooksFor(
   { setup, instructions }: ResolvedSettings,
   ask: HookCallback,

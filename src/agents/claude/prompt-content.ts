@@ -22,6 +22,6 @@ export async function promptContent({ text, context, note, attachments = [] }: P
     room -= size;
   }
   blocks.push({ type: "text", text: [...lines, "</attached-files>"].join("\n") });
-  // Last, since only that block is searched for a slash command and for mentions.
+  // The text goes last, since only that block is searched for a slash command and for mentions.
   return text.trim() ? [...blocks, { type: "text", text }] : blocks;
 }

@@ -11,7 +11,7 @@ import { Turns } from "./translate/turns.ts";
 /** Deltas are not journaled, so they are acknowledged only to keep the keeper's buffer small. */
 const UNACKNOWLEDGED_BYTES = 256_000;
 
-type Setting = {
+type Context = {
   env: Environment;
   cwd: string;
   sessionId: string | null;
@@ -25,7 +25,7 @@ type ReaderState = Pick<Checkpoint, "session" | "lastStep" | "translator" | "tur
 export class Reader {
   readonly turns: Turns;
   translator: Translator;
-  readonly #setting: Setting;
+  readonly #context: Context;
   readonly #watch: SessionWatch;
   readonly #steps: SavedSteps;
   #session: string | null = null;
@@ -33,16 +33,16 @@ export class Reader {
   /** A checkpoint holds the text that is streaming, so they get rarer as that grows. */
   #streamedChars = 0;
 
-  constructor(setting: Setting) {
-    this.#setting = setting;
-    this.turns = new Turns(setting.interrupt);
-    this.translator = new Translator(setting.cwd);
-    this.#steps = new SavedSteps(setting.env, setting.cwd);
-    this.#watch = new SessionWatch(setting.env, setting.sessionId, (id) => setting.emit({ type: "session", id }));
+  constructor(context: Context) {
+    this.#context = context;
+    this.turns = new Turns(context.interrupt);
+    this.translator = new Translator(context.cwd);
+    this.#steps = new SavedSteps(context.env, context.cwd);
+    this.#watch = new SessionWatch(context.env, context.sessionId, (id) => context.emit({ type: "session", id }));
   }
 
   beginWith(todos: TodoList): void {
-    this.translator = new Translator(this.#setting.cwd, todos);
+    this.translator = new Translator(this.#context.cwd, todos);
   }
 
   save(): ReaderState {
@@ -53,13 +53,13 @@ export class Reader {
   restore({ session, lastStep, translator, turns }: ReaderState): void {
     this.#steps.last = lastStep;
     this.turns.restore(turns);
-    for (const event of this.translator.restore(translator)) this.#setting.emit(event);
+    for (const event of this.translator.restore(translator)) this.#context.emit(event);
     if (session) this.#lookFor(session);
   }
 
   /** `offset` is where the message ends. Returns whether the output is now due to be acknowledged. */
   read(message: SDKMessage, offset: number): boolean {
-    const { emit } = this.#setting;
+    const { emit } = this.#context;
     const events = this.#translated(message);
     for (const event of events) emit(event.type === "usage" ? { ...event, offset } : event);
     const isInit = message.type === "system" && message.subtype === "init";
@@ -74,7 +74,9 @@ export class Reader {
     return true;
   }
 
-  /** Resolves once another process could go on with the turn: the transcript has its steps, and the session is named. */
+  /**
+   * Resolves once another process could go on with the turn: the transcript has its steps, and the session is named.
+   */
   async resumable(signal: AbortSignal): Promise<void> {
     await this.#steps.caughtUp(signal);
     if (this.#session && !signal.aborted) this.#lookFor(this.#session);

@@ -36,7 +36,10 @@ export async function disarmedCallHooks(query: Query): Promise<Fields[]> {
   });
 }
 
-/** For the hooks that can't be disarmed. Claude Code does not say which one refused, so all that could have are named. */
+/**
+ * Words a notice for the hooks that can't be disarmed. Claude Code does not say which one refused, so all that could
+ * have are named.
+ */
 export async function overruledNotice(query: Query, { id, tool, said }: Overruled): Promise<NoticeBody> {
   const suspects = (await callHooks(query)).filter(({ matcher }) => matches(textOf(matcher), tool));
   const names = suspects.map(({ commandText, sourceLabel, pluginName }) => {
@@ -48,7 +51,7 @@ export async function overruledNotice(query: Query, { id, tool, said }: Overrule
   return { id: `${id}-overruled`, kind: "notice", topic: "error", text, detail: said };
 }
 
-/** The PreToolUse hooks whose reply counts. The SDK has this method, but leaves it out of `Query`. */
+/** Lists the PreToolUse hooks whose reply counts. The SDK has this method, but leaves it out of `Query`. */
 async function callHooks(query: Query): Promise<Fields[]> {
   const { hooks } = await (query as Query & { getHooksListing(): Promise<Fields> }).getHooksListing();
   return listOf(hooks).filter(

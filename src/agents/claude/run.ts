@@ -19,15 +19,17 @@ import { promptContent } from "./prompt-content.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
 import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } from "./setup.ts";
+import type { ReplayState } from "./stdio-bridge.ts";
 import { Steps } from "./steps.ts";
 import { storedTodos } from "./transcripts.ts";
 import { exitFailure, NOTHING_TO_RESUME, reattachFailure } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
-import type { WirePast } from "./wire.ts";
 
 type Ready = SdkQuery & { modes: ModeControl; setup: Setup };
 
-/** One Claude Code process, from its launch or from reattaching to it, until it ends or is left to the keeper. */
+/**
+ * Drives one Claude Code process, from its launch or from reattaching to it, until it ends or is left to the keeper.
+ */
 export class ClaudeRun implements AgentRun {
   readonly #env: Environment;
   readonly #start: Launch | Reattachment;
@@ -37,7 +39,7 @@ export class ClaudeRun implements AgentRun {
   readonly #steps: Steps<Ready>;
   readonly #over = new AbortController();
   #connecting: Promise<SdkQuery> | undefined;
-  #link: Ready | undefined;
+  #ready: Ready | undefined;
   #model: string | null;
   #grants = new Grants();
   /** The process has answered `initialize`, so what it says from here on is news. */
@@ -57,15 +59,15 @@ export class ClaudeRun implements AgentRun {
     this.#start = start;
     this.#listener = listener;
     this.#model = start.model;
-    const isGone = () => this.#hasCrashed || (this.#link?.wire.hasEnded ?? false);
-    const interrupt = () => void this.#link?.query.interrupt().catch(() => {});
+    const isGone = () => this.#hasCrashed || (this.#ready?.bridge.hasEnded ?? false);
+    const interrupt = () => void this.#ready?.query.interrupt().catch(() => {});
     this.#reader = new Reader({ env, cwd, sessionId, emit, interrupt });
     this.#requests = new OpenRequests({
       cwd,
       emit,
       subagentName: (id) => this.#reader.translator.subagentName(id),
-      isPlanFileEdit: (tool, path) => this.#link?.modes.isPlanFileEdit(tool, path) ?? false,
-      isPlanFile: (path) => isPlanFile(env, cwd, this.#link?.setup.trusted ?? false, path),
+      isPlanFileEdit: (tool, path) => this.#ready?.modes.isPlanFileEdit(tool, path) ?? false,
+      isPlanFile: (path) => isPlanFile(env, cwd, this.#ready?.setup.trusted ?? false, path),
       resumable: (signal) => this.#reader.resumable(signal),
       waived: (id, why) => this.#reader.translator.calls.markWaived(id, why),
       stopTurn: () => this.#reader.turns.stop(),
@@ -165,7 +167,9 @@ export class ClaudeRun implements AgentRun {
     return ready;
   }
 
-  /** Reads what the process said while no host listened, then makes good what the last host journaled and never sent. */
+  /**
+   * Reads what the process said while no host listened, then makes good what the last host journaled and never sent.
+   */
   async #attach(reattachment: Reattachment): Promise<Ready> {
     const { process, sent, model, effort } = reattachment;
     const { turns } = this.#reader;
@@ -182,7 +186,7 @@ export class ClaudeRun implements AgentRun {
     const { unanswered, detour } = checkpoint;
     const ready = await this.#open({ ...reattachment, spawn: () => process }, settings, { offset, unanswered, detour });
     await ready.modes.assertRules();
-    // Neither is worth the process, as neither is when a person first asks for it.
+    // A refused effort or model is no reason to end the process.
     await applyEffort(ready, effort).catch(() => {});
     if (model && model !== this.#model) await this.#applyModel(ready, model).catch(() => {});
     await this.#requests.finishRejoining();
@@ -194,16 +198,16 @@ export class ClaudeRun implements AgentRun {
   async #open(
     start: RunSettings & Pick<Launch, "spawn">,
     settings: ResolvedSettings,
-    past?: WirePast & { detour?: Detour },
+    past?: ReplayState & { detour?: Detour },
   ): Promise<Ready> {
     this.#over.signal.throwIfAborted();
     const { canUseTool, onElicitation, preToolUse } = this.#requests;
-    const hooks = hooksFor(settings, preToolUse, () => this.#link?.modes);
+    const hooks = hooksFor(settings, preToolUse, () => this.#ready?.modes);
     const plain = { ...launchOptions(start, this.#env, settings), canUseTool, onElicitation, hooks };
     const options = withAnnouncing(plain, start.calls, settings.setup.guardsInHost);
     this.#connecting = connect(this.#isGated ? withGate(options, this.#gate) : options, start.spawn, past);
     const connection = await this.#connecting;
-    const { query, wire } = connection;
+    const { query, bridge } = connection;
     const modes = new ModeControl(
       {
         query,
@@ -217,11 +221,11 @@ export class ClaudeRun implements AgentRun {
       },
       past !== undefined,
     );
-    this.#link = { ...connection, modes, setup: settings.setup };
+    this.#ready = { ...connection, modes, setup: settings.setup };
 
     let reported: unknown;
-    wire.listen({
-      message: (message) => this.#read(message, wire.offset, modes),
+    bridge.listen({
+      message: (message) => this.#read(message, bridge.offset, modes),
       initialized: (reply) => {
         reported = reply.current_permission_mode;
         modes.begin(modeFrom(reported) ?? start.mode.mode);
@@ -231,7 +235,7 @@ export class ClaudeRun implements AgentRun {
     await query.initializationResult();
     if (!modeFrom(reported)) throw new Error(`It is in an unknown mode: ${reported}.`);
     void connection.finished().then((error) => this.#crashed(error));
-    return this.#link;
+    return this.#ready;
   }
 
   async #announce({ process, modes }: Ready): Promise<void> {
@@ -259,8 +263,8 @@ export class ClaudeRun implements AgentRun {
 
   /** Events are journaled as they are emitted, and a host that fails to journal one detaches before this. */
   #acknowledge(): void {
-    if (!this.#link || this.#over.signal.aborted) return;
-    const { process, wire, setup, modes } = this.#link;
+    if (!this.#ready || this.#over.signal.aborted) return;
+    const { process, bridge, setup, modes } = this.#ready;
     const checkpoint = {
       ...this.#reader.save(),
       setup,
@@ -268,9 +272,9 @@ export class ClaudeRun implements AgentRun {
       detour: modes.detour,
       model: this.#model,
       isGated: this.#isGated,
-      unanswered: wire.unanswered,
+      unanswered: bridge.unanswered,
     };
-    process.acknowledge?.(wire.offset, writeCheckpoint(checkpoint));
+    process.acknowledge?.(bridge.offset, writeCheckpoint(checkpoint));
   }
 
   async #applyModel({ query }: Ready, model: string): Promise<void> {

@@ -6,10 +6,13 @@ import { findTranscript } from "./sessions/files.ts";
 import { linesOf } from "./sessions/lines.ts";
 
 const POLL_MS = 5;
-/** Only for a transcript that is not being written, as on a full disk: its requests must still reach a person. */
+/**
+ * This bounds the wait for a transcript that is not being written, as on a full disk: its requests must still reach a
+ * person.
+ */
 const PATIENCE_MS = 5_000;
 
-/** A prompt or a result of the main agent, by the text that only its record in the transcript has. */
+/** Identifies a prompt or a result of the main agent, by the text that only its record in the transcript has. */
 export type TranscriptMark = { session: string; mark: string };
 
 /**
@@ -17,7 +20,7 @@ export type TranscriptMark = { session: string; mark: string };
  * hurries, and a turn can be resumed only from what was written.
  */
 export class SavedSteps {
-  /** Of the running turn. Records are written in order, so this stands for all before it. */
+  /** This is the running turn's last step. Records are written in order, so this stands for all before it. */
   last: TranscriptMark | undefined;
   readonly #env: Environment;
   readonly #cwd: string;

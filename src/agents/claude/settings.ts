@@ -18,7 +18,7 @@ const POLICY_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 };
 
-/** In a `.claude` folder. Agents, skills and commands can carry hooks, shell commands and allow rules. */
+/** These are in a `.claude` folder. Agents, skills and commands can carry hooks, shell commands and allow rules. */
 const FOLDER_CONFIG = ["settings.json", "settings.local.json", "agents", "skills", "commands"];
 
 export async function offeredModes(env: Environment, flags?: ChatFlags): Promise<ModeOffer[]> {
@@ -46,7 +46,7 @@ export async function offeredModes(env: Environment, flags?: ChatFlags): Promise
 }
 
 export async function inspectFolder(env: Environment, cwd: string): Promise<FolderConfig> {
-  // All at once, as a Send waits for this.
+  // These run side by side, as a Send waits for them.
   const [trustedInAgent, person, folder] = await Promise.all([
     isTrusted(env, cwd),
     personalFiles(env).then(allowRulesIn),
@@ -55,7 +55,7 @@ export async function inspectFolder(env: Environment, cwd: string): Promise<Fold
   return { files: configFiles(env, cwd), trustedInAgent, allowRules: { person, folder } };
 }
 
-/** The configuration in `cwd` and its parents, which only trust lets a launch load. */
+/** Returns the configuration in `cwd` and its parents, which only trust lets a launch load. */
 export function configFiles(env: Environment, cwd: string): string[] {
   const own = [configFolder(env), join(resolved(homeFolder(env)), ".claude")].map(resolved);
   const candidatesIn = (folder: string) => {
@@ -79,7 +79,7 @@ export async function folderAllowRules(env: Environment, cwd: string): Promise<s
   return allowRulesIn(files);
 }
 
-/** Every settings file that a launch in `cwd` may load. */
+/** Reads every settings file that a launch in `cwd` may load. */
 export async function settingsInForce(env: Environment, cwd: string, trusted: boolean): Promise<Fields[]> {
   const folder = trusted ? configFiles(env, cwd).filter(isSettingsFile) : [];
   // In the home folder, the person's own `.claude` is also the project's.
@@ -107,7 +107,7 @@ async function isTrusted(env: Environment, cwd: string): Promise<boolean> {
   return false;
 }
 
-/** The person's settings and their organisation's, which apply in every folder. */
+/** Returns the person's settings and their organisation's, which apply in every folder. */
 async function personalFiles(env: Environment): Promise<string[]> {
   const policy = POLICY_FOLDERS[process.platform] ?? "/etc/claude-code";
   const dropIns = join(policy, "managed-settings.d");
@@ -124,7 +124,10 @@ async function allowRulesIn(files: string[]): Promise<string[]> {
   return allowRulesOf(await Promise.all(files.map(readSettings)));
 }
 
-/** Empty if it is missing or broken. A device or pipe in its place is never opened, as reading one may not end. */
+/**
+ * The result is empty if the file is missing or broken. A device or pipe in its place is never opened, as reading one
+ * may not end.
+ */
 export async function readSettings(file: string): Promise<Fields> {
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return {};

@@ -21,7 +21,9 @@ export class SessionWatch {
     this.#announce = announce;
   }
 
-  /** No message says when the file is written. Synchronous, so that the session is named before its turn ends. */
+  /**
+   * No message says when the file is written. This is synchronous, so that the session is named before its turn ends.
+   */
   look(id: string, pause = POLL_MS): void {
     this.stop();
     if (id === this.#announced) return;
@@ -35,7 +37,7 @@ export class SessionWatch {
     clearTimeout(this.#timer);
   }
 
-  /** In every project, because the agent names a project's folder by a rule of its own. */
+  /** Looks in every project, because the agent names a project's folder by a rule of its own. */
   #hasTranscript(id: string): boolean {
     try {
       const files = readdirSync(this.#projects).map((name) => join(this.#projects, name, `${id}.jsonl`));
@@ -51,7 +53,7 @@ export function todoFolder(env: Environment, sessionId: string): string {
   return join(configFolder(env), "tasks", sessionId);
 }
 
-/** The to-do list that the agent has stored. Only this copy has the ids that later updates refer to. */
+/** Reads the to-do list that the agent has stored. Only this copy has the ids that later updates refer to. */
 export async function storedTodos(env: Environment, sessionId: string): Promise<TodoList> {
   const folder = todoFolder(env, sessionId);
   const names = (await readdir(folder).catch(() => [])).filter((name) => /^\d+\.json$/.test(name));

@@ -14,14 +14,14 @@ import { warn } from "../output.ts";
 import { watchUntilClaimed } from "./live-view.ts";
 import { SessionReporter, type TerminalEnd } from "./session-reporter.ts";
 
-/** What the terminal is to run next. With no `chat` and no `session`, whatever the agent's own arguments lead to. */
+/** Says what the terminal runs next. With no `chat` and no `session`, the agent's own arguments decide. */
 export type Target = Pick<TerminalOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded"> & {
   flags?: string[];
 };
 
 type Start = Omit<TerminalLaunch, "args" | "isFirst" | "draft">;
 
-/** The loop between an agent's terminal UI and the live view. Resolves with the exit code. */
+/** Alternates between an agent's terminal UI and the live view. Resolves with the exit code. */
 export async function driveFromTerminal(agent: Agent, first: Target, args: string[]): Promise<number> {
   const { terminal } = agent;
   if (!terminal) throw new Refusal("unavailable", `${agent.name} has no terminal UI that Reins can run.`);

@@ -8,7 +8,7 @@ import { followFeed } from "../follow-feed.ts";
 import { livePrinter } from "../format/live.ts";
 import { printLines, styled, write } from "../output.ts";
 
-/** How much of the last turn is shown above what happens next. */
+/** This much of the last turn is shown above what happens next. */
 const PAST_ITEMS = 6;
 const ESCAPE = "\x1b";
 const LEAVE_KEYS = ["\x03", "\x04"];
@@ -21,7 +21,9 @@ type Watch = {
   claim(now: boolean): Promise<TerminalOpened>;
 };
 
-/** Shows a chat that runs elsewhere. Resolves with it once this terminal has it, or with nothing if the person leaves. */
+/**
+ * Shows a chat that runs elsewhere. Resolves with it once this terminal has it, or with nothing if the person leaves.
+ */
 export function watchUntilClaimed({ client, chat, isWanted, claim }: Watch): Promise<Chat | undefined> {
   const { stdin, stdout } = process;
   const feed = followFeed(livePrinter());
@@ -36,7 +38,7 @@ export function watchUntilClaimed({ client, chat, isWanted, claim }: Watch): Pro
     hasFooter = false;
   }
 
-  /** One row, so that it can be erased. It stays away while a reply is being written on the last row. */
+  /** The status is one row, so that it can be erased. It is hidden while a reply is being written on the last row. */
   function drawFooter(): void {
     const view = handle.view.get();
     if (isOver || !view || view.items.some((item) => item.kind === "assistant" && item.streaming)) return;
@@ -93,7 +95,7 @@ export function watchUntilClaimed({ client, chat, isWanted, claim }: Watch): Pro
     eraseFooter();
     const isFirst = event.type === "reset" && feed.position() === undefined;
     feed.take(isFirst ? { ...event, items: lastTurn(event.items) } : event);
-    // After what the printer puts off.
+    // This has to follow the output that the printer defers.
     queueMicrotask(drawFooter);
     if ("chat" in event && event.chat) tryToClaim();
   });

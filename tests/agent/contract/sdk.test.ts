@@ -174,7 +174,7 @@ describe("a process that waits for an answer", () => {
     return started;
   });
 
-  // wire.ts
+  // stdio-bridge.ts
   test("lists its open request again for a second initialize", async () => {
     const request_id = randomUUID();
     const seen = claude.frames.length;

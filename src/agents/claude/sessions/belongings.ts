@@ -10,7 +10,7 @@ import { blocksOf } from "./entries.ts";
 
 const TASK_STATUSES = { pending: "pending", active: "in_progress", done: "completed" };
 
-/** A session's plan and to-do list, which live in files of their own. This follows what they held at each record. */
+/** A session's plan and to-do list live in files of their own. This follows what they held at each record. */
 export class Belongings {
   /** The plan file's name, without its ending. */
   planName = "";
@@ -28,7 +28,9 @@ export class Belongings {
     }
   }
 
-  /** Gives a copy its own. The source's files serve only a whole copy, as they are ahead of any cut. */
+  /**
+   * Gives a copy its own plan and to-do list. The source's files serve only a whole copy, as they are ahead of any cut.
+   */
   async giveTo(env: Environment, copy: { id: string; planName: string; source: string; isWhole: boolean }) {
     const plans = join(configFolder(env), "plans");
     const stored = copy.isWhole && (await readFile(join(plans, `${this.planName}.md`), "utf8").catch(() => ""));

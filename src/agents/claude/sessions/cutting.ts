@@ -6,12 +6,12 @@ import { lineage, type Node, Tree } from "./tree.ts";
 
 export type BranchSource = Parameters<AgentSessions["branch"]>[0];
 
-/** What a branch copies: a transcript, up to a record or else all of it. */
+/** A fork copies a transcript, up to a record or else all of it. */
 export type Cut = Transcript & { before?: Node };
 
 type Survey = Transcript & { tree: Tree; wasCleared: boolean };
 
-/** `undefined` if the model would have no context. */
+/** Returns `undefined` if the model would have no context. */
 export async function findCut(env: Environment, { cwd, sessions, before }: BranchSource): Promise<Cut | undefined> {
   const ids = sessions.filter((id) => id !== null);
   const surveys = new Map<string, Survey | undefined>();

@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 
-/** What a transcript's record is to the conversation. Much that has the user's role was never typed by anyone. */
+/** Says what a transcript's record is to the conversation. Much that has the user's role was never typed by anyone. */
 export type Entry =
   | { kind: "prompt"; id: string; text: string; steered?: true }
   /** A slash command or a `!` shell command, as it was typed. */
@@ -34,7 +34,7 @@ export function blocksOf(record: Fields): Fields[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : listOf(content);
 }
 
-/** Whether a record or a process is the Agent SDK's, as all of Reins' own are. */
+/** Returns whether a record or a process is the Agent SDK's, as all of Reins' own are. */
 export function isFromSdk({ entrypoint }: Fields): boolean {
   return entrypoint === "sdk-ts";
 }

@@ -12,7 +12,7 @@ export type Transcript = { file: string; size: number };
 const NAME_CHARS = 200;
 const TAIL_BYTES = 64_000;
 
-/** The folders that hold transcripts. With `cwd`, those that are named after it. */
+/** Returns the folders that hold transcripts, or with `cwd` those that are named after it. */
 export async function projectFolders(env: Environment, cwd?: string): Promise<string[]> {
   const root = join(configFolder(env), "projects");
   const wanted = cwd && projectName(cwd).slice(0, NAME_CHARS);
@@ -38,7 +38,7 @@ export async function requireTranscript(env: Environment, session: SessionRef): 
   return transcript;
 }
 
-/** Where the transcripts of `cwd` go, unless its name is too long to tell. */
+/** Returns where the transcripts of `cwd` go, unless its name is too long to tell. */
 export function projectFolderOf(env: Environment, cwd: string): string | undefined {
   return cwd.length > NAME_CHARS ? undefined : join(configFolder(env), "projects", projectName(cwd));
 }

@@ -21,7 +21,7 @@ export async function branchSession(
   const folder = (source.into && projectFolderOf(env, source.into)) || dirname(cut.file);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const file = join(folder, `${id}.jsonl`);
-  // Under another name until it is complete, so that nothing lists or resumes half a copy.
+  // The copy has another name until it is complete, so that nothing lists or resumes half a copy.
   const draft = `${file}.part`;
   const belongings = new Belongings();
   try {

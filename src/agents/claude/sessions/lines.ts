@@ -8,7 +8,7 @@ export type Line = { bytes: Buffer; start: number };
 const NEWLINE = 10;
 const decoder = new TextDecoder();
 
-/** The lines between two offsets, without their newlines. Other work runs between one chunk and the next. */
+/** Yields the lines between two offsets, without their newlines. Other work runs between one chunk and the next. */
 export async function* linesOf(file: string, from = 0, to = Number.POSITIVE_INFINITY): AsyncGenerator<Line> {
   if (from >= to) return;
   const chunks: AsyncIterable<Buffer> = createReadStream(file, { start: from, end: to - 1 });
@@ -32,7 +32,7 @@ export async function* linesOf(file: string, from = 0, to = Number.POSITIVE_INFI
   if (pieces.length) yield { bytes: Buffer.concat(pieces), start };
 }
 
-/** Empty for a line that is torn, or is not JSON. */
+/** The result is empty for a line that is torn, or is not JSON. */
 export function recordOf({ bytes }: Line): Fields {
   return parseFields(decoder.decode(bytes));
 }

@@ -57,7 +57,7 @@ export class Listing {
   }
 }
 
-/** The first thing that was put to the model. A session with only local commands has none. */
+/** Finds the first prompt that went to the model. A session with only local commands has none. */
 async function openingOf(file: string): Promise<{ cwd: string; text: string } | undefined> {
   let cwd = "";
   let command = "";

@@ -16,7 +16,7 @@ const SECOND_PASS_WEIGHT = 9;
 /** The rows of one record, and its size. */
 type ReadPiece = { items: DatedItem[]; bytes: number };
 
-/** In two passes, so that only the tree is held: the first finds the live branch, and the second shows it. */
+/** Reads in two passes, so that only the tree is held: the first finds the live branch, and the second shows it. */
 export async function* readTranscript(
   { file, size }: Transcript,
   cwd: string,
@@ -88,7 +88,7 @@ class Subagents {
     this.#cwd = cwd;
   }
 
-  /** A step, then those of the subagents that it starts. */
+  /** Yields a step, then those of the subagents that it starts. */
   async *expand(step: ReadPiece): AsyncGenerator<ReadPiece> {
     yield step;
     for (const item of step.items) {
@@ -113,7 +113,7 @@ class Subagents {
   }
 }
 
-/** The transcripts of a session's subagents, by the call that started each. */
+/** Returns the transcripts of a session's subagents, by the call that started each. */
 export async function subagentFiles(transcript: string): Promise<Map<unknown, string>> {
   const folder = join(transcript.replace(/\.jsonl$/, ""), "subagents");
   const files = new Map<unknown, string>();

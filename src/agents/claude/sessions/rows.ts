@@ -12,7 +12,7 @@ export class Rows {
   readonly #cwd: string;
   readonly #parent: string | null;
   readonly #prose: Prose;
-  /** The plans and questions of unfinished calls. Live, they are shown by a request. */
+  /** This holds the plans and questions of unfinished calls. Live, they are shown by a request. */
   readonly #asked = new Map<string, string>();
   readonly #times = new Map<string, number>();
   #calls: Calls;
@@ -79,7 +79,7 @@ export class Rows {
   }
 
   /**
-   * For rows whose live id is not recorded. The row before them comes again, so that a timeline which knows that
+   * This is for rows whose live id is not recorded. The row before them comes again, so that a timeline which knows that
    * one does not take these for new.
    */
   #unmatched(rows: ItemBody[], previous = this.#previous): ItemBody[] {
@@ -93,7 +93,7 @@ export class Rows {
       const text = blocks.map((block) => textOf(block.text)).join("\n");
       return this.#unmatched([{ id: textOf(record.uuid), kind: "notice", topic: "error", text }]);
     }
-    // Filler that a resume puts after a prompt with no reply.
+    // A resume puts this filler after a prompt with no reply.
     if (model === "<synthetic>" && !record.isApiErrorMessage) return [];
     const messageId = textOf(id) || textOf(record.uuid);
     return blocks.flatMap((block) => {

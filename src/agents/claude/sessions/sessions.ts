@@ -9,7 +9,7 @@ import { Listing } from "./listing.ts";
 import { readTranscript } from "./reading.ts";
 import { Terminals } from "./terminals.ts";
 
-/** Claude Code's transcripts. The SDK's own readers look in the host's environment, and load a file whole. */
+/** Reads Claude Code's transcripts. The SDK's own readers look in the host's environment, and load a file whole. */
 export function claudeSessions(env: Environment): AgentSessions {
   const listing = new Listing(env);
   const terminals = new Terminals(env);
@@ -26,7 +26,7 @@ export function claudeSessions(env: Environment): AgentSessions {
   };
 }
 
-/** Among the records of those `types`, from an offset in the file. */
+/** Searches the records of those `types`, from an offset in the file. */
 export async function lastMode(
   { file, size }: Transcript,
   from = 0,

@@ -11,7 +11,7 @@ import { Rows } from "./rows.ts";
 /** Follows a transcript while a terminal writes it. */
 export function followTranscript(env: Environment, session: SessionRef, cursor: string | null): TranscriptTail {
   let main: Speaker | undefined;
-  /** By the call that started each. One whose file has not appeared yet has no speaker. */
+  /** The key is the call that started the subagent. One whose file has not appeared yet has no speaker. */
   const subagents = new Map<string, Speaker | undefined>();
 
   async function* noting(speaker: Speaker, ended: string[]) {
@@ -44,7 +44,7 @@ export function followTranscript(env: Environment, session: SessionRef, cursor: 
   };
 }
 
-/** One file: the main agent's, or a subagent's. */
+/** Follows one file: the main agent's, or a subagent's. */
 class Speaker {
   readonly file: string;
   readonly #rows: Rows;

@@ -9,7 +9,9 @@ import { isFromSdk } from "./entries.ts";
 /** `ps` gives whole seconds, by a clock that may have been adjusted. */
 const CLOCK_SLACK_MS = 5_000;
 
-/** The Claude Code processes that Reins did not start. Each keeps a note of itself, which a kill leaves behind. */
+/**
+ * Finds the Claude Code processes that Reins did not start. Each keeps a note of itself, which a kill leaves behind.
+ */
 export class Terminals {
   readonly #env: Environment;
   #notes: Fields[] | undefined;
@@ -30,7 +32,7 @@ export class Terminals {
   }
 }
 
-/** The note that a process keeps of itself. `undefined` while it is missing, or half written. */
+/** Reads the note that a process keeps of itself. Returns `undefined` while it is missing, or half written. */
 export function readNote(env: Environment, pid: number | string): Fields | undefined {
   return attempt(() => fieldsOf(JSON.parse(readFileSync(join(notesFolder(env), `${pid}.json`), "utf8"))));
 }
@@ -44,7 +46,7 @@ function notesFolder(env: Environment): string {
   return join(configFolder(env), "sessions");
 }
 
-/** Whether the process that wrote the note still runs, and not another that has been given its id. */
+/** Returns whether the process that wrote the note still runs, and not another that has been given its id. */
 function isRunning({ pid, procStart, startedAt }: Fields): boolean {
   if (typeof pid !== "number" || pid <= 0 || !attempt(() => process.kill(pid, 0))) return false;
   if (process.platform === "win32") return true;

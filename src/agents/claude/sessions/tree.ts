@@ -16,13 +16,13 @@ const NO_RECORD = /^0{8}-/;
 
 /** A transcript only grows: going back to an earlier prompt starts a new branch in the same file. */
 export class Tree {
-  /** By the id that each was sent with. */
+  /** The key is the id that each prompt was sent with. */
   readonly prompts = new Map<string, Node>();
-  /** Where the conversation would go on from. */
+  /** The conversation would go on from here. */
   leaf: Node | undefined;
-  /** The last in the file. */
+  /** This is the last record in the file. */
   last: Node | undefined;
-  /** In a part of a transcript, the parent of each record that has it before that part. */
+  /** When only a part of a transcript is read, this holds the parents that lie before that part. */
   readonly outsideParents = new Map<Node, unknown>();
   readonly #nodes = new Map<unknown, Node>();
   readonly #isWhole: boolean;
@@ -52,7 +52,7 @@ export class Tree {
     for (const id of [entry.id, ...merged]) this.prompts.set(id, node);
   }
 
-  /** The offsets of the records that have not been abandoned. */
+  /** Returns the offsets of the records that have not been abandoned. */
   liveStarts(): Set<number> {
     const chain = [...lineage(this.leaf)];
     const starts = new Set(chain.map(({ start }) => start));
@@ -65,7 +65,7 @@ export class Tree {
   }
 }
 
-/** A node, then all that came before it. */
+/** Yields a node, then all that came before it. */
 export function* lineage(from: Node | undefined): Generator<Node> {
   for (let node = from; node; node = node.parent) yield node;
 }

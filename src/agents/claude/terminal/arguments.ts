@@ -49,7 +49,7 @@ const FIRST_PROCESS_ONLY = [
     --resume-drops-turn --rewind-files`),
 ];
 
-/** Claude Code's command line, read as far as Reins has to. The rest is passed on as it is. */
+/** Parses Claude Code's command line as far as Reins has to. The rest is passed on as it is. */
 export class ClaudeArguments {
   readonly #all: Argument[];
 
@@ -57,7 +57,7 @@ export class ClaudeArguments {
     this.#all = split(typed);
   }
 
-  /** Whether the flag is known to take values. An unknown flag's are only guessed. */
+  /** Returns whether the flag is known to take values. An unknown flag's are only guessed. */
   static takesValues(flag: string): boolean {
     return [...LISTS, ...TEXTS, ...SINGLE_VALUES].includes(flag);
   }

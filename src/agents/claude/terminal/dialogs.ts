@@ -19,24 +19,24 @@ type Call = { tool: string; fingerprint: string; agent: unknown };
 type Dialog = {
   request: Request;
   fingerprint: string;
-  /** Until either side has answered. */
+  /** The hook is held until either side has answered. */
   hook: HookCall | undefined;
-  /** A device's answer, which may yet lose the race. */
+  /** A device gave this answer, which may yet lose the race. */
   given?: Answer;
-  /** Counts from when the UI was last seen waiting. */
+  /** This counts from when the UI was last seen waiting. */
   looksAway?: number;
   /** It is a background subagent's, so the UI shows it only once the hook has replied. */
   isHidden?: boolean;
 };
 
-/** The UI's permission dialogs. Each races a PermissionRequest hook, which holds a device's place. */
+/** Follows the UI's permission dialogs. Each races a PermissionRequest hook, which waits for a device's answer. */
 export class Dialogs {
-  /** Answered in the terminal, and not yet reported. */
+  /** These were answered in the terminal, and are not yet reported. */
   settled: TerminalReport["settled"] = [];
-  /** Calls that have begun and not asked. A PermissionRequest does not name its call. */
+  /** These calls have begun and not asked. A PermissionRequest does not name its call. */
   readonly #calls = new Map<string, Call>();
   readonly #dialogs = new Map<string, Dialog>();
-  /** The main agent's calls that may be running a subagent in the foreground. */
+  /** These calls of the main agent may be running a subagent in the foreground. */
   readonly #delegating = new Set<string>();
   readonly #changed: () => void;
 
@@ -118,7 +118,7 @@ export class Dialogs {
     dialog.given = answer;
   }
 
-  /** What the person chose in a hidden dialog's stand-in. With no answer, the UI opens the dialog itself. */
+  /** Takes what the person chose in a hidden dialog's stand-in. With no answer, the UI opens the dialog itself. */
   answerHidden(id: string, answer: Answer | undefined): void {
     const dialog = this.#dialogs.get(id);
     if (!dialog?.hook) return;

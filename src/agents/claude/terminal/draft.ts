@@ -1,15 +1,15 @@
 import { textOf } from "../../fields.ts";
 import type { HookCall } from "./hook-listener.ts";
 
-/** The role in which the mod tells what the prompt box holds, and gets what to add to it. */
+/** In this role the mod tells what the prompt box holds, and gets what to add to it. */
 export const DRAFT = "Draft";
 
-/** What these stand for lives only in the UI's process. */
+/** These placeholders stand for content that only the UI's process holds. */
 const FOLDED_PASTE = /\[(?:Pasted text|Image) #\d+[^\]]*\]/g;
 
 /** Carries what a person has typed and not sent from one process of the UI to the next. */
 export class Draft {
-  /** As last known. */
+  /** This is the text as the mod last reported it. */
   text: string;
   #owed: string;
   #told: (() => void) | undefined;
@@ -26,7 +26,7 @@ export class Draft {
     this.#told?.();
   }
 
-  /** Resolves when the mod next tells it. */
+  /** Resolves when the mod next reports the text. */
   told(): Promise<void> {
     return new Promise((resolve) => {
       this.#told = resolve;

@@ -10,18 +10,18 @@ import { FOR_A_PERSON, overriddenInPlan } from "../translate/rules.ts";
 
 export type Guarded = {
   configFolder: string;
-  /** The UI's, as last known. A subagent's call names the subagent's. */
+  /** This is the UI's last known mode. A subagent's call names the subagent's own. */
   mode: Mode;
-  /** The tools that would run unasked in Plan. With a skip flag the terminal UI lets all of them. */
+  /** These tools would run unasked in Plan. With a skip flag the terminal UI lets all of them. */
   looseInPlan: "all" | string[];
   pendingMode: Mode | null;
   timeLimits: TimeLimit[];
-  /** The tools of rules that were revoked, and that the process still has. */
+  /** These tools have a rule that was revoked, and that the process still has. */
   revoked: string[];
 };
 
 /**
- * A hook's reply: `ask` for a call that must reach a person, whatever would otherwise let it run. The UI has no dialog
+ * Replies `ask` to a call that must reach a person, whatever would otherwise let it run. The UI has no dialog
  * for a command in a skill's text, so that one does not run.
  */
 export function guard(call: Fields, guarded: Guarded): object {

@@ -21,42 +21,42 @@ import { PASSED_DOWN } from "./mod.ts";
 import { takeModeNote } from "./mode-notes.ts";
 import { StandIn } from "./stand-in.ts";
 
-const LOOK_EVERY_MS = 100;
+const POLL_EVERY_MS = 100;
 /** The transcript trails the UI, and a prompt that was queued there follows its turn after a short gap. */
-const LOOKS_UNTIL_IDLE = 3;
+const POLLS_UNTIL_IDLE = 3;
 const DRAFT_MS = 2_000;
 const START_MS = 3_000;
 const MOVING = { decision: "block", reason: "This chat is moving. Send that again in a moment." };
 
-type Setting = {
+type Context = {
   env: Environment;
   launch: TerminalLaunch;
-  /** Unknown while the person picks one. */
+  /** It is unknown while the person picks one. */
   session: string | undefined;
   observed: boolean;
   canSkip: boolean;
   allowRules: string[];
   changed(): void;
-  door: HookListener;
+  listener: HookListener;
 };
 
-/** What one process of the terminal UI is doing, from its hooks and from the note that it keeps of itself. */
+/** Works out what one process of the terminal UI is doing, from its hooks and from the note that it keeps of itself. */
 export class Observer implements TerminalObserver {
   readonly ready: Promise<void>;
   cwd: string;
   departure: Departure | undefined;
-  readonly #setting: Setting;
+  readonly #context: Context;
   readonly #dialogs: Dialogs;
   readonly #draft: Draft;
   readonly #standIn = new StandIn((id, answer) => this.#dialogs.answerHidden(id, answer));
   #sessions: string[] = [];
-  /** The session that the process has open, and how long its transcript was when it opened it. */
+  /** This holds the session that the process has open, and how long its transcript was when it opened it. */
   #current: { id: string; size: number } | undefined;
   #entering: Promise<void> = Promise.resolve();
   #told: Pick<TerminalNews, "mode" | "model" | "todos"> = {};
   #mode: Mode;
   #chat: Alignment;
-  /** Every rule that the process has been given. It can't be made to drop one. */
+  /** This holds every rule that the process has been given. It can't be made to drop one. */
   readonly #rulesGiven: Set<string>;
   readonly #subagentModes = new Map<unknown, Mode>();
   #hasHooks = false;
@@ -65,20 +65,20 @@ export class Observer implements TerminalObserver {
   #idleLooks = 0;
   #hasBackground = false;
   #isEnding = false;
-  /** The mode in which the person left for another conversation, if the mod has told it. */
+  /** The person left for another conversation in this mode, if the mod has told it. */
   #departedIn: Mode | undefined;
   /** The mod starts about when the first session does, unless a policy keeps it out. */
   #modDueAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(setting: Setting) {
-    const { cwd, mode, rules, sessionId, draft } = setting.launch;
-    this.#setting = setting;
+  constructor(context: Context) {
+    const { cwd, mode, rules, sessionId, draft } = context.launch;
+    this.#context = context;
     this.cwd = cwd;
     this.#mode = mode.mode;
     this.#chat = { pendingMode: null, rules, timeLimits: mode.timeLimits ?? [] };
     this.#rulesGiven = new Set(rules);
-    this.#dialogs = new Dialogs(setting.changed);
+    this.#dialogs = new Dialogs(context.changed);
     this.#draft = new Draft(draft);
     this.ready = sessionId ? this.#open(sessionId) : Promise.resolve();
   }
@@ -88,7 +88,7 @@ export class Observer implements TerminalObserver {
   }
 
   started(pid: number): void {
-    this.#timer = setInterval(() => this.#look(pid), LOOK_EVERY_MS);
+    this.#timer = setInterval(() => this.#look(pid), POLL_EVERY_MS);
   }
 
   news(): ReturnType<TerminalObserver["news"]> {
@@ -96,7 +96,7 @@ export class Observer implements TerminalObserver {
     const { open: requests, settled } = this.#dialogs;
     return {
       ...told,
-      observed: this.#setting.observed,
+      observed: this.#context.observed,
       busy: this.#busy,
       sessions: this.#sessions,
       requests,
@@ -112,7 +112,7 @@ export class Observer implements TerminalObserver {
     const kind = this.#dialogs.open.find(({ request }) => request.id === requestId)?.request.kind;
     const wanted = (kind === "plan" && answer.type === "allow" && answer.mode) || this.#pendingMode() || undefined;
     // A process that was not started for Full access would silently fall back to Ask.
-    const isOutOfReach = wanted === "full" && !this.#setting.canSkip;
+    const isOutOfReach = wanted === "full" && !this.#context.canSkip;
     this.#dialogs.answer(requestId, answer, isOutOfReach ? (kind === "plan" ? "edits" : undefined) : wanted);
   }
 
@@ -131,8 +131,8 @@ export class Observer implements TerminalObserver {
     this.#isEnding = true;
     // The UI takes keys before its session has started, and until then may write no mode as it leaves.
     const deadline = Date.now() + START_MS;
-    while (!this.#sessions.length && !this.departure && Date.now() < deadline) await pause(LOOK_EVERY_MS);
-    while (!this.#standIn.hasBeenHeard && Date.now() < this.#modDueAt) await pause(LOOK_EVERY_MS);
+    while (!this.#sessions.length && !this.departure && Date.now() < deadline) await pause(POLL_EVERY_MS);
+    while (!this.#standIn.hasBeenHeard && Date.now() < this.#modDueAt) await pause(POLL_EVERY_MS);
     if (this.#standIn.dismiss()) await Promise.race([this.#draft.told(), pause(DRAFT_MS, undefined, { ref: false })]);
   }
 
@@ -140,7 +140,7 @@ export class Observer implements TerminalObserver {
     clearInterval(this.#timer);
     this.#isEnding = true;
     await this.#entering;
-    const last = await this.#lastMode(killed).finally(this.#setting.door.close);
+    const last = await this.#lastMode(killed).finally(this.#context.listener.close);
     return { ...last, background: this.#hasBackground };
   }
 
@@ -150,8 +150,8 @@ export class Observer implements TerminalObserver {
     // It never opened this chat's session.
     if (!this.#sessions.length && (this.departure || !this.#current)) return { exact: true };
     if (this.departure) return { exact: false };
-    const left = await takeModeNote(this.#setting.door.folder, "left");
-    const changed = killed ? await takeModeNote(this.#setting.door.folder, "changed") : undefined;
+    const left = await takeModeNote(this.#context.listener.folder, "left");
+    const changed = killed ? await takeModeNote(this.#context.listener.folder, "changed") : undefined;
     // One that is slow to exit is killed after its session has ended, when its mode could no longer change.
     if (changed && changed !== left) return { recorded: changed, exact: false };
     if (left) return { recorded: left, exact: true };
@@ -183,7 +183,7 @@ export class Observer implements TerminalObserver {
       if (!this.#sessions.length) this.cwd = textOf(input.cwd) || this.cwd;
       void this.#enter(textOf(input.session_id), textOf(input.source)).then(() => call.reply({}));
     } else call.reply(this.#hear(event, input) ?? {});
-    this.#setting.changed();
+    this.#context.changed();
   }
 
   #hear(event: unknown, input: Fields): object | undefined {
@@ -238,7 +238,7 @@ export class Observer implements TerminalObserver {
   }
 
   #guard(input: Fields): object {
-    const { env, canSkip, allowRules } = this.#setting;
+    const { env, canSkip, allowRules } = this.#context;
     const { pendingMode, timeLimits } = this.#chat;
     const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
     const rules = [...this.#rulesGiven];
@@ -257,10 +257,10 @@ export class Observer implements TerminalObserver {
   }
 
   #look(pid: number): void {
-    const note = readNote(this.#setting.env, pid);
+    const note = readNote(this.#context.env, pid);
     if (!note) return;
     const { status, sessionId, cwd } = note;
-    if (!this.#setting.observed && !this.#hasHooks && textOf(sessionId)) {
+    if (!this.#context.observed && !this.#hasHooks && textOf(sessionId)) {
       if (!this.#sessions.length) this.cwd = textOf(cwd) || this.cwd;
       void this.#enter(textOf(sessionId), "");
     }
@@ -270,25 +270,25 @@ export class Observer implements TerminalObserver {
     if (status === "waiting") return;
     this.#hasBackground = status === "shell";
     this.#idleLooks = status === "busy" ? 0 : this.#idleLooks + 1;
-    const busy = status === "busy" || (this.#busy && this.#idleLooks < LOOKS_UNTIL_IDLE);
+    const busy = status === "busy" || (this.#busy && this.#idleLooks < POLLS_UNTIL_IDLE);
     if (busy === this.#busy) return;
     this.#busy = busy;
-    this.#setting.changed();
+    this.#context.changed();
   }
 
   /** `source` is SessionStart's, and empty without hooks. */
   #enter(id: string, source: string): Promise<void> {
     this.#entering = this.#entering.then(async () => {
       if (id === this.#sessions.at(-1) || this.departure) return;
-      const isExpected = id === this.#setting.session;
-      const transcript = await findTranscript(this.#setting.env, { id, cwd: this.cwd });
+      const isExpected = id === this.#context.session;
+      const transcript = await findTranscript(this.#context.env, { id, cwd: this.cwd });
       const isNew = source ? source === "clear" || source === "startup" : !transcript;
       // Without hooks, the note names a session of its own while the person picks one.
       if (isNew && !source && !isExpected && !this.#sessions.length) return;
       if (id !== this.#current?.id) await this.#open(id);
       // The hook of the first session may come late, when that has been left already.
       const isFirst = isExpected && !this.#sessions.length;
-      const leftIn = isFirst ? undefined : await takeModeNote(this.#setting.door.folder, "left");
+      const leftIn = isFirst ? undefined : await takeModeNote(this.#context.listener.folder, "left");
       if (isExpected || isNew || this.#sessions.includes(id)) {
         this.#sessions = [...this.#sessions, id];
         if (this.#sessions.length > 1) await this.#readTodos(id);
@@ -301,22 +301,22 @@ export class Observer implements TerminalObserver {
             ? { session: id, mode: narrower(shown, pendingMode ?? shown), timeLimits }
             : { session: id, recorded: transcript && (await lastMode(transcript)) };
       }
-      this.#setting.changed();
+      this.#context.changed();
     });
     return this.#entering.catch(() => {});
   }
 
   async #readTodos(session: string): Promise<void> {
-    const todos = [...(await storedTodos(this.#setting.env, session)).values()];
+    const todos = [...(await storedTodos(this.#context.env, session)).values()];
     this.#told = { ...this.#told, todos };
-    this.#setting.changed();
+    this.#context.changed();
   }
 
   async #open(id: string): Promise<void> {
-    this.#current = { id, size: (await findTranscript(this.#setting.env, { id, cwd: this.cwd }))?.size ?? 0 };
+    this.#current = { id, size: (await findTranscript(this.#context.env, { id, cwd: this.cwd }))?.size ?? 0 };
   }
 
   async #transcript() {
-    return this.#current && findTranscript(this.#setting.env, { id: this.#current.id, cwd: this.cwd });
+    return this.#current && findTranscript(this.#context.env, { id: this.#current.id, cwd: this.cwd });
   }
 }

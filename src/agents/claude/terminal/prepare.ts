@@ -19,7 +19,9 @@ import { loadedSettings, uiSettings } from "./ui-settings.ts";
 
 const SKIP_FLAGS = ["--dangerously-skip-permissions", "--allow-dangerously-skip-permissions"];
 
-/** Prepares the command line and the hooks for one process of Claude Code's terminal UI. No settings file is changed. */
+/**
+ * Prepares the command line and the hooks for one process of Claude Code's terminal UI. No settings file is changed.
+ */
 export async function prepareTerminal(
   env: Environment,
   launch: TerminalLaunch,
@@ -41,13 +43,13 @@ export async function prepareTerminal(
   const picks = args.choosesSession && !args.has("--fork-session");
   const newSession = sessionId || picks ? undefined : (args.value("--session-id") ?? randomUUID());
   const allowRules = allowRulesOf([...(await settingsInForce(env, cwd, true)), own]);
-  const door = await openHookListener((call) => observer.take(call));
+  const listener = await openHookListener((call) => observer.take(call));
   const session = sessionId ?? newSession;
-  const observer = new Observer({ env, launch, session, observed, canSkip, allowRules, changed, door });
+  const observer = new Observer({ env, launch, session, observed, canSkip, allowRules, changed, listener });
   await observer.ready;
   const privateFile = async (name: string, content: string) => {
-    await writeFile(join(door.folder, name), content, { mode: 0o600 });
-    return join(door.folder, name);
+    await writeFile(join(listener.folder, name), content, { mode: 0o600 });
+    return join(listener.folder, name);
   };
   const { mcpServers } = chatFlags;
   const promptFile = (flag: string) => {
@@ -63,7 +65,7 @@ export async function prepareTerminal(
     "--mcp-config": mcpServers && (await privateFile("mcp.json", JSON.stringify({ mcpServers }))),
     "--system-prompt-file": await promptFile("system-prompt"),
     "--append-system-prompt-file": await promptFile("append-system-prompt"),
-    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, rules, door))),
+    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, rules, listener))),
     // Left out, the mode would come from a settings file or the transcript. The person's word may be one that Reins lacks.
     "--permission-mode": args.value("--permission-mode") ?? PERMISSION_MODES[mode.mode],
     "--resume": sessionId,
@@ -76,7 +78,7 @@ export async function prepareTerminal(
   return {
     command,
     args: [
-      ...(takesMod ? ["--plugin-dir", await writeMod(door, launch.draft !== "")] : []),
+      ...(takesMod ? ["--plugin-dir", await writeMod(listener, launch.draft !== "")] : []),
       ...chatFlags.without("--settings", "--allowedTools", "--mcp-config", "--system-prompt", "--append-system-prompt"),
       ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : [])),
       ...(canSkip ? ["--allow-dangerously-skip-permissions"] : []),

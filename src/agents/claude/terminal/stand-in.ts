@@ -2,13 +2,13 @@ import type { Answer, Request } from "../../../protocol/request.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import type { HookCall } from "./hook-listener.ts";
 
-/** The role in which the mod tells what the person chose, and waits for the next thing to ask. */
+/** In this role the mod tells what the person chose, and waits for the next thing to ask. */
 export const STAND_IN = "StandIn";
 
 const ALLOW = "Allow";
 const DENY = "Deny";
 const SHOW = "Show in full, and answer only here";
-/** What surely fits on the screen, with nothing that could hide a part of it. */
+/** Such text surely fits on the screen, and has nothing that could hide a part of it. */
 const SHOWN_WHOLE = /^(?:[^\p{C}]{0,200}(?:\n|$)){1,6}$/u;
 
 export type Hidden = { request: Request; input: Fields };
@@ -30,7 +30,7 @@ export class StandIn {
     this.#answered = answered;
   }
 
-  /** Whether the call was the stand-in's. */
+  /** Returns whether the call was the stand-in's. */
   take(call: HookCall): boolean {
     const { hook_event_name: event, tool_input, chosen } = call.input;
     const shown = this.#shown;
@@ -49,7 +49,7 @@ export class StandIn {
     return true;
   }
 
-  /** Ends the mod's wait for good. False if it was not waiting. */
+  /** Ends the mod's wait for good. Returns false if the mod was not waiting. */
   dismiss(): boolean {
     const mod = this.#mod;
     this.#mod = undefined;

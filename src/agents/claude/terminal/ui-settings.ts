@@ -10,7 +10,7 @@ import { disarmedHooks } from "../rival-hooks.ts";
 import { readSettings } from "../settings.ts";
 import type { HookListener } from "./hook-listener.ts";
 
-/** About 24 days, the most that a timer can hold. */
+/** This is about 24 days, the most that a timer can hold. */
 const LONGEST_S = 2_147_000;
 const REPORTED_EVENTS = [
   "SessionStart",

@@ -15,7 +15,7 @@ type TaskEnd = Pick<SDKTaskNotificationMessage, "tool_use_id" | "status" | "summ
 
 const TASK_ENDS = { completed: "done", failed: "failed", stopped: "interrupted" } as const;
 
-/** The tool calls that have begun and not finished, and the to-do list that finished ones have made. */
+/** Tracks the tool calls that have begun and not finished, and the to-do list that finished ones have made. */
 export class Calls {
   readonly #cwd: string;
   readonly #open = new Map<string, Call>();

@@ -2,7 +2,7 @@ import type { Diff } from "../../../protocol/request.ts";
 import { diffOf, patchOf } from "../../diffs.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 
-/** What an editing call would do to a file that now holds `current` (`null` if there is none). */
+/** Returns what an editing call would do to a file that now holds `current` (`null` if there is none). */
 export function proposedDiff(tool: string, input: Fields, path: string, current: string | null): Diff {
   if (tool === "NotebookEdit") {
     return cellDiff(path, input, input.edit_mode === "insert" ? "" : cellSource(current, textOf(input.cell_id)));
@@ -22,7 +22,7 @@ export function proposedDiff(tool: string, input: Fields, path: string, current:
   );
 }
 
-/** What a finished editing call did, by the agent's own account. */
+/** Returns what a finished editing call did, by the agent's own account. */
 export function appliedDiff(tool: string, input: Fields, path: string, result: Fields): Diff {
   if (tool === "NotebookEdit") return cellDiff(path, input, textOf(result.old_source));
   const hunks = listOf(result.structuredPatch);

@@ -8,7 +8,7 @@ export const CREDENTIALS_FIX =
   "Set ANTHROPIC_API_KEY in a shell and run `reins restart` there, which takes that shell's environment. " +
   "`reins demo` needs no key.";
 
-/** An error of the model's API, from the agent's name for it and its own words. */
+/** Describes an error of the model's API, from the agent's name for it and its own words. */
 export function apiFailure(error: SDKAssistantMessageError | undefined, said: string): Failure {
   const explained = (cause: Failure["cause"], message: string) => ({ cause, message, ...(said && { detail: said }) });
   switch (error) {

@@ -17,7 +17,7 @@ export const MODE_SUMMARIES: Record<Mode, string> = {
   full: "Runs any command and edits any file without asking. Plans and questions still reach you.",
 };
 
-/** `undefined` for a mode that Reins lacks, such as `dontAsk`. */
+/** Returns `undefined` for a mode that Reins lacks, such as `dontAsk`. */
 export function modeFrom(permissionMode: unknown): Mode | undefined {
   return MODES.find((mode) => PERMISSION_MODES[mode] === permissionMode);
 }

@@ -5,7 +5,7 @@ import type { TextBody } from "../../../protocol/item.ts";
 export type ProseState = { messageId: string; rows: number; streaming?: TextBody; lead: string };
 
 /**
- * The text and thinking of one speaker: the main agent, or a subagent.
+ * Tracks the text and thinking of one speaker: the main agent, or a subagent.
  *
  * A row's id is its message's id and the number of rows before it in that message. Nothing else is common to the
  * stream, the whole message and the transcript.
@@ -15,7 +15,10 @@ export class Prose {
   #messageId = "";
   #rows = 0;
   #streaming: TextBody | undefined;
-  /** Space at the start of a block. The agent drops a block that holds nothing else, so it must not open a row. */
+  /**
+   * This holds the space at the start of a block. The agent drops a block that holds nothing else, so it must not open
+   * a row.
+   */
   #lead = "";
 
   constructor(parent: string | null) {

@@ -65,7 +65,7 @@ export function resultFrom(input: Fields, answer: Answer): PermissionResult {
   };
 }
 
-/** The same answer, as a hook gives it. */
+/** Converts an answer to the form in which a hook gives it. */
 export function hookOutputFrom(
   hookEventName: "PreToolUse" | "PreSkillShellCommand",
   input: Fields,

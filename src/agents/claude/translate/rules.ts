@@ -1,6 +1,6 @@
 import { categoryOf } from "./tools.ts";
 
-/** The tools that only a person may answer. */
+/** Only a person may answer these tools. */
 export const FOR_A_PERSON = ["ExitPlanMode", "AskUserQuestion"];
 
 /** Plan allows these anyway, so asking about them would only get in the way. */
@@ -14,7 +14,7 @@ export function overriddenInPlan(allowRules: string[]): string[] {
   );
 }
 
-/** Whether any of these allow rules, however narrow, is for a tool that Plan would ask about. */
+/** Returns whether any of these allow rules, however narrow, is for a tool that Plan would ask about. */
 export function allowsChanges(allowRules: string[]): boolean {
   return overriddenInPlan(allowRules.map((rule) => rule.replace(/\(.*/s, ""))).length > 0;
 }

@@ -1,7 +1,7 @@
 import type { Todo } from "../../../protocol/chat.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 
-/** By the agent's own task id, as its task tools report only what changed. */
+/** The key is the agent's own task id, as its task tools report only what changed. */
 export type TodoList = ReadonlyMap<string, Todo>;
 
 export function todoListFrom(tasks: Fields[]): TodoList {
@@ -13,7 +13,7 @@ export function todoListFrom(tasks: Fields[]): TodoList {
   );
 }
 
-/** The list after a call that succeeded: the same object if the call left it alone. */
+/** Returns the list after a call that succeeded: the same object if the call left it alone. */
 export function todosAfter(list: TodoList, tool: string, input: Fields, result: Fields): TodoList {
   if (tool === "TodoWrite") return todoListFrom(listOf(input.todos));
   if (tool === "TaskList" && result.tasks) return todoListFrom(listOf(result.tasks));

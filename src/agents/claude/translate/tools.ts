@@ -43,7 +43,7 @@ export function categoryOf(tool: string): ToolCategory {
   return lookOf(tool).category;
 }
 
-/** How a call reads, in a row or on a card. */
+/** Describes how a call reads, in a row or on a card. */
 export function describeCall(tool: string, input: Fields, cwd: string): CallView {
   const { category, verb, subject = "", shown = [] } = lookOf(tool);
   const value = textOf(input[subject]);

@@ -40,7 +40,7 @@ const TASK_KINDS: Record<string, Task["kind"]> = { local_bash: "command", local_
 export class Translator {
   readonly calls: Calls;
   readonly #speakers = new Map<string | null, Prose>();
-  /** What started each running task, by task id. A subagent's task id is also its agent id. */
+  /** This maps each running task's id to what started it. A subagent's task id is also its agent id. */
   readonly #origins = new Map<string, Origin>();
   #tasks: Task[] = [];
   #retry: Retry | undefined;

@@ -16,13 +16,13 @@ export type TurnsState = { turn?: Turn; ending?: TurnEnd; waiting: string[]; rec
 export class Turns {
   readonly #interrupt: () => void;
   #turn: Turn | undefined;
-  /** How the turn is to end, once it has been told to. */
+  /** The turn is to end this way, once it has been told to. */
   #ending: TurnEnd | undefined;
-  /** Steered prompts that the agent has not yet taken up. */
+  /** The agent has not yet taken up these steered prompts. */
   readonly #waiting = new Set<string>();
-  /** The last prompt and those steered after it, as far as the agent has reported them. */
+  /** These are the last prompt and those steered after it, as far as the agent has reported them. */
   readonly #received = new Set<string>();
-  /** What an earlier host may have sent after its last checkpoint. */
+  /** An earlier host may have sent these after its last checkpoint. */
   readonly #expected = new Map<string, SentPrompt>();
   #apiError: Failure | undefined;
 
@@ -48,7 +48,7 @@ export class Turns {
     for (const prompt of sent) if (!this.#received.has(prompt.id)) this.#expected.set(prompt.id, prompt);
   }
 
-  /** The expected prompts that the agent never reported, which the caller now sends. */
+  /** Returns the expected prompts that the agent never reported, which the caller now sends. */
   takeUnreceived(): SentPrompt[] {
     const unreceived = [...this.#expected.values()];
     for (const { id } of unreceived) this.#takeExpected(id);

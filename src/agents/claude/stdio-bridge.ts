@@ -4,18 +4,18 @@ import type { AgentProcess } from "../agent.ts";
 import { type Fields, fieldsOf, listOf, parseFields, textOf } from "../fields.ts";
 
 const NEWLINE = 10;
-/** What the SDK needs. It words the reason for a failed start from a result. */
+/** The SDK needs these frames. It words the reason for a failed start from a result. */
 const FOR_THE_SDK = ["control_request", "control_response", "control_cancel_request", "result"];
 
-/** Called synchronously, in the order of the output. `StdioBridge.offset` is then at the end of that line. */
-export type WireListener = {
+/** It is called synchronously, in the order of the output. `StdioBridge.offset` is then at the end of that line. */
+export type OutputListener = {
   message(message: SDKMessage): void;
-  /** The reply to `initialize`. On a process that was already running, all before it is the past. */
+  /** Gets the reply to `initialize`. After reattaching, all output before that reply is a replay. */
   initialized(reply: Fields): void;
 };
 
-/** Where an earlier host stopped reading, and the callbacks that it had not answered. */
-export type WirePast = { offset: number; unanswered: Fields[] };
+/** Says where an earlier host stopped reading, and lists the callbacks that it had not answered. */
+export type ReplayState = { offset: number; unanswered: Fields[] };
 
 /**
  * Stands between a process and the SDK. The SDK gets the control traffic. Messages go straight to the listener, as
@@ -32,13 +32,13 @@ export class StdioBridge {
     },
   });
   readonly #process: AgentProcess;
-  /** Hook and elicitation callbacks by request id. The agent itself lists its permission requests again. */
+  /** This holds hook and elicitation callbacks by request id. The agent itself lists its permission requests again. */
   readonly #unanswered: Map<string, Fields>;
   #offset: number;
   #replaying: boolean;
   #initializeId: unknown;
 
-  constructor(process: AgentProcess, past?: WirePast) {
+  constructor(process: AgentProcess, past?: ReplayState) {
     this.#process = process;
     this.#offset = past?.offset ?? 0;
     this.#replaying = past !== undefined;
@@ -49,7 +49,7 @@ export class StdioBridge {
     return this.#offset;
   }
 
-  /** The process has said its last. */
+  /** The process's output has ended. */
   get hasEnded(): boolean {
     return this.sdkOutput.writableEnded;
   }
@@ -58,7 +58,7 @@ export class StdioBridge {
     return [...this.#unanswered.values()];
   }
 
-  listen(listener?: WireListener): void {
+  listen(listener?: OutputListener): void {
     const { stdout } = this.#process;
     let pieces: Buffer[] = [];
     stdout.on("data", (chunk: Buffer) => {
@@ -75,11 +75,11 @@ export class StdioBridge {
     for (const event of ["end", "close", "error"]) stdout.on(event, () => this.sdkOutput.end());
   }
 
-  #receive(line: Buffer, listener: WireListener | undefined): void {
+  #receive(line: Buffer, listener: OutputListener | undefined): void {
     const frame = parseFields(line.toString());
     const type = textOf(frame.type);
     this.#track(frame);
-    // A request from the past may have been answered since.
+    // A replayed request may have been answered since.
     if (FOR_THE_SDK.includes(type) && !(this.#replaying && type === "control_request")) this.#toSdk(line);
     if (type && !type.startsWith("control_")) listener?.message(frame as SDKMessage);
 
