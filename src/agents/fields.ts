@@ -1,4 +1,4 @@
-/** A tool's input or result. A model or a server wrote it, so no field can be relied on. */
+/** A model or a server wrote a tool's input or result, so no field can be relied on. */
 export type Fields = Record<string, unknown>;
 
 const LINE_CHARS = 200;
@@ -7,7 +7,7 @@ export function fieldsOf(value: unknown): Fields {
   return typeof value === "object" && value !== null ? (value as Fields) : {};
 }
 
-/** Empty for text that is not JSON: a torn line, or what a wrapper script prints. */
+/** Returns no fields for text that is not JSON, such as a partial line or a wrapper script's output. */
 export function parseFields(json: string): Fields {
   try {
     return fieldsOf(JSON.parse(json));

@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, listOf, oneLine, textOf } from "./fields.ts";
 
 type Value = string | number | boolean | string[];
 
-/** An elicitation, which MCP and ACP shape alike. */
+/** MCP and ACP give an elicitation the same shape. */
 export type Form = { serverName: string; message: string; url?: string; requestedSchema?: Fields };
 
 type FormResult = { action: "accept" | "decline"; content?: Record<string, Value> };
@@ -37,7 +37,7 @@ export function elicitationResult(asked: Form, answer: Answer): FormResult {
     const [first] = picks;
     if (first === undefined) return [];
     if (field.type === "array") return [[name, picks.map(String)]];
-    // What is not a number goes as it was typed, for the server to refuse in its own words.
+    // Text that is not a number is sent as typed, so that the server can refuse it in its own words.
     return [[name, isNumeric(field) && Number.isFinite(Number(first)) ? Number(first) : first]];
   });
   return { action: "accept", content: Object.fromEntries(content) };
@@ -51,7 +51,7 @@ function isNumeric({ type }: Fields): boolean {
   return type === "number" || type === "integer";
 }
 
-/** Each label, with the value that it stands for. */
+/** Returns each label with the value that it stands for. */
 function choicesOf(field: Fields): Map<string, string | boolean> {
   if (field.type === "boolean") return new Map(Object.entries({ Yes: true, No: false }));
   const { enum: values, oneOf, anyOf } = field.type === "array" ? fieldsOf(field.items) : field;

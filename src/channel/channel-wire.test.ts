@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { channelWire } from "./channel-wire.ts";
 import { FRAME_BYTES, Frames } from "./frames.ts";
+import { PROLOGUE } from "./handshake.ts";
 import { generateKeyPair } from "./keys.ts";
 import { initiate, respond } from "./noise.ts";
-import { PROLOGUE } from "./opening.ts";
 
 /** One end of a channel, whose frames the test carries by hand. */
 function end(transport, limit?) {

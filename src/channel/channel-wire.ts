@@ -3,20 +3,23 @@ import type { Wire } from "../protocol/wire.ts";
 import { FRAME_BYTES, type Frames } from "./frames.ts";
 import type { Transport } from "./noise.ts";
 
-/** A frame's first byte. A receipt answers each piece that has more to come, so a long upload is not silence. */
+/**
+ * A frame's first byte is its kind. A receipt answers each piece that has more to come, so a long upload is not
+ * mistaken for silence.
+ */
 const KIND = { last: 0, more: 1, receipt: 2 };
 
-/** A frame, less its kind and its authentication tag. */
+/** A piece fills a frame, less its kind and its authentication tag. */
 const PIECE_BYTES = FRAME_BYTES - 1 - 16;
 /** A piece ends between two characters, so a full one may leave up to three bytes unused. */
 const FULL_BYTES = PIECE_BYTES - 3;
 
 const encoder = new TextEncoder();
-/** The frame that is about to be encrypted, on whichever wire. */
-const draft = new Uint8Array(1 + PIECE_BYTES);
-const draftPiece = draft.subarray(1);
+/** All wires share this buffer for the frame that is about to be encrypted. */
+const outgoingFrame = new Uint8Array(1 + PIECE_BYTES);
+const outgoingPiece = outgoingFrame.subarray(1);
 
-/** Whole messages over encrypted frames. A frame that is altered, repeated, missing or out of order closes it. */
+/** Carries whole messages over encrypted frames. An altered, repeated, missing or reordered frame closes the wire. */
 export function channelWire(frames: Frames, transport: Transport, maxMessageBytes = Number.POSITIVE_INFINITY): Wire {
   const inbox = new Inbox();
   const decoder = new TextDecoder();
@@ -24,8 +27,8 @@ export function channelWire(frames: Frames, transport: Transport, maxMessageByte
   let size = 0;
 
   function sendFrame(kind: number, pieceBytes = 0): void {
-    draft[0] = kind;
-    frames.send(transport.outgoing.encrypt(draft.subarray(0, 1 + pieceBytes)));
+    outgoingFrame[0] = kind;
+    frames.send(transport.outgoing.encrypt(outgoingFrame.subarray(0, 1 + pieceBytes)));
   }
 
   function decrypt(frame: Uint8Array): Uint8Array {
@@ -72,7 +75,7 @@ export function channelWire(frames: Frames, transport: Transport, maxMessageByte
       if (inbox.ended) return;
       let rest = message;
       do {
-        const { read, written } = encoder.encodeInto(rest, draftPiece);
+        const { read, written } = encoder.encodeInto(rest, outgoingPiece);
         rest = rest.slice(read);
         sendFrame(rest ? KIND.more : KIND.last, written);
       } while (rest);

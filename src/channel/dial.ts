@@ -3,18 +3,18 @@ import { Refusal } from "../protocol/refusal.ts";
 import type { Wire } from "../protocol/wire.ts";
 import { channelWire } from "./channel-wire.ts";
 import { Frames, type WebSocketLike } from "./frames.ts";
+import { DEVICE_NAME_CHARS, PROLOGUE, receiveEncrypted, sendEncrypted, stamp } from "./handshake.ts";
 import { HANG_UP } from "./hang-ups.ts";
 import type { KeyPair } from "./keys.ts";
 import { initiate } from "./noise.ts";
-import { DEVICE_NAME_CHARS, PROLOGUE, receiveSealed, sendSealed, stamp } from "./opening.ts";
 
 export type DialOptions = {
-  /** As in a pairing link. A host and a relay are dialled alike: the first frame says whom it is for. */
+  /** The URL comes from a pairing link. A host and a relay are dialled alike, since the first frame names the host. */
   url: string;
   hostKey: string;
   deviceKeys: KeyPair;
   deviceName: string;
-  /** From a pairing link. A device that is already paired needs none. */
+  /** The secret comes from a pairing link. A device that is already paired needs none. */
   secret?: string;
 };
 
@@ -38,8 +38,8 @@ export async function dialChannel(
       frames.send(stamp(handshake.message, hostKey));
     });
     const transport = handshake.finish(await frames.next());
-    sendSealed(frames, transport, { name: deviceName.slice(0, DEVICE_NAME_CHARS), secret });
-    const { refusal } = await receiveSealed(frames, transport);
+    sendEncrypted(frames, transport, { name: deviceName.slice(0, DEVICE_NAME_CHARS), secret });
+    const { refusal } = await receiveEncrypted(frames, transport);
     if (typeof refusal === "string") throw new Refusal("forbidden", refusal);
     return channelWire(frames, transport);
   } catch (cause) {

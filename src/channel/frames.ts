@@ -1,4 +1,4 @@
-/** What the browser's WebSocket and the one from `ws` have in common. */
+/** The browser's WebSocket and the one from `ws` both fit this interface. */
 export interface WebSocketLike {
   binaryType: string;
   readonly bufferedAmount: number;
@@ -10,14 +10,14 @@ export interface WebSocketLike {
   addEventListener(type: "open" | "error", listener: () => void): void;
 }
 
-/** Well under Noise's 65,535, so that even a slow link shows progress every few seconds. */
+/** The size is well under Noise's 65,535, so that even a slow link shows progress every few seconds. */
 export const FRAME_BYTES = 16_384;
 
 const CLOSING = 2;
 
 type FrameReader = { frame(frame: Uint8Array): void; closed(): void };
 
-/** The binary frames of a WebSocket: awaited one by one during the handshake, then streamed. */
+/** Reads a WebSocket's binary frames: one by one during the handshake, and then as a stream. */
 export class Frames {
   readonly #socket: WebSocketLike;
   readonly #unread: Uint8Array[] = [];

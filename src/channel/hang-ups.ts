@@ -1,4 +1,4 @@
-/** Why a relay closes a socket, as WebSocket close codes. Nobody vouches for one, so it only ever picks a message. */
+/** A relay closes a socket with one of these codes. They are not authenticated, so they only ever pick a message. */
 export const HANG_UP = {
   draining: 1012,
   malformed: 4400,

@@ -1,7 +1,7 @@
 import { primitives } from "#primitives";
 import { toBase64Url } from "./base64url.ts";
 
-/** X25519 keys in base64url, so that a device can keep them as JSON. */
+/** The X25519 keys are in base64url, so that a device can keep them as JSON. */
 export type KeyPair = { publicKey: string; secretKey: string };
 
 export const KEY_BYTES = 32;

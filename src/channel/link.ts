@@ -1,10 +1,10 @@
 export type PairingLink = {
-  /** The origin to dial: the host's own, or its relay's. */
+  /** A device dials this origin, which is the host's own or its relay's. */
   url: string;
-  /** In base64url, like the secret. */
+  /** The key is in base64url, like the secret. */
   hostKey: string;
   secret: string;
-  /** The origin that serves the app, if that is not `url`. */
+  /** This origin serves the app, if `url` does not. */
   app?: string;
 };
 
@@ -18,7 +18,7 @@ export function formatLink({ url, hostKey, secret, app = url }: PairingLink): st
   return new URL(`/#pair=${hostKey}.${secret}${app === url ? "" : `&at=${url}`}`, app).href;
 }
 
-/** `undefined` for anything but a whole pairing link. */
+/** Returns `undefined` for anything but a whole pairing link. */
 export function parseLink(text: string): PairingLink | undefined {
   // Some scanners and messengers escape the address in the fragment.
   const plain = text.replace(/\s/g, "").replace(/%(3A|2F|5B|5D)/gi, decodeURIComponent);

@@ -1,9 +1,9 @@
 import Noise from "noise-handshake";
 import Cipher from "noise-handshake/cipher.js";
 import { expect, test } from "vitest";
+import { PROLOGUE } from "./handshake.ts";
 import { generateKeyPair } from "./keys.ts";
 import { initiate, respond } from "./noise.ts";
-import { PROLOGUE } from "./opening.ts";
 
 function expectConversation(ours, peer) {
   const [sending, receiving] = [new Cipher(peer.tx), new Cipher(peer.rx)];

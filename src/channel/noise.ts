@@ -1,4 +1,4 @@
-// Noise_IK_25519_ChaChaPoly_BLAKE2b. The names follow the Noise specification.
+// This file implements Noise_IK_25519_ChaChaPoly_BLAKE2b. The names follow the Noise specification.
 //   <- s
 //   ...
 //   -> e, es, s, ss
@@ -20,7 +20,7 @@ function ephemeralKeys() {
   return { secretKey, publicKey: publicKeyOf(secretKey) };
 }
 
-/** One direction. Its counter is the nonce, so a frame decrypts only once and only in its place. */
+/** Encrypts one direction. Its counter is the nonce, so a frame decrypts only once and only in order. */
 class CipherState {
   readonly #key: Uint8Array;
   #counter = 0n;
@@ -79,7 +79,7 @@ class SymmetricState {
     return plaintext;
   }
 
-  /** The initiator's sending direction, then the responder's. */
+  /** Returns the initiator's sending cipher, then the responder's. */
   split(): [CipherState, CipherState] {
     const [first, second] = this.#derive(EMPTY);
     return [new CipherState(first), new CipherState(second)];

@@ -1,4 +1,4 @@
-// Node's own cryptography, which has nothing to load or warm up, and is several times faster than JavaScript's.
+// Node's own cryptography has nothing to load or warm up, and is several times faster than JavaScript's.
 import {
   createCipheriv,
   createDecipheriv,
@@ -34,7 +34,7 @@ export const primitives: Primitives = {
   encrypt(key, nonce, plaintext, associated) {
     const cipher = createCipheriv(CIPHER, key, nonce, { authTagLength: TAG_BYTES });
     if (associated) cipher.setAAD(associated, { plaintextLength: plaintext.length });
-    // Not a Buffer from Node's pool: one that waits for a slow reader would keep its neighbours in memory.
+    // A Buffer from Node's pool would keep its neighbours in memory while it waits for a slow reader.
     const sealed = new Uint8Array(plaintext.length + TAG_BYTES);
     sealed.set(cipher.update(plaintext));
     // A stream cipher holds nothing back.

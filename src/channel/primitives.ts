@@ -1,17 +1,17 @@
-// The channel's cryptography in a browser. Under Node, `#primitives` names the file beside this one.
+// A browser uses this cryptography. Under Node, `#primitives` resolves to primitives.node.ts.
 import { chacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { x25519 } from "@noble/curves/ed25519.js";
 import { blake2b } from "@noble/hashes/blake2.js";
 import { hkdf } from "@noble/hashes/hkdf.js";
 
 export type Primitives = {
-  /** X25519. Throws on a public key of low order. */
+  /** Computes X25519, and throws on a public key of low order. */
   sharedSecret(secretKey: Uint8Array, publicKey: Uint8Array): Uint8Array;
-  /** BLAKE2b of 64 bytes. */
+  /** Computes a BLAKE2b hash of 64 bytes. */
   hash(data: Uint8Array): Uint8Array;
-  /** HKDF over that hash, with no context. */
+  /** Computes HKDF over that hash, with no context. */
   derive(secret: Uint8Array, salt: Uint8Array, length: number): Uint8Array;
-  /** ChaCha20-Poly1305, with the tag at the end. */
+  /** Encrypts with ChaCha20-Poly1305, and puts the tag at the end. */
   encrypt(key: Uint8Array, nonce: Uint8Array, plaintext: Uint8Array, associated?: Uint8Array): Uint8Array;
   /** Throws unless the tag is right. */
   decrypt(key: Uint8Array, nonce: Uint8Array, ciphertext: Uint8Array, associated?: Uint8Array): Uint8Array;

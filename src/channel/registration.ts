@@ -1,4 +1,4 @@
-// How a host is reached through a relay. It keeps one socket open at /host, which carries JSON:
+// A host that is reached through a relay keeps one socket open at /host, which carries JSON:
 //   relay → host   challenge    a public key and a nonce
 //   host → relay   register     its public key, and proofs that it holds the secret key and the token
 //   relay → host   registered
@@ -15,7 +15,7 @@ export const CALL_HEADER = "authorization";
 
 const key = z.string().regex(/^[\w-]{43}$/);
 
-/** The node that holds the device's socket, then a secret. */
+/** A call's id is the id of the node that holds the device's socket, followed by a secret. */
 export const callId = z.string().regex(/^[0-9a-f]{48}$/);
 
 export const toHost = z.discriminatedUnion("type", [

@@ -2,7 +2,7 @@ import { isLoopback } from "../channel/link.ts";
 import type { HostInfo } from "../protocol/host.ts";
 import { openInBrowser } from "./browser.ts";
 import { insideChat } from "./connection.ts";
-import { linkCautions, qrCode, relayLine } from "./format/reach.ts";
+import { linkWarnings, qrCode, relayLine } from "./format/remote-access.ts";
 import { npmScript } from "./npm-script.ts";
 import { type Lines, print, styled } from "./output.ts";
 
@@ -26,7 +26,7 @@ export async function welcome({ host, pairingLink, headline, notes, details, ope
     [styled("bold", headline), ` at ${host.url}`],
     host.relay && relayLine(host.relay),
     link !== null && !isLoopback(link) && `\n${qrCode(link)}`,
-    ...(link ? ["", ["  ", styled("cyan", link)], "", styled("dim", LINK_NOTE), ...linkCautions(link)] : []),
+    ...(link ? ["", ["  ", styled("cyan", link)], "", styled("dim", LINK_NOTE), ...linkWarnings(link)] : []),
     ...notes,
     npmScript === "start" && styled("dim", "In this clone, `npm start -- COMMAND` does what `reins COMMAND` does."),
   ]);

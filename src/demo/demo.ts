@@ -9,7 +9,7 @@ import { SAMPLE_FILES, SAMPLE_PROMPT } from "./sample.ts";
 import { story } from "./story.ts";
 
 export type Demo = {
-  /** The whole environment of the demo's host, `REINS_HOME` included. */
+  /** This is the whole environment of the demo's host, including `REINS_HOME`. */
   env: Environment;
   demo: { cwd: string; prompt: string };
   /** Stops the model and removes every folder. Stop the host first. */

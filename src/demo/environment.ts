@@ -2,11 +2,11 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../agents/agent.ts";
 
-/** What finds and starts programs. All but the first are for Windows. */
+/** The system needs these to find and start programs. All but the first are for Windows. */
 const SYSTEM_VARIABLES = ["PATH", "PATHEXT", "SystemRoot", "ComSpec"];
 
 /**
- * An agent's environment, built from nothing so that no real key, setting or history can reach it.
+ * Builds an agent's environment from nothing, so that no real key, setting or history can reach it.
  * Creates its home and temporary folders under `root`.
  */
 export function scriptedEnvironment({ root, modelUrl }: { root: string; modelUrl: string }): Environment {

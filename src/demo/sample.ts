@@ -10,7 +10,7 @@ export const FIXED_CODE = `  const share = Math.floor(totalCents / people);
   // The first few people pay one cent more, so that the shares add up.
   return Array.from({ length: people }, (_, index) => share + (index < leftover ? 1 : 0));`;
 
-/** A small project with one real fault, and a test that fails until it is fixed. */
+/** The sample is a small project with one real bug, and a test that fails until it is fixed. */
 export const SAMPLE_FILES = {
   "README.md": `# split-the-bill
 

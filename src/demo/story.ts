@@ -1,5 +1,13 @@
 import ERRANDS from "./errands.json" with { type: "json" };
-import { type CallResult, call, type Part, type Prose, proposePlan, type Scene, type Steps } from "./model/script.ts";
+import {
+  type CallResult,
+  call,
+  type Part,
+  type Prose,
+  proposePlan,
+  type ScriptContext,
+  type ScriptRun,
+} from "./model/script.ts";
 import { FAULTY_CODE, FIXED_CODE, SOURCE_PATH } from "./sample.ts";
 
 const WORD_PAUSE_MS = 18;
@@ -31,10 +39,12 @@ splitBill(10000, 3); // [3334, 3333, 3333]
 
 const CLOSING = "_That was a script. With your own credentials, run `reins` to work with a real model._";
 
-/** The demo's answer to any prompt. The errands are the other chats in the screenshots, each known by its prompt. */
-export function* story(scene: Scene): Steps<Part[]> {
-  const errand = ERRANDS.find(({ prompt }) => prompt === scene.prompts.at(-1));
-  if (!errand) return yield* findTheCent(scene);
+/**
+ * Answers any prompt in the demo. The errands are the other chats in the screenshots, each recognised by its prompt.
+ */
+export function* story(context: ScriptContext): ScriptRun<Part[]> {
+  const errand = ERRANDS.find(({ prompt }) => prompt === context.prompts.at(-1));
+  if (!errand) return yield* findTheCent(context);
   const { reply, question, header, choices, working } = errand;
   if (working) return [say(reply), { type: "hang" }];
   if (!question) return [say(reply)];
@@ -42,10 +52,10 @@ export function* story(scene: Scene): Steps<Part[]> {
   return [say(CLOSING)];
 }
 
-/** Goes by what the tools really return, so its summary is true. */
-function* findTheCent(scene: Scene): Steps<Part[]> {
+/** This story follows what the tools really return, so its summary is true. */
+function* findTheCent(context: ScriptContext): ScriptRun<Part[]> {
   const source = yield* call(
-    flowing("thinking", "A missing cent points to rounding. The place to look is where the shares are worked out."),
+    streamed("thinking", "A missing cent points to rounding. The place to look is where the shares are worked out."),
     say(
       "This is a **scripted demo**: my words are fixed, whatever you type. The agent, its tools and your approvals " +
         "are real.\n\nI'll start with the code that splits the bill.",
@@ -58,7 +68,7 @@ function* findTheCent(scene: Scene): Steps<Part[]> {
     return [say(`${verdict(tests)}\n\n${CLOSING}`)];
   }
 
-  const revised = yield* agreeOnPlan(scene);
+  const revised = yield* agreeOnPlan(context);
   const todos = yield [
     say("Approved. I'll go step by step."),
     { type: "addTodo", text: "Share out the leftover cents" },
@@ -83,19 +93,19 @@ function* findTheCent(scene: Scene): Steps<Part[]> {
 }
 
 /** Ends once a plan is approved, and tells whether that was the revised one. */
-function* agreeOnPlan(scene: Scene): Steps<boolean> {
+function* agreeOnPlan(context: ScriptContext): ScriptRun<boolean> {
   const lead: Part[] = [say(DIAGNOSIS)];
-  if (!scene.planFile) yield [...lead.splice(0), { type: "enterPlan" }];
-  let answer = yield* proposePlan(scene, PLAN, lead);
+  if (!context.planFile) yield [...lead.splice(0), { type: "enterPlan" }];
+  let answer = yield* proposePlan(context, PLAN, lead);
   const revised = answer.failed;
   while (answer.failed) {
     const apology = say("No file was changed. A real model would follow your feedback; this script has one revision.");
-    answer = yield* proposePlan(scene, REVISED_PLAN, [apology]);
+    answer = yield* proposePlan(context, REVISED_PLAN, [apology]);
   }
   return revised;
 }
 
-function runTests(...lead: Part[]): Steps<CallResult> {
+function runTests(...lead: Part[]): ScriptRun<CallResult> {
   return call(...lead, { type: "run", command: "node --test", description: "Run the tests" });
 }
 
@@ -106,9 +116,9 @@ function verdict(tests: CallResult): string {
 }
 
 function say(text: string): Prose {
-  return flowing("text", text);
+  return streamed("text", text);
 }
 
-function flowing(type: Prose["type"], text: string): Prose {
+function streamed(type: Prose["type"], text: string): Prose {
   return { type, pieces: text.split(/(?<=\s)(?=\S)/), pauseMs: WORD_PAUSE_MS };
 }

@@ -1,7 +1,10 @@
 import type { Attachment } from "../protocol/attachment.ts";
 import type { Database } from "./database.ts";
 
-/** Which chats have which attachments. A fork shares its source's files, so their paths stay true for its agent. */
+/**
+ * Records which chats have which attachments. A fork shares its source's files, so their paths stay valid for its
+ * agent.
+ */
 export class AttachmentOwners {
   readonly #db: Database;
 
@@ -9,7 +12,7 @@ export class AttachmentOwners {
     this.#db = db;
   }
 
-  /** Part of the transaction that stores these items or queued prompts. */
+  /** Call this inside the transaction that stores these items or queued prompts. */
   claim(chat: string, holders: { id: string; attachments?: Attachment[] }[]): void {
     for (const { id } of holders.flatMap((holder) => holder.attachments ?? [])) {
       this.#db.run("INSERT OR IGNORE INTO attachments VALUES (?, ?)", id, chat);

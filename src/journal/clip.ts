@@ -1,7 +1,7 @@
 import type { ItemBody } from "../protocol/item.ts";
 import { LIMITS } from "../protocol/limits.ts";
 
-/** The part of an item that travels in the timeline. It is the item itself when nothing had to be left out. */
+/** Returns the part of an item that travels in the timeline, or the item itself if nothing had to be left out. */
 export function clip(item: ItemBody): ItemBody {
   if (item.kind !== "tool") return item;
   let clipped = false;

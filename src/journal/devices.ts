@@ -7,7 +7,7 @@ export type StoredDevice = { id: string; name: string; role: Role; lastSeen: num
 
 type Row = { id: string; name: string; role: Role; last_seen: number; push: string };
 
-/** The devices that this host knows. A device's push subscription is part of its row, and goes with it. */
+/** Stores the paired devices. A device's push subscription is part of its row, and is deleted with it. */
 export class DeviceTable {
   readonly #db: Database;
 
@@ -15,7 +15,7 @@ export class DeviceTable {
     this.#db = db;
   }
 
-  /** In the order in which they were paired. */
+  /** Returns the devices in the order in which they were paired. */
   all(): StoredDevice[] {
     return this.#select("TRUE ORDER BY rowid");
   }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
 
-/** SQLite's result codes. A quota or a limit on file size shows as an I/O error. */
+/** These are SQLite's result codes. A quota or a limit on file size shows as an I/O error. */
 const CODES = { busy: 5, io: 10, corrupt: 11, full: 13, notADatabase: 26 };
 
 export const DAMAGE_REMEDY =
@@ -17,7 +17,7 @@ export function isDiskFault(error: unknown): boolean {
   return codeOf(error) === CODES.full || codeOf(error) === CODES.io;
 }
 
-export function isDamage(error: unknown): boolean {
+export function isCorruption(error: unknown): boolean {
   return codeOf(error) === CODES.corrupt || codeOf(error) === CODES.notADatabase;
 }
 
@@ -25,9 +25,9 @@ export function isLocked(error: unknown): boolean {
   return codeOf(error) === CODES.busy;
 }
 
-/** A refusal if a person can do something about the error, and otherwise the error itself. */
+/** Returns a refusal if a person can do something about the error, and otherwise the error itself. */
 export function explainFault(error: unknown, file: string): unknown {
-  if (isDamage(error)) return new Refusal("unavailable", `The journal ${file} is damaged. ${DAMAGE_REMEDY}`);
+  if (isCorruption(error)) return new Refusal("unavailable", `The journal ${file} is damaged. ${DAMAGE_REMEDY}`);
   if (!isDiskFault(error)) return error;
   const state = codeOf(error) === CODES.full ? "is full" : "is full, over its quota or failing";
   return new Refusal(

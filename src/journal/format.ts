@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import type { DatabaseSyncInstance } from "@photostructure/sqlite";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
-import { isDamage } from "./faults.ts";
+import { isCorruption } from "./faults.ts";
 
 export class NewerFormat extends Refusal {
   constructor(file: string, version: number, known: number) {
@@ -10,7 +10,7 @@ export class NewerFormat extends Refusal {
   }
 }
 
-/** Throws if it is beyond the `known` one. */
+/** Returns the journal's format, and throws if that is newer than `known`. */
 export function formatVersion(sqlite: DatabaseSyncInstance, file: string, known: number): number {
   const version: number = sqlite.prepare("PRAGMA user_version").get().user_version;
   if (version > known) throw new NewerFormat(file, version, known);
@@ -20,15 +20,15 @@ export function formatVersion(sqlite: DatabaseSyncInstance, file: string, known:
 /** Copies the journal before it leaves format `version`. The copy has its final name only once it is whole. */
 export function backUp(sqlite: DatabaseSyncInstance, file: string, version: number): void {
   const backup = `${file}.format-${version}.backup`;
-  const draft = `${backup}.partial`;
+  const partial = `${backup}.partial`;
   try {
-    writeFileSync(draft, "", { mode: 0o600 });
+    writeFileSync(partial, "", { mode: 0o600 });
     sqlite.exec("PRAGMA synchronous = FULL");
-    sqlite.prepare("VACUUM INTO ?").run(draft);
-    renameSync(draft, backup);
+    sqlite.prepare("VACUUM INTO ?").run(partial);
+    renameSync(partial, backup);
   } catch (error) {
-    rmSync(draft, { force: true });
-    if (isDamage(error)) throw error;
+    rmSync(partial, { force: true });
+    if (isCorruption(error)) throw error;
     throw new Refusal(
       "unavailable",
       `The journal was not upgraded, because its backup ${backup} could not be written: ${messageOf(error)}. ` +

@@ -1,12 +1,14 @@
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
 import { messageOf } from "../protocol/refusal.ts";
-import { DAMAGE_REMEDY, isDamage, isDiskFault, isLocked } from "./faults.ts";
+import { DAMAGE_REMEDY, isCorruption, isDiskFault, isLocked } from "./faults.ts";
 import { formatVersion, NewerFormat } from "./format.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 type Problem = { message: string; fix: string };
 
-/** What is wrong with the journal, if anything. Changes nothing, and blocks while it reads the whole file. */
+/**
+ * Returns what is wrong with the journal, if anything. It changes nothing, and blocks while it reads the whole file.
+ */
 export function checkJournal(file: string): Problem | undefined {
   const damaged = (detail: string) => ({ message: `${file} is damaged: ${detail}`, fix: DAMAGE_REMEDY });
   let sqlite: DatabaseSyncInstance | undefined;
@@ -16,7 +18,7 @@ export function checkJournal(file: string): Problem | undefined {
     const verdict: string = sqlite.prepare("PRAGMA integrity_check(1)").get().integrity_check;
     return verdict === "ok" ? undefined : damaged(verdict.replace(/^\*.*\n/, ""));
   } catch (error) {
-    if (isDamage(error)) return damaged(messageOf(error));
+    if (isCorruption(error)) return damaged(messageOf(error));
     if (error instanceof NewerFormat) return { message: `A newer Reins wrote ${file}.`, fix: "Upgrade Reins." };
     return { message: `${file} could not be checked: ${messageOf(error)}`, fix: remedy(error) };
   } finally {

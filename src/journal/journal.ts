@@ -6,7 +6,7 @@ import { AttachmentOwners } from "./attachment-owners.ts";
 import { ChangeLog } from "./change-log.ts";
 import { Database } from "./database.ts";
 import { DeviceTable } from "./devices.ts";
-import { Keys } from "./keys.ts";
+import { HostIdentity } from "./host-identity.ts";
 import { Ledger } from "./ledger.ts";
 import { NewsTable } from "./news.ts";
 import { Search } from "./search.ts";
@@ -26,7 +26,7 @@ export class Journal {
   readonly ledger: Ledger;
   readonly search: Search;
   readonly index: SearchIndex;
-  readonly keys: Keys;
+  readonly keys: HostIdentity;
   readonly devices: DeviceTable;
   readonly news: NewsTable;
   readonly attachments: AttachmentOwners;
@@ -38,7 +38,7 @@ export class Journal {
     this.index = new SearchIndex(this.#db);
     this.timeline = new Timeline(this.#db, this.index);
     this.ledger = new Ledger(this.#db);
-    this.keys = new Keys(this.#db);
+    this.keys = new HostIdentity(this.#db);
     this.devices = new DeviceTable(this.#db);
     this.news = new NewsTable(this.#db);
     this.attachments = new AttachmentOwners(this.#db);

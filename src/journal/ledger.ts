@@ -12,7 +12,9 @@ const LISTED = "kind IN ('tool', 'request', 'notice')";
 
 type Row = { row: number; at: number; abandoned: string; body: string; facts: string | null };
 
-/** Why each call ran. Answers and changes are items already, so it adds only what was seen as a call happened. */
+/**
+ * Records why each call ran. Answers and changes are items already, so it adds only what was seen as a call happened.
+ */
 export class Ledger {
   readonly #db: Database;
 
@@ -20,7 +22,9 @@ export class Ledger {
     this.#db = db;
   }
 
-  /** Inside a transaction. Only a call's beginning counts, which is when it was written with the time `at`. */
+  /**
+   * Call this inside a transaction. It records only calls that begin now, which are those written with the time `at`.
+   */
   record(chat: string, item: Item, at: number, witness: Witness | undefined): void {
     if (!witness || item.at !== at || (item.kind !== "tool" && item.kind !== "request")) return;
     this.#db.run(
@@ -29,7 +33,7 @@ export class Ledger {
     );
   }
 
-  /** Inside a transaction. Notes the agent's new mode on every call that is under way. */
+  /** Notes the agent's new mode on every running call. Call this inside a transaction. */
   modeChanged(chat: string, mode: Mode): void {
     const rows = this.#db.all<{ row: number; facts: string }>(
       "SELECT row, facts FROM items INDEXED BY items_unfinished JOIN witnessed USING (row) WHERE chat = ? AND unfinished",
@@ -41,7 +45,7 @@ export class Ledger {
     }
   }
 
-  /** Inside a transaction. A fork's items have the ids of their originals. */
+  /** Call this inside a transaction. A fork's items have the ids of their originals. */
   inherit(fork: string, source: string): void {
     this.#db.run(
       `INSERT OR IGNORE INTO witnessed SELECT copy.row, facts FROM items AS original INDEXED BY items_ledger
@@ -51,7 +55,7 @@ export class Ledger {
     );
   }
 
-  /** In the order that they were written, abandoned ones included. */
+  /** Returns entries in the order that they were written, including abandoned ones. */
   page(chat: string, before = Number.MAX_SAFE_INTEGER): LedgerPage {
     const rows = this.#db.all<Row>(
       `SELECT row, at, abandoned, json_remove(body, ${BULK}) AS body, facts
@@ -73,7 +77,7 @@ export class Ledger {
     return page;
   }
 
-  /** The last one on the timeline before a position. */
+  /** Returns the last plan that was approved on the timeline before a position. */
   approvedPlan(chat: string, before: number): PinnedPlan | undefined {
     const row = this.#db.get<Row>(
       `SELECT body FROM items WHERE chat = ? AND abandoned = '' AND position < ? AND kind = 'request'

@@ -1,14 +1,14 @@
 import type { Database } from "./database.ts";
 
-/** How far devices have been told of a chat. */
+/** Records what devices have been notified of for one chat. */
 export type News = {
-  /** The requests that they were told of, oldest first, until none of them is open. */
+  /** Devices were notified of these requests, oldest first. The list is kept until none of them is open. */
   announced: string[];
-  /** Its turn has ended, and they have not been told. */
+  /** The chat's turn has ended, and devices have not been notified. */
   ended: boolean;
 };
 
-/** Lets the next host push what this one held back, and nothing twice. */
+/** Lets the next host send the notifications that this one held back, and none twice. */
 export class NewsTable {
   readonly #db: Database;
 

@@ -4,26 +4,29 @@ import { indexed, searchableParts, searchableText } from "./search-text.ts";
 
 /** One step takes a few milliseconds. */
 const STEP_CHARS = 32_000;
-/** A search reads all that waits. Past this much, commits index their own items, which slows their writer down. */
-const MOST_WAITING_CHARS = 2_000_000;
-/** What fetching an item adds to the cost of reading it. */
+/** A search reads all unindexed items. Past this much, commits index their own items, which slows their writer down. */
+const MAX_BACKLOG_CHARS = 2_000_000;
+/** Fetching an item adds this much to the cost of reading it. */
 const ROW_CHARS = 1_000;
 
 export type Written = { row: number; item: ItemBody };
 
 /** Writes the index that `Search` reads. */
 export class SearchIndex {
-  /** Called inside the transaction that left work for `step`. */
+  /** This is called inside the transaction that left work for `step`. */
   onWaiting = () => {};
   readonly #db: Database;
-  /** Since nothing last waited. */
-  #waitingChars = 0;
+  /** This counts from when the backlog was last empty. */
+  #backlogChars = 0;
 
   constructor(db: Database) {
     this.#db = db;
   }
 
-  /** Inside a transaction. In one statement, because the index writes a segment for each, and then has to merge them. */
+  /**
+   * Call this inside a transaction. It uses one statement, because the index writes a segment for each and then has to
+   * merge them.
+   */
   add(written: Written[]): void {
     const entries = written.flatMap(({ row, item }) => {
       const text = searchableText(item);
@@ -34,9 +37,9 @@ export class SearchIndex {
     this.#db.run(sql, JSON.stringify(entries));
   }
 
-  /** Inside a transaction that someone may be waiting for. It only notes the rows, so a crash loses none. */
+  /** Call this inside a transaction. It only notes the rows, which is quick and lets a crash lose none. */
   addLater(written: Written[]): void {
-    if (this.#waitingChars > MOST_WAITING_CHARS) {
+    if (this.#backlogChars > MAX_BACKLOG_CHARS) {
       this.add(written);
       this.onWaiting();
       return;
@@ -45,12 +48,12 @@ export class SearchIndex {
       const chars = searchableParts(item).reduce((sum, part) => sum + (part?.length ?? 0), 0);
       if (!chars) continue;
       this.#db.run("INSERT OR IGNORE INTO unindexed VALUES (?)", row);
-      this.#waitingChars += chars + ROW_CHARS;
+      this.#backlogChars += chars + ROW_CHARS;
       this.onWaiting();
     }
   }
 
-  /** Indexes some of what waits, in a commit of its own. False when there was none. */
+  /** Indexes part of the backlog in a commit of its own. Returns false if there was no backlog. */
   step(): boolean {
     const written: Written[] = [];
     let last = 0;
@@ -65,7 +68,7 @@ export class SearchIndex {
       chars += next.body.length;
     }
     if (!written.length) {
-      this.#waitingChars = 0;
+      this.#backlogChars = 0;
       return false;
     }
     this.#db.transaction(() => {
@@ -80,8 +83,8 @@ export class SearchIndex {
   }
 
   /**
-   * Inside a transaction. A removed row stays in the index until its segment is rewritten, so this begins to merge them
-   * all, from the start.
+   * Call this inside a transaction. A removed row stays in the index until its segment is rewritten, so this merges
+   * them all, from the start.
    */
   beginCompacting(): void {
     // Row 0 is no item. Without a new segment, SQLite would go on with a merge that has already copied the removed rows.
@@ -89,7 +92,10 @@ export class SearchIndex {
     this.#db.run("INSERT INTO search (search, rank) VALUES ('merge', -200)");
   }
 
-  /** Inside a transaction. Goes on with that merge, whatever is written meanwhile. False when it has ended. */
+  /**
+   * Continues that merge, whatever is written meanwhile, and returns false when it has ended. Call this inside a
+   * transaction.
+   */
   compact(): boolean {
     const changes = () => this.#db.get<{ count: number }>("SELECT total_changes() AS count")?.count ?? 0;
     const before = changes();

@@ -1,6 +1,6 @@
 import { type ItemBody, onlyUpdatesTodos } from "../protocol/item.ts";
 
-/** Scripts that put no spaces between words, and whose words are often shorter than a trigram. */
+/** These scripts put no spaces between words, and their words are often shorter than a trigram. */
 const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
 export function searchableText(item: ItemBody): string {
@@ -25,9 +25,9 @@ export function searchableParts(item: ItemBody): (string | undefined)[] {
   }
 }
 
-/** One space for any run of white space or control characters, and one spelling of accents. */
+/** Replaces each run of white space or control characters with one space, and normalises accents. */
 export function flatten(text: string): string {
-  // Passing over lone spaces makes this several times faster.
+  // Skipping single spaces makes this several times faster.
   return text.normalize().replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, " ");
 }
 

@@ -5,14 +5,14 @@ import { flatten, indexed, searchableText } from "./search-text.ts";
 
 const SNIPPET_CHARS = 60;
 const BATCH = 50;
-/** How much one pass may read of items that turn out not to match. Fetching one costs as much as `ROW_CHARS` more. */
+/** One pass may read this much of items that turn out not to match. Fetching an item counts as `ROW_CHARS` more. */
 const MOST_READ_CHARS = 3_000_000;
 const ROW_CHARS = 2_000;
 
 const HIT_COLUMNS = "row, chat, state -> 'title' AS title, position, at, body";
 
 type HitRow = { row: number; chat: string; title: string; position: number; at: number; body: string };
-/** By the item's row. */
+/** The keys are the items' rows. */
 type Hits = Map<number, SearchHit>;
 
 /** Finds any fragment of text, through a trigram index that holds no copy of it. */
@@ -32,13 +32,13 @@ export class Search {
     return newestFirst.slice(0, limit).map(([, hit]) => hit);
   }
 
-  /** Reads the items that the index has yet to take. So a search needs no write, and works on a full disk. */
+  /** Reads the items that are not indexed yet, so that a search needs no write and works on a full disk. */
   #findWaiting(words: string[], patterns: RegExp[]): Hits {
     const rows = this.#db.all<HitRow>(
       `SELECT ${HIT_COLUMNS} FROM unindexed CROSS JOIN items USING (row) CROSS JOIN chats ON chats.id = chat
        WHERE abandoned = ''`,
     );
-    const edges = words.some(isLong) ? [] : words.map((word) => patternOf(...atAnEdge(word)));
+    const edges = words.some(isLong) ? [] : words.map((word) => patternOf(...atWordBoundary(word)));
     const hits: Hits = new Map();
     for (const row of rows) {
       const hit = toHit(row, patterns, edges);
@@ -89,7 +89,7 @@ function toHit(
   const [first] = matches;
   if (!first || matches.includes(null) || !edges.every((edge) => edge.test(` ${text} `))) return undefined;
   const end = first.index + first[0].length;
-  // With the u flag, this finds only halves of a pair that the cut has parted.
+  // With the u flag, this matches only the halves of a surrogate pair that the cut has split.
   const whole = (part: string) => part.replace(/\p{Surrogate}/gu, "");
   const leading = whole(text.slice(Math.max(0, first.index - SNIPPET_CHARS), first.index));
   const snippet: SearchHit["snippet"] = [leading, first[0], whole(text.slice(end, end + SNIPPET_CHARS * 2))];
@@ -110,11 +110,11 @@ function isLong(word: string): boolean {
 }
 
 function shortWord(word: string): string {
-  return `(${atAnEdge(word).map(phrase).join(" OR ")})`;
+  return `(${atWordBoundary(word).map(phrase).join(" OR ")})`;
 }
 
-/** What is too short for a trigram is found at the edge of a word. */
-function atAnEdge(word: string): string[] {
+/** A word that is too short for a trigram is matched at the start or end of a word. */
+function atWordBoundary(word: string): string[] {
   if ([...word].length === 1) return [` ${word} `];
   return [..." (\"'`./"].flatMap((edge) => [edge + word, word + edge]);
 }

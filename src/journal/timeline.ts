@@ -17,7 +17,7 @@ type Turn = { id: string; position: number };
 type ItemRow = { row: number; position: number; at: number; body: string };
 type SizeRow = { position: number; bytes: number };
 
-/** The items of all chats. */
+/** Stores the items of all chats. */
 export class Timeline {
   readonly #db: Database;
   readonly #index: SearchIndex;
@@ -27,7 +27,7 @@ export class Timeline {
     this.#index = index;
   }
 
-  /** Inside a transaction. A new id goes at the end, and a known one keeps its place. */
+  /** A new id goes at the end, and a known one keeps its place. Call this inside a transaction. */
   write(chat: string, seq: number, dated: DatedItem[], indexing: "now" | "later"): Item[] {
     const written = dated.map(({ at, ...body }) => this.#writeOne(chat, seq, at, body));
     const finished = written.filter(({ item }) => !isUnfinished(item));
@@ -52,7 +52,7 @@ export class Timeline {
     return { row, item: { ...body, ...placement } };
   }
 
-  /** Inside a transaction. */
+  /** Call this inside a transaction. */
   rearrange(chat: string, change: Rearrangement): void {
     if (change.type === "moveToEnd") {
       this.#db.run(
@@ -71,7 +71,7 @@ export class Timeline {
     );
   }
 
-  /** Inside a transaction. Removes some of a chat's items, and is false once none is left. */
+  /** Removes some of a chat's items, and returns false once none is left. Call this inside a transaction. */
   removeSome(chat: string): boolean {
     const rows = this.#db.all<{ row: number }>(
       "DELETE FROM items WHERE row IN (SELECT row FROM items WHERE chat = ? LIMIT 200) RETURNING row",
@@ -110,7 +110,7 @@ export class Timeline {
     return this.#db.get("SELECT 1 FROM items WHERE chat = ? AND id = ?", chat, id) !== undefined;
   }
 
-  /** The prompts that began a turn, from a position on. */
+  /** Returns the prompts that began a turn, from a position on. */
   turnsFrom(chat: string, position: number): Turn[] {
     return this.#db.all(`${TURNS} AND position >= ? ORDER BY position`, chat, position);
   }
@@ -119,7 +119,7 @@ export class Timeline {
     return this.#db.get(`${TURNS} ORDER BY position DESC LIMIT 1`, chat);
   }
 
-  /** The timeline before a position, latest first, read a page at a time. */
+  /** Yields the timeline before a position, latest first. It reads a page at a time. */
   *backwards(chat: string, from?: number): Generator<Item> {
     for (let before = from; ; ) {
       const { items, hasOlder } = this.page(chat, before);
@@ -129,7 +129,7 @@ export class Timeline {
     }
   }
 
-  /** The timeline before a position, unclipped, an item at a time. Other work may happen between two. */
+  /** Yields the timeline before a position, unclipped. Other work may run between two items. */
   *walk(chat: string, before: number, start = 0): Generator<Item> {
     for (let after = start; ; ) {
       const row = this.#db.get<ItemRow>(
@@ -147,7 +147,7 @@ export class Timeline {
     return this.#select("chat = ? AND abandoned = '' AND kind = ? ORDER BY position DESC LIMIT 1", chat, kind)[0];
   }
 
-  /** One slice of the whole item's JSON. */
+  /** Returns one slice of the whole item's JSON. */
   slice(chat: string, id: string, number: number): { slice: string; next: number | null } | undefined {
     const item = this.#db.get<ItemRow>("SELECT row, position, at, body FROM items WHERE chat = ? AND id = ?", chat, id);
     if (!item) return undefined;
@@ -161,7 +161,7 @@ export class Timeline {
     return { slice: number === 0 ? opening + slice.slice.slice(1) : slice.slice, next: next ? number + 1 : null };
   }
 
-  /** Whole, not clipped. */
+  /** Returns the item whole, not clipped. */
   unfinished(chat: string): ItemBody[] {
     const rows = this.#db.all<ItemRow>(
       "SELECT row, body FROM items INDEXED BY items_unfinished WHERE chat = ? AND unfinished ORDER BY position",
@@ -175,7 +175,10 @@ export class Timeline {
     return JSON.parse(slices.map(({ slice }) => slice).join("") || body);
   }
 
-  /** The items just before a position, on the timeline or under a rewind notice. At least one, however large. */
+  /**
+   * Returns the items just before a position, on the timeline or under a rewind notice. A page has at least one item,
+   * however large.
+   */
   page(chat: string, before = Number.MAX_SAFE_INTEGER, abandoned = ""): Page {
     const sizes = this.#db.all<SizeRow>(
       `SELECT position, octet_length(body) AS bytes FROM items
@@ -189,7 +192,7 @@ export class Timeline {
     return { items, hasOlder: count < sizes.length };
   }
 
-  /** Where the page that follows a position ends. */
+  /** Returns where the page that follows a position ends. */
   reachAfter(chat: string, after: number): { last: number; hasNewer: boolean } {
     const sizes = this.#db.all<SizeRow>(
       `SELECT position, octet_length(body) AS bytes FROM items
@@ -200,7 +203,7 @@ export class Timeline {
     return { last: sizes[count - 1]?.position ?? after, hasNewer: count < sizes.length };
   }
 
-  /** What was written after a commit, or nothing if that is more than a page. */
+  /** Returns the items written after a commit, or nothing if they fill more than a page. */
   changedSince(chat: string, seq: number): Item[] | undefined {
     const sizes = this.#db.all<SizeRow>(
       `SELECT position, octet_length(body) AS bytes FROM items WHERE chat = ? AND seq > ? LIMIT ${LIMITS.pageItems + 1}`,

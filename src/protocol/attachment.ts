@@ -1,24 +1,27 @@
 import { LIMITS } from "./limits.ts";
 
-/** The formats that models take, none of which can hold a script. */
+/** Models accept these formats, and none of them can hold a script. */
 export type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 
-/** A file that the host keeps for a message. `image` comes from its bytes, never from its name. */
+/** An attachment is a file that the host keeps for a message. `image` comes from its bytes, never from its name. */
 export type Attachment = { id: string; name: string; size: number; image?: ImageType };
 
-/** Small, so that an answer never waits long behind a piece of a file. A multiple of 3, as base64 likes. */
+/**
+ * A chunk is small, so that an answer never waits long behind one. Its size is a multiple of 3, so base64 needs no
+ * padding.
+ */
 export const CHUNK_BYTES = 96_000;
 
 export const TOO_MANY_ATTACHMENTS = `A message can have at most ${LIMITS.attachments} attachments.`;
 
-/** Why these files can't join a message that has `already`, if they can't. */
+/** Returns why these files can't be added to a message that has `already` attachments, if they can't. */
 export function attachmentProblem(files: { name: string; size: number }[], already = 0): string | undefined {
   if (already + files.length > LIMITS.attachments) return TOO_MANY_ATTACHMENTS;
   const large = files.find(({ size }) => size > LIMITS.attachmentBytes);
   return large && `${large.name} is over the limit of 20 MB for an attachment.`;
 }
 
-/** A message on one line, or in a title: its text, or else what it carries. */
+/** Sums up a message for one line or a title: its text, or else its attachments. */
 export function promptSummary({ text, attachments = [] }: { text: string; attachments?: Attachment[] }): string {
   return text.trim() ? text : attachments.map(({ name }) => name).join(", ");
 }

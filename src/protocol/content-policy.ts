@@ -1,7 +1,7 @@
 const SELF = "'self'";
 const NONE = "'none'";
 
-/** The app's content security policy. It is in the page too, so that it holds on any server. */
+/** The app's content security policy is also in the page itself, so that it holds on any server. */
 export const CONTENT_POLICY = {
   "default-src": [SELF],
   // One app talks to several hosts and relays. Only a script can open a WebSocket, and no text becomes one.

@@ -1,11 +1,11 @@
 import type { Role } from "./access.ts";
 
-/** A paired browser or remote command line. */
+/** A device is a paired browser or remote command line. */
 export type Device = {
   id: string;
   name: string;
   role: Role;
-  /** Now, while it is `online`. */
+  /** This is the current time while the device is `online`. */
   lastSeen: number;
   online: boolean;
   /** It has asked for notifications. */
@@ -13,7 +13,7 @@ export type Device = {
 };
 
 /**
- * Where a device takes pushes. Keys are in base64url. A subscription is bound to one VAPID key, so the device makes
+ * A device receives its pushes here. Keys are in base64url. A subscription is bound to one VAPID key, so the device makes
  * that pair itself and gives it to each of its hosts.
  */
 export type PushTarget = {
@@ -22,9 +22,9 @@ export type PushTarget = {
   vapid: { publicKey: string; privateKey: string };
 };
 
-/** What a push decrypts to. It takes the place of the notification before it for the same chat. */
+/** A push decrypts to this. It replaces the previous notification for the same chat. */
 export type PushMessage = {
-  /** `settled`: the request that was announced needs no answer any more. */
+  /** `settled` means that the request that was announced no longer needs an answer. */
   kind: "request" | "settled" | "done" | "failed" | "test";
   title: string;
   body: string;

@@ -9,7 +9,7 @@ const UNITS = [
   { name: "second", seconds: 1, spelling: /^(s|secs?|seconds?)$/ },
 ];
 
-/** In seconds. A bare number is refused, since it could be meant as minutes. */
+/** Returns the duration in seconds. A bare number is refused, since it could be meant as minutes. */
 export function parseDuration(text: string): number | undefined {
   let total = 0;
   const rest = text.toLowerCase().replace(/(\d+(?:\.\d+)?)\s*([a-z]+)/g, (_, count, word) => {
@@ -19,7 +19,7 @@ export function parseDuration(text: string): number | undefined {
   return !rest.trim() && total >= 1 && total <= LONGEST_LIMIT_SECONDS ? total : undefined;
 }
 
-/** To the second, in its two largest units. */
+/** Describes a duration in its two largest units, down to seconds. */
 export function describeDuration(ms: number): string {
   let left = Math.max(1, Math.round(ms / 1000));
   const parts = UNITS.map(({ name, seconds }) => {

@@ -2,19 +2,19 @@ import type { Role } from "./access.ts";
 import type { Level, Mode } from "./mode.ts";
 
 export type HostInfo = {
-  /** Names this data folder, and never changes. */
+  /** The id names this data folder, and never changes. */
   id: string;
-  /** The machine's name. */
+  /** This is the machine's name. */
   name: string;
   version: string;
   pid: number;
   url: string;
   homeFolder: string;
-  /** As it was when this connection began. */
+  /** This is the relay's state when the connection began. */
   relay?: RelayState;
-  /** The caller, if it is a device. A change to it ends the connection. */
+  /** This is the caller, if it is a device. A change to the device ends the connection. */
   device?: { id: string; name: string; role: Role };
-  /** Set under `reins demo`: replies are scripted, and the app must say so. */
+  /** This is set under `reins demo`, where replies are scripted and the app must say so. */
   demo?: { cwd: string; prompt: string };
 };
 
@@ -22,15 +22,17 @@ export type RelayState = { url: string; connected: boolean; problem?: string };
 
 export type ModeOffer = {
   mode: Mode;
-  /** One line on what the mode really allows with this agent. */
+  /** Says in one line what the mode really allows with this agent. */
   summary: string;
-  /** Why it can't be chosen here. */
+  /** Says why the mode can't be chosen here. */
   unavailable?: string;
 };
 
 export type Model = { id: string; name: string; description?: string; efforts: string[]; aliases?: string[] };
 
-/** A setting of the agent's own, other than its mode, model and effort. A switch has the values `off` and `on`. */
+/**
+ * An option is an agent's own setting, other than its mode, model and effort. A switch has the values `off` and `on`.
+ */
 export type AgentOption = {
   id: string;
   name: string;
@@ -38,38 +40,38 @@ export type AgentOption = {
   choices: { value: string; name: string; description?: string }[];
 };
 
-/** Why an agent can't run, and the exact fix. */
+/** A problem says why an agent can't run, and gives the exact fix. */
 export type AgentProblem = { cause: "missing" | "credentials" | "broken"; message: string; fix: string };
 
-/** What is known of an agent without starting it. */
+/** This much is known of an agent without starting it. */
 export type AgentInfo = {
   id: string;
   name: string;
   modes: ModeOffer[];
   defaultMode: Level;
-  /** The model and effort from the settings, which a new chat gets unless it names others. */
+  /** A new chat gets this model and effort from the settings, unless it names others. */
   defaultModel?: string;
   defaultEffort?: string;
-  /** Whether a running turn takes a message in. Otherwise it is queued. */
+  /** A running turn can take a message in. Otherwise the message is queued. */
   steers: boolean;
-  /** Set while it is not installed. */
+  /** This is set while the agent is not installed. */
   missing?: AgentProblem;
 };
 
-/** What only the agent's process can tell. The first model is the agent's default. */
+/** Only the agent's process can tell these details. The first model is the agent's default. */
 export type AgentDetails = { models: Model[]; options?: AgentOption[]; problem: AgentProblem | null };
 
 /** `name` has no slash, and `hint` stands for its arguments. */
 export type SlashCommand = { name: string; description: string; hint?: string };
 
 export type FolderInfo = {
-  /** Absolute, with `~` and symbolic links resolved. */
+  /** The path is absolute, with `~` and symbolic links resolved. */
   path: string;
-  /** The folder's and its parents' own agent configuration. Trust is a question only if there is some. */
+  /** The folder and its parents hold these agent configuration files. Trust matters only if there are some. */
   config: string[];
   trusted: boolean;
   inRepository: boolean;
-  /** The person's own allow rules, which the agent applies here without asking. */
+  /** The agent applies these allow rules of the person's own here without asking. */
   allowRules: string[];
 };
 
@@ -77,7 +79,7 @@ export type FolderListing = {
   path: string;
   parent: string | null;
   folders: { name: string; path: string }[];
-  /** More folders than a listing holds. */
+  /** There are more folders than a listing holds. */
   clipped: boolean;
 };
 

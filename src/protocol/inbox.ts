@@ -1,6 +1,8 @@
 import type { WireListener } from "./wire.ts";
 
-/** The receiving half of a `Wire`: holds what arrives until someone listens, and reports the end once. */
+/**
+ * An inbox is the receiving half of a `Wire`. It holds what arrives until someone listens, and reports the end once.
+ */
 export class Inbox {
   #listener: WireListener | undefined;
   #early: string[] = [];

@@ -5,9 +5,9 @@ import type { Actor, Diff, Outcome, Request } from "./request.ts";
 type Body<Kind, Fields = unknown> = {
   id: string;
   kind: Kind;
-  /** The message, or one line that sums up the row. A client shows it plainly for a kind it does not know. */
+  /** This is the message, or a one-line summary of the row. A client shows it plainly for a kind it does not know. */
   text: string;
-  /** The tool item of the subagent that this row belongs to. */
+  /** Names the tool item of the subagent that this row belongs to. */
   parent?: string;
 } & Fields;
 
@@ -28,14 +28,14 @@ export type ToolBody = Body<
     status: "running" | "done" | "failed" | "denied" | "interrupted";
     command?: string;
     path?: string;
-    /** Indented JSON, where the other fields do not show all of the input. */
+    /** This is indented JSON, present where the other fields do not show all of the input. */
     input?: string;
     diffs?: Diff[];
-    /** May hold ANSI colours. */
+    /** The output may hold ANSI colours. */
     output?: string;
-    /** Why Reins let the call through, although the agent asked about it. */
+    /** Says why Reins let the call through, although the agent asked about it. */
     waived?: string;
-    /** Set by the journal when it cut `input`, `diffs` or `output` short. `item/read` has the whole. */
+    /** The journal sets this when it cuts `input`, `diffs` or `output` short. `item/read` returns the whole. */
     clipped?: boolean;
   }
 >;
@@ -59,19 +59,19 @@ export type NoticeBody = Body<
   }
 >;
 
-/** A row of the timeline, as an agent or a rule writes it. Writing an id again replaces the row in place. */
+/** An agent or a rule writes a timeline row in this form. Writing an id again replaces the row in place. */
 export type ItemBody = UserBody | TextBody | ToolBody | RequestBody | NoticeBody;
 
-/** What the journal adds when it first stores a row. */
+/** The journal adds these fields when it first stores a row. */
 type Placement = {
-  /** Rises through the timeline, possibly with gaps. */
+  /** Positions rise through the timeline, possibly with gaps. */
   position: number;
   at: number;
 };
 
 export type Item = ItemBody & Placement;
 
-/** A row from the past, which brings its own time. */
+/** A row from the past brings its own time. */
 export type DatedItem = ItemBody & { at: number };
 
 export function requestItemId(requestId: string): string {

@@ -2,7 +2,7 @@ import type { ToolBody } from "./item.ts";
 import type { Mode, TimeLimit } from "./mode.ts";
 import type { Actor } from "./request.ts";
 
-/** Who or what decided about a call. */
+/** The basis says who or what decided about a call. */
 type Basis =
   /** `by` answered its request. */
   | "person"
@@ -15,17 +15,17 @@ type Basis =
   /** It ran outside Reins, or after a request whose answer Reins did not see. */
   | "unknown";
 
-/** One line of a chat's ledger. It is flat, so that it is also a row of a table. */
+/** An entry is one line of a chat's ledger. It is flat, so that it is also a row of a table. */
 export type LedgerEntry = {
   id: string;
   at: number;
   kind: "call" | "mode" | "rule";
-  /** What happened, and why, in words. A call's `what` is its command, if it has one. */
+  /** `what` and `why` are for people to read. A call's `what` is its command, if it has one. */
   what: string;
   why: string;
-  /** For a call, the agent's mode as it began. For a change, the new mode. */
+  /** This is the agent's mode when a call began, or the new mode after a change. */
   mode?: Mode;
-  /** The widest of any other modes that the agent had before the call ended. */
+  /** This is the widest of any other modes that the agent had before the call ended. */
   laterMode?: Mode;
   timeLimits?: TimeLimit[];
   tool?: string;
@@ -33,11 +33,11 @@ export type LedgerEntry = {
   basis?: Basis;
   by?: Actor;
   answeredAt?: number;
-  /** The call that started the subagent that made this one. */
+  /** Names the call that started the subagent that made this call. */
   parent?: string;
   /** A rewind has taken it off the timeline. */
   abandoned?: true;
 };
 
-/** Oldest first. `older` is the `before` of the page ahead of it, if there is one. */
+/** Entries come oldest first. `older` is the `before` that fetches the previous page, if there is one. */
 export type LedgerPage = { entries: LedgerEntry[]; older: number | null };

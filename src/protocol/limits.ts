@@ -3,25 +3,25 @@ export const LIMITS = {
   attachmentBytes: 20 * 2 ** 20,
   attachments: 20,
   queuedPrompts: 100,
-  /** How much of a tool's output, input or diff travels with its item. The rest is read on demand. */
+  /** This much of a tool's output, input or diff travels with its item. The rest is read on demand. */
   inlineChars: 32_000,
   pageItems: 100,
   pageBytes: 512_000,
-  /** One JSON-RPC message to the host. JSON can spell a prompt's byte with six. */
+  /** This bounds one JSON-RPC message to the host. JSON may need six bytes for one byte of a prompt. */
   messageBytes: 8_000_000,
-  /** What may wait for one slow reader before it is disconnected and has to catch up. */
+  /** This much may wait for one slow reader before it is disconnected and has to catch up. */
   backlogBytes: 16_000_000,
   handshakeMs: 5_000,
   handshakeBytes: 4_000,
   pairingMs: 600_000,
 } as const;
 
-/** Why a prompt can't be sent, if it can't. Clients ask first, so that the text never leaves the composer. */
+/** Returns why a prompt can't be sent, if it can't. Clients check first, so that the text never leaves the composer. */
 export function promptProblem(text: string): string | undefined {
   const bytes = new TextEncoder().encode(text).length;
   if (bytes <= LIMITS.promptBytes) return undefined;
   return `The prompt is ${bytes.toLocaleString("en")} bytes, over the limit of 1 MB. Save it as a file and mention the file.`;
 }
 
-/** How long an agent that was started for a message that is being typed waits for it. */
+/** An agent that was started while a message is being typed waits this long for the message. */
 export const PREWARM_LIFE_MS = 2 * 60_000;

@@ -1,9 +1,9 @@
-/** Narrow to wide. */
+/** The modes are ordered from narrow to wide. */
 export const MODES = ["plan", "ask", "edits", "auto", "full"] as const;
 
 export type Mode = (typeof MODES)[number];
 
-/** Every mode but Plan, which is a stage of the work and remembers the level it was entered from. */
+/** A level is any mode but Plan, which is a stage of the work and remembers the level it was entered from. */
 export type Level = Exclude<Mode, "plan">;
 
 /** From the moment `until`, the chat's level is no wider than `back`. */

@@ -1,10 +1,10 @@
 import type { Role } from "./access.ts";
 import type { Level, TimeLimit } from "./mode.ts";
 
-/** Who gave a command: a person at a paired device or in a shell, or an agent in its own shell. */
+/** An actor gives a command: a person at a paired device or in a shell, or an agent in its own shell. */
 export type Actor = { kind: "device" | "shell" | "agent"; name: string; deviceId?: string; role?: Role };
 
-/** A change to one file. `patch` holds unified-diff hunks, each starting with its `@@` line, with no file header. */
+/** A diff changes one file. `patch` holds unified-diff hunks, each starting with its `@@` line, with no file header. */
 export type Diff = { path: string; patch: string; created?: boolean };
 
 export type Question = {
@@ -15,12 +15,12 @@ export type Question = {
 };
 
 type RequestBase = {
-  /** The agent's tool-use id. */
+  /** This is the agent's tool-use id. */
   id: string;
   title: string;
-  /** The subagent that asks, if it is not the main agent. */
+  /** Names the subagent that asks, if it is not the main agent. */
   subagent?: string;
-  /** Something Reins adds, such as why this is asked a second time. */
+  /** Reins may add a note, such as why this is asked a second time. */
   note?: string;
 };
 
@@ -30,11 +30,11 @@ export type PermissionRequest = RequestBase & {
   command?: string;
   path?: string;
   diffs?: Diff[];
-  /** The call's input as indented JSON, where no command or diff shows all of it. */
+  /** This is the call's input as indented JSON, present where no command or diff shows all of it. */
   input?: string;
-  /** The agent's reason for asking. */
+  /** The agent gives this reason for asking. */
   reason?: string;
-  /** The exact rules that "Allow for this chat" would add. Absent when that is not on offer. */
+  /** "Allow for this chat" would add exactly these rules. They are absent when that is not offered. */
   rules?: string[];
   /** The agent advises against it, so Allow must not be the default button. */
   risky?: boolean;
@@ -45,13 +45,13 @@ export type PlanRequest = RequestBase & {
   plan: string;
   /** The agent takes an edited text with the approval. */
   editable?: boolean;
-  /** The request of the plan before, which was not approved. */
+  /** Names the request of the previous plan, which was not approved. */
   revises?: string;
 };
 
 export type QuestionRequest = RequestBase & { kind: "question"; questions: Question[] };
 
-/** Something that needs a person. */
+/** A request is something that an agent needs a person to answer. */
 export type Request = PermissionRequest | PlanRequest | QuestionRequest;
 
 export type Answer =
@@ -59,7 +59,7 @@ export type Answer =
   | { type: "allow"; remember?: boolean; mode?: Level; plan?: string }
   /** With a message the agent goes on with it. Without one the turn stops. */
   | { type: "deny"; message?: string }
-  /** One list for each question, in order: the labels picked, or what was typed. */
+  /** `choices` has one list for each question, in order: the labels picked, or what was typed. */
   | { type: "choose"; choices: string[][] };
 
 /** `timeLimits` go with the level that a plan was approved into. */

@@ -1,14 +1,16 @@
-/** Changes when a client and a host of different releases can no longer understand each other. */
+/** The version changes when a client and a host of different releases can no longer understand each other. */
 export const WIRE_VERSION = 1;
 
-/** An ordered, private stream of whole JSON-RPC messages. The local socket and the channel both provide one. */
+/**
+ * A wire is an ordered, private stream of whole JSON-RPC messages. The local socket and the channel both provide one.
+ */
 export interface Wire {
   /** Does nothing once the wire has closed. */
   send(message: string): void;
-  /** Bytes sent that have not left this process yet. */
+  /** Returns how many sent bytes have not left this process yet. */
   backlog(): number;
   close(): void;
-  /** Called once. Messages that came earlier are kept for it, and `closed` fires once, whichever end closes. */
+  /** Call this once. Earlier messages are kept for the listener, and `closed` fires once, whichever end closes. */
   listen(listener: WireListener): void;
 }
 

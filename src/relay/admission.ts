@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
-import { Allowance, type RelayLimits } from "./limits.ts";
+import { type RelayLimits, TokenBucket } from "./limits.ts";
 
-/** Who a request counts against. Nobody, if it comes from this machine and not through a proxy. */
+/** Returns the address that a request counts against. A local request that no proxy forwarded counts against none. */
 export function sourceOf({ socket, headers }: IncomingMessage, behindProxy = false): string | undefined {
   const peer = unmapped(socket.remoteAddress ?? "");
   const isLocal = peer === "::1" || peer.startsWith("127.");
@@ -32,20 +32,20 @@ function network(address: string): string {
 /** Counts the sockets of this node, and of each address. */
 export class Admission {
   readonly #limits: RelayLimits;
-  readonly #sources = new Map<string, { open: number; opens: Allowance }>();
+  readonly #sources = new Map<string, { open: number; opens: TokenBucket }>();
   #open = 0;
 
   constructor(limits: RelayLimits) {
     this.#limits = limits;
   }
 
-  /** Gives what to call when the socket has closed, or nothing if there is no room for it. */
+  /** Returns a function to call when the socket has closed, or nothing if there is no room for the socket. */
   admit(source: string | undefined): (() => void) | undefined {
     const { connections, perAddress, opensPerSecond } = this.#limits;
     if (this.#open >= connections) return undefined;
     const entry = (source && this.#sources.get(source)) || {
       open: 0,
-      opens: new Allowance(perAddress, opensPerSecond),
+      opens: new TokenBucket(perAddress, opensPerSecond),
     };
     if (entry.open >= perAddress || entry.opens.left < 1) return undefined;
     if (source) this.#sources.set(source, entry);

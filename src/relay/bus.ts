@@ -1,19 +1,19 @@
 export type Receiver = (message: Buffer) => void;
 
-/** How the parts of a relay reach each other, on one node or across several. Delivery is in order, at most once. */
+/** A bus connects the parts of a relay, on one node or across several. Delivery is in order, at most once. */
 export interface Bus {
   readonly up: boolean;
   /** A topic has one receiver on a node. Resolves once other nodes can reach it, or once that has failed. */
   subscribe(topic: string, receiver: Receiver): Promise<void>;
   unsubscribe(topic: string): void;
-  /** To this node's receiver if there is one, else to those of other nodes. `undelivered` runs if none got it. */
+  /** Sends to this node's receiver if there is one, else to other nodes. `undelivered` runs if no receiver got it. */
   send(topic: string, message: Buffer, undelivered?: () => void): void;
-  /** To the receivers of all nodes. */
+  /** Sends to the receivers of all nodes. */
   announce(topic: string, message: Buffer): void;
   close(): void;
 }
 
-/** All that a single node needs. */
+/** A single node needs only this bus. */
 export class LocalBus implements Bus {
   protected readonly receivers = new Map<string, Receiver>();
 

@@ -1,5 +1,5 @@
 import type { Bus } from "./bus.ts";
-import { type Envelope, type Kind, nodeTopic, seal } from "./envelope.ts";
+import { type Envelope, encodeEnvelope, type Kind, nodeTopic } from "./envelope.ts";
 import { costOf, type RelayLimits } from "./limits.ts";
 import type { Metrics } from "./metrics.ts";
 import type { Peer } from "./peer.ts";
@@ -7,16 +7,16 @@ import type { Peer } from "./peer.ts";
 export type CallServices = { bus: Bus; limits: RelayLimits; metrics: Metrics };
 
 /**
- * One socket of a call: the device's, or the host's answer. The other may be on any node. A socket is read only while
+ * An end is one socket of a call: the device's or the host's. The other may be on any node. A socket is read only while
  * the other's reader is less than a window behind, so a stalled reader holds no more than that, here or in Redis.
  */
 export class CallEnd {
   readonly peer: Peer;
   readonly #services: CallServices;
   #other: string | undefined;
-  /** Forwarded, and not yet taken by the other's reader. */
+  /** This many bytes were forwarded, and not yet taken by the other end's reader. */
   #ahead = 0;
-  /** Taken by this reader, and not yet credited to the other. */
+  /** This many bytes were taken by this reader, and not yet credited to the other end. */
   #taken = 0;
   #silentSweeps = 0;
 
@@ -25,14 +25,14 @@ export class CallEnd {
     this.#services = services;
   }
 
-  /** The id of the other end, once the call is answered. */
+  /** Returns the id of the other end, once the call is answered. */
   get other(): string | undefined {
     return this.#other;
   }
 
   join(other: string): void {
     this.#other = other;
-    this.peer.settle();
+    this.peer.clearDeadline();
   }
 
   forward(frame: Buffer): void {
@@ -41,7 +41,7 @@ export class CallEnd {
     metrics.bytes += frame.length;
     this.#ahead += costOf(frame);
     if (this.#ahead >= limits.windowBytes) this.peer.hold(true);
-    this.tell("frame", frame);
+    this.sendToOther("frame", frame);
   }
 
   receive({ kind, body }: Envelope): void {
@@ -54,15 +54,15 @@ export class CallEnd {
     }
   }
 
-  /** A node that dies says no goodbye. */
+  /** A node that dies sends no `leave`, so a silent end is closed after three sweeps. */
   sweep(): void {
     if (this.#silentSweeps++ >= 3) this.peer.hangUp("peerLeft");
     else this.#credit();
   }
 
-  tell(kind: Kind, body?: Buffer | string): void {
+  sendToOther(kind: Kind, body?: Buffer | string): void {
     if (!this.#other) return;
-    this.#services.bus.send(nodeTopic(this.#other), seal(kind, this.#other, body), this.#otherIsGone);
+    this.#services.bus.send(nodeTopic(this.#other), encodeEnvelope(kind, this.#other, body), this.#otherIsGone);
   }
 
   readonly #otherIsGone = (): void => this.peer.hangUp("peerLeft");
@@ -78,6 +78,6 @@ export class CallEnd {
   #credit(): void {
     const taken = this.#taken;
     this.#taken = 0;
-    if (!this.peer.ended) this.tell("credit", String(taken));
+    if (!this.peer.ended) this.sendToOther("credit", String(taken));
   }
 }

@@ -1,12 +1,20 @@
 import { randomBytes } from "node:crypto";
-import { ROUTE_BYTES } from "../channel/opening.ts";
+import { ROUTE_BYTES } from "../channel/handshake.ts";
 import { callId } from "../channel/registration.ts";
 import { CallEnd, type CallServices } from "./call-end.ts";
-import { type Envelope, hostTopic, ID_CHARS, NODE_CHARS, nodeTopic, seal, unseal } from "./envelope.ts";
+import {
+  decodeEnvelope,
+  type Envelope,
+  encodeEnvelope,
+  hostTopic,
+  ID_CHARS,
+  NODE_CHARS,
+  nodeTopic,
+} from "./envelope.ts";
 import { OPENING_BYTES } from "./limits.ts";
 import type { Peer } from "./peer.ts";
 
-/** The ends of calls that this node holds. It joins a device's socket to the one on which its host answers. */
+/** Holds this node's ends of calls, and joins a device's socket to the one on which its host answers. */
 export class Calls {
   readonly #services: CallServices;
   readonly #node = randomBytes(NODE_CHARS / 2).toString("hex");
@@ -21,19 +29,19 @@ export class Calls {
   }
 
   listen(): Promise<void> {
-    return this.#services.bus.subscribe(nodeTopic(this.#node), (message) => this.#receive(unseal(message)));
+    return this.#services.bus.subscribe(nodeTopic(this.#node), (message) => this.#receive(decodeEnvelope(message)));
   }
 
   acceptDevice(peer: Peer): void {
-    let hasRung = false;
-    peer.expectSoon();
+    let hasCalled = false;
+    peer.startDeadline();
     const id = this.#add(peer, (opening) => {
-      if (hasRung || opening.length <= ROUTE_BYTES || opening.length > OPENING_BYTES) return peer.hangUp("malformed");
-      hasRung = true;
-      peer.expectSoon();
+      if (hasCalled || opening.length <= ROUTE_BYTES || opening.length > OPENING_BYTES) return peer.hangUp("malformed");
+      hasCalled = true;
+      peer.startDeadline();
       const topic = hostTopic(opening.subarray(0, ROUTE_BYTES));
       const { bus } = this.#services;
-      bus.send(topic, seal("ring", id, opening), () => peer.hangUp(bus.up ? "hostAway" : "busy"));
+      bus.send(topic, encodeEnvelope("ring", id, opening), () => peer.hangUp(bus.up ? "hostAway" : "busy"));
     });
   }
 
@@ -44,10 +52,12 @@ export class Calls {
       peer.hangUp("malformed");
       return;
     }
-    peer.expectSoon();
+    peer.startDeadline();
     peer.hold(true);
     const id = this.#add(peer, () => peer.hangUp("malformed"));
-    this.#services.bus.send(nodeTopic(parsed.data), seal("join", parsed.data, id), () => peer.hangUp("peerLeft"));
+    this.#services.bus.send(nodeTopic(parsed.data), encodeEnvelope("join", parsed.data, id), () =>
+      peer.hangUp("peerLeft"),
+    );
   }
 
   sweep(): void {
@@ -55,7 +65,7 @@ export class Calls {
   }
 
   /** A frame or a credit may be missing, and a new call is quicker than finding out. */
-  endThoseAcrossNodes(): void {
+  endCrossNodeCalls(): void {
     for (const { other, peer } of this.#ends.values()) {
       if (other && !other.startsWith(this.#node)) peer.hangUp("peerLeft");
     }
@@ -73,7 +83,7 @@ export class Calls {
       },
       closed: () => {
         this.#ends.delete(id);
-        end.tell("leave");
+        end.sendToOther("leave");
       },
     };
     return id;
@@ -92,11 +102,11 @@ export class Calls {
     const end = this.#ends.get(id);
     if (end?.other === other) return;
     if (!end || end.other) {
-      this.#services.bus.send(nodeTopic(other), seal("leave", other));
+      this.#services.bus.send(nodeTopic(other), encodeEnvelope("leave", other));
       return;
     }
     end.join(other);
-    end.tell("join", id);
+    end.sendToOther("join", id);
     end.peer.hold(false);
   }
 }

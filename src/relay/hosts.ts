@@ -1,8 +1,8 @@
 import { createPublicKey, diffieHellman, generateKeyPairSync, randomBytes, timingSafeEqual } from "node:crypto";
-import { routeOf } from "../channel/opening.ts";
+import { routeOf } from "../channel/handshake.ts";
 import { keyProof, readMessage, type ToHost, type ToRelay, tokenProof, toRelay } from "../channel/registration.ts";
 import type { Bus } from "./bus.ts";
-import { hostTopic, ID_CHARS, nodeTopic, seal, unseal } from "./envelope.ts";
+import { decodeEnvelope, encodeEnvelope, hostTopic, ID_CHARS, nodeTopic } from "./envelope.ts";
 import { OPENING_BYTES } from "./limits.ts";
 import type { Peer } from "./peer.ts";
 
@@ -11,7 +11,7 @@ type Registration = Extract<ToRelay, { type: "register" }>;
 /** Past this, a host is not reading its calls, and further ones are declined. */
 const UNREAD_BYTES = 32_000;
 
-/** The hosts that are registered at this node. */
+/** Tracks the hosts that are registered at this node. */
 export class Hosts {
   readonly #bus: Bus;
   readonly #token: string | undefined;
@@ -31,7 +31,7 @@ export class Hosts {
   accept(peer: Peer): void {
     const nonce = randomBytes(32).toString("base64url");
     let topic: string | undefined;
-    peer.expectSoon();
+    peer.startDeadline();
     peer.listener = {
       message: (data) => {
         const message = data.length <= OPENING_BYTES ? readMessage(toRelay, data.toString()) : undefined;
@@ -58,7 +58,7 @@ export class Hosts {
     const earlier = this.#byTopic.get(topic);
     this.#byTopic.set(topic, peer);
     earlier?.hangUp("replaced");
-    peer.settle();
+    peer.clearDeadline();
     const registration = randomBytes(ID_CHARS / 2).toString("hex");
     let confirmed = false;
     const confirm = () => {
@@ -66,7 +66,7 @@ export class Hosts {
       confirmed = true;
     };
     await this.#bus.subscribe(topic, (message) => {
-      const { kind, id, body } = unseal(message);
+      const { kind, id, body } = decodeEnvelope(message);
       if (kind === "registered" && id !== registration) peer.hangUp("replaced");
       if (kind !== "ring") return;
       confirm();
@@ -74,23 +74,23 @@ export class Hosts {
       else send(peer, { type: "call", call: id, opening: body.toString("base64url") });
     });
     if (peer.ended) return;
-    this.#bus.announce(topic, seal("registered", registration));
+    this.#bus.announce(topic, encodeEnvelope("registered", registration));
     confirm();
   }
 
   #decline(call: string): void {
-    this.#bus.send(nodeTopic(call), seal("decline", call));
+    this.#bus.send(nodeTopic(call), encodeEnvelope("decline", call));
   }
 
   #holdsToken({ hostKey, tokenProof: proof = "" }: Registration, nonce: string): boolean {
-    return !this.#token || same(proof, tokenProof(this.#token, nonce, hostKey));
+    return !this.#token || constantTimeEqual(proof, tokenProof(this.#token, nonce, hostKey));
   }
 
   #holdsKey({ hostKey, keyProof: proof }: Registration, nonce: string): boolean {
     try {
       const publicKey = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "X25519", x: hostKey } });
       // It throws for a point of small order, whose shared secret anyone knows.
-      return same(proof, keyProof(diffieHellman({ privateKey: this.#keys.privateKey, publicKey }), nonce));
+      return constantTimeEqual(proof, keyProof(diffieHellman({ privateKey: this.#keys.privateKey, publicKey }), nonce));
     } catch {
       return false;
     }
@@ -101,6 +101,6 @@ function send(peer: Peer, message: ToHost): void {
   peer.send(JSON.stringify(message));
 }
 
-function same(given: string, wanted: string): boolean {
+function constantTimeEqual(given: string, wanted: string): boolean {
   return given.length === wanted.length && timingSafeEqual(Buffer.from(given), Buffer.from(wanted));
 }

@@ -1,22 +1,22 @@
 export const DEFAULT_LIMITS = {
-  /** Sockets on one node. A host takes one, and a connected device two. */
+  /** One node holds this many sockets. A host takes one, and a connected device two. */
   connections: 20_000,
   perAddress: 200,
-  /** New sockets from one address: a burst of `perAddress`, then this many a second. */
+  /** One address may open a burst of `perAddress` sockets, and then this many a second. */
   opensPerSecond: 10,
-  /** What one socket may send. Past it, it is read more slowly. */
+  /** A socket that sends more than this is read more slowly. */
   bytesPerSecond: 10_000_000,
-  /** How far a sender may be ahead of its reader, in each direction. */
+  /** A sender may be this far ahead of its reader, in each direction. */
   windowBytes: 262_144,
-  /** For a host to register, for a device to send its first frame, and for the host to answer that. */
+  /** A host has this long to register, a device to send its first frame, and the host to answer that frame. */
   openingMs: 5_000,
-  /** Between two pings. A socket that is silent for two of these is closed. */
+  /** Pings are this far apart. A socket that is silent for two of them is closed. */
   sweepMs: 20_000,
 };
 
 export type RelayLimits = typeof DEFAULT_LIMITS;
 
-/** A registration, or a channel's first frame. */
+/** A registration, or a channel's first frame, may be this large. */
 export const OPENING_BYTES = 1_000;
 
 /** A frame costs memory and time however small it is. */
@@ -24,8 +24,8 @@ export function costOf(frame: Uint8Array): number {
   return frame.length + 256;
 }
 
-/** A token bucket that starts full. */
-export class Allowance {
+/** A bucket starts full. */
+export class TokenBucket {
   readonly #burst: number;
   readonly #perSecond: number;
   #left: number;
@@ -44,7 +44,7 @@ export class Allowance {
     return this.#left;
   }
 
-  /** May run into debt, and gives the milliseconds until that is paid off. */
+  /** Takes tokens even if too few are left, and returns the milliseconds until the debt is paid off. */
   spend(amount: number): number {
     this.#left = this.left - amount;
     return Math.max(0, (-this.#left / this.#perSecond) * 1000);

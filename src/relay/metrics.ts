@@ -2,7 +2,7 @@ import { HANG_UP, type HangUp } from "../channel/hang-ups.ts";
 
 export type Gauges = { sockets: number; hosts: number; ends: number; buffered: number; busUp: boolean };
 
-/** Counts only: nothing here names a host, a device or an address. */
+/** The metrics are only counts. Nothing here names a host, a device or an address. */
 export class Metrics {
   frames = 0;
   bytes = 0;
@@ -12,7 +12,7 @@ export class Metrics {
     this.#hangUps.set(reason, (this.#hangUps.get(reason) ?? 0) + 1);
   }
 
-  /** In Prometheus's text format. */
+  /** Renders the metrics in Prometheus's text format. */
   render({ sockets, hosts, ends, buffered, busUp }: Gauges): string {
     const { user, system } = process.cpuUsage();
     const hangUps = [...this.#hangUps].map(([reason, count]): Sample => [`{reason="${reason}"}`, count]);

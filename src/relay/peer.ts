@@ -1,17 +1,17 @@
 import type { WebSocket } from "ws";
 import { HANG_UP, type HangUp } from "../channel/hang-ups.ts";
-import { Allowance, costOf, type RelayLimits } from "./limits.ts";
+import { costOf, type RelayLimits, TokenBucket } from "./limits.ts";
 import type { Metrics } from "./metrics.ts";
 
 export type PeerListener = { message(data: Buffer, isBinary: boolean): void; closed(): void };
 
-/** One socket, held to the limits that all kinds share: its rate, what waits for it, and its signs of life. */
+/** Wraps one socket, and applies what all kinds share: the rate limit, the opening deadline and the liveness check. */
 export class Peer {
   listener: PeerListener | undefined;
   readonly #socket: WebSocket;
   readonly #limits: RelayLimits;
   readonly #metrics: Metrics;
-  readonly #rate: Allowance;
+  readonly #rate: TokenBucket;
   #deadline: NodeJS.Timeout | undefined;
   #throttle: NodeJS.Timeout | undefined;
   #held = false;
@@ -22,17 +22,17 @@ export class Peer {
     this.#socket = socket;
     this.#limits = limits;
     this.#metrics = metrics;
-    this.#rate = new Allowance(limits.bytesPerSecond, limits.bytesPerSecond);
+    this.#rate = new TokenBucket(limits.bytesPerSecond, limits.bytesPerSecond);
     socket.on("message", (data: Buffer, isBinary) => {
-      this.#heard(data);
+      this.#noteReceived(data);
       if (!this.#ended) this.listener?.message(data, isBinary);
     });
     socket.on("ping", (data) => {
-      this.#heard(data);
+      this.#noteReceived(data);
       // A pong is owed only for the latest ping, so none need pile up behind a stalled reader.
       if (!socket.bufferedAmount) socket.pong(data);
     });
-    socket.on("pong", (data) => this.#heard(data));
+    socket.on("pong", (data) => this.#noteReceived(data));
     socket.on("error", () => this.hangUp("malformed"));
     socket.on("close", () => this.#end());
   }
@@ -50,18 +50,18 @@ export class Peer {
     this.#socket.send(data, sent);
   }
 
-  /** Hangs up unless `settle` or this is called again in time. */
-  expectSoon(): void {
-    this.settle();
+  /** Hangs up unless the deadline is cleared or started again in time. */
+  startDeadline(): void {
+    this.clearDeadline();
     this.#deadline = setTimeout(() => this.hangUp("tooSlow"), this.#limits.openingMs);
   }
 
-  settle(): void {
+  clearDeadline(): void {
     clearTimeout(this.#deadline);
     this.#deadline = undefined;
   }
 
-  /** While it is held, what it sends stays in the network and in its own memory. */
+  /** A held socket is not read, so what it sends stays in the network and in the sender's memory. */
   hold(held: boolean): void {
     this.#held = held;
     this.#updateReading();
@@ -79,7 +79,7 @@ export class Peer {
     this.#end();
   }
 
-  #heard(data: Buffer): void {
+  #noteReceived(data: Buffer): void {
     this.#silentSweeps = 0;
     const waitMs = this.#rate.spend(costOf(data));
     if (!waitMs || this.#throttle || this.#ended) return;
@@ -91,7 +91,7 @@ export class Peer {
   }
 
   #updateReading(): void {
-    // One that has ended is read on, for its half of the closing handshake.
+    // A socket that has ended is still read, for its half of the closing handshake.
     if (!this.#ended && (this.#held || this.#throttle)) this.#socket.pause();
     else if (this.#socket.isPaused) this.#socket.resume();
   }
@@ -99,7 +99,7 @@ export class Peer {
   #end(): void {
     if (this.#ended) return;
     this.#ended = true;
-    this.settle();
+    this.clearDeadline();
     clearTimeout(this.#throttle);
     this.#updateReading();
     this.listener?.closed();

@@ -5,7 +5,7 @@ import { LocalBus, type Receiver } from "./bus.ts";
 export type RedisBusOptions = {
   url: string;
   warn(message: string): void;
-  /** Messages may have gone missing. */
+  /** The bus calls this when messages may have gone missing. */
   lost(): void;
 };
 
@@ -22,7 +22,7 @@ const TOPICS_AT_ONCE = 1_000;
 /** Reaches other nodes by publish and subscribe. It sets no key, so Redis holds nothing and may restart empty. */
 export class RedisBus extends LocalBus {
   readonly #options: RedisBusOptions;
-  /** Set from the moment that it is connected. */
+  /** This is set from the moment that Redis is connected. */
   #connection: RedisClient | undefined;
   #timer: NodeJS.Timeout | undefined;
   #unconfirmed = 0;

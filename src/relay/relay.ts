@@ -9,10 +9,10 @@ import { Admission, sourceOf } from "./admission.ts";
 import { type Bus, LocalBus } from "./bus.ts";
 import { Calls } from "./calls.ts";
 import { Hosts } from "./hosts.ts";
+import { httpRoutes } from "./http-routes.ts";
 import type { RelayLimits } from "./limits.ts";
 import { Metrics } from "./metrics.ts";
 import { Peer } from "./peer.ts";
-import { site } from "./site.ts";
 
 export type RelayOptions = {
   /** 0 takes any free port. */
@@ -20,7 +20,7 @@ export type RelayOptions = {
   listen: string;
   webRoot: string;
   limits: RelayLimits;
-  /** What a host must know to register. */
+  /** A host must know this token to register. */
   token?: string;
   metricsToken?: string;
   redis?: string;
@@ -33,15 +33,15 @@ export type Relay = { url: string; port: number; drain(withinMs: number): Promis
 
 const SOCKET_OPTIONS = { noServer: true, maxPayload: FRAME_BYTES, autoPong: false, closeTimeout: 2_000 };
 const HTTP_OPTIONS = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 2_000 };
-/** For the app's files, the health check and the sockets that are being told that there is no room. */
-const SPARE_CONNECTIONS = 1_000;
+/** These extra connections serve the app's files, the health check and sockets that are being turned away. */
+const EXTRA_CONNECTIONS = 1_000;
 const HTTP_IDLE_MS = 30_000;
-const STEP_MS = 20;
+const BATCH_MS = 20;
 
 /** Joins devices to hosts, and forwards frames that it can't read. It writes nothing to disk. */
 export async function startRelay(options: RelayOptions): Promise<Relay> {
   const { limits, warn } = options;
-  const bus = await openBus(options, () => calls.endThoseAcrossNodes());
+  const bus = await openBus(options, () => calls.endCrossNodeCalls());
   const metrics = new Metrics();
   const admission = new Admission(limits);
   const hosts = new Hosts(bus, options.token);
@@ -51,7 +51,7 @@ export async function startRelay(options: RelayOptions): Promise<Relay> {
   const calls = new Calls({ bus, limits, metrics });
   await calls.listen();
 
-  const doors = new Map<string | undefined, (peer: Peer, request: IncomingMessage) => void>([
+  const routes = new Map<string | undefined, (peer: Peer, request: IncomingMessage) => void>([
     ["/host", (peer) => hosts.accept(peer)],
     ["/channel", (peer) => calls.acceptDevice(peer)],
     ["/answer", (peer, { headers }) => calls.acceptAnswer(peer, headers[CALL_HEADER]?.replace("Bearer ", ""))],
@@ -59,32 +59,32 @@ export async function startRelay(options: RelayOptions): Promise<Relay> {
 
   function upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     stream.on("error", () => stream.destroy());
-    const door = doors.get(request.url);
-    if (!door) {
+    const route = routes.get(request.url);
+    if (!route) {
       refuseUpgrade(stream, "404 Not Found");
       return;
     }
     sockets.handleUpgrade(request, stream, head, (socket) => {
       const peer = new Peer(socket, limits, metrics);
-      // A close code, because a browser does not tell a page why an upgrade was refused.
+      // The refusal is a close code, because a browser does not tell a page why an upgrade was refused.
       if (draining) return peer.hangUp("draining");
       const release = admission.admit(sourceOf(request, options.behindProxy));
       if (!release) return peer.hangUp("busy");
       track(peers, peer, socket, release);
-      door(peer, request);
+      route(peer, request);
     });
   }
 
-  const pages = site({
+  const pages = httpRoutes({
     ...options,
-    trouble: () => (draining ? "draining" : bus.up ? undefined : "no Redis"),
+    unhealthyReason: () => (draining ? "draining" : bus.up ? undefined : "no Redis"),
     metrics() {
       const buffered = [...peers].reduce((sum, peer) => sum + peer.buffered, 0);
       return metrics.render({ sockets: peers.size, hosts: hosts.size, ends: calls.size, buffered, busUp: bus.up });
     },
   });
   const server = createServer(HTTP_OPTIONS, pages).on("upgrade", upgrade).setTimeout(HTTP_IDLE_MS);
-  server.maxConnections = limits.connections + SPARE_CONNECTIONS;
+  server.maxConnections = limits.connections + EXTRA_CONNECTIONS;
   const port = await listenOn(server, options).catch((error) => {
     bus.close();
     throw error;
@@ -103,8 +103,8 @@ export async function startRelay(options: RelayOptions): Promise<Relay> {
     async drain(withinMs) {
       draining = true;
       sweeping.abort();
-      // A few at a time, so that the other nodes are not met by all of them at once.
-      await inSteps([...peers], withinMs, (peer) => peer.hangUp("draining"));
+      // Sockets are closed a few at a time, so that they do not all reach the other nodes at once.
+      await inBatches([...peers], withinMs, (peer) => peer.hangUp("draining"));
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       await closed;
@@ -119,7 +119,7 @@ async function openBus({ redis: url, warn }: RelayOptions, lost: () => void): Pr
   return RedisBus.open({ url, warn, lost });
 }
 
-/** Apart from `upgrade`, whose closure would keep each socket's request in memory. */
+/** This is separate from `upgrade`, whose closure would keep each socket's request in memory. */
 function track(peers: Set<Peer>, peer: Peer, socket: NodeJS.EventEmitter, release: () => void): void {
   peers.add(peer);
   socket.on("close", () => {
@@ -132,17 +132,17 @@ function track(peers: Set<Peer>, peer: Peer, socket: NodeJS.EventEmitter, releas
 async function sweep(peers: Set<Peer>, everyMs: number, signal: AbortSignal, also: () => void): Promise<void> {
   while (!signal.aborted) {
     const next = delay(everyMs, undefined, { ref: false });
-    await inSteps([...peers], everyMs / 4, (peer) => peer.sweep());
+    await inBatches([...peers], everyMs / 4, (peer) => peer.sweep());
     also();
     await next;
   }
 }
 
-/** Takes at most `withinMs`, and less for a few. */
-async function inSteps(peers: Peer[], withinMs: number, act: (peer: Peer) => void): Promise<void> {
-  const step = Math.max(10, Math.ceil(peers.length / Math.max(1, withinMs / STEP_MS)));
+/** Acts on the peers in batches, spread over at most `withinMs`. */
+async function inBatches(peers: Peer[], withinMs: number, act: (peer: Peer) => void): Promise<void> {
+  const step = Math.max(10, Math.ceil(peers.length / Math.max(1, withinMs / BATCH_MS)));
   for (const [index, peer] of peers.entries()) {
-    if (index && index % step === 0) await delay(STEP_MS);
+    if (index && index % step === 0) await delay(BATCH_MS);
     act(peer);
   }
 }

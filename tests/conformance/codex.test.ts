@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { acpAgent } from "../../src/agents/acp/agent.ts";
-import { briefly } from "../../src/agents/acp/probe.ts";
+import { withTemporaryAgent } from "../../src/agents/acp/probe.ts";
 import { profileOf } from "../../src/agents/acp/profiles/profiles.ts";
 import { Session } from "../../src/agents/acp/session.ts";
 import { failureOf } from "../../src/agents/acp/translate/failures.ts";
@@ -131,7 +131,7 @@ test.runIf(process.platform === "linux")("a session that its own terminal UI has
   expect(live).toBe(true);
   await expect(world.client.call("session/import", { session })).rejects.toThrow("A terminal has that session open");
   // Codex's own refusal, which is all there is on other systems.
-  const opening = briefly(installation(), { cwd }, (connection) => Session.open(connection, cwd, session));
+  const opening = withTemporaryAgent(installation(), { cwd }, (connection) => Session.open(connection, cwd, session));
   expect(await opening.catch((error) => failureOf(profileOf("codex"), error))).toMatchObject({ cause: "elsewhere" });
 
   // A kill leaves its lock file behind.

@@ -2,12 +2,12 @@ import { expect } from "vitest";
 import type { Script } from "../../src/demo/model/script.ts";
 import { followVerbs } from "../../src/demo/model/verbs.ts";
 import type { Item } from "../../src/protocol/item.ts";
-import { CHUNKS, linesIn, type Person } from "./person.ts";
+import { CHUNKS, linesIn, type SimulatedUser } from "./simulated-user.ts";
 
 export type Strike = { fault: string; harmful: boolean; from: number; to: number };
 
-/** The scripted model's side of the story. */
-export class Witness {
+/** Records what the scripted model was sent. */
+export class ModelLog {
   readonly reached = new Set<string>();
   readonly doubled = new Set<string>();
 
@@ -20,14 +20,14 @@ export class Witness {
   };
 }
 
-/** Holds a chat that has come to rest against what its person was told, and counts what it saw. */
-export async function audit(person: Person, witness: Witness, struck: Strike[]) {
+/** Checks a settled chat against what its person was told, and counts what it saw. */
+export async function audit(person: SimulatedUser, modelLog: ModelLog, struck: Strike[]) {
   const items = await person.chat.items();
   const turns = turnsOf(items);
   const lines = person.lines();
-  expect.soft([...person.complaints]).toEqual([]);
+  expect.soft([...person.violations]).toEqual([]);
   expect.soft(turns.map(([{ id, text }]) => ({ id, text }))).toEqual(person.prompts);
-  for (const turn of turns) auditTurn(turn, person, lines, witness);
+  for (const turn of turns) auditTurn(turn, person, lines, modelLog);
   const firstHarm = struck.find(({ harmful }) => harmful)?.from ?? Number.POSITIVE_INFINITY;
   const needless = turns.filter((turn) => wasInterrupted(turn.filter(({ at }) => at < firstHarm)));
   expect.soft(needless.flat().map(describe), "Interrupted though no agent had been killed").toEqual([]);
@@ -52,14 +52,14 @@ export async function audit(person: Person, witness: Witness, struck: Strike[]) 
   };
 }
 
-function auditTurn(turn: Item[], person: Person, lines: string[], witness: Witness) {
+function auditTurn(turn: Item[], person: SimulatedUser, lines: string[], modelLog: ModelLog) {
   const prompt = turn[0].text;
   const story = turn.map(describe).join("\n");
   const check = (claim: string, value: unknown) => expect.soft(value, `${claim}, in\n${story}\n`);
   const finished = !wasInterrupted(turn);
 
-  check("The model gets a prompt once", witness.doubled.has(prompt)).toBe(false);
-  if (finished) check("The prompt reached the model", witness.reached.has(prompt)).toBe(true);
+  check("The model gets a prompt once", modelLog.doubled.has(prompt)).toBe(false);
+  if (finished) check("The prompt reached the model", modelLog.reached.has(prompt)).toBe(true);
   const unfinished = turn.filter((item) => item.streaming || item.status === "running");
   check("Nothing is left running", unfinished).toEqual([]);
 
@@ -93,7 +93,7 @@ function auditTurn(turn: Item[], person: Person, lines: string[], witness: Witne
 }
 
 /** Only the chat in Accept edits has a script that enters Plan, and a person who approves plans. */
-async function auditModes({ chat, mode }: Person, items: Item[]) {
+async function auditModes({ chat, mode }: SimulatedUser, items: Item[]) {
   const changes = items.flatMap((item) => (item.modeChange?.from ? [item.modeChange] : []));
   const intended = mode === "edits" ? ["edits to plan: agent", "plan to edits: plan-approved"] : [];
   const seen = changes.map(({ from, to, cause }) => `${from} to ${to}: ${cause}`);

@@ -19,7 +19,7 @@ import { REINS } from "../support/cli.ts";
 import { reservePort } from "../support/ports.ts";
 import { until } from "../support/until.ts";
 import { spawnRelay } from "./processes.ts";
-import { expectBackPressure, middleman, ownRelay } from "./rig.ts";
+import { expectBackPressure, ownRelay, tamperingProxy } from "./rig.ts";
 import { answer, call, closeCode, identity, metricsOf, register, ring, socketTo } from "./stand-ins.ts";
 
 function temporaryFolder() {
@@ -167,7 +167,7 @@ describe("a host's doors", () => {
   }
 
   test("hold unpaired attempts through a relay to the same limits, and do not dial back for a stranger", async () => {
-    const man = await middleman((await ownRelay()).url);
+    const man = await tamperingProxy((await ownRelay()).url);
     onTestFinished(man.close);
     const { doors, phone } = await doorsAt(man.url);
     await until(() => doors.relay().connected);

@@ -9,10 +9,10 @@ import { reservePort } from "../support/ports.ts";
 import { until } from "../support/until.ts";
 import { ownWorld } from "../support/world.ts";
 import { spawnRedis, spawnRelay } from "./processes.ts";
-import { expectBackPressure, middleman, ownRelay, pairedClient, startWithRelay } from "./rig.ts";
+import { expectBackPressure, ownRelay, pairedClient, startWithRelay, tamperingProxy } from "./rig.ts";
 import { call, closeCode, identity, metricsOf, register, ring } from "./stand-ins.ts";
 
-/** A node's sweeps, if they are this far apart, wait for `begun`. */
+/** Sweeps with this interval wait for `begun`. */
 const sweeps = vi.hoisted(() => ({ everyMs: 300, begun: undefined }));
 vi.mock("node:timers/promises", async (original) => {
   const timers = await original();
@@ -89,7 +89,7 @@ describe.skipIf(skip)("several nodes on Redis", () => {
     let redis = await own(spawnRedis());
     const node = () => own(spawnRelay(["--redis", redis.url]));
     const [a, b, c] = await Promise.all([node(), node(), node()]);
-    const man = await middleman();
+    const man = await tamperingProxy();
     onTestFinished(man.close);
     let hostsAt = a;
     man.pick = (path) => (path === "/channel" ? b : hostsAt).url;

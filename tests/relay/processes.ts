@@ -6,7 +6,7 @@ import { findRedis } from "../../scripts/redis.mjs";
 import { REINS } from "../support/cli.ts";
 import { reservePort } from "../support/ports.ts";
 
-/** The built `reins relay`, on a free loopback port unless `args` name one. */
+/** Starts the built `reins relay`, on a free loopback port unless `args` name one. */
 export async function spawnRelay(args: string[] = [], { env = {}, program = REINS } = {}) {
   const child = spawn(process.execPath, [program, "relay", "--json", "--port", "0", ...args], { env });
   const line = await readyLine(child, /^{/);

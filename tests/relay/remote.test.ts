@@ -15,23 +15,23 @@ import { REINS } from "../support/cli.ts";
 import { until } from "../support/until.ts";
 import { ownWorld, World } from "../support/world.ts";
 import { spawnRelay } from "./processes.ts";
-import { middleman, pairedClient, startWithRelay } from "./rig.ts";
+import { pairedClient, startWithRelay, tamperingProxy } from "./rig.ts";
 
 const TOKEN = "token-of-the-relay";
 const world = new World();
 const browser = sharedBrowser();
 const passOn = ({ data }) => [data];
 let relay: Awaited<ReturnType<typeof spawnRelay>>;
-let man: Awaited<ReturnType<typeof middleman>>;
+let man: Awaited<ReturnType<typeof tamperingProxy>>;
 
 beforeAll(async () => {
   relay = await spawnRelay([], { env: { REINS_RELAY_TOKEN: TOKEN } });
-  man = await middleman(relay.url);
+  man = await tamperingProxy(relay.url);
   await world.open({ host: false });
   await startWithRelay(world, man.url, { REINS_RELAY_TOKEN: TOKEN });
 });
 afterEach(() => {
-  man.meddle = passOn;
+  man.tamper = passOn;
   return world.endAgents();
 });
 afterAll(async () => {
@@ -40,11 +40,11 @@ afterAll(async () => {
   await relay.kill();
 });
 
-/** Does this to the next frame that a device sends (`inward`) or gets, once `skip` have passed. */
-function meddleOnce(inward: boolean, change, skip = 0) {
-  man.meddle = (passing) => {
+/** Applies `change` to the next frame that a device sends (`inward`) or gets, once `skip` frames have passed. */
+function tamperOnce(inward: boolean, change, skip = 0) {
+  man.tamper = (passing) => {
     if (passing.path !== "/channel" || passing.inward !== inward || skip-- > 0) return [passing.data];
-    man.meddle = passOn;
+    man.tamper = passOn;
     return change(passing.data);
   };
 }
@@ -86,7 +86,7 @@ test("frames that are altered, replayed, reordered or dropped cause a reconnect 
     replayed: () => (frame) => [frame, frame],
     dropped: () => () => [],
     reordered: (inward) => (first) => {
-      meddleOnce(inward, (second) => [second, first]);
+      tamperOnce(inward, (second) => [second, first]);
       return [];
     },
   };
@@ -97,7 +97,7 @@ test("frames that are altered, replayed, reordered or dropped cause a reconnect 
       const prompt = `${name} ${inward}`;
       const send = () => phone.call("chat/send", { chat: chat.id, key: prompt, prompt });
       sent.push(prompt);
-      meddleOnce(inward, fault(inward));
+      tamperOnce(inward, fault(inward));
       await Promise.allSettled([send(), phone.call("host/ping", {})]);
       await until(() => man.dials > dials);
       await phone.ready();
@@ -115,7 +115,7 @@ test("an answer passes an upload, which goes on from where a lost connection lef
   const bytes = randomBytes(1_500_000);
   const progress = [];
   const dials = man.dials;
-  meddleOnce(true, () => "cut", 80);
+  tamperOnce(true, () => "cut", 80);
   const onProgress = (fraction) => progress.push(fraction);
   const uploading = upload(phone, { id: randomUUID(), name: "big.bin", bytes: new Blob([bytes]), onProgress });
   await phone.call("chat/answer", { chat: chat.id, answer: { type: "allow" } });
@@ -151,7 +151,7 @@ test("another machine's command line connects, and --host means the right machin
   expect(hosts.json).toEqual([{ name: "desk", url: man.url, online: true, waiting: 1 }]);
 
   // The host takes the prompt, and the reply is lost: it follows those to the handshake, the hello and the upload.
-  meddleOnce(false, () => "cut", 4);
+  tamperOnce(false, () => "cut", 4);
   const dials = man.dials;
   writeFileSync(join(laptop.root, "note.txt"), "from the laptop");
   expect(await there("send", chat.id, "say once", "--attach", "note.txt")).toMatchObject({ code: 0 });

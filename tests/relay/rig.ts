@@ -12,7 +12,7 @@ import { until } from "../support/until.ts";
 import type { World } from "../support/world.ts";
 import { metricsOf, socketTo } from "./stand-ins.ts";
 
-/** A relay in the test's own process, whose limits can be made small. */
+/** Starts a relay in the test's own process, whose limits can be made small. */
 export async function ownRelay({ limits = {}, ...options } = {}) {
   const base = { port: 0, listen: "127.0.0.1", webRoot: "/nonexistent", warn() {} };
   const relay = await startRelay({ ...base, ...options, limits: { ...DEFAULT_LIMITS, ...limits } });
@@ -23,15 +23,15 @@ export async function ownRelay({ limits = {}, ...options } = {}) {
 type Passing = { path: string; inward: boolean; data: Buffer };
 
 /** Stands where a load balancer does, sees all that a relay sees, and can do to it what a bad relay could. */
-export async function middleman(...nodes: string[]) {
+export async function tamperingProxy(...nodes: string[]) {
   const man = {
     url: "",
     recording: [] as Buffer[],
-    /** How many sockets devices have opened. */
+    /** Counts the sockets that devices have opened. */
     dials: 0,
     pick: (_path: string) => nodes[0],
     /** Gives the frames to pass on in place of this one. */
-    meddle: ({ data }: Passing): Buffer[] | "cut" => [data],
+    tamper: ({ data }: Passing): Buffer[] | "cut" => [data],
     close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close();
@@ -59,7 +59,7 @@ export async function middleman(...nodes: string[]) {
     ]) {
       from.on("message", (data, binary) => {
         man.recording.push(data);
-        const frames = man.meddle({ path, inward: from === outer, data });
+        const frames = man.tamper({ path, inward: from === outer, data });
         if (frames === "cut") return from.terminate();
         for (const frame of frames) if (to.readyState === WebSocket.OPEN) to.send(frame, { binary });
       });
@@ -87,7 +87,7 @@ export async function startWithRelay(world: World, relay: string, env = {}) {
   );
 }
 
-/** The app's own client, newly paired through the relay. It ends with the test, or the next would count its pings. */
+/** Pairs the app's own client through the relay. It closes with the test, or the next test would count its pings. */
 export async function pairedClient(world: World) {
   const { link } = await world.client.call("host/pair", {});
   const options = { ...parseLink(link), deviceKeys: generateKeyPair(), deviceName: "Phone" };

@@ -1,8 +1,9 @@
-// A host and a device that speak to a relay frame by frame, with no channel inside. The benchmark uses them too.
+// These stand-ins for a host and a device speak to a relay frame by frame, with no channel inside. The benchmark uses
+// them too.
 import { createPublicKey, diffieHellman, generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { WebSocket } from "ws";
-import { routeOf } from "../../src/channel/opening.ts";
+import { routeOf } from "../../src/channel/handshake.ts";
 import { keyProof, tokenProof } from "../../src/channel/registration.ts";
 
 export function socketTo(relay: string, path: string, options = {}) {
@@ -48,7 +49,7 @@ export function answer(relay: string, call: string) {
   return socketTo(relay, "/answer", { headers: { authorization: `Bearer ${call}` } });
 }
 
-/** Both ends of a joined call. */
+/** Returns both ends of a joined call. */
 export async function call(host: { socket: WebSocket; hostKey: string }, deviceAt: string, answerAt = deviceAt) {
   const [[rung], device] = await Promise.all([once(host.socket, "message"), ring(deviceAt, host.hostKey)]);
   const id = JSON.parse(rung).call;

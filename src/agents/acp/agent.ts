@@ -2,7 +2,7 @@ import type { ModeOffer } from "../../protocol/host.ts";
 import { MODES } from "../../protocol/mode.ts";
 import type { Agent } from "../agent.ts";
 import type { Installation } from "./connection.ts";
-import { configFiles, findProgram } from "./machine.ts";
+import { configFiles, findProgram } from "./environment.ts";
 import { readCommands, readDetails } from "./probe.ts";
 import type { Profile } from "./profile.ts";
 import { AcpRun } from "./run.ts";
@@ -10,7 +10,7 @@ import { acpSessions } from "./sessions.ts";
 import { acpTerminal } from "./terminal.ts";
 import { missing } from "./translate/failures.ts";
 
-/** Any agent that speaks the Agent Client Protocol. Making one touches nothing. */
+/** Adapts any agent that speaks the Agent Client Protocol. Creating the adapter does no I/O. */
 export function acpAgent(installation: Installation): Agent {
   const { profile } = installation;
   const env = { ...installation.env, ...profile.env };
@@ -21,7 +21,7 @@ export function acpAgent(installation: Installation): Agent {
     steers: false,
     optional: profile.builtIn,
     absence,
-    modes: async () => offersOf(profile),
+    modes: async () => modeOffers(profile),
     async details() {
       const problem = absence();
       return problem ? { models: [], problem } : readDetails(installation);
@@ -38,7 +38,7 @@ export function acpAgent(installation: Installation): Agent {
   };
 }
 
-function offersOf({ modes, unmapped }: Profile): ModeOffer[] {
+function modeOffers({ modes, unmapped }: Profile): ModeOffer[] {
   return MODES.flatMap((mode) => {
     const summary = modes[mode]?.summary;
     if (summary) return { mode, summary };

@@ -4,20 +4,20 @@ import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { Failure } from "../../protocol/chat.ts";
 import type { Environment, Launch, LaunchedProcess } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
-import { findProgram } from "./machine.ts";
+import { findProgram } from "./environment.ts";
+import { jsonRpcStream } from "./json-rpc-stream.ts";
 import type { Profile, SideChannel } from "./profile.ts";
 import { AgentFailure, exitFailure, missing } from "./translate/failures.ts";
 import { Watchdog } from "./watchdog.ts";
-import { wireOf } from "./wire.ts";
 
 const TIMEOUT_SECONDS = 60;
 const PRINT_MS = 30_000;
 
-/** An agent as this machine has it. `spawn` starts the processes that belong to no chat. */
+/** An installation is an agent as it is set up on this machine. `spawn` starts the processes that belong to no chat. */
 export type Installation = { profile: Profile; env: Environment; spawn: Launch["spawn"] };
 
 /** `distrusted` holds the folders whose configuration must not load. */
-export type Place = { cwd: string; distrusted: string[]; chatId?: string };
+export type LaunchContext = { cwd: string; distrusted: string[]; chatId?: string };
 
 export type Listener = {
   update?(notification: acp.SessionNotification): void;
@@ -28,7 +28,7 @@ export type Listener = {
 /** Throws `AgentFailure` if the agent is not installed. */
 function startAgent(
   { profile, env, spawn }: Installation,
-  place: Place,
+  place: LaunchContext,
   args: string[],
   added?: Environment,
 ): LaunchedProcess {
@@ -42,20 +42,20 @@ function startAgent(
   return spawn({ command, args: [...args, ...(profile.guardArgs?.(own) ?? [])], cwd: place.cwd, env: variables });
 }
 
-/** What one of the agent's other commands prints. */
-export async function printedJson(installation: Installation, place: Place, args: string[]): Promise<unknown> {
+/** Runs one of the agent's other commands, and returns the JSON that it prints. */
+export async function printedJson(installation: Installation, place: LaunchContext, args: string[]): Promise<unknown> {
   const process = startAgent(installation, place, [...(installation.profile.launcherArgs ?? []), ...args]);
   const timer = setTimeout(() => void process.end(), PRINT_MS);
   process.stdin.end();
   return json(process.stdout).finally(() => clearTimeout(timer));
 }
 
-/** One agent process, and the ACP connection to it. */
+/** A client owns one agent process and the ACP connection to it. */
 export class AcpClient {
   readonly process: LaunchedProcess;
   /** Resolves when the process has gone, for whatever reason. */
   readonly lost: Promise<Failure>;
-  /** The agent's reply to `initialize`. */
+  /** This holds the agent's reply to `initialize`. */
   hello: Fields = {};
   readonly #link: Promise<acp.ClientConnection>;
   readonly #startTimer: NodeJS.Timeout;
@@ -66,12 +66,12 @@ export class AcpClient {
   #isOver = false;
   #watchdog: Watchdog | undefined;
 
-  constructor(installation: Installation, place: Place, listener: Listener, side?: SideChannel) {
+  constructor(installation: Installation, place: LaunchContext, listener: Listener, side?: SideChannel) {
     const { profile } = installation;
     this.#takesPlans = profile.quirks.plansApart === true;
     this.process = startAgent(installation, place, [...profile.args, ...(side?.args ?? [])], side?.env);
     this.#link = link(
-      wireOf(this.process, (how) => this.abandon(how)),
+      jsonRpcStream(this.process, (how) => this.abandon(how)),
       listener,
     );
     const seconds = profile.timeoutSeconds ?? TIMEOUT_SECONDS;
@@ -83,7 +83,7 @@ export class AcpClient {
       await afterPendingUpdates();
       return exitFailure(profile, exit, this.#fault, this.#started);
     });
-    // Later than `lost`, whose listeners must not take the requests that this aborts for withdrawn ones.
+    // This runs after `lost`, whose listeners must not mistake the requests that it aborts for withdrawn ones.
     void this.lost.then(() => setImmediate(async () => (await this.#link).close()));
   }
 
@@ -133,7 +133,7 @@ export class AcpClient {
     this.#link.then(({ agent }) => agent.notify("session/cancel", { sessionId })).catch(() => {});
   }
 
-  /** Ends a process that misbehaves. `lost` then says how it did. */
+  /** Ends a process that misbehaves. `lost` then reports the fault. */
   abandon(how: string): void {
     this.#fault ??= how;
     void this.process.end();

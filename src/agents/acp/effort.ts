@@ -5,15 +5,15 @@ const EFFORT = "thought_level";
 /** Keeps a session on the chat's effort. OpenCode picks one of its own whenever the model changes. */
 export class Effort {
   readonly #session: Session;
-  /** What stands for no choice, best first. */
-  readonly #usual: (string | undefined)[];
+  /** These values mean that no effort is chosen. The first that the model has is used. */
+  readonly #defaults: (string | undefined)[];
   #chosen: string | null = null;
 
   constructor(session: Session, saved: Record<string, string> = {}) {
     const option = session.option(EFFORT);
     this.#session = session;
-    // A session that is opened again has its last effort, so the agent's word for none comes before that.
-    this.#usual = [saved[option?.id ?? EFFORT] ?? saved[EFFORT], "default", option?.value];
+    // A reopened session keeps its last effort, so the agent's own value for "no choice" is preferred to that.
+    this.#defaults = [saved[option?.id ?? EFFORT] ?? saved[EFFORT], "default", option?.value];
   }
 
   async choose(effort: string | null): Promise<void> {
@@ -22,10 +22,10 @@ export class Effort {
     await this.restore();
   }
 
-  /** One that the model lacks is passed over. */
+  /** An effort that the model lacks is skipped. */
   async restore(): Promise<void> {
     const offered = this.#session.option(EFFORT)?.choices.map(({ value }) => value) ?? [];
-    const wanted = [this.#chosen, ...this.#usual].find((effort) => effort && offered.includes(effort));
+    const wanted = [this.#chosen, ...this.#defaults].find((effort) => effort && offered.includes(effort));
     if (wanted) await this.#session.setWhereOffered({ [EFFORT]: wanted });
   }
 }

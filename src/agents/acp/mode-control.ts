@@ -3,10 +3,10 @@ import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { OptionValues, Profile } from "./profile.ts";
 import type { Session } from "./session.ts";
 import { errorText } from "./translate/failures.ts";
-import { claimedMode } from "./translate/options.ts";
+import { reportedMode } from "./translate/options.ts";
 
-export type ModeHost = {
-  /** The mode that the running turn began in, if one runs. */
+export type ModeControlHooks = {
+  /** Returns the mode that the running turn began in, if a turn is running. */
   turnMode(): Mode | undefined;
   /** Resolves once nothing runs with the access that the agent has now. */
   stopWork(): Promise<void>;
@@ -19,19 +19,19 @@ export class ModeControl {
   current: Mode;
   readonly #profile: Profile;
   readonly #session: Session;
-  readonly #host: ModeHost;
+  readonly #host: ModeControlHooks;
   #queue: Promise<unknown> = Promise.resolve();
-  /** The values that the agent has been sent and has not yet replied to. */
+  /** The agent has been sent these values and has not yet replied. */
   sending: OptionValues | undefined;
 
-  constructor(profile: Profile, session: Session, mode: Mode, host: ModeHost) {
+  constructor(profile: Profile, session: Session, mode: Mode, host: ModeControlHooks) {
     this.current = mode;
     this.#profile = profile;
     this.#session = session;
     this.#host = host;
   }
 
-  /** Sends every option, whatever the agent says that it is. */
+  /** Sends every option, even one that the agent reports as already set. */
   async send(mode: Mode): Promise<void> {
     const mapping = this.#profile.modes[mode];
     if (!mapping) throw new Error(`${this.#profile.name} does not offer ${MODE_LABELS[mode]}.`);
@@ -66,7 +66,7 @@ export class ModeControl {
    */
   reconsider(): Promise<void> {
     return this.inOrder(async () => {
-      const claim = claimedMode(this.#profile.modes, (name) => this.#session.option(name)?.value, this.current);
+      const claim = reportedMode(this.#profile.modes, (name) => this.#session.option(name)?.value, this.current);
       if (claim?.whole && claim.mode === this.current) return;
       if (claim?.whole && isWider(claim.mode, this.current)) {
         this.current = claim.mode;

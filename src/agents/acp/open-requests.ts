@@ -8,18 +8,20 @@ import type { Profile } from "./profile.ts";
 import { fingerprintOf, formReply, formRequest, permissionReply, permissionRequest } from "./translate/requests.ts";
 import type { Translator } from "./translate/translator.ts";
 
-/** `settle` with nothing tells the agent that the request was cancelled. */
-export type Waiting = { request: Request; callId?: string; settle(answer?: Answer): void };
+/** Calling `settle` with no answer tells the agent that the request was cancelled. */
+export type PendingRequest = { request: Request; callId?: string; settle(answer?: Answer): void };
 
-/** The agent's requests that wait for a person. */
+/** Tracks the agent's requests that wait for a person. */
 export class OpenRequests {
   readonly #profile: Profile;
   readonly #translator: Translator;
   readonly #emit: (event: AgentEvent) => void;
-  readonly #waiting = new Map<string, Waiting>();
+  readonly #waiting = new Map<string, PendingRequest>();
   /** One call may ask twice. */
   readonly #usedIds = new Set<string>();
-  /** Set from a cancel to the next prompt, when a request can only be one that crossed the cancel on its way. */
+  /**
+   * This is set from a cancel until the next prompt. Any request in that time was sent before the agent saw the cancel.
+   */
   refusing = false;
 
   constructor(profile: Profile, translator: Translator, emit: (event: AgentEvent) => void) {
@@ -46,7 +48,7 @@ export class OpenRequests {
     return formReply(asked, await this.put(formRequest(randomUUID(), this.#profile.name, asked), withdrawn));
   }
 
-  take(id: string): Waiting | undefined {
+  take(id: string): PendingRequest | undefined {
     const waiting = this.#waiting.get(id);
     this.#waiting.delete(id);
     return waiting;

@@ -7,16 +7,16 @@ import { Session } from "./session.ts";
 import { problemOf, requireSignedIn } from "./translate/failures.ts";
 import { chatOptionsOf, effortsIn, modelsOf } from "./translate/options.ts";
 
-/** An agent announces its commands some time after the session opens. One that is not built in may never. */
+/** An agent announces its commands some time after the session opens. A custom agent may never announce any. */
 const COMMANDS_MS = 3_000;
 
-/** A folder that is nobody's project. */
+/** Returns a folder that holds no project, so that no project's configuration loads. */
 export function neutralFolder({ env }: Installation): string {
   return env.TMPDIR || tmpdir();
 }
 
-/** Runs the agent for as long as `work` takes, which the limit on its start bounds. */
-export async function briefly<Result>(
+/** Runs the agent until `work` ends. The agent's start-up timeout bounds the whole run. */
+export async function withTemporaryAgent<Result>(
   installation: Installation,
   { cwd = neutralFolder(installation), trusted, ...listener }: Listener & { cwd?: string; trusted?: boolean },
   work: (connection: AcpClient) => Promise<Result>,
@@ -31,11 +31,11 @@ export async function briefly<Result>(
 }
 
 export function readDetails(installation: Installation): Promise<AgentDetails> {
-  return briefly(installation, {}, async (connection) => {
+  return withTemporaryAgent(installation, {}, async (connection) => {
     const session = await Session.open(connection, neutralFolder(installation), null);
     const { profile } = installation;
     requireSignedIn(profile, session.option("model"));
-    // A mistyped option shows in `doctor` this way.
+    // This makes `doctor` report a mistyped option.
     for (const [name, value] of Object.entries(profile.options ?? {})) await session.set(name, value);
     const options = chatOptionsOf(session.options, profile);
     const models = modelsOf((name) => session.option(name));
@@ -47,7 +47,7 @@ export function readDetails(installation: Installation): Promise<AgentDetails> {
   }).catch((error) => ({ models: [], problem: problemOf(installation.profile, error) }));
 }
 
-/** `cwd` is a trusted folder. */
+/** `cwd` must be a trusted folder. */
 export function readCommands(installation: Installation, cwd: string | undefined): Promise<SlashCommand[]> {
   let announce: (commands: SlashCommand[]) => void;
   const announced = new Promise<SlashCommand[]>((resolve) => {
@@ -59,7 +59,7 @@ export function readCommands(installation: Installation, cwd: string | undefined
       update.availableCommands.map(({ name, description, input }) => ({ name, description, hint: input?.hint })),
     );
   };
-  return briefly(installation, { cwd, trusted: cwd !== undefined, update }, async (connection) => {
+  return withTemporaryAgent(installation, { cwd, trusted: cwd !== undefined, update }, async (connection) => {
     await Session.open(connection, cwd ?? neutralFolder(installation), null);
     const givenUp = installation.profile.builtIn ? connection.lost : pause(COMMANDS_MS, undefined, { ref: false });
     return Promise.race([announced, givenUp.then(() => [])]);

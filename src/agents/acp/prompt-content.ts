@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
 import type { Prompt } from "../agent.ts";
 
-/** An agent sends these back when it replays the session, in base64, and that has to fit in one message. */
+/** An agent sends images back in base64 when it replays the session, and they have to fit in one message. */
 const IMAGE_BYTES = 21_000_000;
 /** Attachments lie outside the chat's folder, where some agents refuse to read, so short texts go in the prompt. */
 const TEXT_BYTES = 200_000;
@@ -36,7 +36,7 @@ export async function promptContent(prompt: Prompt, takesImages: boolean): Promi
   ];
 }
 
-/** What Reins says in a person's turn, with their own words after it. */
+/** Builds a message from Reins to the agent, followed by the person's own words. */
 export function noteContent(note: string, words?: string): ContentBlock[] {
   return textBlocks(`<reins-note>${note}</reins-note>`, words);
 }

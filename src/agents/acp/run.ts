@@ -7,9 +7,9 @@ import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
 import type { AgentRun, Launch, Prompt } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
-import { AcpClient, type Installation, type Listener, type Place, printedJson } from "./connection.ts";
+import { AcpClient, type Installation, type LaunchContext, type Listener, printedJson } from "./connection.ts";
 import type { Effort } from "./effort.ts";
-import { configFiles } from "./machine.ts";
+import { configFiles } from "./environment.ts";
 import { ModeControl } from "./mode-control.ts";
 import { OpenRequests } from "./open-requests.ts";
 import type { Profile } from "./profile.ts";
@@ -49,7 +49,7 @@ type Turn = {
 export class AcpRun implements AgentRun {
   readonly #installation: Installation;
   readonly #profile: Profile;
-  readonly #place: Place;
+  readonly #place: LaunchContext;
   readonly #launch: Launch;
   readonly #translator: Translator;
   readonly #requests: OpenRequests;

@@ -5,7 +5,7 @@ import type { OptionValues } from "./profile.ts";
 import { AgentFailure, errorText, isGone } from "./translate/failures.ts";
 import { type Option, optionsIn } from "./translate/options.ts";
 
-/** An open agent session, with its options as the agent last reported them. */
+/** Holds an open agent session, with its options as the agent last reported them. */
 export class Session {
   readonly id: string;
   readonly #connection: AcpClient;
@@ -36,7 +36,7 @@ export class Session {
     return this.#options;
   }
 
-  /** By its id, else by its category, such as `model`. */
+  /** Finds an option by its id, or else by its category, such as `model`. */
   option(name: string): Option | undefined {
     return this.#options.find(({ id }) => id === name) ?? this.#options.find(({ category }) => category === name);
   }
@@ -63,7 +63,7 @@ export class Session {
     if (now !== value) throw new Error(`Its option "${name}" is "${now}", and not "${value}".`);
   }
 
-  /** An option or a value that the session's model lacks is passed over. */
+  /** An option or a value that the session's model lacks is skipped. */
   async setWhereOffered(values: OptionValues): Promise<void> {
     for (const [name, value] of Object.entries(values)) {
       const option = this.option(name);
@@ -79,7 +79,7 @@ export class Session {
     for (const { id, value } of before) if (this.option(id)?.value !== value) await this.set(id, value);
   }
 
-  /** A reply or an update that holds `configOptions`. */
+  /** Takes the options from a reply or an update that holds `configOptions`. */
   take({ configOptions }: Fields): void {
     this.#options = [...optionsIn({ configOptions }), ...this.#options.filter((option) => option.setBy)];
   }

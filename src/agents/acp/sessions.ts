@@ -3,13 +3,13 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
 import { type AcpClient, type Installation, printedJson } from "./connection.ts";
-import { briefly, neutralFolder } from "./probe.ts";
+import { neutralFolder, withTemporaryAgent } from "./probe.ts";
 import { errorText, failureOf, isGone } from "./translate/failures.ts";
 import { replayedItems } from "./translate/replay.ts";
 
 const LISTED_SESSIONS = 1_000;
 
-/** An ACP agent's sessions, which only its own process can tell of. */
+/** Gives access to an ACP agent's sessions, which only the agent's own process can read. */
 export function acpSessions(installation: Installation): AgentSessions {
   const { profile } = installation;
   const env = { ...installation.env, ...profile.env };
@@ -21,7 +21,7 @@ export function acpSessions(installation: Installation): AgentSessions {
     const neutral = neutralFolder(installation);
     const listing = listArgs
       ? printedJson(installation, { cwd: neutral, distrusted: [neutral] }, listArgs).then(listOf)
-      : briefly(installation, {}, (connection) => listOverAcp(connection, cwd));
+      : withTemporaryAgent(installation, {}, (connection) => listOverAcp(connection, cwd));
     const sessions = (await listing.catch(() => [])).map(summaryOf);
     return sessions.filter(
       (session) => session.id && !unusedTitle?.test(session.title) && (!cwd || session.cwd === cwd),
@@ -36,11 +36,15 @@ export function acpSessions(installation: Installation): AgentSessions {
 
   async function replay({ id, cwd }: SessionRef): Promise<SessionUpdate[]> {
     const updates: SessionUpdate[] = [];
-    await briefly(installation, { cwd, update: ({ update }) => updates.push(update) }, async (connection) => {
-      // Codex lets one process open a session, and any other read it.
-      const canRead = fieldsOf(fieldsOf(connection.hello._meta).sessionRead).supported;
-      await connection.request(canRead ? "_session/read" : "session/load", { sessionId: id, cwd, mcpServers: [] });
-    }).catch(refuse);
+    await withTemporaryAgent(
+      installation,
+      { cwd, update: ({ update }) => updates.push(update) },
+      async (connection) => {
+        // Codex lets one process open a session, and any other read it.
+        const canRead = fieldsOf(fieldsOf(connection.hello._meta).sessionRead).supported;
+        await connection.request(canRead ? "_session/read" : "session/load", { sessionId: id, cwd, mcpServers: [] });
+      },
+    ).catch(refuse);
     return updates;
   }
 
@@ -59,7 +63,7 @@ export function acpSessions(installation: Installation): AgentSessions {
     async branch({ cwd, sessions: [sessionId], before, into }) {
       // ACP forks a whole session or nothing, and a copy might go on working in the old folder.
       if (!sessionId || before.length || into || profile.quirks.onlyLoads) return null;
-      return briefly(installation, { cwd }, async (connection) => {
+      return withTemporaryAgent(installation, { cwd }, async (connection) => {
         if (!connection.can("fork")) return null;
         return textOf((await connection.request("session/fork", { sessionId, cwd, mcpServers: [] })).sessionId) || null;
       }).catch(refuse);

@@ -1,4 +1,4 @@
-/** What is watched. `ping` resolves on any reply, an error included. */
+/** `ping` must resolve on any reply, even an error. */
 export type Watched = { isBusy(): boolean; ping(): Promise<unknown>; frozen(): void };
 
 /**

@@ -1,7 +1,7 @@
 import { isLoopback } from "../../channel/link.ts";
 import { ROLE_LABELS, ROLE_SUMMARIES, type Role } from "../../protocol/access.ts";
 import { withHost } from "../connection.ts";
-import { linkCautions, qrCode, relayLine } from "../format/reach.ts";
+import { linkWarnings, qrCode, relayLine } from "../format/remote-access.ts";
 import { print, styled } from "../output.ts";
 import { LINK_NOTE } from "../welcome.ts";
 
@@ -16,7 +16,7 @@ export async function run({ here, role = "full" }: { here?: boolean; role?: Role
     "",
     `Role: ${ROLE_LABELS[role]}. ${ROLE_SUMMARIES[role]}`,
     styled("dim", LINK_NOTE),
-    ...linkCautions(link),
+    ...linkWarnings(link),
     !here && relay?.connected === false && relayLine(relay),
     !here &&
       isLoopback(link) &&

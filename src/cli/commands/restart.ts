@@ -3,7 +3,7 @@ import { readConfig } from "../../host/settings/config.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { startInBackground, stopHost } from "../background.ts";
 import { paths, refuseInsideChat, withHost, withRunningHost } from "../connection.ts";
-import { relayLine } from "../format/reach.ts";
+import { relayLine } from "../format/remote-access.ts";
 import { print } from "../output.ts";
 
 export async function run(named: WantedAddress): Promise<void> {

@@ -1,6 +1,6 @@
 import { version as installed } from "../../../package.json";
 import { withRunningHost } from "../connection.ts";
-import { relayLine } from "../format/reach.ts";
+import { relayLine } from "../format/remote-access.ts";
 import { print } from "../output.ts";
 import { remoteHost } from "../target.ts";
 

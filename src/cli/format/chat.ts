@@ -13,7 +13,7 @@ export const STATUS_STYLES: Record<Chat["status"], Style> = {
   failed: "red",
 };
 
-/** The result of a command that returns a chat. */
+/** Prints the result of a command that returns a chat. */
 export function printChat(chat: Chat): void {
   print(chat, () => [...headingLines(chat), ...attentionLines(chat)]);
 }
@@ -49,7 +49,7 @@ function limitText({ mode, level, timeLimits: [limit] = [] }: Chat): string | un
   return `${subject}for another ${describeDuration(left)}, then ${MODE_LABELS[limit.back]}`;
 }
 
-/** What the chat needs from a person. */
+/** Describes what the chat needs from a person. */
 export function attentionLines(chat: Chat): Lines {
   const requests = chat.requests.flatMap((request) => requestLines(chat, request));
   return chat.status === "failed" ? ["", retryHint(chat)] : requests;
@@ -59,7 +59,7 @@ export function failureText(chat: Chat): string {
   return [chat.failure?.message, chat.failure?.detail, retryHint(chat)].filter(Boolean).join("\n");
 }
 
-/** The wider mode that an imported session had recorded, and how to take it. */
+/** Describes the wider mode that an imported session had recorded, and how to switch to it. */
 export function offerText({ id, mode, offeredMode }: Chat): string | undefined {
   if (!offeredMode) return undefined;
   const offer = `The session ran in ${MODE_LABELS[offeredMode]}, and this chat is in ${MODE_LABELS[mode]}.`;

@@ -7,7 +7,7 @@ import { diffLines, oneLine, quoted, shortId, splitLines } from "./text.ts";
 
 const PREVIEW_LINES = 12;
 
-/** One row of the timeline. An open request is left to `requestLines`. */
+/** Formats one row of the timeline. An open request is left to `requestLines`. */
 export function itemLines(item: Item, full = false): Lines {
   const lines = ownLines(item, full);
   return item.parent ? lines.map((line) => ["    ", line]) : lines;

@@ -6,7 +6,7 @@ import { itemLines } from "./item.ts";
 
 /** Prints a chat as it happens. A terminal can't rewrite a row, so each is printed when it has something new. */
 export function livePrinter(): (event: FollowEvent) => void {
-  /** How much of each reply is on the screen. */
+  /** Tracks how much of each reply is on the screen. */
   const written = new Map<string, number>();
   const lastPrinted = new Map<string, string>();
   let begun = false;
@@ -39,7 +39,7 @@ export function livePrinter(): (event: FollowEvent) => void {
     } else if (item.kind === "request") {
       // Only the outcome is new.
       printIfChanged(item.id, itemLines(item).slice(0, 1));
-    } else if (!isForming(item)) printIfChanged(item.id, itemLines(item));
+    } else if (!isIncomplete(item)) printIfChanged(item.id, itemLines(item));
   }
 
   return (event) => {
@@ -56,7 +56,7 @@ export function livePrinter(): (event: FollowEvent) => void {
 }
 
 /** Of running tools only commands and subagents take long enough to be worth a line of their own. */
-function isForming(item: Item): boolean {
+function isIncomplete(item: Item): boolean {
   if (item.kind === "tool") return item.status === "running" && !item.command && item.category !== "subagent";
   return item.kind === "assistant" && Boolean(item.streaming);
 }

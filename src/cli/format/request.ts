@@ -5,7 +5,7 @@ import { type Lines, styled, type Text } from "../output.ts";
 import { suggest } from "../target.ts";
 import { diffLines, oneLine, quoted, shellWord, shortId, splitLines } from "./text.ts";
 
-/** An open request, whole, with the commands that answer it. */
+/** Formats an open request in full, with the commands that answer it. */
 export function requestLines(chat: Chat, request: Request): Lines {
   const answer = `${suggest("answer")} ${shortId(chat.id)} ${shellWord(request.id)}`;
   const asker = request.subagent ? ` (asked by the subagent ${request.subagent})` : "";
@@ -14,7 +14,10 @@ export function requestLines(chat: Chat, request: Request): Lines {
     styled("yellow", oneLine(`? ${request.title}${asker}`)),
     request.note !== undefined && `  ${oneLine(request.note)}`,
     ...quoted(content(request)),
-    ...ways(chat, request).map(([flags, effect]) => [`  ${answer} ${flags}`, styled("dim", `  # ${oneLine(effect)}`)]),
+    ...answerChoices(chat, request).map(([flags, effect]) => [
+      `  ${answer} ${flags}`,
+      styled("dim", `  # ${oneLine(effect)}`),
+    ]),
   ];
 }
 
@@ -43,7 +46,7 @@ function questionLines({ question, multiSelect, options }: Question): Text[] {
   ];
 }
 
-function ways(chat: Chat, request: Request): [flags: string, effect: string][] {
+function answerChoices(chat: Chat, request: Request): [flags: string, effect: string][] {
   if (request.kind === "question") {
     return [[request.questions.map(() => "--choice TEXT").join(" "), "an option, or your own words"]];
   }

@@ -3,7 +3,7 @@ import { type Style, styled, type Text } from "../output.ts";
 
 const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
 
-/** Enough of an id to name a chat, a prompt or a session in a command. */
+/** Returns enough of an id to name a chat, a prompt or a session in a command. */
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }
@@ -12,7 +12,7 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ");
 }
 
-/** A word of a suggested command, safe to paste into a shell. */
+/** Quotes a word of a suggested command, so that it is safe to paste into a shell. */
 export function shellWord(text: string): string {
   return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -9,7 +9,7 @@ const FOLDER = join(dataPaths().home, "hosts");
 const key = z.string().regex(/^[\w-]{43}$/);
 const knownHost = z.object({ url: z.url(), hostKey: key, deviceKeys: z.object({ publicKey: key, secretKey: key }) });
 
-/** Another machine's host, and the key with which this command line is paired to it. */
+/** A known host is another machine's, with the key that pairs this command line to it. */
 export type KnownHost = z.infer<typeof knownHost>;
 
 export function hostNames(): string[] {
@@ -26,17 +26,17 @@ export function readHost(name: string): KnownHost {
   }
 }
 
-/** The key is on disk before `pair` spends the link, and takes the name only once that has worked. */
+/** Saves the key before `pair` spends the link, and gives the file its name only once pairing has worked. */
 export async function addHost<Result>(name: string, host: KnownHost, pair: () => Promise<Result>): Promise<Result> {
   mkdirSync(FOLDER, { recursive: true, mode: 0o700 });
-  const draft = join(FOLDER, `${name}.${process.pid}`);
+  const partial = join(FOLDER, `${name}.${process.pid}`);
   try {
-    writeFileSync(draft, JSON.stringify(host), { mode: 0o600, flush: true });
+    writeFileSync(partial, JSON.stringify(host), { mode: 0o600, flush: true });
     const result = await pair();
-    renameSync(draft, join(FOLDER, `${name}.json`));
+    renameSync(partial, join(FOLDER, `${name}.json`));
     return result;
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(partial, { force: true });
   }
 }
 

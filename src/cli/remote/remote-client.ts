@@ -14,8 +14,8 @@ import type { KnownHost } from "./known-hosts.ts";
 
 type Remote = KnownHost & { secret?: string };
 
-/** How long a command goes on trying: for a host that it never reached, and for one that it lost. */
-const PATIENCE_MS = { first: 2_000, later: 20_000 };
+/** A command keeps trying this long: `first` for a host that it never reached, and `later` for one that it lost. */
+const RETRY_FOR_MS = { first: 2_000, later: 20_000 };
 
 const SOCKET_OPTIONS = { maxPayload: FRAME_BYTES, perMessageDeflate: false, closeTimeout: 1_000 };
 
@@ -44,7 +44,7 @@ export async function withRemote<Result>(
   };
   const unsubscribe = client.connection.subscribe(() => {
     const { status, host } = client.connection.get();
-    if (status === "offline") timer ??= setTimeout(giveUp, host ? PATIENCE_MS.later : PATIENCE_MS.first);
+    if (status === "offline") timer ??= setTimeout(giveUp, host ? RETRY_FOR_MS.later : RETRY_FOR_MS.first);
     else {
       clearTimeout(timer);
       timer = undefined;
@@ -52,7 +52,7 @@ export async function withRemote<Result>(
   });
   try {
     const host = await client.ready();
-    return await work(Object.assign(client, { call: repeating(client, client.call) }), host);
+    return await work(Object.assign(client, { call: withRetries(client, client.call) }), host);
   } catch (error) {
     if (!(error instanceof Disconnected)) throw error;
     const doubt = client.connection.get().host ? " The command may or may not have been carried out." : "";
@@ -64,8 +64,8 @@ export async function withRemote<Result>(
   }
 }
 
-/** Asks again where that can do no harm: a read, or a command whose key makes it count once. */
-function repeating(client: Client, call: Call): Call {
+/** Retries the calls that are safe to repeat: reads, and commands whose key makes them count once. */
+function withRetries(client: Client, call: Call): Call {
   return async (method, params) => {
     const { access, params: schema } = METHODS[method];
     const isKeyed = "key" in schema.shape && !method.startsWith("config/");

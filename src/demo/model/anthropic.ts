@@ -43,12 +43,12 @@ const ERROR_TYPES: Record<number, string> = {
   529: "overloaded_error",
 };
 
-/** How one agent words a conversation, and what it calls its tools. */
+/** A dialect says how one agent words a conversation, and what it calls its tools. */
 export type Dialect = { readConversation: typeof readConversation; toolFor: typeof toolFor };
 
 const CLAUDE_CODE: Dialect = { readConversation, toolFor };
 
-/** Answers one request to the Anthropic Messages API. One without tools (a title, say) gets `aside`. */
+/** Answers one request to the Anthropic Messages API. A request without tools, such as for a title, gets `aside`. */
 export async function answerMessages(
   body: unknown,
   response: ServerResponse,

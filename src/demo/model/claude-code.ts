@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
 import type { Call, CallResult, Conversation } from "./script.ts";
 
-/** A message sent to the model, reduced to what a script can use. */
+/** A message to the model is reduced to what a script can use. */
 export type Message = { role: string; texts: string[]; results: CallResult[] };
 
 const REMINDER = /<system-reminder>.*?<\/system-reminder>/gs;
 const STEERED = /The user sent (?:a new|the following) message.*:\n([\s\S]*?)(?=\n\n|\n?<\/system-reminder>|$)/g;
 const AGENT_WRITTEN = /^(?:<[a-z_-]+>|\[Request interrupted|\[Image|\[SYSTEM|Continue from where you left|Tool loaded)/;
 const FOLDER = /^[ -]*(?:Primary working|Working) directory: (.+)$/gm;
-const PLAN_NEWS =
+const PLAN_MODE_NOTICE =
   /## Exited Plan Mode|Plan mode (?:is|still) active[\s\S]*?[ (]((?:[A-Z]:)?[\\/].*?[\\/]plans[\\/]\S+\.md)/g;
 
-/** Tells what a person typed from all that Claude Code wraps around it. */
+/** Separates what a person typed from all that Claude Code wraps around it. */
 export function readConversation(messages: Message[]): Conversation & { cwd: string } {
   const conversation: Conversation = { prompts: [], planFile: undefined, rounds: [] };
   let cwd = "";
@@ -25,7 +25,7 @@ export function readConversation(messages: Message[]): Conversation & { cwd: str
     }
     const everything = [...results.map((result) => result.text), ...texts].join("\n\n");
     for (const [, folder = ""] of everything.matchAll(FOLDER)) cwd = folder;
-    for (const [, file] of everything.matchAll(PLAN_NEWS)) planFile = file;
+    for (const [, file] of everything.matchAll(PLAN_MODE_NOTICE)) planFile = file;
 
     const prompts = [
       ...results.flatMap((result) => steeredPrompts(result.text)),
@@ -55,7 +55,7 @@ function withoutReminders(text: string): string {
   return text.replace(REMINDER, "").trim();
 }
 
-/** The Claude Code tool that carries out a call. */
+/** Returns the Claude Code tool that carries out a call. */
 export function toolFor(call: Call, cwd: string): { name: string; input: unknown } {
   switch (call.type) {
     case "run": {

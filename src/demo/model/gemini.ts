@@ -48,7 +48,7 @@ export async function answerGeneration(body: unknown, response: ServerResponse, 
   response.end();
 }
 
-/** What Gemini CLI asks on the side, such as who speaks next, it asks without streaming. */
+/** Answers Gemini CLI's side requests, such as who speaks next, which it sends without streaming. */
 export function answerGeminiAside(_body: unknown, response: ServerResponse) {
   sendJson(response, 200, chunk([{ text: JSON.stringify({ reasoning: "Scripted", next_speaker: "user" }) }], true));
 }

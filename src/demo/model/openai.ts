@@ -76,7 +76,7 @@ async function streamProse(response: ServerResponse, { type, pieces, pauseMs }: 
   sendEvent(response, "response.output_item.done", { item: itemOf(whole) });
 }
 
-/** In a read-only sandbox, a command asks to leave it, as a model's would that means to write. */
+/** In a read-only sandbox, a command asks to leave the sandbox, as a real model does when it means to write. */
 function codexTool(call: Call, isReadOnly: boolean) {
   const tool = (name: string, input: unknown) => ({ type: "function_call", name, arguments: JSON.stringify(input) });
   const patch = (...lines: string[]) => ({

@@ -29,7 +29,7 @@ const OPENCODE: Dialect = {
   },
 };
 
-/** The APIs of Codex, Gemini CLI and OpenCode. Only tests pass these, so the demo's bundle has none of them. */
+/** These routes serve Codex, Gemini CLI and OpenCode. Only tests use them, so the demo's bundle leaves them out. */
 export const OTHER_AGENTS: Route[] = [
   { path: /^\/v1\/responses$/, answer: answerResponses },
   { path: /:streamGenerateContent$/, answer: answerGeneration },

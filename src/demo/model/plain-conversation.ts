@@ -13,7 +13,7 @@ export function plainConversation(messages: Message[], planFile?: string): Conve
     if (results.length > 0) conversation.rounds.push({ results, planFile });
     for (const text of texts.map((each) => each.trim())) {
       const wasCutOff = conversation.rounds.at(-1)?.results.some((result) => CUT_OFF.test(result.text));
-      // As a model that is told so would, it makes the call again.
+      // The script repeats the call, as a real model would when it is told to.
       if (RESTARTED.test(text) && wasCutOff) conversation.rounds.pop();
       if (!text || AGENT_WRITTEN.test(text)) continue;
       conversation.prompts.push(text);

@@ -1,4 +1,4 @@
-/** What a script asks of the agent, in no agent's own words. Paths may be relative to the agent's folder. */
+/** A call is what a script asks of any agent. Paths may be relative to the agent's folder. */
 export type Call =
   | { type: "run"; command: string; description?: string; background?: boolean }
   | { type: "read"; path: string }
@@ -16,39 +16,41 @@ export type Call =
 /** `pieces` is pulled one at a time while the reply is sent, `pauseMs` apart. */
 export type Prose = { type: "text" | "thinking"; pieces: Iterable<string>; pauseMs: number };
 
-/** One piece of a reply. At `hang` the reply stays open for good, and `fail` makes all of it an HTTP error. */
+/** A part is one piece of a reply. `hang` keeps the reply open for good, and `fail` makes all of it an HTTP error. */
 export type Part = Prose | Call | { type: "hang" } | { type: "fail"; status: number };
 
 export type CallResult = { failed: boolean; text: string };
 
-/** What a script can see. */
-export type Scene = {
-  /** Everything that a person has typed, oldest first. The last one is being answered. */
+/** A script can see this much of the conversation. */
+export type ScriptContext = {
+  /** These are all the prompts that a person has typed, oldest first. The last one is being answered. */
   prompts: string[];
-  /** Where the agent wants its plan written, for as long as it is in Plan. */
+  /** The agent wants its plan written to this file for as long as it is in Plan. */
   planFile: string | undefined;
 };
 
-/** A request to the model, whatever its wire format. `planFile` is as it was at the last prompt. */
-export type Conversation = Scene & {
-  /** One entry for each reply since the last prompt that made calls. */
+/** A conversation is a request to the model in any API's format. `planFile` is as it was at the last prompt. */
+export type Conversation = ScriptContext & {
+  /** There is one round for each reply since the last prompt that made calls. */
   rounds: { results: CallResult[]; planFile: string | undefined }[];
 };
 
 /** Yields a reply that makes calls, and is resumed with their results. */
-export type Steps<Outcome> = Generator<Part[], Outcome, CallResult[]>;
+export type ScriptRun<Outcome> = Generator<Part[], Outcome, CallResult[]>;
 
 /** Returns the turn's last reply. It is played from the start for every request, so it must have no side effects. */
-export type Script = (scene: Scene) => Steps<Part[]>;
+export type Script = (context: ScriptContext) => ScriptRun<Part[]>;
 
-/** Plays the script up to where the conversation stands. So the server keeps no state, and resumes and forks work. */
+/**
+ * Replays the script up to where the conversation stands. The server thus keeps no state, and resumes and forks work.
+ */
 export function nextReply(script: Script, { prompts, planFile, rounds }: Conversation): Part[] {
-  const scene = { prompts, planFile };
-  const steps = script(scene);
+  const context = { prompts, planFile };
+  const steps = script(context);
   let step = steps.next();
   for (const round of rounds) {
     if (step.done) break;
-    scene.planFile = round.planFile;
+    context.planFile = round.planFile;
     step = steps.next(round.results);
   }
   return step.value;
@@ -59,14 +61,14 @@ export function prose(type: Prose["type"], text: string): Prose {
 }
 
 /** Sends a reply and gives the result of its last call. */
-export function* call(...parts: Part[]): Steps<CallResult> {
+export function* call(...parts: Part[]): ScriptRun<CallResult> {
   const results = yield parts;
   return results.at(-1) ?? { failed: true, text: "" };
 }
 
 /** Puts a plan to the person, after `lead`. A failed result is a rejection, and holds the feedback. */
-export function* proposePlan(scene: Scene, plan: string, lead: Part[]): Steps<CallResult> {
-  if (!scene.planFile) return yield* call(...lead, { type: "proposePlan", plan });
-  const written = yield* call(...lead, { type: "write", path: scene.planFile, text: plan });
+export function* proposePlan(context: ScriptContext, plan: string, lead: Part[]): ScriptRun<CallResult> {
+  if (!context.planFile) return yield* call(...lead, { type: "proposePlan", plan });
+  const written = yield* call(...lead, { type: "write", path: context.planFile, text: plan });
   return yield* call({ type: "proposePlan", plan: written.failed ? plan : undefined });
 }

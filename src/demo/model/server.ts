@@ -18,15 +18,15 @@ export type Route = {
 };
 
 export type ScriptedModelOptions = {
-  /** APIs to serve beside Anthropic's. */
+  /** The server offers these APIs besides Anthropic's. */
   routes?: Route[];
   port?: number;
   onRequest?(request: ModelRequest): void;
-  /** By default, the prompt's own verbs. */
+  /** By default, the model follows the verbs in the prompt. */
   script?: Script;
-  /** The reply to a request that offers no tools, such as one for a title. */
+  /** The model gives this reply to a request that offers no tools, such as one for a title. */
   aside?: string;
-  /** Turn it off for a long run: every request holds the whole conversation. */
+  /** Turn recording off for a long run, because every request holds the whole conversation. */
   record?: boolean;
 };
 

@@ -1,12 +1,21 @@
-import { type Call, type CallResult, call, type Part, proposePlan, prose, type Scene, type Steps } from "./script.ts";
+import {
+  type Call,
+  type CallResult,
+  call,
+  type Part,
+  proposePlan,
+  prose,
+  type ScriptContext,
+  type ScriptRun,
+} from "./script.ts";
 
 const DEFAULT_PLAN = "# Plan\n\n1. Write plan-done.txt";
 
 const COLOUR = { question: "Which colour?", header: "Colour", options: { Red: "Warm", Blue: "Cool" } };
 
-/** The script that tests use: the last prompt spells out the turn. docs/testing.md lists the verbs. */
-export function* followVerbs(scene: Scene): Steps<Part[]> {
-  const steps = (scene.prompts.at(-1) ?? "").split(" ;; ");
+/** Tests use this script, in which the last prompt spells out the turn. docs/testing.md lists the verbs. */
+export function* followVerbs(context: ScriptContext): ScriptRun<Part[]> {
+  const steps = (context.prompts.at(-1) ?? "").split(" ;; ");
   // Prose waits here and travels with the next call, because a reply without a call ends the turn.
   const unsent: Part[] = [];
   let last: CallResult | undefined;
@@ -16,12 +25,12 @@ export function* followVerbs(scene: Scene): Steps<Part[]> {
     const isLast = index === steps.length - 1;
     if (verb === "say") unsent.push(prose("text", rest));
     else if (verb === "think") unsent.push(prose("thinking", rest), ...(isLast ? [prose("text", rest)] : []));
-    else if (verb === "history") unsent.push(prose("text", JSON.stringify(scene.prompts)));
+    else if (verb === "history") unsent.push(prose("text", JSON.stringify(context.prompts)));
     else if (verb === "stream") unsent.push(numberedStream(rest));
     else if (verb === "hang") return [...unsent, { type: "hang" }];
     else if (verb === "fail") return [{ type: "fail", status: Number(rest) || 400 }];
     else if (verb === "plan" || verb === "propose") {
-      last = yield* proposePlan(scene, rest || DEFAULT_PLAN, unsent.splice(0));
+      last = yield* proposePlan(context, rest || DEFAULT_PLAN, unsent.splice(0));
       if (last.failed) return [prose("text", `plan rejected: ${last.text}`)];
       if (verb === "plan") last = yield* call({ type: "write", path: "plan-done.txt", text: "done\n" });
     } else {

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { Gate } from "../../channel/answer.ts";
+import type { DeviceAuthorizer } from "../../channel/answer.ts";
+import type { DeviceHello } from "../../channel/handshake.ts";
 import { SECRET_BYTES } from "../../channel/link.ts";
-import type { Introduction } from "../../channel/opening.ts";
 import { ROLE_LABELS, ROLES, type Role } from "../../protocol/access.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -23,7 +23,7 @@ export const UNPAIRED_ATTEMPTS = { count: 20, perMs: 10_000 };
 const REMEDY = "Run `reins pair` on the host's machine for a new link.";
 
 /** Decides who gets in: known devices, and a new one for each link. Links die with the host. */
-export class Pairing implements Gate<Device> {
+export class Pairing implements DeviceAuthorizer<Device> {
   readonly #devices: DeviceStore;
   /** By the secret's digest, so that the time a look-up takes says nothing about a secret. */
   readonly #links = new Map<string, Invitation & { expiry: number }>();
@@ -42,7 +42,7 @@ export class Pairing implements Gate<Device> {
   }
 
   /** Counts by key, not by address: on loopback or behind a proxy, paired devices share theirs with everyone. */
-  mayTry(deviceKey: string): boolean {
+  allowsAttempt(deviceKey: string): boolean {
     if (this.#devices.withKey(deviceKey)) return true;
     const now = performance.now();
     this.#attempts = this.#attempts.filter((at) => now - at < UNPAIRED_ATTEMPTS.perMs);
@@ -51,7 +51,7 @@ export class Pairing implements Gate<Device> {
     return true;
   }
 
-  admit(deviceKey: string, { name, secret }: Introduction): Device {
+  admit(deviceKey: string, { name, secret }: DeviceHello): Device {
     const known = this.#devices.withKey(deviceKey);
     const id = secret === undefined ? undefined : digest(secret);
     const role = this.#roleFrom(id);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf } from "../../fields.ts";
-import { homeOf } from "../machine.ts";
+import { homeOf } from "../environment.ts";
 
 /**
  * A person's allow rules outrank Gemini's own rules for Plan, and only an administrator's policy outranks theirs.

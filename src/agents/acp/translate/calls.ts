@@ -5,10 +5,10 @@ import type { Diff } from "../../../protocol/request.ts";
 import { diffOf } from "../../diffs.ts";
 import { type Fields, fieldsOf, listOf, oneLine, textOf } from "../../fields.ts";
 
-/** All that the agent has said of one tool call so far. `id` is its item's. */
+/** A call collects all that the agent has reported about one tool call so far. `id` is the id of its item. */
 export type Call = {
   id: string;
-  /** The chat's folder. */
+  /** This is the chat's folder. */
   cwd: string;
   name?: string;
   title: string;
@@ -17,9 +17,9 @@ export type Call = {
   input: Fields;
   path?: string;
   diffs?: Diff[];
-  /** The latest text content, which replaces what came before. */
+  /** Each new text content replaces the one before. */
   text: string;
-  /** Terminal output, which adds up. */
+  /** Terminal output is appended to what came before. */
   printed: string;
 };
 
@@ -68,7 +68,7 @@ export function textOfBlock(block: ContentBlock): string {
   return block.type === "resource" && "text" in block.resource ? block.resource.text : `[${block.type}]`;
 }
 
-/** What a row and a request both show of a call. */
+/** Returns the fields that a timeline row and a request both show for a call. */
 export function describeCall({ kind, name, title, input, path, diffs, cwd }: Call) {
   const { command: given, description: _description, ...rest } = input;
   const words = Array.isArray(given) ? given.map(quoted).join(" ") : textOf(given);
@@ -100,7 +100,7 @@ export function toolItem(call: Call): ToolBody {
   return { id, kind: "tool", text: oneLine(shown.command ?? text), category, status, ...shown, output };
 }
 
-/** ACP's plan entries, and the input of OpenCode's to-do tool, which has their shape. */
+/** Reads to-dos from ACP's plan entries, or from the input of OpenCode's to-do tool, which has the same shape. */
 export function todosIn(entries: unknown): Todo[] | undefined {
   if (!Array.isArray(entries) || !listOf(entries).every(({ content }) => typeof content === "string")) return undefined;
   return listOf(entries).map(({ content, status }) => ({

@@ -10,7 +10,9 @@ import type { Option } from "./options.ts";
 
 const DETAIL_CHARS = 8_000;
 
-/** ACP has one code for "sign in", and agents use it for much else or not at all. So their words decide. */
+/**
+ * ACP has one code for "sign in", which agents use for other errors or not at all, so the message decides the cause.
+ */
 const SIGNED_OUT = /authentication required|unauthori[sz]ed|\b401\b|api[ _-]?key|not (logged|signed) in/i;
 const LIMITED = /\b429\b|rate.?limit|usage limit|quota/i;
 const HELD_ELSEWHERE = /active writer|already (open|in use)/i;
@@ -21,7 +23,7 @@ const CUT_SHORT: Record<string, string> = {
   refusal: "refused to go on",
 };
 
-/** An error that is already in a person's words. */
+/** This error's message is ready to show to a person. */
 export class AgentFailure extends Error {
   readonly failure: Failure;
 

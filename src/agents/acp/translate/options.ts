@@ -3,14 +3,14 @@ import { MODES, type Mode } from "../../../protocol/mode.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import type { Profile } from "../profile.ts";
 
-/** One setting of a session. `setBy` is for the mode and the model where they predate ACP's options. */
+/** An option is one setting of a session. `setBy` is for agents whose mode and model predate ACP's options. */
 export type Option = AgentOption & {
   category: string;
   isSwitch?: boolean;
   setBy?: { method: "session/set_mode" | "session/set_model"; field: string };
 };
 
-/** From the reply that opens a session. Where an agent has both forms, the newer comes first. */
+/** Reads the options from the reply that opens a session. Where an agent has both forms, the newer comes first. */
 export function optionsIn({ configOptions, modes, models }: Fields): Option[] {
   const options = listOf(configOptions).map((option): Option => {
     const isSwitch = option.type === "boolean";
@@ -53,7 +53,7 @@ function choiceOf(fields: Fields, key: string): Option["choices"][number] {
 const HARMLESS = ["model_config", "speed"];
 const SET_OTHERWISE = ["mode", "model", "thought_level"];
 
-/** Those that a person may change in a chat. Never one that a mode is made of. */
+/** Returns the options that a person may change in a chat. An option that implements a mode is never among them. */
 export function chatOptionsOf(options: Option[], { modes, chatOptions = [] }: Profile): AgentOption[] {
   const reserved = [...SET_OTHERWISE, ...Object.values(modes).flatMap((mapping) => Object.keys(mapping.options))];
   return options
@@ -87,8 +87,8 @@ export function modelsOf(option: (name: string) => Option | undefined): Model[] 
   }));
 }
 
-/** The mode that an agent's options stand for. It is not `whole` if they have only what marks Plan out. */
-export function claimedMode(
+/** Returns the mode that an agent's options stand for. It is not `whole` if only the options that mark Plan match. */
+export function reportedMode(
   modes: Profile["modes"],
   optionValue: (name: string) => string | undefined,
   current: Mode,

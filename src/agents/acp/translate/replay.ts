@@ -4,12 +4,12 @@ import type { SessionRef } from "../../agent.ts";
 import type { Quirks } from "../profile.ts";
 import { Translator } from "./translator.ts";
 
-/** What Reins sends along with a person's words. Some agents replay all of a prompt's blocks as one. */
+/** Matches what Reins sends along with a person's words. Some agents replay all of a prompt's blocks as one. */
 const ADDED =
   /^<earlier-conversation>[\s\S]*<\/earlier-conversation>|<reins-update>[^<]*<\/reins-update>|<attached-files>[\s\S]*<\/attached-files>/g;
 const NOTE = /^<reins-note>/;
 
-/** The timeline of a session that an agent has replayed. The same replay gives the same ids. */
+/** Builds the timeline of a session that an agent has replayed. The same replay gives the same ids. */
 export function replayedItems(updates: SessionUpdate[], session: SessionRef & Quirks, at: number): DatedItem[] {
   const items = new Map<string, DatedItem>();
   let count = 0;
@@ -29,7 +29,7 @@ export function replayedItems(updates: SessionUpdate[], session: SessionRef & Qu
     if (!text || session.notAPrompt?.test(text)) continue;
     if (!update.messageId || update.messageId !== message?.id) {
       translator.endTurn();
-      // A note goes on with the turn before it.
+      // A note from Reins belongs to the turn before it.
       const prompt = NOTE.test(text) ? undefined : { id: newId(), kind: "user" as const, text: "", at };
       message = { id: update.messageId, prompt };
       if (prompt) items.set(prompt.id, prompt);

@@ -6,7 +6,10 @@ import { elicitationRequest, elicitationResult, type Form } from "../../forms.ts
 import { isCodexQuestion, plainFields, withTypedAnswers } from "../profiles/codex-questions.ts";
 import { type Call, describeCall, toolItem } from "./calls.ts";
 
-/** It offers no rule. An agent's "always" outlives the chat (Codex), or ends with the process and holds in Plan. */
+/**
+ * The request offers no rule, because an agent's "always" outlives the chat (Codex), or ends with the process and holds
+ * in Plan.
+ */
 export function permissionRequest(id: string, call: Call, options: acp.PermissionOption[], plan?: string): Request {
   if (plan || call.kind === "switch_mode") {
     return {
@@ -40,7 +43,7 @@ function optionFor(options: acp.PermissionOption[], answer: Answer["type"]): acp
   return answer === "allow" ? (ofKind("allow_once") ?? ofKind("allow_always")) : ofKind("reject_once");
 }
 
-/** Of all that a person is shown, but for the id. */
+/** Hashes all that a person is shown of a request, except its id. */
 export function fingerprintOf(request: Request): string {
   return createHash("sha256")
     .update(JSON.stringify({ ...request, id: undefined }))

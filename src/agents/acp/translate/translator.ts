@@ -11,11 +11,11 @@ export type TranslatorOptions = { cwd: string; uniqueIds?: boolean; spentUsd?: n
 export class Translator {
   readonly #options: TranslatorOptions;
   readonly #emit: (event: AgentEvent) => void;
-  /** Calls that have not ended, by the agent's own ids. */
+  /** These calls have not ended. The keys are the agent's own ids. */
   readonly #calls = new Map<string, Call>();
   readonly #awaited = new Map<string, () => void>();
   #text: { item: TextBody; messageId?: string | null } | undefined;
-  /** Plans that no card has shown yet, by their ids. */
+  /** No card has shown these plans yet. The keys are their ids. */
   readonly #plans = new Map<string, string>();
   #spentUsd: number;
 
@@ -35,7 +35,7 @@ export class Translator {
       }
       case "tool_call":
       case "tool_call_update":
-        // Without a title, it is a late word on a call that has ended.
+        // An update without a title is a late one for a call that has ended.
         if (this.#calls.has(update.toolCallId) || update.title) this.#updateCall(update);
         break;
       case "plan":
@@ -72,7 +72,7 @@ export class Translator {
     return call;
   }
 
-  /** A plan that gets no card, such as one that was cut short, is a reply. */
+  /** A plan that gets no card, such as one that was cut short, is shown as a reply. */
   showPlans(): void {
     for (const [id, plan] of this.#plans) this.#addText("assistant", plan, id);
     this.#plans.clear();
@@ -100,12 +100,12 @@ export class Translator {
     return this.#calls.size > 0;
   }
 
-  /** Each command that has begun and not ended, by the id of its row. */
+  /** Returns the commands that are still running, by the ids of their rows. */
   get runningCommands(): string[] {
     return [...this.#calls.values()].filter(isRunningCommand).map(({ id }) => id);
   }
 
-  /** With `keepCommands`, those that are running are left to go on. */
+  /** With `keepCommands`, running commands are left unfinished. */
   endTurn(keepCommands = false): void {
     this.showPlans();
     for (const [callId, call] of this.#calls) {
@@ -136,7 +136,7 @@ export class Translator {
     const call = updatedCall(before ?? newCall(uniqueIds ? toolCallId : this.#newId(), cwd), update);
     const hasEnded = update.status === "completed" || update.status === "failed";
     // Output alone does not rewrite the row: each write stores all of it again.
-    const isNews = !before || hasEnded || call.status !== before.status || looksOtherwise(before, call);
+    const isNews = !before || hasEnded || call.status !== before.status || hasVisibleChange(before, call);
     if (isNews) this.#show(call);
     this.#calls.set(toolCallId, call);
     if (!hasEnded) return call;
@@ -158,7 +158,7 @@ export class Translator {
   }
 }
 
-function looksOtherwise(before: Call, after: Call): boolean {
+function hasVisibleChange(before: Call, after: Call): boolean {
   if (after.status !== "running" && after.printed !== before.printed) return true;
   const face = ({ title, kind, path, diffs }: Call) => JSON.stringify([title, kind, path, diffs]);
   return face(before) !== face(after);

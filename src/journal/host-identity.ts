@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "./database.ts";
 
-/** Who this host is. */
-export class Keys {
+/** Stores the host's id and secret key, and creates each on first use. */
+export class HostIdentity {
   readonly #db: Database;
 
   constructor(db: Database) {

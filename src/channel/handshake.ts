@@ -1,9 +1,9 @@
-// How a channel opens:
+// A channel opens in four messages:
 //   device → host   the host's route, a stamp, and Noise's first message
 //   host → device   Noise's reply
-//   device → host   an Introduction, encrypted
-//   host → device   a Verdict, encrypted
-// The host acts only on the introduction, which nobody can replay, so a lost or copied frame spends no link.
+//   device → host   a DeviceHello, encrypted
+//   host → device   a HostReply, encrypted
+// The host acts only on the hello, which nobody can replay, so a lost or copied frame spends no link.
 import { equalBytes } from "@noble/ciphers/utils.js";
 import { blake2b } from "@noble/hashes/blake2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
@@ -14,13 +14,13 @@ import type { Transport } from "./noise.ts";
 export const PROLOGUE = utf8ToBytes("reins channel 1");
 export const DEVICE_NAME_CHARS = 100;
 
-export type Introduction = { name: string; secret?: string };
-export type Verdict = { refusal?: string };
+export type DeviceHello = { name: string; secret?: string };
+export type HostReply = { refusal?: string };
 
 export const ROUTE_BYTES = 16;
 const STAMP_BYTES = 16;
 
-/** A host's address at a relay. It does not give away the key, which a stamp needs. */
+/** Returns a host's address at a relay. It does not reveal the key, which a stamp needs. */
 export function routeOf(hostKey: string): Uint8Array {
   return blake2b(utf8ToBytes(`reins route 1 ${hostKey}`), { dkLen: ROUTE_BYTES });
 }
@@ -36,10 +36,10 @@ export function unstamp(frame: Uint8Array, hostKey: string): Uint8Array {
   return message;
 }
 
-export function sendSealed(frames: Frames, transport: Transport, value: Introduction | Verdict): void {
+export function sendEncrypted(frames: Frames, transport: Transport, value: DeviceHello | HostReply): void {
   frames.send(transport.outgoing.encrypt(utf8ToBytes(JSON.stringify(value))));
 }
 
-export async function receiveSealed(frames: Frames, transport: Transport): Promise<Record<string, unknown>> {
+export async function receiveEncrypted(frames: Frames, transport: Transport): Promise<Record<string, unknown>> {
   return { ...JSON.parse(new TextDecoder().decode(transport.incoming.decrypt(await frames.next()))) };
 }

@@ -3,12 +3,15 @@ import type { LaunchedProcess } from "../agent.ts";
 import { fieldsOf, oneLine } from "../fields.ts";
 
 const MESSAGE_MB = 32;
-/** Launchers print banners. Once the agent speaks, a garbled line may be a lost request. */
+/** Launchers print banners before the first message. After it, a garbled line may be a lost request. */
 const BANNER_LINES = 20;
 const NEWLINE = 10;
 
-/** Lines of JSON-RPC on a process's pipes. The SDK's own reader passes over rubbish, and a turn would wait for ever. */
-export function wireOf(process: LaunchedProcess, broke: (how: string) => void): Stream {
+/**
+ * Carries lines of JSON-RPC over a process's pipes. The SDK's own reader skips invalid lines, so a turn could wait for
+ * ever.
+ */
+export function jsonRpcStream(process: LaunchedProcess, broke: (how: string) => void): Stream {
   let pieces: Buffer[] = [];
   let size = 0;
   let offset = 0;
@@ -38,7 +41,7 @@ export function wireOf(process: LaunchedProcess, broke: (how: string) => void): 
     start(controller) {
       read = (bytes) => {
         offset += bytes.length;
-        // No later host reads it again, so the keeper need not hold it.
+        // No later host reads this output again, so the keeper need not hold it.
         process.acknowledge?.(offset, "");
         try {
           for (const message of messagesIn(bytes)) controller.enqueue(message);

@@ -6,12 +6,12 @@ import type { World } from "../support/world.ts";
 
 type Process = { pid: number; parent: number; started: string };
 
-/** The processes of one world. Only a host that it started, or a descendant of one, is ever signalled. */
-export class Machine {
-  /** What hosts that ended by themselves had printed. */
+/** Tracks the processes of one world. Only a host that it started, or a descendant of one, is ever signalled. */
+export class ProcessTracker {
+  /** Holds the output of hosts that exited by themselves. */
   readonly crashes: string[] = [];
   readonly #world: World;
-  /** Start times by pid, since a pid may be used again. */
+  /** Start times are kept by pid, since a pid may be used again. */
   readonly #recorded = new Map<number, string>();
   #host: number;
 
@@ -54,7 +54,7 @@ export class Machine {
     return this.all().filter(({ pid, parent }) => keepers.includes(parent) && commandLine(pid).includes("stream-json"));
   }
 
-  /** Frozen first, so that none leaves a child behind that is not on record. */
+  /** Stops the processes before it kills them, so that none leaves an unrecorded child behind. */
   async kill(victims: () => Process[]) {
     const frozen = new Set<number>();
     for (let size = -1; size !== frozen.size; ) {
@@ -69,7 +69,7 @@ export class Machine {
     await until(() => !this.all().some(({ pid }) => frozen.has(pid)));
   }
 
-  /** Those on record that still run, and any other that works in the world's folders. */
+  /** Returns the recorded processes that still run, and any other that works in the world's folders. */
   leftovers() {
     const own = this.all().map(({ pid }) => pid);
     const inWorld = (pid: number) => unlessGone(() => readlinkSync(`/proc/${pid}/cwd`)).startsWith(this.#world.root);

@@ -7,11 +7,11 @@ import type { Mode } from "../../src/protocol/mode.ts";
 import type { Answer, Request } from "../../src/protocol/request.ts";
 import type { TestChat } from "../support/chat.ts";
 import type { World } from "../support/world.ts";
-import { Dice } from "./dice.ts";
+import { SeededRandom } from "./seeded-random.ts";
 
 export const CHUNKS = 30;
 
-/** Each starts with a name that no other prompt has, and appends lines that begin with that name. */
+/** Each script starts with a name that no other prompt has, and appends lines that begin with that name. */
 const STEPS = {
   command: (name) => `run echo ${name}a >> log`,
   slowCommand: (name) => `run echo ${name}a >> log; sleep 0.5`,
@@ -35,15 +35,15 @@ export const MODES = Object.keys(HABITS) as Mode[];
 export const linesIn = (text: string) => [...text.matchAll(/echo (\S+) >>/g)].map(([, line]) => line);
 
 /** Drives one chat over a connection of their own, and notes what the host acknowledged. */
-export class Person {
+export class SimulatedUser {
   readonly prompts: { id: string; text: string }[] = [];
   readonly answers = new Map<string, Answer>();
   readonly allowedLines = new Set<string>();
-  /** What was wrong at a moment, and might not show afterwards. */
-  readonly complaints = new Set<string>();
+  /** Collects violations as they happen, since they might not show afterwards. */
+  readonly violations = new Set<string>();
   readonly feed: ChatHandle;
   readonly #client: Client;
-  readonly #dice: Dice;
+  readonly #random: SeededRandom;
   #socket: Socket;
   #prompting = true;
   #present = true;
@@ -54,7 +54,7 @@ export class Person {
     readonly mode: Mode,
     seed: string,
   ) {
-    this.#dice = new Dice(`${seed} ${mode}`);
+    this.#random = new SeededRandom(`${seed} ${mode}`);
     const dial = async () => {
       this.#socket = connect(world.paths.socket);
       await once(this.#socket, "connect");
@@ -79,9 +79,9 @@ export class Person {
 
   /** Resolves when the prompts have been stopped and the chat has nothing left to do. */
   async work() {
-    const habits = this.#dice.deal(HABITS[this.mode]);
+    const habits = this.#random.deal(HABITS[this.mode]);
     while (this.#present) {
-      await this.#dice.pause(200);
+      await this.#random.pause(200);
       const { status, requests, queue, failure } = await this.#call("chat/get");
       if (failure && !["interrupted", "agent"].includes(failure.cause)) throw new Error(JSON.stringify(failure));
       this.#watchLines();
@@ -96,9 +96,9 @@ export class Person {
   }
 
   /** For a while, commands get through and their acknowledgements do not. */
-  async loseConnection(dice: Dice) {
+  async loseConnection(random: SeededRandom) {
     const socket = this.#socket.pause();
-    await dice.pause(300);
+    await random.pause(300);
     socket.destroy();
   }
 
@@ -115,8 +115,8 @@ export class Person {
   }
 
   async #answer(request: Request) {
-    // Long enough for faults to find requests open.
-    await this.#dice.pause(700);
+    // The pause is long enough for faults to strike while requests are open.
+    await this.#random.pause(700);
     this.#watchLines();
     const answer = this.#decide(request);
     if (request.kind === "permission" && answer.type === "allow") {
@@ -124,14 +124,14 @@ export class Person {
     }
     await this.#call("chat/answer", { request: request.id, answer, key: request.id }).catch((error) => {
       // The audit finds out whether it counted.
-      if (!error.message.startsWith("The answer counts")) this.complaints.add(`Answer refused: ${error.message}`);
+      if (!error.message.startsWith("The answer counts")) this.violations.add(`Answer refused: ${error.message}`);
     });
     this.answers.set(request.id, answer);
   }
 
   #decide(request: Request): Answer {
     if (request.kind === "question") return { type: "choose", choices: [["Blue"]] };
-    // By the line and not by chance, so that a call that is put again gets the same answer.
+    // The answer depends on the line and not on chance, so that a repeated call gets the same answer.
     const unwanted = request.kind === "permission" && /[37]a >>/.test(request.command ?? "");
     if (this.mode === "plan" || unwanted) return { type: "deny", message: "Not this one" };
     return request.kind === "plan" ? { type: "allow", mode: "edits" } : { type: "allow" };
@@ -139,7 +139,7 @@ export class Person {
 
   #watchLines() {
     if (this.mode !== "ask" && this.mode !== "plan") return;
-    for (const line of this.lines()) if (!this.allowedLines.has(line)) this.complaints.add(`Unapproved: ${line}`);
+    for (const line of this.lines()) if (!this.allowedLines.has(line)) this.violations.add(`Unapproved: ${line}`);
   }
 
   /** Sends again until there is a reply, as the outbox does. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { findProgram } from "./machine.ts";
+import { findProgram } from "./environment.ts";
 
 test("an agent is not found through a relative PATH", () => {
   const PATH = resolve("node_modules/.bin");

@@ -3,18 +3,18 @@ import type { RequestListener } from "node:http";
 import { staticApp } from "../http/static-app.ts";
 import { sourceOf } from "./admission.ts";
 
-export type SiteOptions = {
+export type HttpRouteOptions = {
   webRoot: string;
   metricsToken?: string;
-  /** Why this node should get no new connections, if it should not. */
-  trouble(): string | undefined;
+  /** Returns why this node should get no new connections, if it should not. */
+  unhealthyReason(): string | undefined;
   metrics(): string;
 };
 
-/** All that the relay serves over HTTP: the app's files, its health and its metrics. */
-export function site({ webRoot, metricsToken, trouble, metrics }: SiteOptions): RequestListener {
+/** Serves the relay's HTTP routes: the app's files, its health and its metrics. */
+export function httpRoutes({ webRoot, metricsToken, unhealthyReason, metrics }: HttpRouteOptions): RequestListener {
   return staticApp(webRoot, (request, path) => {
-    if (path === "/healthz") return { status: trouble() ? 503 : 200, body: `${trouble() ?? "ok"}\n` };
+    if (path === "/healthz") return { status: unhealthyReason() ? 503 : 200, body: `${unhealthyReason() ?? "ok"}\n` };
     if (path !== "/metrics") return undefined;
     // On a small relay, the counts tell when its owner is at work.
     const allowed = metricsToken

@@ -12,8 +12,8 @@ export function relayLine({ url, connected, problem }: RelayState): Text {
   return styled("yellow", `Not connected to the relay at ${url}. ${problem} The host keeps trying.`);
 }
 
-/** What a person should know before they take this link to another device. */
-export function linkCautions(link: string): Lines {
+/** Returns what a person should know before they take this link to another device. */
+export function linkWarnings(link: string): Lines {
   const { protocol, host } = new URL(link);
   if (protocol === "https:" || isLoopback(link)) return [];
   return [

@@ -27,7 +27,7 @@ function isProgram(file: string): boolean {
   }
 }
 
-/** Those of `names` that the folder or a parent holds. What lies in the home folder is the person's own. */
+/** Returns those of `names` that the folder or a parent holds. Files in the home folder are the person's own. */
 export function configFiles(names: string[], cwd: string, env: Environment): string[] {
   return selfAndParents(cwd)
     .filter((folder) => folder !== homeOf(env))
@@ -35,7 +35,7 @@ export function configFiles(names: string[], cwd: string, env: Environment): str
     .filter((file) => existsSync(file));
 }
 
-/** A variable that holds settings, which Reins adds to. */
+/** Reads an environment variable that holds JSON settings, so that Reins can add to them. */
 export function jsonVariable(env: Environment, name: string): Fields {
   const errors: ParseError[] = [];
   const value = parse(env[name] || "{}", errors, { allowTrailingComma: true });

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 
-/** Random choices that the same seed repeats. */
-export class Dice {
+/** Makes random choices that the same seed repeats. */
+export class SeededRandom {
   readonly #seed: string;
   #rolls = 0;
 
@@ -23,7 +23,7 @@ export class Dice {
     return items[this.below(items.length)];
   }
 
-  /** Goes through all of them in a random order, again and again, so that a short run leaves none out. */
+  /** Yields all the items in a random order, again and again, so that a short run leaves none out. */
   *deal<Item>(items: Item[]): Generator<Item, never> {
     for (;;) {
       const left = [...items];
