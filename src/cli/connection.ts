@@ -1,6 +1,7 @@
 import { Client, Disconnected } from "../client/client.ts";
 import { dialLocal, HostNotRunning } from "../client/local.ts";
 import { dataPaths } from "../client/paths.ts";
+import { MARKER_VARIABLE, OUTSIDE_ANY_RUN, TERMINAL_TOKEN_VARIABLE } from "../keeper/marker.ts";
 import type { HostInfo } from "../protocol/host.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Wire } from "../protocol/wire.ts";
@@ -10,13 +11,18 @@ const HELLO_SECONDS = 20;
 
 export const paths = dataPaths();
 
-/** The chat whose agent runs this command, if one does. */
-export const insideChat = process.env.REINS_CHAT || undefined;
+const marker = process.env[MARKER_VARIABLE];
+
+/** The host learns from this token which chat's agent runs the command. */
+const agentToken = (marker !== OUTSIDE_ANY_RUN[MARKER_VARIABLE] && marker) || process.env[TERMINAL_TOKEN_VARIABLE];
+
+/** Any sign of an agent counts, so one that lacks a token is still not taken for a person. */
+export const insideChat = Boolean(agentToken || process.env.REINS_CHAT);
 
 type Work<Result> = (client: Client, host: HostInfo) => Promise<Result>;
 
 export function newClient(reconnect = false): Client {
-  return new Client({ dial, insideChat, reconnect });
+  return new Client({ dial, agent: insideChat ? { token: agentToken || undefined } : undefined, reconnect });
 }
 
 async function dial(): Promise<Wire> {

@@ -24,7 +24,8 @@ export type LastKnown = { host: HostInfo; chats: Chat[]; clockAhead?: number };
 
 export type ClientOptions = {
   dial: () => Promise<Wire>;
-  insideChat?: string;
+  /** This is set in an agent's shell, with the token of its run or terminal UI. */
+  agent?: { token?: string };
   reconnect?: boolean;
   lastKnown?: LastKnown;
 };
@@ -151,12 +152,12 @@ export class Client {
   }
 
   async #connectUntilLost(): Promise<void> {
-    const { insideChat, reconnect } = this.#options;
+    const { agent, reconnect } = this.#options;
     const session = new Session(await this.#dial(), this.clock, (notification) => this.#notify(notification));
     this.#session = session;
     if (this.#finalError) return;
     if (reconnect) session.startHeartbeat();
-    const host = await session.call("host/hello", { wire: WIRE_VERSION, insideChat });
+    const host = await session.call("host/hello", { wire: WIRE_VERSION, agent });
     if (this.#finalError) return;
     // Ahead of the subscriptions, so that it is known before any deadline is shown.
     if (reconnect) session.readClock();

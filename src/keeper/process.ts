@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { messageOf } from "../protocol/refusal.ts";
-import { MARKER_VARIABLE } from "./marker.ts";
+import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "./marker.ts";
 import { identify } from "./process-table.ts";
 import { endTree, type Trace } from "./tree.ts";
 
@@ -53,7 +53,8 @@ export function failure(reason: string): Exit {
 }
 
 function start({ command, args, cwd, env }: SpawnCommand, marker: string): TracedProcess {
-  const marked = { ...env, [MARKER_VARIABLE]: marker };
+  // A host that was started from a terminal UI's shell must not pass that UI's token on.
+  const marked = { ...env, [MARKER_VARIABLE]: marker, [TERMINAL_TOKEN_VARIABLE]: undefined };
   const child = spawn(command, args, { cwd, env: marked, detached: !WINDOWS, windowsHide: true });
   const { pid } = child;
   const trace = { marker, leader: pid === undefined ? undefined : identify(pid) };

@@ -23,7 +23,7 @@ export class Records {
 
   /** For a run whose keeper is gone. */
   async endStray(marker: string): Promise<void> {
-    await endTree({ marker, leader: this.#leader(marker) });
+    await endTree({ marker, leader: this.leader(marker) });
     this.remove(marker);
   }
 
@@ -35,7 +35,9 @@ export class Records {
     }
   }
 
-  #leader(marker: string): Trace["leader"] {
+  /** Returns the first process of the run with that marker, which may have exited. */
+  leader(marker: string): Trace["leader"] {
+    if (!RECORD_NAME.test(marker)) return undefined;
     try {
       const [, pid, start] = /^(\d+) (.+)$/.exec(readFileSync(join(this.#folder, marker), "utf8")) ?? [];
       return start ? { pid: Number(pid), start } : undefined;

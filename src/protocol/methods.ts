@@ -74,8 +74,12 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), pi
 
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
-  /** First on every connection. `insideChat` is `REINS_CHAT`, which is set in an agent's shell. */
-  "host/hello": method<HostInfo>("read")({ wire: count, insideChat: name.optional() }),
+  /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` from an older release. */
+  "host/hello": method<HostInfo>("read")({
+    wire: count,
+    agent: z.strictObject({ token: name.optional() }).optional(),
+    insideChat: name.optional(),
+  }),
   /** The time by the host's clock. */
   "host/ping": method<number>("read")({}),
   "host/check": method<Check[]>("read")({}),

@@ -1,8 +1,10 @@
 import type { AgentTerminal, Departure, TerminalLaunch, TerminalObserver } from "../../agents/terminal.ts";
 import type { ChatHandle, Client } from "../../client/client.ts";
 import { TerminalNotes } from "../../client/terminal-notes.ts";
+import { terminalToken } from "../../client/terminal-token.ts";
 import { isWider } from "../../core/modes.ts";
 import { Alarm } from "../../keeper/alarm.ts";
+import { TERMINAL_TOKEN_VARIABLE } from "../../keeper/marker.ts";
 import { identify } from "../../keeper/process-table.ts";
 import type { Mode, TimeLimit } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -63,7 +65,8 @@ export class SessionReporter {
     const { observer, lastMode, ...ui } = await terminal.prepare(launch, () => void this.#sync());
     this.#observer = observer;
     this.#session = launch.sessionId;
-    const screen = runOnScreen(ui, launch.cwd);
+    const env = { ...ui.env, [TERMINAL_TOKEN_VARIABLE]: terminalToken(this.#opening) };
+    const screen = runOnScreen({ ...ui, env }, launch.cwd);
     this.#screen = screen;
     this.#limit(launch.mode.mode, launch.mode.timeLimits ?? []);
     if (screen.pid) {

@@ -3,7 +3,7 @@ import type { AgentDetails, Model } from "../../protocol/host.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
-/** The agents that this host can run, and the checks of a person's choices against what each one offers. */
+/** Lists the agents that this host can run, and checks a person's choices against what each one offers. */
 export class AgentCatalog {
   readonly #current: () => Agent[];
   /** Keeps an agent that leaves the settings, since its chats may still be running. */
@@ -30,7 +30,7 @@ export class AgentCatalog {
     );
   }
 
-  /** Remembered, except while there is a problem that the person may fix at any moment. */
+  /** The details are cached, except while there is a problem that the person may fix at any moment. */
   details(id: string): Promise<AgentDetails> {
     const agent = this.get(id);
     const known = this.#details.get(agent);

@@ -7,7 +7,7 @@ import { type Attachment, CHUNK_BYTES, type ImageType } from "../../protocol/att
 import { Refusal } from "../../protocol/refusal.ts";
 import { Sequence } from "../sequence.ts";
 
-/** How long an upload may wait in a draft. */
+/** An upload may wait this long in a draft. */
 const ABANDONED_MS = 7 * 24 * 3_600_000;
 /** No stored name starts with a dot. */
 const PARTIAL = ".partial";
@@ -21,7 +21,7 @@ const SIGNATURES: [ImageType, RegExp][] = [
 
 type Chunk = { id: string; name: string; size: number; offset: number; bytes: Uint8Array };
 
-/** The attached files, each as `ID/NAME` in one private folder. A file never changes once it is whole. */
+/** Stores each attached file as `ID/NAME` in one private folder. A file never changes once it is whole. */
 export class Attachments {
   readonly #folder: string;
   readonly #owners: AttachmentOwners;
@@ -42,7 +42,7 @@ export class Attachments {
     return readSlice(this.#path(id), offset, CHUNK_BYTES);
   }
 
-  /** What a message stores of its uploads. */
+  /** Returns what a message stores of its uploads. */
   describe(ids: string[]): Attachment[] {
     return [...new Set(ids)].map((id) => this.#describe(id));
   }
@@ -53,7 +53,7 @@ export class Attachments {
     return join(this.#folder, id, name);
   }
 
-  /** Where the file is, or was. */
+  /** Returns the file's path, even if the file is gone. */
   pathOf({ id, name }: Attachment): string {
     return join(this.#folder, id, name);
   }
@@ -63,14 +63,14 @@ export class Attachments {
     return this.#owners.owners(id).includes(chat) && path === join(this.#folder, id, this.#storedName(id) ?? "");
   }
 
-  /** Removes those that no chat has. */
+  /** Removes the named attachments that no chat uses. */
   async discard(ids: string[]): Promise<void> {
     for (const id of ids) {
       if (!this.#owners.owners(id).length) await rm(join(this.#folder, id), { recursive: true, force: true });
     }
   }
 
-  /** Now, and then every hour. */
+  /** Removes abandoned uploads now, and then every hour. */
   async sweepUntil(closed: Promise<void>, log: Logger): Promise<void> {
     const sweep = () => this.sweep().catch((error) => log.warn({ code: error.code }, "Uploads could not be swept"));
     const timer = setInterval(sweep, 3_600_000);
@@ -117,7 +117,7 @@ export class Attachments {
   }
 }
 
-/** Means nothing to a shell or a file system, fits in 255 bytes, and keeps its extension. */
+/** Returns a name that is safe in a shell and a file system, fits in 255 bytes, and keeps the extension. */
 function safeName(name: string): string {
   const plain = [...name.normalize().replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "_")];
   const short = (plain.length > 60 ? [...plain.slice(0, 45), ...plain.slice(-15)] : plain).join("");

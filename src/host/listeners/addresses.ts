@@ -3,12 +3,12 @@ import { bracketed, ownUrl, WILDCARDS } from "../../http/listening.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
-/** Bridges to containers and virtual machines, which no phone is on. */
+/** These interfaces are bridges to containers and virtual machines, which no phone can reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vbox|bridge|vEthernet)/;
 
 export const FOREIGN_HOST_MESSAGE = "Reins does not answer to this name. Behind a proxy, start it with --public-url.";
 
-/** The names by which this host may be reached. Any other could be a web page's, rebound to this machine. */
+/** This host may be reached only by these names. Any other could be a web page's, rebound to this machine. */
 export class Addresses {
   readonly #listen: string;
   readonly #publicUrl: URL | undefined;
@@ -27,7 +27,7 @@ export class Addresses {
     return this.#publicUrl?.origin ?? ownUrl(this.#listen, port);
   }
 
-  /** For another device, which "every interface" tells nothing. */
+  /** Another device needs a real address, since "every interface" names none. */
   outsideUrl(port: number): string {
     if (this.#publicUrl || !WILDCARDS.includes(this.#listen)) return this.url(port);
     const outside = Object.entries(networkInterfaces())
@@ -43,7 +43,7 @@ export class Addresses {
 
   /**
    * A host that is meant to be reached from elsewhere may be added to an app of any origin, and the handshake decides
-   * who gets in. One that is not has no reason to let the web pages on its machine knock.
+   * who gets in. One that is not has no reason to let the web pages on its machine connect.
    */
   allowsOrigin(origin: string): boolean {
     return this.#publicUrl !== undefined || !LOOPBACK_NAMES.includes(bracketed(this.#listen)) || this.#isOwn(origin);
@@ -56,7 +56,7 @@ export class Addresses {
     return this.#listenAddresses().some((address) => hostnameOf(`http://${bracketed(address)}`) === name);
   }
 
-  /** Read each time, since a laptop changes networks. */
+  /** The addresses are read each time, since a laptop changes networks. */
   #listenAddresses(): string[] {
     if (!WILDCARDS.includes(this.#listen)) return [this.#listen];
     return Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));

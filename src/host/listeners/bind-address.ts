@@ -17,7 +17,7 @@ const addressSchema = z.object({
 
 export type Address = z.infer<typeof addressSchema>;
 
-/** What a command asks for. `false` gives up what was remembered. */
+/** A command asks for these values. `false` clears a remembered one. */
 export type WantedAddress = Partial<Omit<Address, keyof Remote>> & {
   appUrl?: string | false;
   relay?: string | false;
@@ -39,7 +39,7 @@ export function chooseRemote(wanted: WantedAddress, last: Remote = {}): Remote {
   };
 }
 
-/** Where this data folder's host last listened. A browser keeps its key per origin, so the port has to stay. */
+/** Returns where this data folder's host last listened. A browser keeps its key per origin, so the port has to stay. */
 export function lastAddress(paths: DataPaths): Address | undefined {
   try {
     return addressSchema.parse(JSON.parse(readFileSync(addressFile(paths), "utf8")));

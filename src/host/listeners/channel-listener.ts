@@ -29,7 +29,7 @@ const SERVER_OPTIONS = { noServer: true, maxPayload: FRAME_BYTES, closeTimeout: 
 export class ChannelListener {
   readonly #options: ChannelListenerOptions;
   readonly #server = new WebSocketServer(SERVER_OPTIONS);
-  /** The bytes that each unfinished handshake has sent. */
+  /** This counts the bytes that each unfinished handshake has sent. */
   readonly #pending = new Map<Socket, number>();
   readonly #relayed = new Set<Socket>();
 
@@ -66,7 +66,7 @@ export class ChannelListener {
 
   async #answer(socket: Socket): Promise<void> {
     const { hostKeys, pairing, accept, log } = this.#options;
-    // The oldest makes room. Turning the newest away would let idle sockets lock paired devices out.
+    // The oldest handshake is dropped to make room. Turning the newest away would let idle sockets lock paired devices out.
     const [oldest] = this.#pending.keys();
     if (this.#pending.size >= PENDING_HANDSHAKES) oldest?.terminate();
     this.#pending.set(socket, 0);

@@ -1,7 +1,7 @@
 import type { WebSocket } from "ws";
 
 const TICK_MS = 2_500;
-/** A little longer than a relay leaves between its own pings. */
+/** This is a little longer than a relay leaves between its own pings. */
 const QUIET_MS = 25_000;
 const TICKS_TO_ANSWER = 4;
 

@@ -176,7 +176,7 @@ describe("bad input", () => {
     expect(await echo(await dial(await invite()), "hi")).toBe("hi");
   });
 
-  test("each door carries a long message, and hangs up past the limit", async () => {
+  test("each listener carries a long message, and hangs up past the limit", async () => {
     const { paths, invite } = await open();
     const long = "語".repeat(400_000);
     for (const enter of [() => dialLocal(paths), async () => dial(await invite())]) {

@@ -50,7 +50,7 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
 
   // A host that only shells talk to never loads the channel.
   let loading: Promise<ChannelListener> | undefined;
-  function channelDoor(): Promise<ChannelListener> {
+  function channelListener(): Promise<ChannelListener> {
     loading ??= import("./channel-listener.ts")
       .then(({ ChannelListener }) => new ChannelListener({ hostKeys, pairing, accept, log }))
       .catch((error) => {
@@ -65,7 +65,7 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
     const refusal = upgradeRefusal(request, addresses, options.appUrl);
     if (refusal) return refuseUpgrade(stream, refusal);
     try {
-      (await channelDoor()).upgrade(request, stream, head);
+      (await channelListener()).upgrade(request, stream, head);
     } catch (err) {
       log.error({ err }, "could not open the channel");
       stream.destroy();
@@ -74,26 +74,28 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
 
   const port = await listenOn(server, options);
   server.on("error", (err) => log.error({ err }, "the port failed to accept a connection"));
-  const localDoor = await openLocalListener(paths, (wire) => accept(wire, { kind: "shell", name: "Shell" }), log).catch(
-    (error) => {
-      server.close();
-      throw error;
-    },
-  );
+  const localListener = await openLocalListener(
+    paths,
+    (wire) => accept(wire, { kind: "shell", name: "Shell" }),
+    log,
+  ).catch((error) => {
+    server.close();
+    throw error;
+  });
   const url = addresses.url(port);
   let relay: RelayLink | undefined;
   async function openRelay(url: string): Promise<void> {
-    const [{ RelayLink }, door] = await Promise.all([import("./relay-link.ts"), channelDoor()]);
-    const answer = door.answerRelayed.bind(door);
+    const [{ RelayLink }, listener] = await Promise.all([import("./relay-link.ts"), channelListener()]);
+    const answer = listener.answerRelayed.bind(listener);
     relay = new RelayLink({ url, token: options.relayToken, hostKeys, answer, log });
-    // So that the first link works when it is shown, and the first status is true.
+    // Waiting here makes the first link work when it is shown, and the first status true.
     await Promise.race([relay.tried, delay(RELAY_WAIT_MS, undefined, { ref: false })]);
   }
   async function close(): Promise<void> {
     relay?.close();
     server.close();
     server.closeAllConnections();
-    await Promise.all([localDoor.close(), loading?.then((door) => door.close())]);
+    await Promise.all([localListener.close(), loading?.then((listener) => listener.close())]);
   }
   if (options.relay) {
     await openRelay(options.relay).catch(async (error) => {

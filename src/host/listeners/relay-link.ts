@@ -102,7 +102,7 @@ export class RelayLink {
     });
   }
 
-  /** Nothing for a challenge whose key is no usable point. */
+  /** Returns nothing if the challenge's key is not a usable curve point. */
   #registration({ key, nonce }: { key: string; nonce: string }): ToRelay | undefined {
     const { hostKeys, token } = this.#options;
     try {

@@ -16,7 +16,7 @@ export function relayEndpoint(relay: string, path: string): string {
 }
 
 /**
- * A device's call, as a socket. The host dials back only when it has something to say, so a first frame that the
+ * This presents a device's call as a socket. The host dials back only when it has something to say, so a first frame that the
  * handshake turns down costs no connection.
  */
 export class RelayedSocket implements WebSocketLike {
@@ -41,7 +41,7 @@ export class RelayedSocket implements WebSocketLike {
     this.#events.addEventListener(type, listener as (event: Event) => void);
   }
 
-  /** Hears the size of each frame that arrives. */
+  /** This is called with the size of each frame that arrives. */
   meter(listener: (bytes: number) => void): void {
     this.#meter = listener;
   }

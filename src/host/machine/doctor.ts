@@ -15,7 +15,7 @@ const LITTLE_ROOM_MB = 10;
 /** `hostPort` and `relay` are set when the running host does the checking. */
 export type CheckOptions = { paths: DataPaths; agents: Agent[]; hostPort?: number; relay?: RelayState };
 
-/** What `reins doctor` reports, but for the journal. Changes nothing, and one failure does not hide the others. */
+/** Runs the checks of `reins doctor`, except the journal's. It changes nothing, and one failure does not hide the others. */
 export async function runChecks({ paths, agents, hostPort, relay }: CheckOptions): Promise<Check[]> {
   const agentChecks = await Promise.all(agents.map(checkAgent));
   const { check: config, port } = checkConfig(paths.config);
@@ -109,7 +109,7 @@ function checkConfig(file: string): { check: Check; port?: number } {
   }
 }
 
-/** Never for the host to call: it would stand still while the whole file is read. */
+/** The host must not call this, because it would block while the whole file is read. */
 export function checkJournalFile(file: string): Check {
   if (!existsSync(file)) return passed("Journal", "None yet.");
   const problem = checkJournal(file);

@@ -1,11 +1,13 @@
 import { Refusal } from "../../protocol/refusal.ts";
 import { WIRE_VERSION } from "../../protocol/wire.ts";
+import { chatFinder } from "../rpc/agent-identity.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
 /** These methods are about the host's own process. */
-export function machineMethods({ chats, prewarmed, host }: Services) {
+export function machineMethods(services: Services) {
+  const { host } = services;
   return {
-    "host/hello": ({ wire, insideChat }, caller) => {
+    "host/hello": ({ wire, agent, insideChat }, caller) => {
       if (wire !== WIRE_VERSION) {
         const remedy =
           wire > WIRE_VERSION
@@ -13,11 +15,9 @@ export function machineMethods({ chats, prewarmed, host }: Services) {
             : "Reload the app, or upgrade what serves it or this command line.";
         throw new Refusal("unavailable", `The host is Reins ${host.info().version}, another release. ${remedy}`);
       }
-      const ownChat = insideChat && chats.find(insideChat);
-      if (ownChat) caller.actAsAgentOf(ownChat);
-      else if (insideChat && prewarmed.has(insideChat)) {
-        throw new Refusal("forbidden", "This is the shell of an agent whose chat has not begun.");
-      }
+      // An older command line sends only `insideChat`, which proves nothing but marks it as an agent's.
+      if (agent || insideChat) caller.actAsAgent(chatFinder(services, agent?.token));
+      caller.hasGreeted = true;
       const { deviceId: id, name, role } = caller.actor;
       return { ...host.info(), ...(id && role && { device: { id, name, role } }) };
     },

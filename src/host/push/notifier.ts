@@ -16,11 +16,11 @@ type NotifierOptions = {
   log: Logger;
 };
 
-/** A chat that is at work, or has news that is held back. */
+/** The notifier tracks a chat while it works, or while its notification is held back. */
 type Watched = News & { chat: Chat; stored: News };
 
 const NO_NEWS: News = { announced: [], ended: false };
-/** A device that was showing a chat to the last host is back by then. */
+/** A device that was showing a chat to the last host has reconnected within this time. */
 const RETURN_MS = 4_000;
 
 /** Decides what is pushed. News of a chat that is on screen is held, and goes out if it still stands when the chat leaves. */
@@ -34,7 +34,7 @@ export class Notifier {
     this.#options = options;
   }
 
-  /** Takes a chat over from the last host. What that held back goes out unless a screen returns. */
+  /** Takes a chat over from the last host. A notification that it held back is sent unless a screen shows the chat again. */
   resume(chat: Chat, stored = NO_NEWS): void {
     this.#watched.set(chat.id, { ...stored, chat, stored });
     const isHeld = stored.ended || chat.requests.some(({ id }) => !stored.announced.includes(id));

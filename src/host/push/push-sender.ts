@@ -9,13 +9,13 @@ import { endpointProblem } from "./services.ts";
 
 type CourierOptions = { devices: DeviceTable; ownService(): string | undefined; log: Logger };
 
-/** Some twenty minutes in all, which outlasts a change of network. */
+/** The retries take about twenty minutes in all, which outlasts a change of network. */
 const RETRY_MS = [1_000, 5_000, 15_000, 60_000, 180_000, 300_000, 600_000];
 
 /** Keeps the devices' subscriptions, and gets messages to their push services. */
 export class PushSender {
   readonly #options: CourierOptions;
-  /** The newest delivery for each device and chat. */
+  /** This holds the newest delivery for each device and chat. */
   readonly #underWay = new Map<string, { done: Promise<void>; superseded: AbortController }>();
   #closed = false;
 
@@ -41,7 +41,7 @@ export class PushSender {
     return this.#options.devices.all().flatMap(({ id, push }) => (push ? [id] : []));
   }
 
-  /** In order for each chat. A newer message ends the retries of the one before. */
+  /** Sends each chat's messages in order. A newer message ends the retries of the one before. */
   post(device: string, message: PushMessage): void {
     const slot = `${device} ${message.chat}`;
     const earlier = this.#underWay.get(slot);

@@ -1,11 +1,11 @@
 import { SHOWING } from "../../protocol/device.ts";
 
-/** Which chats are on screen somewhere. A claim lapses, since a phone that is locked or loses its network says nothing. */
+/** Tracks which chats are on a screen. A report expires, since a phone that is locked or offline sends no update. */
 export class Screens {
   readonly #claims = new Map<object, { chat: string; timer: NodeJS.Timeout }>();
   readonly #left: (chat: string) => void;
 
-  /** `left` is told when a chat leaves its last screen. */
+  /** `left` is called when a chat leaves its last screen. */
   constructor(left: (chat: string) => void) {
     this.#left = left;
   }

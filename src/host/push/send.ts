@@ -3,7 +3,7 @@ import { generateRequestDetails } from "web-push";
 import type { PushMessage, PushTarget } from "../../protocol/device.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 
-/** `expired`: the subscription will never work again. `later`: worth another try. */
+/** `expired` means that the subscription will never work again, and `later` that another try may work. */
 export type Delivery = { outcome: "sent" } | { outcome: "expired" | "later" | "refused"; reason: string };
 
 const KEPT_SECONDS = 24 * 60 * 60;
@@ -11,7 +11,7 @@ const TIMEOUT_MS = 10_000;
 /** VAPID wants a contact, and Apple turns down a local one. This one tells the service nothing. */
 const CONTACT = "mailto:reins@example.com";
 
-/** Encrypts and signs. Throws if the target's keys are not keys. */
+/** Encrypts and signs a message. Throws if the target's keys are malformed. */
 export function seal({ endpoint, keys, vapid }: PushTarget, message: PushMessage) {
   return generateRequestDetails({ endpoint, keys }, JSON.stringify(message), {
     vapidDetails: { subject: CONTACT, ...vapid },

@@ -1,4 +1,4 @@
-/** The push services of Chrome, Chromium, Firefox, Safari and Edge. */
+/** These are the push services of Chrome, Chromium, Firefox, Safari and Edge. */
 const KNOWN =
   /^(fcm\.googleapis\.com|jmt17\.google\.com|([\w-]+\.)+(push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))$/;
 

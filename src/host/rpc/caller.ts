@@ -9,15 +9,20 @@ import type { Progress } from "../history/catch-up.ts";
 
 type Notify = <Name extends keyof Notifications>(name: Name, params: Notifications[Name]) => void;
 
-/** Who is at the other end of a connection, what they may do, and what they have subscribed to. */
+const NO_CHAT =
+  "This is the shell of an agent that runs no chat on this host, so it can only read. Its chat may have been deleted, put to sleep or not begun.";
+
+/** A caller knows who is at the other end of a connection, what they may do, and what they have subscribed to. */
 export class Caller {
   actor: Actor;
   readonly notify: Notify;
-  /** The id for the chat that it creates next, where an agent was started with that id while the message was typed. */
+  /** The caller's next new chat takes this id, because an agent was prewarmed with it. */
   nextChatId: string | undefined;
+  /** Until `host/hello` has succeeded, the host can't tell a person's shell from an agent's. */
+  hasGreeted = false;
   readonly #subscriptions = new Map<string, () => void>();
-  /** Set when the caller is a command in that chat's agent's shell. */
-  #ownChat: LiveChat | undefined;
+  /** This is set when the caller is a command in an agent's shell. */
+  #findOwnChat: (() => LiveChat | undefined) | undefined;
   #hasLeft = false;
 
   constructor(actor: Actor, notify: Notify) {
@@ -25,15 +30,24 @@ export class Caller {
     this.notify = notify;
   }
 
-  actAsAgentOf(chat: LiveChat): void {
+  /** A connection that is an agent's stays that agent's, whatever a later `host/hello` says. */
+  actAsAgent(findOwnChat: () => LiveChat | undefined): void {
     // An agent may do more than a device that only watches.
     if (this.actor.kind === "device")
       throw new Refusal("forbidden", "An agent's shell can't use a device's connection.");
-    this.#ownChat = chat;
-    this.actor = { kind: "agent", name: `the agent of chat ${chat.state.id.slice(0, 8)}` };
+    this.#findOwnChat ??= findOwnChat;
+    this.actor = { kind: "agent", name: "an agent" };
   }
 
-  /** For the methods that only a device may call. */
+  /** Returns an agent's chat, or nothing for a person. An agent that has no chat here is refused. */
+  #requireOwnChat(): LiveChat | undefined {
+    if (!this.#findOwnChat) return undefined;
+    const chat = this.#findOwnChat();
+    if (!chat) throw new Refusal("forbidden", NO_CHAT);
+    return chat;
+  }
+
+  /** Returns the id of the calling device, and refuses any other caller. */
   get deviceId(): string {
     if (!this.actor.deviceId) throw new Refusal("forbidden", whyNot("shell", "own"));
     return this.actor.deviceId;
@@ -43,11 +57,13 @@ export class Caller {
     const { kind, role = "watch" } = this.actor;
     const callerRole = kind === "device" ? role : kind;
     if (!may(callerRole, access)) throw new Refusal("forbidden", whyNot(callerRole, access));
+    const own = access === "read" ? undefined : this.#requireOwnChat();
+    if (own) this.actor = { kind, name: `the agent of chat ${own.state.id.slice(0, 8)}` };
   }
 
   /** An agent could otherwise borrow another chat's access. */
   requireMayUse(mode: Mode): void {
-    const own = this.#ownChat?.state.mode;
+    const own = this.#requireOwnChat()?.state.mode;
     if (!own || !isWider(mode, own)) return;
     throw new Refusal(
       "forbidden",
@@ -55,9 +71,9 @@ export class Caller {
     );
   }
 
-  /** Those of an agent's own chat. Whatever it starts has them too. */
+  /** Returns the time limits of an agent's own chat. Every chat that the agent starts inherits them. */
   get timeLimits(): TimeLimit[] | undefined {
-    return this.#ownChat?.state.timeLimits;
+    return this.#requireOwnChat()?.state.timeLimits;
   }
 
   /** An agent may drive only a chat whose access is no wider, and lasts no longer, than its own. */
@@ -71,7 +87,7 @@ export class Caller {
     }
   }
 
-  /** Reports on the command with that key, a few times a second at most. */
+  /** Returns a function that reports the progress of the command with that key, a few times a second at most. */
   progress(key: string | undefined): Progress {
     let reportedAt = 0;
     return (done, total) => {

@@ -19,7 +19,8 @@ test("a slow reader that is disconnected by a subscription's first event is not 
     close: () => inbox.end(),
     listen: (listener) => inbox.listen(listener),
   };
-  serveMethods(timelineMethods({ chats }), chats)(wire, { kind: "shell", name: "Shell" });
+  const devices = { enter: () => ({ name: "Phone", role: "watch", leave() {} }) };
+  serveMethods(timelineMethods({ chats }), chats, devices)(wire, { kind: "device", deviceId: "phone" });
   inbox.message(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "list/subscribe" }));
   await until(() => inbox.ended);
   expect(unsubscribe).toHaveBeenCalledOnce();

@@ -11,7 +11,10 @@ import { Caller } from "./caller.ts";
 import type { HandlerParams, Handlers } from "./handler.ts";
 import { SendBuffer } from "./send-buffer.ts";
 
-/** For files other than the journal, such as the settings and a fork's transcript. */
+/** An agent's hook announces a call in a single message, since the call waits for it. */
+const BEFORE_HELLO: MethodName[] = ["host/hello", "call/announce"];
+
+/** These errors come from files other than the journal, such as the settings and a fork's transcript. */
 const NO_ROOM_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 const NO_ROOM = new Refusal("unavailable", "The host's disk is full. Free some space on it, then try again.");
 
@@ -72,14 +75,17 @@ export function serveMethods(
 
 function call<Name extends MethodName>(handlers: Handlers, chats: Chats, name: Name, sent: unknown, caller: Caller) {
   const { access, params: schema } = METHODS[name];
+  if (caller.actor.kind !== "device" && !caller.hasGreeted && !BEFORE_HELLO.includes(name)) {
+    throw new Refusal("forbidden", "Call host/hello first, so that the host knows who is calling.");
+  }
   caller.requireAccess(access);
   const parsed = schema.safeParse(sent ?? {});
   if (!parsed.success) throw new Refusal("invalid", describeIssue(parsed.error));
   const params: Record<string, unknown> = parsed.data;
   if ("chat" in schema.shape && typeof params.chat === "string") {
-    const isRequired = schema.shape.chat instanceof ZodString;
     if (access === "drive") caller.requireMayDrive(chats.get(params.chat));
-    if (isRequired) params.chat = chats.get(params.chat);
+    // An optional `chat` stays an id, as `HandlerParams` says.
+    if (schema.shape.chat instanceof ZodString) params.chat = chats.get(params.chat);
   }
   return handlers[name](params as HandlerParams<Name>, caller);
 }

@@ -4,16 +4,16 @@ import type { Wire } from "../../protocol/wire.ts";
 
 /** Notifications go out singly while they are this far apart on average, which is faster than a model writes. */
 const GAP_MS = 4;
-/** How many may come at once, as when a turn begins. */
+/** This many may come at once, as when a turn begins. */
 const BURST = 50;
-/** Past that they are gathered for one frame of a screen, or until they are this long. */
+/** Beyond a burst, notifications are gathered for one frame of a screen, or until they are this long. */
 const BATCH = { ms: 16, chars: 64_000 };
 
-/** By the event, which all its subscribers share. */
+/** An event is serialised once, for all its subscribers. */
 const serialised = new WeakMap<object, string>();
 
 /**
- * All that the host sends on one connection, in order. Encrypting and writing a message costs much the same however
+ * Sends all messages of one connection, in order. Encrypting and writing a message costs much the same however
  * short it is, so a flood of notifications goes out in JSON-RPC batches.
  */
 export class SendBuffer {
@@ -38,7 +38,7 @@ export class SendBuffer {
     else this.#timer ??= setTimeout(() => this.#flush(), BATCH.ms);
   }
 
-  /** Never waits, and never overtakes the events of its command. */
+  /** A reply never waits, and never overtakes the events of its command. */
   reply(response: unknown): void {
     this.#flush();
     this.#send(JSON.stringify(response));
@@ -62,7 +62,7 @@ export class SendBuffer {
   }
 
   #send(message: string): void {
-    // It catches up when it reconnects, and holds no memory here meanwhile.
+    // A slow reader catches up when it reconnects, and holds no memory here meanwhile.
     if (this.#wire.backlog() > LIMITS.backlogBytes) this.#wire.close();
     else this.#wire.send(message);
   }

@@ -23,7 +23,7 @@ export function keepIndexed(index: SearchIndex, log: Logger): () => void {
   }
 
   index.onWaiting = work;
-  // The last host may have left some.
+  // The last host may have left items unindexed.
   void work();
   return () => {
     state = "stopped";

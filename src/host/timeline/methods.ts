@@ -7,7 +7,7 @@ import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
 export function timelineMethods({ chats, journal, agents }: Services) {
-  /** Read through the chat, which adds the text that is still streaming. */
+  /** The page is read through the chat, which adds the text that is still streaming. */
   function pageAfter(chat: LiveChat, after: number) {
     const { last, hasNewer } = journal.timeline.reachAfter(chat.state.id, after);
     return { items: chat.page(last + 1).items.filter(({ position }) => position > after), hasNewer };
@@ -53,7 +53,7 @@ export function timelineMethods({ chats, journal, agents }: Services) {
       // An agent that ended while no host ran has left its last calls in its transcript alone.
       if (chat.state.failure?.cause === "interrupted" && !keepsAwake(chat.state)) {
         const { sessions } = agents.get(chat.state.agent);
-        // If that is gone, the next prompt says so.
+        // If the transcript is gone, the next prompt says so.
         if (!sessions.replayed) await catchUp(chat, sessions, journal.timeline).catch(() => {});
       }
       return journal.ledger.page(chat.state.id, params.before);

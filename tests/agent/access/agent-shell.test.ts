@@ -1,4 +1,8 @@
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
+import { WIRE_VERSION } from "../../../src/protocol/wire.ts";
+import { agentToken } from "../../support/agent-token.ts";
 import { REINS } from "../../support/cli.ts";
 import { ownWorld, sharedWorld } from "../../support/world.ts";
 
@@ -45,6 +49,42 @@ test("an agent's shell drives and creates chats no wider than its own", async ()
   expect(await peer.reply()).toBe("hello");
 });
 
+test("an agent is known by its run's token, and is no person once its chat has been deleted", async () => {
+  const [agent, peer] = [await world.newChat({ prompt: "say hi" }), await world.newChat()];
+  const wider = await world.newChat({ mode: "full" });
+  const token = await agentToken(world, agent);
+  const widen = async (env) => (await world.reinsWith({ env }, "mode", peer.id, "full")).stderr;
+  const open = await world.connect({ agent: { token } });
+  await open.call("chat/rename", { chat: peer.id, title: "Renamed" });
+
+  const borrowing = await world.reinsWith({ env: { REINS_CHAT: wider.id, REINS_RUN: token } }, "send", wider.id, "hi");
+  expect(borrowing.stderr).toContain("an agent in Ask");
+  expect(await widen({ REINS_CHAT: wider.id })).toContain("can only read");
+  expect(JSON.stringify([await agent.idle(), await agent.items()])).not.toContain(token);
+
+  await world.client.call("chat/delete", { chat: agent.id });
+  expect(await widen({ REINS_CHAT: agent.id, REINS_RUN: token })).toContain("can only read");
+  expect(await widen({ REINS_RUN: token })).toContain("can only read");
+  await expect(open.call("chat/rename", { chat: peer.id, title: "Again" })).rejects.toThrow("can only read");
+  expect(await open.call("chat/get", { chat: peer.id })).toMatchObject({ mode: "ask", title: "Renamed" });
+});
+
+test("a local connection does nothing before its hello, and a second hello does not make an agent a person", async () => {
+  const socket = connect(world.paths.socket);
+  const lines = createInterface({ input: socket })[Symbol.asyncIterator]();
+  const errorFor = async (method, params) => {
+    socket.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
+    return JSON.parse((await lines.next()).value).error?.message;
+  };
+  expect(await errorFor("device/list")).toContain("host/hello first");
+  expect(await errorFor("host/hello", { wire: WIRE_VERSION + 1 })).toContain("another release");
+  expect(await errorFor("device/list")).toContain("host/hello first");
+  expect(await errorFor("host/hello", { wire: WIRE_VERSION, insideChat: "any" })).toBeUndefined();
+  expect(await errorFor("host/hello", { wire: WIRE_VERSION })).toBeUndefined();
+  expect(await errorFor("device/list")).toContain("Only a person");
+  socket.destroy();
+});
+
 test("a host started from another agent's shell gives its chats sessions of their own", async () => {
   const dumpEnvironment = `run "${process.execPath}" -p "JSON.stringify(process.env)" > env.json`;
   const outer = await world.newChat({ mode: "full", prompt: dumpEnvironment });
@@ -54,7 +94,7 @@ test("a host started from another agent's shell gives its chats sessions of thei
 
   // All that a real agent's shell holds, except what marks it as a chat of this host.
   const inner = await ownWorld({ host: false });
-  await inner.startHost({ ...shell, REINS_CHAT: undefined, REINS_HOME: inner.env.REINS_HOME });
+  await inner.startHost({ ...shell, REINS_CHAT: undefined, REINS_RUN: undefined, REINS_HOME: inner.env.REINS_HOME });
   const chat = await inner.newChat({ mode: "full", prompt: dumpEnvironment });
 
   expect((await chat.idle()).agentSessionId).not.toBe(outerSession);

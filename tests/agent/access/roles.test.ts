@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { METHODS } from "../../../src/protocol/methods.ts";
 import { WIRE_VERSION } from "../../../src/protocol/wire.ts";
+import { connectAsAgent } from "../../support/agent-token.ts";
 import { pairDevice } from "../../support/devices.ts";
 import { outsideSession } from "../../support/outside.ts";
 import { until } from "../../support/until.ts";
@@ -8,7 +9,7 @@ import { sharedWorld } from "../../support/world.ts";
 
 const world = sharedWorld();
 
-const EVERYONE = "watch approve full shell agent";
+const EVERYONE = "watch approve full shell agent chatless";
 const DEVICES = "watch approve full";
 const DRIVERS = "approve full shell agent";
 const ANSWERERS = "approve full shell";
@@ -109,7 +110,8 @@ test("every method admits exactly whom it should", async () => {
     approve: await pairDevice(world, { role: "approve" }),
     full: await pairDevice(world, { role: "full" }),
     shell: world.client,
-    agent: await world.connect({ insideChat: (await world.newChat()).id }),
+    agent: await connectAsAgent(world, await world.newChat({ prompt: "say hi" })),
+    chatless: await world.connect({ agent: { token: crypto.randomUUID() } }),
   };
   const admitted = {};
   for (const method of Object.keys(METHODS)) {
@@ -125,10 +127,25 @@ test("every method admits exactly whom it should", async () => {
   expect(admitted).toEqual(ADMITTED);
 });
 
+test("no method lets an agent drive a wider chat", async () => {
+  const agent = await connectAsAgent(world, await world.newChat({ prompt: "say hi" }));
+  const wider = await world.newChat({ mode: "full" });
+  const values = { chat: wider.id, mode: "ask", archived: true };
+  const naming = Object.entries(METHODS).filter(
+    ([name, { params }]) => "chat" in params.shape && ADMITTED[name] === DRIVERS,
+  );
+  expect(naming.length).toBeGreaterThan(15);
+  for (const [method, { params }] of naming) {
+    const required = Object.keys(params.shape).filter((name) => !params.shape[name].safeParse(undefined).success);
+    const sent = Object.fromEntries(required.map((name) => [name, values[name] ?? "x"]));
+    await expect(agent.call(method, sent), method).rejects.toMatchObject(forbidden("chat in Full access"));
+  }
+});
+
 test("a device that watches can't pass for an agent, which may drive", async () => {
   const chat = await world.newChat();
   const watcher = await pairDevice(world, { role: "watch" });
-  await refuses(watcher.call("host/hello", { wire: WIRE_VERSION, insideChat: chat.id }));
+  await refuses(watcher.call("host/hello", { wire: WIRE_VERSION, agent: {} }));
   await refuses(watcher.call("chat/send", { chat: chat.id, prompt: "say hi" }), "Watch role");
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readLedger } from "../../../src/client/ledger.ts";
 import { writeFiles } from "../../../src/demo/repository.ts";
+import { connectAsAgent } from "../../support/agent-token.ts";
 import { saved, transcriptText } from "../../support/outside.ts";
 import { controlledTime } from "../../support/time-control.ts";
 import { until } from "../../support/until.ts";
@@ -25,7 +26,7 @@ test("access runs out in the middle of a turn, and the chats that came of it hav
   await chat.send(`${WAIT} ;; run touch late`);
   await began(chat);
 
-  const shell = await world.connect({ insideChat: chat.id });
+  const shell = await connectAsAgent(world, chat);
   const lasting = await world.newChat({ mode: "full", cwd: chat.cwd });
   await expect(shell.call("chat/send", { chat: lasting.id, prompt: "say hi" })).rejects.toThrow(/time limit/);
   const { timeLimits } = await chat.state();
