@@ -64,6 +64,13 @@ program.createCommand = (name) => new Subcommand(name);
  * Adds the command that `commands/NAME.ts` carries out. That file is loaded only when it is needed, and its `run`
  * gets the arguments and then the options.
  */
+function withUndoSelection(command: Command): Command {
+  return command
+    .option("--pick <FILE>", "also undo this flagged file; may be repeated", collect)
+    .addOption(new Option("--pick-all", "also undo every flagged file").conflicts("pick"))
+    .option("--skip <FILE>", "leave this file as it is; may be repeated", collect);
+}
+
 function command(usage: string, summary: string, options: { hidden?: boolean } = {}): Command {
   const added = program.command(usage, options).description(summary).option("--json", JSON_HELP);
   return added.action(async (...args) => {
@@ -202,11 +209,12 @@ program.commandsGroup("Changes:");
 command("diff <CHAT> [ITEM]", "show the files that the chat changed, or the turn of ITEM")
   .option("--stat", "only list the files")
   .option("--turns", "list the turns that changed files");
-command("undo <CHAT> [ITEM]", "preview and reverse a turn's file changes; the last turn's by default")
+withUndoSelection(
+  command("undo <CHAT> [ITEM]", "preview and reverse a turn's file changes; the last turn's by default"),
+).option("--yes", "do it without asking");
+command("redo <CHAT> [ITEM]", "bring back what an undo took away")
   .option("--yes", "do it without asking")
-  .option("--pick <FILE>", "also undo this flagged file; may be repeated", collect)
-  .addOption(new Option("--pick-all", "also undo every flagged file").conflicts("pick"));
-command("redo <CHAT> [ITEM]", "bring back what an undo took away").option("--yes", "do it without asking");
+  .option("--skip <FILE>", "leave this file as it is; may be repeated", collect);
 command("commit <CHAT> [FILES...]", "commit the files that the chat changed, or some of them").requiredOption(
   "-m, --message <TEXT>",
   "the commit message",
@@ -229,9 +237,11 @@ command("fork <CHAT>", "copy a chat into a new one")
   .option("--worktree", "work in a new git worktree and branch, with a copy of what is not committed")
   .option("--agent <AGENT>", AGENT_HELP)
   .option("--mode <MODE>", MODE_HELP, toMode);
-command("rewind <CHAT> <ITEM> [PROMPT]", "go back to just before the prompt ITEM, and send PROMPT in its place").option(
-  "--undo",
-  "also undo the file changes of those turns",
+withUndoSelection(
+  command(
+    "rewind <CHAT> <ITEM> [PROMPT]",
+    "go back to just before the prompt ITEM, and send PROMPT in its place",
+  ).option("--undo", "also undo the file changes of those turns"),
 );
 command("sessions", "list the agent sessions that were started outside Reins").option(
   "--cwd <DIR>",

@@ -1,27 +1,92 @@
 import { expect, test } from "vitest";
 import { cameAfter, doubtAbout, join, overall } from "./attribution.ts";
+import { shellWrites } from "./shell-writes.ts";
 
 const version = (id) => ({ id, mode: "100644" });
 const change = (before, after, more = {}) => ({ path: "a", before: version(before), after: version(after), ...more });
 const COMMAND = {};
+const run = (label, firstWrite?) => ({
+  label,
+  shell: { ...shellWrites(label, "/p"), firstWrites: new Map(firstWrite ? [["/p/a", firstWrite]] : []) },
+});
+const doubtOf = (interval, { changedAt = 1_000, removed = [], ...more } = {}) => {
+  const whole = {
+    own: [],
+    others: [],
+    unwatched: false,
+    switchedBranch: false,
+    removed: new Set(removed),
+    ...interval,
+  };
+  return doubtAbout(change("1", "2", more), "/p/a", whole, changedAt).doubt;
+};
 
 test.each([
-  [{ own: [COMMAND] }, undefined],
+  [{ own: [COMMAND] }, "command"],
   [{ own: [{ path: "a" }] }, undefined],
+  [{ own: [{ path: "a", wroteNothing: true }] }, "between"],
   [{ own: [{ path: "b" }] }, "between"],
   [{}, "between"],
   [{ own: [{ path: "a" }], others: [COMMAND] }, "shared"],
   [{ own: [COMMAND], others: [{ path: "a" }] }, "shared"],
-  [{ own: [COMMAND], others: [{ path: "b" }] }, undefined],
+  [{ own: [{ path: "a" }], others: [{ path: "b" }] }, undefined],
   [{ own: [COMMAND], unwatched: true }, "unwatched"],
   [{ own: [COMMAND], switchedBranch: true }, "branch"],
 ])("a change during %j has the doubt %s", (interval, doubt) => {
-  expect(doubtAbout("a", { own: [], others: [], unwatched: false, switchedBranch: false, ...interval })).toBe(doubt);
+  expect(doubtOf(interval)).toBe(doubt);
+});
+
+test.each([
+  ["sed -i 's/x;y/$z/' a", undefined],
+  ["sed -i.bak s/x$/y/ ./a b 2>&1", undefined],
+  ["cd sub && perl -pi -e s/x/y/ ../a", undefined],
+  ["sed -i s/x/y/ *", undefined],
+  ['echo "git pull" >> "/p/a"', undefined],
+  ["printf x | tee -a b a", undefined],
+  ["cat > a <<'EOF'\nnpm test $(x)\nEOF\ngit add a", undefined],
+  ["npx prettier --write a", undefined],
+  ["cat a", "command"],
+  ["sed -n 1p a", "command"],
+  ["npx vitest run a", "command"],
+  ["npx prettier --check a", "command"],
+  ["echo '> a' # > a", "command"],
+  ["cat > b <<EOF\nrm a\nEOF", "command"],
+  ["cd sub; sed -i s/x/y/ a", "command"],
+  ["sed -i s/x/y/ ~/a a.js", "command"],
+  ["npm test; sed -i s/x/y/ a", "command"],
+  ["echo $(cat .env) > a", "command"],
+  ["cat .env >> a && rm .env", "command"],
+  ["cat < .env > a", "command"],
+  ["mv .env a && sed -i s/x/y/ a", "command"],
+  ["sed -i s/x/y/ a; cp /mnt/b a", "command"],
+  ["git stash pop && sed -i s/x/y/ a", "git"],
+  ["sed -i s/x/y/ a; git -C . pull", "git"],
+  ["git checkout main -- a", "git"],
+])("a change of a file during %j has the doubt %s", (command, doubt) => {
+  expect(doubtOf({ own: [run(command)] })).toBe(doubt);
+});
+
+test("a long command owns a file that it names only if nothing wrote to that later", () => {
+  const command = "sed -i s/x/y/ a && npm test";
+  expect([1_000, 500, undefined].map((first) => doubtOf({ own: [run(command, first)] }))).toEqual([
+    undefined,
+    "command",
+    "command",
+  ]);
+});
+
+test("a file that appears is a command's only if it moved a recorded file there", () => {
+  const appearing = (command, removed) => doubtOf({ own: [run(command)] }, { before: null, removed });
+  expect(appearing("echo x > a", [])).toBe("appeared");
+  expect(appearing("mv b a", [])).toBe("appeared");
+  expect(appearing("git mv b a", ["/p/b"])).toBeUndefined();
+  expect(appearing("mv sub/a .", ["/p/sub/a"])).toBeUndefined();
+  expect(appearing("mv b a; mv .env a", ["/p/b"])).toBe("appeared");
 });
 
 test("what is written between a call's end and its snapshot is not the call's", () => {
-  const interval = { own: [{ endedAt: 100 }], others: [] };
-  expect([100, 101].map((changedAt) => doubtAbout("a", interval, changedAt))).toEqual([undefined, "between"]);
+  const interval = { own: [{ path: "a", endedAt: 100 }], others: [] };
+  expect([100, 101].map((changedAt) => doubtOf(interval, { changedAt }))).toEqual([undefined, "between"]);
   const late = { changedAt: 101, bornAt: 101 };
   // The call may have changed it too, so it is flagged and not dropped.
   expect(cameAfter(100, change("1", "2"), interval, late)).toBe(false);

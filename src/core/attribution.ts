@@ -1,37 +1,104 @@
 import type { Doubt } from "../protocol/changes.ts";
+import { below, type ShellWrites } from "./shell-writes.ts";
+
+/** Writes to one file that come this close together count as one. */
+export const ONE_WRITE_MS = 100;
 
 /** A file's bytes, by their id in the snapshot store, and its git mode. `null` is no file. */
 export type Version = { id: string; mode: string; permissions?: number } | null;
 
 export const MODES = { file: "100644", executable: "100755", link: "120000", notKept: "160000" } as const;
 
-/** `path` holds the name's bytes, one to a character, as a name need not be UTF-8. */
-export type Change = { path: string; before: Version; after: Version; doubt?: Doubt };
+export type Change = {
+  /** Holds the name's bytes, one to a character, as a name need not be UTF-8. */
+  path: string;
+  before: Version;
+  after: Version;
+  doubt?: Doubt;
+  /** The command that was running when a doubtful change was made. */
+  command?: string;
+  /** The outermost folder that was made for this new file. */
+  newFolder?: string;
+};
 
-/** What a turn did to a file. While that is undone, `undo` is what the undo did. `cutShort` if the file may be either way. */
-export type TurnChange = Change & { undo?: { before: Version; after: Version; cutShort?: boolean } };
+/** What an undo did to a file. With `cutShort`, the file may be either way. */
+export type Undo = Pick<Change, "before" | "after" | "newFolder"> & { cutShort?: boolean };
 
-/** A call that can change files. One with a `path` changes that file alone. */
-export type Call = { path?: string; endedAt?: number };
+/** What a turn did to a file. It has an `undo` for as long as it is undone. */
+export type TurnChange = Change & { undo?: Undo };
+
+/** A call that can change files. */
+export type Call = {
+  /** An edit call changes this file alone. */
+  path?: string;
+  startedAt?: number;
+  endedAt?: number;
+  /** It was refused, or it is an edit that failed. */
+  wroteNothing?: boolean;
+  /** How the call is named to a person. */
+  label?: string;
+  /** `firstWrites` has the time at which each target of a long command was first seen to change. */
+  shell?: ShellWrites & { firstWrites: ReadonlyMap<string, number> };
+};
 
 /** When a file was last written, and when it came to be. Both are 0 if that is not known. */
 export type Times = { changedAt: number; bornAt: number };
 
 /** What went on between two snapshots, as one turn sees it. */
-export type Interval = { own: Call[]; others: Call[]; unwatched: boolean; switchedBranch: boolean };
+export type Interval = {
+  own: Call[];
+  others: Call[];
+  unwatched: boolean;
+  switchedBranch: boolean;
+  /** The absolute names of the recorded files that went away. */
+  removed: ReadonlySet<string>;
+};
 
-/** Why a change of the file at `path` may not be the turn's own, if it may not. */
+/** Says why a change may not be the turn's own, or nothing if it provably is. `file` is its absolute name. */
 export function doubtAbout(
-  path: string,
-  { own, others, unwatched, switchedBranch }: Interval,
+  change: Change,
+  file: string,
+  { own, others, unwatched, switchedBranch, removed }: Interval,
   changedAt = 0,
-): Doubt | undefined {
-  const couldHave = (call: Call) => call.path === undefined || call.path === path;
-  if (others.some(couldHave)) return "shared";
-  if (unwatched) return "unwatched";
+): Pick<Change, "doubt" | "command"> {
+  const couldHave = (call: Call) => call.path === undefined || call.path === change.path;
   // A snapshot comes a moment after its call, and someone may be quicker.
-  if (!own.some((call) => couldHave(call) && changedAt <= (call.endedAt ?? changedAt))) return "between";
-  return switchedBranch ? "branch" : undefined;
+  const suspects = own.filter(
+    (call) => couldHave(call) && !call.wroteNothing && changedAt <= (call.endedAt ?? changedAt),
+  );
+  const during = (doubt: Doubt, call = suspects.find(({ label }) => label)) => ({ doubt, command: call?.label });
+  if (change.doubt) return during(change.doubt);
+  if (others.some(couldHave)) return { doubt: "shared" };
+  if (unwatched) return { doubt: "unwatched" };
+  if (!suspects.length) return { doubt: "between" };
+  if (switchedBranch) return during("branch");
+  const git = own.find(({ shell }) => shell?.usesGit);
+  if (git) return during("git", git);
+
+  // A move loses nothing only if undo can put the same file back where it came from.
+  const arrivals = own.flatMap(({ shell }) => shell?.arrivals ?? []).filter(({ to }) => below(to, file) !== undefined);
+  const isMoved = arrivals.some(
+    ({ from, to }) => from && sourcesOf(from, below(to, file) ?? "").some((source) => removed.has(source)),
+  );
+  const isOverwritten = arrivals.some(({ from, to }) => to === file && !(from && removed.has(from)));
+  if (change.after && (isOverwritten || (arrivals.length && !isMoved)))
+    return during(change.before ? "command" : "appeared");
+  if (suspects.some(({ path }) => path !== undefined)) return {};
+  if (!change.before && !isMoved) return during("appeared");
+  return suspects.some((call) => wrote(call, change, file, changedAt)) ? {} : during("command");
+}
+
+/** Where a file at `rest` below a move's destination was before: the source took that name, or went into that folder. */
+function sourcesOf(from: string, rest: string): string[] {
+  const name = from.slice(from.lastIndexOf("/"));
+  return [from + rest, ...(`${rest}/`.startsWith(`${name}/`) ? [from + rest.slice(name.length)] : [])];
+}
+
+/** Whether the command names the file as one that it changes, and nobody had the time to change it too. */
+function wrote({ shell }: Call, { after }: Change, file: string, changedAt: number): boolean {
+  if (!shell?.targets.some((target) => below(target, file) !== undefined)) return false;
+  if (shell.isBrief || !after) return true;
+  return changedAt > 0 && changedAt <= (shell.firstWrites.get(file) ?? 0) + ONE_WRITE_MS;
 }
 
 /** Whether a change that a turn's last snapshots saw was made only once the turn had ended. */
@@ -47,7 +114,9 @@ export function isSame(one: Version, other: Version): boolean {
 export function join(earlier: Change | undefined, later: Change, gap: Doubt): Change {
   if (!earlier) return later;
   const doubt = earlier.doubt ?? later.doubt ?? (isSame(earlier.after, later.before) ? undefined : gap);
-  return { path: later.path, before: earlier.before, after: later.after, ...(doubt && { doubt }) };
+  const { command } = earlier.doubt ? earlier : later;
+  const newFolder = earlier.newFolder ?? later.newFolder;
+  return { path: later.path, before: earlier.before, after: later.after, doubt, command, newFolder };
 }
 
 export function hasEffect({ before, after }: Change): boolean {

@@ -40,19 +40,19 @@ export class ChangeLog {
   /** With `all`, also those that the turn has changed back. */
   files(chat: string, turn: string, all = false): TurnChange[] {
     const sql = "SELECT body FROM changed_files WHERE chat = ? AND turn = ? AND (effective OR ?) ORDER BY path";
-    return this.#db.all<{ body: string }>(sql, chat, turn, Number(all)).map(({ body }) => JSON.parse(body));
+    return this.#db.all<{ body: string }>(sql, chat, turn, Number(all)).map(({ body }) => parseChange(body));
   }
 
   file(chat: string, turn: string, path: string): TurnChange | undefined {
     const sql = "SELECT body FROM changed_files WHERE chat = ? AND turn = ? AND path = ?";
     const row = this.#db.get<{ body: string }>(sql, chat, turn, path);
-    return row && JSON.parse(row.body);
+    return row && parseChange(row.body);
   }
 
   writeFiles(chat: string, changes: { turn: string; change: TurnChange }[], durable: boolean): void {
     this.#db.transaction(() => {
       for (const { turn, change } of changes) {
-        const values = [change.path, Number(hasEffect(change)), JSON.stringify(change)];
+        const values = [change.path, Number(hasEffect(change)), JSON.stringify({ ...change, checked: true })];
         this.#db.run("INSERT OR REPLACE INTO changed_files VALUES (?, ?, ?, ?, ?)", chat, turn, ...values);
       }
     }, durable);
@@ -74,4 +74,10 @@ export class ChangeLog {
     const sql = "SELECT text FROM agent_notes WHERE chat = ? AND prompt IS ? ORDER BY rowid";
     return this.#db.all<{ text: string }>(sql, chat, prompt).map(({ text }) => JSON.parse(text));
   }
+}
+
+/** A row that is not `checked` was written when all that changed during a command counted as the turn's. */
+function parseChange(body: string): TurnChange {
+  const { checked, ...change } = JSON.parse(body);
+  return checked ? change : { doubt: "unproven", ...change };
 }

@@ -1,7 +1,12 @@
 /** Why a change that was made during a turn may not be that turn's. */
-export type Doubt = "between" | "shared" | "unwatched" | "branch" | "existed";
+export type Doubt =
+  "command" | "appeared" | "git" | "between" | "shared" | "unwatched" | "branch" | "existed" | "unproven";
 
 export const DOUBTS: Record<Doubt, string> = {
+  command: "Changed while a command ran, perhaps by someone else",
+  appeared: "Appeared while a command ran",
+  git: "Changed while git was bringing in content",
+  unproven: "Recorded by an earlier Reins, which did not check who changed it",
   between: "Changed outside this chat's tool calls",
   shared: "Changed while another chat ran a tool in this folder",
   unwatched: "Changed while Reins could not watch the agent's calls",
@@ -47,9 +52,14 @@ export type Changes = {
 /** Hunks, with no header. */
 export type FilePatch = { patch: string; clipped: boolean };
 
+/** Which files an undo takes besides those that are provably the turn's, and which it leaves. `skip` wins. */
+export type UndoSelection = { pick?: string[]; pickAll?: boolean; skip?: string[] };
+
 export type UndoFile = Pick<ChangedFile, "path" | "from" | "doubt"> & {
-  /** `merge` keeps what was changed since. `flagged` is left alone unless picked, and `conflict` always. */
-  action: "restore" | "remove" | "merge" | "flagged" | "conflict" | "none";
+  /** `merge` keeps what was changed since. `flagged` is left alone unless picked, and `skipped` and `conflict` always. */
+  action: "restore" | "remove" | "merge" | "flagged" | "skipped" | "conflict" | "none";
+  /** The command that was running when a file with a `doubt` changed. */
+  command?: string;
   /** For a conflict: its cause, and what has changed in the file since. */
   reason?: string;
   patch?: string;
@@ -64,6 +74,8 @@ export type UndoPlan = {
   /** How many files are written or removed, and how many are in conflict. */
   writes: number;
   conflicts: number;
+  /** How many files are left because they are flagged or skipped. */
+  left: number;
   incomplete: boolean;
   digest: string;
 };
@@ -95,6 +107,37 @@ export const CHANGE_LIMITS = {
   listedFiles: 2_000,
   shownBytes: 500_000,
 } as const;
+
+export function isWritten({ action }: UndoFile): boolean {
+  return action === "restore" || action === "remove" || action === "merge";
+}
+
+/** Says how much of a turn is undone, if any of it is. */
+export function undoneLabel({ files, undone, cutShort }: ChangedTurn): "undone" | "partly undone" | undefined {
+  if (!undone) return undefined;
+  return undone - cutShort < files ? "partly undone" : "undone";
+}
+
+/** Says what an undo or a redo did, and what it left. */
+export function undoOutcome({ writes, conflicts, left }: UndoPlan, redo?: boolean): string {
+  const rest = [left && `${countFiles(left)} not included`, conflicts && `${countFiles(conflicts)} in conflict`].filter(
+    Boolean,
+  );
+  return `${redo ? "Redid" : "Undid"} the changes to ${countFiles(writes)}.${rest.length ? ` Left alone: ${rest.join(", ")}.` : ""}`;
+}
+
+/** Sorts a plan's files into the turn's own, which come first under no heading, and the rest by command or by doubt. */
+export function undoGroups(files: UndoFile[]): { command?: string; doubt?: Doubt; files: UndoFile[] }[] {
+  const groups = new Map<string, ReturnType<typeof undoGroups>[number]>([["", { files: [] }]]);
+  for (const file of files) {
+    const { command, doubt } = file;
+    const key = doubt ? (command ? `$ ${command}` : doubt) : "";
+    const group = groups.get(key) ?? { command, doubt, files: [] };
+    groups.set(key, group);
+    group.files.push(file);
+  }
+  return [...groups.values()].filter((group) => group.files.length);
+}
 
 export function countFiles(count: number): string {
   return `${count.toLocaleString("en")} ${count === 1 ? "file" : "files"}`;

@@ -69,8 +69,11 @@ const answer = z.discriminatedUnion("type", [
 
 const paths = z.array(path.regex(/^[^\0]*$/)).max(10_000);
 
-/** `turn` is a prompt, or any item of its turn; without it, the last turn. `pick` names flagged files that go too. */
-const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), pick: paths.optional() };
+/** `pick` names flagged files that go too, or `pickAll` all of them. `skip` names files that stay. */
+const undoSelection = { pick: paths.optional(), pickAll: z.boolean().optional(), skip: paths.optional() };
+
+/** `turn` is a prompt, or any item of its turn; without it, the last turn. */
+const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ...undoSelection };
 
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
@@ -246,7 +249,7 @@ export const METHODS = {
     prompt: message.optional(),
     attachments,
     /** Also undoes the file changes of those turns. */
-    undo: z.strictObject({ pick: paths.optional(), expect: name.optional() }).optional(),
+    undo: z.strictObject({ ...undoSelection, expect: name.optional() }).optional(),
   }),
   /** The items that the rewind notice `item` stands for. */
   "chat/abandoned": method<Page>("read")({ chat, item: name, before: count.optional() }),

@@ -3,12 +3,13 @@ import { accessSync, constants, lstatSync, readdirSync, type Stats } from "node:
 import { readFile, readlink } from "node:fs/promises";
 import { MODES, type Version } from "../core/attribution.ts";
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
-import { onDisk, parentsOf } from "./git.ts";
+import { onDisk, parentsOf, shown } from "./git.ts";
 
 /** One look at a folder, which follows no link. Synchronous, as that is several times faster for many files. */
 export class Disk {
   readonly #folder: string;
   readonly #parents = new Map<string, Stats | undefined>();
+  readonly #names = new Map<string, Set<string>>();
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -16,6 +17,16 @@ export class Disk {
 
   stat(path: string): Stats | undefined {
     return this.obstacle(path) ? undefined : this.#lstat(path);
+  }
+
+  /** Whether each folder on the way lists the name in just this spelling. A disk that ignores case finds others too. */
+  hasExactly(path: string): boolean {
+    return [...parentsOf(path), path].every((each) => {
+      const slash = each.lastIndexOf("/");
+      const folder = each.slice(0, slash + 1);
+      if (!this.#names.has(folder)) this.#names.set(folder, new Set(this.#list(folder)));
+      return this.#names.get(folder)?.has(each.slice(slash + 1));
+    });
   }
 
   /** A file or a link that stands where this path needs a folder. */
@@ -51,6 +62,14 @@ export class Disk {
     }
   }
 
+  #list(folder: string): string[] {
+    try {
+      return readdirSync(onDisk(this.#folder, folder), "latin1");
+    } catch {
+      return [];
+    }
+  }
+
   #lstat(path: string): Stats | undefined {
     try {
       return lstatSync(onDisk(this.#folder, path), { throwIfNoEntry: false });
@@ -58,6 +77,11 @@ export class Disk {
       return undefined;
     }
   }
+}
+
+/** Gives the same text for names that a disk which ignores case and Unicode form takes for one. */
+export function folded(path: string): string {
+  return shown(path).normalize().toLowerCase();
 }
 
 /** Differs once the file has been written to or replaced. */

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { renameSync, type Stats, unlinkSync } from "node:fs";
 import { chmod, mkdir, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { type Change, isSame, MODES, type Version } from "../core/attribution.ts";
-import type { UndoFile } from "../protocol/changes.ts";
+import type { ChangedFile, UndoFile } from "../protocol/changes.ts";
 import { messageOf } from "../protocol/refusal.ts";
 import { describe, patchOf } from "./diffs.ts";
-import { Disk, stampOf, standIn } from "./disk.ts";
+import { Disk, folded, stampOf, standIn } from "./disk.ts";
 import { onDisk, parentsOf } from "./git.ts";
 import type { Store } from "./store.ts";
 
@@ -15,11 +15,15 @@ const CONFLICT_PATCHES = 50;
 const TEMPORARY = ".reins-restoring";
 const BATCH_BYTES = 32 * 2 ** 20;
 
-/** Taking back `change` turns the file from `before` into `after`. */
-export type FileWrite<Given> = { change: Given; before: Version; after: Version };
+/** Taking back `change` turns the file from `before` into `after`. `newFolder` has to be made for that. */
+export type FileWrite<Given> = { change: Given; before: Version; after: Version; newFolder?: string };
+
+/** Says why a file is to be left alone, if it is. */
+export type Exclusion = (file: ChangedFile) => "flagged" | "skipped" | undefined;
 
 type Conflict = Pick<UndoFile, "reason" | "patch">;
-type Seen = { version: Version; stats: Stats | undefined };
+/** `twin` is the same name in another case, under which the disk has a file that would be overwritten. */
+type Seen = { version: Version; stats: Stats | undefined; twin?: string };
 
 /** Works out how to take changes back from a folder as it is now, and then does exactly that. */
 export class Reversal<Given extends Change> {
@@ -33,6 +37,8 @@ export class Reversal<Given extends Change> {
   readonly #planned = new Map<string, Version>();
   /** The old name of each renamed file, by its new one. */
   readonly #oldNames = new Map<string, string>();
+  /** All the names in the plan, by their folded form. */
+  readonly #spellings = new Map<string, string[]>();
   #patches = 0;
 
   constructor(store: Store, folder: string) {
@@ -42,7 +48,9 @@ export class Reversal<Given extends Change> {
   }
 
   /** Adds one turn's changes. Of several turns, the last one to have happened comes first. */
-  async plan(changes: Given[], picked: ReadonlySet<string>): Promise<void> {
+  async plan(changes: Given[], exclusion: Exclusion): Promise<void> {
+    for (const { path } of changes)
+      this.#spellings.set(folded(path), [...(this.#spellings.get(folded(path)) ?? []), path]);
     const described = await describe(this.#store, changes);
     // What goes away comes first, as it may make room for the rest.
     const order = ({ file }: (typeof described)[number]) => Number(file.status !== "added");
@@ -52,15 +60,17 @@ export class Reversal<Given extends Change> {
       const outcomes = await Promise.all(parts.map((part) => this.#reverse(part, leaving)));
       const conflict = outcomes.find((outcome): outcome is Conflict => !("change" in outcome));
       const steps = outcomes.filter((outcome) => "change" in outcome);
+      const excluded = exclusion(file);
+      const command = parts.findLast((part) => part.doubt)?.command;
       let action: UndoFile["action"];
       // Half of a rename would lose the file, or double it.
-      if (conflict) action = "conflict";
+      if (conflict) action = excluded === "skipped" ? excluded : "conflict";
       else if (steps.every(({ before, after }) => isSame(before, after))) action = "none";
-      else if (doubt && !picked.has(path)) action = "flagged";
+      else if (excluded) action = excluded;
       else if (steps.some(({ change, after }) => !isSame(after, change.before))) action = "merge";
       else action = file.status === "added" ? "remove" : "restore";
-      this.files.push({ path, from, doubt, action, ...conflict });
-      if (action === "conflict" || action === "flagged") continue;
+      this.files.push({ path, from, doubt, command, action, ...conflict });
+      if (conflict || action === excluded) continue;
       const [old, renamed] = parts;
       if (old && renamed) this.#oldNames.set(renamed.path, old.path);
       this.steps.push(...steps);
@@ -88,9 +98,14 @@ export class Reversal<Given extends Change> {
     }
     const files = new Set(contents.map(({ path }) => path));
     const folders = new Set([...files].flatMap(parentsOf));
-    const isInTheWay = (path: string) => folders.has(path) || parentsOf(path).some((parent) => files.has(parent));
+    const twins = new Set([...files].flatMap((path) => this.#seen.get(path)?.twin ?? []));
+    const isInTheWay = (path: string) =>
+      folders.has(path) || twins.has(path) || parentsOf(path).some((parent) => files.has(parent));
     const removals = writes.flatMap(([path, version]) => (version ? [] : [path]));
-    for (const path of removals.filter(isInTheWay)) await attempt(path, this.#remove(path));
+    // A folder that was there before stays, even if it is empty, unless a file or another spelling needs its place.
+    const disposable = new Set([...files, ...this.steps.flatMap(({ change }) => change.newFolder ?? [])]);
+    for (const folder of [...twins].flatMap(parentsOf)) if (!folders.has(folder)) disposable.add(folder);
+    for (const path of removals.filter(isInTheWay)) await attempt(path, this.#remove(path, disposable));
     for (let start = 0, end = 0; start < contents.length; start = end) {
       for (let bytes = 0; end < contents.length && bytes < BATCH_BYTES; end++) bytes += sizes[end] ?? 0;
       const batch = contents.slice(start, end);
@@ -102,7 +117,7 @@ export class Reversal<Given extends Change> {
     for (const path of removals.filter((each) => !isInTheWay(each))) {
       const reason = failed.get(this.#oldNames.get(path) ?? "");
       if (reason) failed.set(path, reason);
-      else await attempt(path, this.#remove(path));
+      else await attempt(path, this.#remove(path, disposable));
     }
     return failed;
   }
@@ -116,7 +131,8 @@ export class Reversal<Given extends Change> {
     const seen = await this.#see(change);
     const planned = this.#planned.get(path);
     const now = planned === undefined ? seen.version : planned;
-    const step = (after: Version) => ({ change, before: now, after });
+    const newFolder = now ? undefined : parentsOf(path).find((parent) => !this.#disk.stat(parent)?.isDirectory());
+    const step = (after: Version) => ({ change, before: now, after, newFolder });
     if (isSame(now, wanted)) return step(now);
     if ([now, wanted, left].some((version) => version?.mode === MODES.notKept)) {
       return { reason: "It is over 20 MB or can't be read, so Reins keeps no copy of it." };
@@ -140,9 +156,9 @@ export class Reversal<Given extends Change> {
     return { reason, patch: (await patchOf(this.#store, left, now, CONFLICT_PATCH_BYTES)).patch };
   }
 
-  #isBlocked(path: string, { stats }: Seen, leaving: string[]): boolean {
+  #isBlocked(path: string, { stats, twin }: Seen, leaving: string[]): boolean {
     const goes = (other: string) => this.#planned.get(other) === null || leaving.includes(other);
-    const obstacle = this.#disk.obstacle(path);
+    const obstacle = twin ?? this.#disk.obstacle(path);
     if (obstacle) return !goes(obstacle);
     return !!stats?.isDirectory() && !this.#disk.everyLeaf(path, goes);
   }
@@ -151,8 +167,10 @@ export class Reversal<Given extends Change> {
   async #see({ path, before, after }: Given): Promise<Seen> {
     const known = this.#seen.get(path);
     if (known) return known;
-    const stats = this.#disk.stat(path);
-    const seen: Seen = { stats, version: null };
+    const found = this.#disk.stat(path);
+    const twin = found && this.#twinOf(path);
+    const stats = twin ? undefined : found;
+    const seen: Seen = { stats, version: null, twin };
     if (stats && !stats.isDirectory()) {
       if (this.#disk.canKeep(path, stats)) {
         const { bytes, version } = await this.#disk.read(path, stats);
@@ -164,10 +182,20 @@ export class Reversal<Given extends Change> {
     return seen;
   }
 
-  async #remove(path: string): Promise<void> {
+  #twinOf(path: string): string | undefined {
+    const others = this.#spellings.get(folded(path))?.filter((other) => other !== path) ?? [];
+    return others.length && !this.#disk.hasExactly(path)
+      ? others.find((other) => this.#disk.hasExactly(other))
+      : undefined;
+  }
+
+  /** Also removes the folders that this empties, at or below a `disposable` one. */
+  async #remove(path: string, disposable: ReadonlySet<string>): Promise<void> {
     this.#requireUntouched(path);
     unlinkSync(onDisk(this.#folder, path));
-    for (const parent of parentsOf(path).reverse()) {
+    const parents = parentsOf(path);
+    const outermost = parents.findIndex((parent) => disposable.has(parent));
+    for (const parent of outermost < 0 ? [] : parents.slice(outermost).reverse()) {
       if (await rmdir(onDisk(this.#folder, parent)).catch(() => true)) break;
     }
   }

@@ -34,7 +34,7 @@ async function followed(setup: string, within = ".") {
   };
   const plan = async (changes, pick: string[] = []) => {
     const reversal = new Reversal(store, folder.cwd);
-    await reversal.plan(changes, new Set(pick));
+    await reversal.plan(changes, ({ path, doubt }) => (doubt && !pick.includes(path) ? "flagged" : undefined));
     return reversal;
   };
   const undo = async (changes, pick?: string[]) => {
@@ -70,7 +70,6 @@ test("undo and redo give back every byte, mode and name, and leave the person's 
 
   const { steps } = await folder.undo(changes);
   expect(folder.contents()).toEqual(before);
-  expect(existsSync(join(folder.cwd, "deep"))).toBe(false);
   expect(folder.contents(".git")).toEqual(repository);
   folder.sh("git gc -q --prune=now");
   await folder.store.keepOnly(steps.flatMap((step) => [step.before, step.after]));

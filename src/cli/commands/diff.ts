@@ -1,4 +1,4 @@
-import { countFiles, INCOMPLETE } from "../../protocol/changes.ts";
+import { countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { withHost } from "../connection.ts";
 import { fileLine, patchLines } from "../format/changes.ts";
@@ -16,7 +16,7 @@ export function run(
     if (options.turns) {
       const turns = await client.call("changes/turns", { chat });
       const lines = turns.map(
-        ({ turn, title, undone }) => `${shortId(turn)}  ${oneLine(title)}${undone ? "  (undone)" : ""}`,
+        (each) => `${shortId(each.turn)}  ${oneLine(each.title)}${each.undone ? `  (${undoneLabel(each)})` : ""}`,
       );
       return print(turns, () => (lines.length ? lines : ["No turn has changed files."]));
     }

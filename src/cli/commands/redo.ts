@@ -1,5 +1,5 @@
 import { reverse } from "../reverse.ts";
 
-export function run(chat: string, turn: string | undefined, { yes }: { yes?: boolean }) {
-  return reverse({ chat, turn, redo: true }, { yes });
+export function run(chat: string, turn: string | undefined, { yes, skip }: { yes?: boolean; skip?: string[] }) {
+  return reverse({ chat, turn, redo: true, skip }, yes);
 }

@@ -1,7 +1,10 @@
+import type { UndoSelection } from "../../protocol/changes.ts";
 import { reverse } from "../reverse.ts";
 
-type Options = { yes?: boolean; pick?: string[]; pickAll?: boolean };
-
-export function run(chat: string, turn: string | undefined, { yes, pick, pickAll }: Options) {
-  return reverse({ chat, turn, pick }, { yes, pickAll });
+export function run(
+  chat: string,
+  turn: string | undefined,
+  { yes, pick, pickAll, skip }: UndoSelection & { yes?: boolean },
+) {
+  return reverse({ chat, turn, pick, pickAll, skip }, yes);
 }

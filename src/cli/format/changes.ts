@@ -1,4 +1,12 @@
-import { type ChangedFile, countFiles, DOUBTS, INCOMPLETE, type UndoPlan } from "../../protocol/changes.ts";
+import {
+  type ChangedFile,
+  countFiles,
+  DOUBTS,
+  INCOMPLETE,
+  type UndoFile,
+  type UndoPlan,
+  undoGroups,
+} from "../../protocol/changes.ts";
 import { type Lines, styled, type Text } from "../output.ts";
 import { diffLines, oneLine, quoted } from "./text.ts";
 
@@ -9,6 +17,7 @@ const ACTIONS = {
   remove: "delete",
   merge: "merge",
   flagged: "leave",
+  skipped: "skip",
   conflict: "conflict",
   none: "no change",
 };
@@ -39,18 +48,23 @@ export function patchLines(patch: string): Text[] {
 export function planLines({ title, files, more, incomplete }: UndoPlan): Lines {
   return [
     styled("bold", oneLine(title)),
-    ...files.flatMap((file): Text[] => {
-      const { action, doubt, reason, patch = "" } = file;
-      const why = reason ?? (doubt && DOUBTS[doubt]);
-      const label = styled(
-        action === "conflict" ? "red" : action === "flagged" ? "yellow" : "dim",
-        ACTIONS[action].padEnd(10),
-      );
-      return [["  ", label, nameOf(file), why ? styled("dim", `  ${why}`) : ""], ...quoted(patchLines(patch))];
-    }),
+    ...undoGroups(files).flatMap(({ command, doubt, files }) => [
+      doubt && styled("yellow", command ? `While this ran: ${oneLine(command)}` : `${DOUBTS[doubt]}:`),
+      ...files.flatMap(undoLines),
+    ]),
     more > 0 && `  and ${countFiles(more)} more`,
     files.some(({ action }) => action === "flagged") &&
       "A file that may hold someone else's work is left alone. `reins undo` takes it with --pick FILE or --pick-all.",
     incomplete && styled("yellow", INCOMPLETE),
   ];
+}
+
+function undoLines(file: UndoFile): Text[] {
+  const { action, doubt, command, reason, patch = "" } = file;
+  const why = reason ?? (command && doubt && DOUBTS[doubt]);
+  const label = styled(
+    action === "conflict" ? "red" : action === "flagged" ? "yellow" : "dim",
+    ACTIONS[action].padEnd(10),
+  );
+  return [["  ", label, nameOf(file), why ? styled("dim", `  ${why}`) : ""], ...quoted(patchLines(patch))];
 }

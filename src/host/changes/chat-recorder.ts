@@ -10,6 +10,7 @@ import type { LiveChat } from "../chats/live-chat.ts";
 import type { RunningCall } from "./folder-history.ts";
 import type { Histories } from "./histories.ts";
 import { Recording } from "./recording.ts";
+import { describeCall } from "./running-call.ts";
 
 /** A turn that only answers never needs a snapshot. A longer one gets its first ahead of its first call. */
 const HEAD_START_MS = 1_000;
@@ -62,7 +63,10 @@ export class ChatRecorder implements CallWatcher {
     clearTimeout(timer);
     if (current.ended.has(id) || !this.#current) return;
     this.waits(id);
-    this.#calls.set(id, this.#histories.begin({ chat, cwd, file }));
+    const call = this.#histories.begin({ chat, cwd, file, startedAt: Date.now() });
+    this.#calls.set(id, call);
+    const item = file ? undefined : this.#journal.timeline.get(chat, id);
+    if (item?.kind === "tool") describeCall(call, item);
   }
 
   waits(id: string): void {
@@ -97,13 +101,15 @@ export class ChatRecorder implements CallWatcher {
     const { run, terminal } = this.#chat.state;
     // Before a process is ready, rows come from its transcript's past.
     const mayHaveRun = CHANGING.includes(item.category) && item.status !== "denied" && (run?.reported || terminal);
+    const call = this.#calls.get(item.id);
+    if (call) describeCall(call, item);
     if (item.status === "running") {
       if (mayHaveRun && !current.recording.isWatched) current.recording.unannounced(true);
       return;
     }
     current.ended.add(item.id);
-    const call = this.#calls.get(item.id);
     if (call) {
+      call.wroteNothing = item.status === "denied" || (!!call.file && item.status === "failed");
       this.#calls.delete(item.id);
       this.#histories.end(call);
       current.recording.callEnded();
@@ -127,7 +133,7 @@ export class ChatRecorder implements CallWatcher {
       mayWrite: () => !this.#isDeleted && !this.#histories.isClosed,
     });
     const timer = setTimeout(() => void recording.begin(), isWatched ? HEAD_START_MS : 0).unref();
-    const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd });
+    const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd, startedAt: Date.now() });
     this.#current = { key, recording, timer, whole, ended: new Set() };
   }
 

@@ -13,7 +13,7 @@ import { Sequence } from "../sequence.ts";
 const IDLE_MS = 300_000;
 
 /** A call that may be changing files. `file` is absolute. */
-export type RunningCall = { chat: string; cwd: string; file?: string; endedAt?: number };
+export type RunningCall = Omit<Call, "path"> & { chat: string; cwd: string; file?: string };
 
 export type Observer = {
   /** `calls` are all that ran since the last snapshot, in this folder, above it or below it. */
@@ -69,7 +69,7 @@ export class FolderHistory {
       try {
         const snapshot = await (await this.#open()).take();
         const calls = [...ended, ...this.#ended, ...this.#setting.running].filter((call) => this.#isNear(call));
-        const seen = calls.map(({ chat, file, endedAt }) => ({ chat, endedAt, path: file && this.#pathOf(file) }));
+        const seen = calls.map((call) => ({ ...call, path: call.file && this.#pathOf(call.file) }));
         this.problem = undefined;
         for (const observer of this.#observers) observer.observe(snapshot, seen);
       } catch (error) {

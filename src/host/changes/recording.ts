@@ -1,7 +1,10 @@
-import { type Call, cameAfter, doubtAbout, join } from "../../core/attribution.ts";
+import { type Call, cameAfter, doubtAbout, join, MODES } from "../../core/attribution.ts";
 import type { ChangeLog } from "../../journal/change-log.ts";
+import { Disk } from "../../workspace/disk.ts";
+import { parentsOf, shown } from "../../workspace/git.ts";
 import type { Snapshot } from "../../workspace/snapshots.ts";
 import type { FolderHistory, Observer } from "./folder-history.ts";
+import { CLOCK_SLACK_MS, shellPath } from "./running-call.ts";
 
 type Setting = {
   chat: string;
@@ -78,11 +81,15 @@ export class Recording implements Observer {
   }
 
   observe({ changes, switchedBranch, timesOf }: Snapshot, calls: (Call & { chat: string })[]): void {
-    const { chat, log, isWatched, mayWrite } = this.#setting;
+    const { chat, history, log, isWatched, mayWrite } = this.#setting;
     if (!mayWrite() || this.#hasFailed) return;
     const own = calls.filter((call) => call.chat === chat);
     const others = calls.filter((call) => call.chat !== chat);
-    const interval = { own, others, unwatched: this.#isBlind || !isWatched, switchedBranch };
+    const fileOf = (path: string) => `${shellPath(history.cwd)}/${shown(path)}`;
+    const removed = new Set(
+      changes.flatMap(({ path, before, after }) => (!after && before?.mode !== MODES.notKept ? fileOf(path) : [])),
+    );
+    const interval = { own, others, unwatched: this.#isBlind || !isWatched, switchedBranch, removed };
     // A call that has changed nothing yet may still turn out to wait for a person.
     this.#hasRun ||= own.length > 0 && changes.length > 0;
     const counts = this.#hasBaseline && this.#hasRun;
@@ -90,10 +97,17 @@ export class Recording implements Observer {
     this.#isBlind = false;
     const turn = this.#openRow();
     if (!turn || !counts || !changes.length) return;
+    const disk = new Disk(history.cwd);
+    const startedAt = Math.min(...own.map((call) => call.startedAt ?? Number.POSITIVE_INFINITY)) - CLOCK_SLACK_MS;
+    const isNew = (folder: string) => (disk.stat(folder)?.birthtimeMs ?? 0) >= startedAt;
     const joined = changes.flatMap((change) => {
       const times = timesOf(change.path);
       if (cameAfter(this.#endedAt, change, interval, times)) return [];
-      const step = { ...change, doubt: change.doubt ?? doubtAbout(change.path, interval, times.changedAt) };
+      const step = {
+        ...change,
+        ...doubtAbout(change, fileOf(change.path), interval, times.changedAt),
+        newFolder: change.before ? undefined : parentsOf(change.path).find(isNew),
+      };
       return { turn, change: join(log.file(chat, turn, change.path), step, "unwatched") };
     });
     log.writeFiles(chat, joined, false);

@@ -6,13 +6,23 @@ import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
-import { CHANGE_LIMITS, type Changes, countFiles, type FilePatch, type UndoPlan } from "../../protocol/changes.ts";
+import {
+  CHANGE_LIMITS,
+  type Changes,
+  countFiles,
+  type Doubt,
+  type FilePatch,
+  isWritten,
+  type UndoFile,
+  type UndoPlan,
+  type UndoSelection,
+} from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Diff } from "../../protocol/request.ts";
 import { describe, patchOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
 import { shown } from "../../workspace/git.ts";
-import { type FileWrite, Reversal } from "../../workspace/reversal.ts";
+import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
 import { requireRecordable } from "../../workspace/snapshots.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { FolderHistory } from "./folder-history.ts";
@@ -20,7 +30,10 @@ import type { Histories } from "./histories.ts";
 
 const NAMED_FILES = 50;
 
-export type UndoChoice = { turn?: string; onward?: boolean; redo?: boolean; pick?: string[] };
+/** The turn's edit calls can clear these doubts, by accounting for every line that changed. */
+const EXPLAINABLE: (Doubt | undefined)[] = ["unwatched", "shared", "unproven", "command", "appeared", "git"];
+
+export type UndoChoice = UndoSelection & { turn?: string; onward?: boolean; redo?: boolean };
 
 /** A change to take back, with the turn's record that it comes from. */
 type Source = Change & { turn: string; record: TurnChange };
@@ -97,7 +110,8 @@ export class Review {
           "Files have changed since the preview, so nothing was touched. Look at it again.",
         );
       }
-      const steps = reversal.steps.filter(({ change, before, after }) => change.record.undo || !isSame(before, after));
+      // A file that is already as it was counts as undone, along with those that are written.
+      const steps = reversal.steps.filter(({ change }) => change.record.undo || plan.writes);
       const record = (undoOf: (step: FileWrite<Source>) => TurnChange["undo"]) => {
         const rows = steps.map((step) => ({
           turn: step.change.turn,
@@ -105,9 +119,9 @@ export class Review {
         }));
         this.#log.writeFiles(this.#id, rows, true);
       };
-      const undone = ({ change, before, after }: FileWrite<Source>) => {
-        const undo = ((redo || isSame(before, after)) && change.record.undo) || { before, after };
-        return { before: undo.before, after: undo.after };
+      const undone = ({ change, before, after, newFolder }: FileWrite<Source>) => {
+        const undo = ((redo || isSame(before, after)) && change.record.undo) || { before, after, newFolder };
+        return { ...undo, cutShort: undefined };
       };
       // First, so that if the host dies now, it can be both finished and taken back.
       record((step) => ({ ...undone(step), cutShort: true }));
@@ -128,7 +142,7 @@ export class Review {
     });
   }
 
-  async #plan({ turn: item, onward, redo, pick }: UndoChoice) {
+  async #plan({ turn: item, onward, redo, ...selection }: UndoChoice) {
     const turns = this.#log.turns(this.#id);
     const first =
       item === undefined
@@ -147,16 +161,20 @@ export class Review {
     if (!existsSync(cwd)) throw new Refusal("not-found", `The folder ${cwd} no longer exists.`);
 
     const reversal = new Reversal<Source>(await this.#history.store(), cwd);
+    const batches: Source[][] = [];
     for (const { turn } of redo ? chosen : chosen.toReversed()) {
       const sources = (await this.#attributed(turn)).flatMap((record): Source[] => {
         const { path, undo } = record;
-        if (redo) return undo ? [{ path, before: undo.before, after: undo.after, turn, record }] : [];
+        if (redo) return undo ? [{ ...undo, path, turn, record }] : [];
         // If the same change is there again after its undo, someone else has made it.
         return undo && !undo.cutShort ? [] : [{ ...record, turn, record }];
       });
-      await reversal.plan(sources, new Set(pick));
+      batches.push(sources);
     }
-    const stray = pick?.find((path) => !reversal.files.some((file) => file.path === path));
+    const exclusion = exclusionOf(selection, batches.flat());
+    for (const sources of batches) await reversal.plan(sources, exclusion);
+    const known = new Set(reversal.files.map(({ path }) => path));
+    const stray = [...(selection.pick ?? []), ...(selection.skip ?? [])].find((path) => !known.has(path));
     if (stray) throw new Refusal("not-found", `${stray} is not among the files of that turn.`);
     const incomplete = this.#isIncomplete(turns.filter(({ turn }) => turn === first.turn || later.includes(turn)));
     const plan: UndoPlan = {
@@ -205,7 +223,7 @@ export class Review {
   async #attributed(turn: string): Promise<TurnChange[]> {
     const { timeline } = this.#journal;
     const changes = this.#log.files(this.#id, turn);
-    const doubted = changes.filter(({ doubt }) => doubt === "unwatched" || doubt === "shared");
+    const doubted = changes.filter(({ doubt }) => EXPLAINABLE.includes(doubt));
     const start = doubted.length && timeline.get(this.#id, turn)?.position;
     if (!start) return changes;
     const end = timeline.turnsFrom(this.#id, start + 1)[0]?.position ?? Number.MAX_SAFE_INTEGER;
@@ -214,7 +232,7 @@ export class Review {
       if (item.kind === "tool" && item.status === "done") edits.push(...(item.diffs ?? []));
     }
     const own = await explainedBy(edits, doubted, await this.#history.store(), this.#chat.state.cwd);
-    return changes.map((change) => (own.has(change) ? { ...change, doubt: undefined } : change));
+    return changes.map((change) => (own.has(change) ? { ...change, doubt: undefined, command: undefined } : change));
   }
 
   #isIncomplete(turns: LoggedTurn[]): boolean {
@@ -229,12 +247,12 @@ export class Review {
     return requireRecordable(cwd, this.#histories.env).then(problem, messageOf);
   }
 
-  #announce({ title }: UndoPlan, paths: string[], { redo, onward }: UndoChoice, by: Actor): void {
+  #announce({ title, conflicts, left }: UndoPlan, paths: string[], { redo, onward }: UndoChoice, by: Actor): void {
     const what = `the changes to ${countFiles(paths.length)} from "${title}"${onward ? " on" : ""}`;
     const named = [...paths.slice(0, NAMED_FILES), ...(paths.length > NAMED_FILES ? ["…"] : [])];
     const notice = {
       topic: "info",
-      text: `${redo ? "Redid" : "Undid"} ${what}`,
+      text: `${redo ? "Redid" : "Undid"} ${what}${conflicts + left ? `, and left ${countFiles(conflicts + left)} alone` : ""}`,
       detail: [`By ${by.name}`, ...named].join("\n"),
     } as const;
     this.#chat.append([{ id: randomUUID(), kind: "notice", ...notice, at: Date.now() }]);
@@ -243,7 +261,7 @@ export class Review {
     const state = redo ? "restored, after undoing them earlier," : "undid";
     this.#log.addNote(
       this.#id,
-      `The user ${state} the file changes of the turn that began ${quoted(title)}${onward ? ", and of those after it" : ""}. Read these files again before you rely on them: ${quoted(named)}`,
+      `The user ${state} the file changes of the turn that began ${quoted(title)}${onward ? ", and of those after it" : ""}.${conflicts + left ? " Some files were left as they are." : ""} Read these files again before you rely on them: ${quoted(named)}`,
     );
   }
 }
@@ -263,27 +281,35 @@ function find(paths: string[], changes: Change[]): Change[] {
   });
 }
 
-function isWritten({ action }: UndoPlan["files"][number]): boolean {
-  return action === "restore" || action === "remove" || action === "merge";
+/** A file is taken or left as a whole, so a doubt in one of the turns holds it back in all of them. */
+function exclusionOf({ pick, pickAll, skip }: UndoSelection, changes: Change[]): Exclusion {
+  const [picked, skipped] = [new Set(pick), new Set(skip)];
+  const doubted = new Set(changes.flatMap(({ path, doubt }) => (doubt ? shown(path) : [])));
+  return ({ path, doubt }) => {
+    if (skipped.has(path)) return "skipped";
+    return (doubt || doubted.has(path)) && !pickAll && !picked.has(path) ? "flagged" : undefined;
+  };
 }
 
-/** One row for each file, though several turns changed it. What needs attention comes first, and is never cut off for the rest. */
-function summary({ files: all }: Reversal<Source>): Pick<UndoPlan, "files" | "more" | "writes" | "conflicts"> {
-  const order = ["conflict", "flagged", "merge", "remove", "restore", "none"];
-  const rank = (file: UndoPlan["files"][number]) =>
-    order.indexOf(file.doubt && isWritten(file) ? "flagged" : file.action);
-  const byPath = new Map<string, UndoPlan["files"][number]>();
+/** Gives one row to each file. What needs attention comes first, and ticking a file does not move it. */
+function summary({ files: all }: Reversal<Source>): Pick<UndoPlan, "files" | "more" | "writes" | "conflicts" | "left"> {
+  const rank = ({ action, reason, doubt }: UndoFile) => (reason ? 0 : action === "none" ? 3 : doubt ? 1 : 2);
+  const byPath = new Map<string, UndoFile>();
   for (const file of all) {
     const other = byPath.get(file.path);
-    if (!other || rank(file) < rank(other)) byPath.set(file.path, file);
+    // Of equals, the turn that is taken back last says what becomes of the file.
+    if (!other || rank(file) <= rank(other)) byPath.set(file.path, file);
   }
   const rows = [...byPath.values()].sort((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
-  const files = rows.slice(0, CHANGE_LIMITS.listedFiles);
-  const writes = new Set(all.filter(isWritten).map(({ path }) => path)).size;
+  // A command that made thousands of files must not crowd out those that would be written.
+  const isDoubted = (file: UndoFile) => Number(rank(file) === 1);
+  const listed = new Set(rows.toSorted((a, b) => isDoubted(a) - isDoubted(b)).slice(0, CHANGE_LIMITS.listedFiles));
+  const count = (...actions: UndoFile["action"][]) => rows.filter(({ action }) => actions.includes(action)).length;
   return {
-    files,
-    more: rows.length - files.length,
-    writes,
-    conflicts: rows.filter(({ action }) => action === "conflict").length,
+    files: rows.filter((file) => listed.has(file)),
+    more: rows.length - listed.size,
+    writes: new Set(all.filter(isWritten).map(({ path }) => path)).size,
+    conflicts: count("conflict"),
+    left: count("flagged", "skipped"),
   };
 }

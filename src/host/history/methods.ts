@@ -130,8 +130,12 @@ export function historyMethods(services: Services, factory: ChatFactory) {
           leftOut.map(({ id }) => id),
         );
         if (params.undo) {
-          const { pick, expect } = params.undo;
-          await (await reviewOf(chat, services)).reverse({ turn: from, onward: true, pick }, expect, caller.actor);
+          const { expect, ...selection } = params.undo;
+          await (await reviewOf(chat, services)).reverse(
+            { turn: from, onward: true, ...selection },
+            expect,
+            caller.actor,
+          );
         }
         const { name, sessions } = agents.get(chat.state.agent);
         const hasPast = timeline.turnsFrom(chat.state.id, 0).length > leftOut.length;

@@ -1,6 +1,6 @@
 import { FileDiff } from "lucide-react";
 import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from "react";
-import type { ChangedTurn } from "../../protocol/changes.ts";
+import { type ChangedTurn, undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { Button } from "../ui/button.tsx";
@@ -71,7 +71,7 @@ export function TurnChanges({ prompt }: { prompt: string }) {
       className="flex h-7 items-center gap-1.5 rounded-lg px-2 text-xs text-accent transition hover:bg-wash pointer-coarse:h-9"
     >
       <FileDiff className="size-3" />
-      {turn.undone ? "Changes undone" : "Changed files"}
+      {turn.undone ? `Changes ${undoneLabel(turn)}` : "Changed files"}
     </button>
   );
 }

@@ -1,4 +1,4 @@
-import { countFiles } from "../../protocol/changes.ts";
+import { countFiles, undoOutcome } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
 import { Callout } from "../ui/callout.tsx";
@@ -10,15 +10,12 @@ type Props = { chat: Chat; turn: string; redo: boolean; onDone(text: string): vo
 export function UndoDialog({ chat, turn, redo, onDone, onClose }: Props) {
   const client = useClient();
   const choice = { chat: chat.id, turn, redo };
-  const { plan, shown, error, pick, toggle, refresh } = usePreview(choice);
+  const { plan, shown, error, selection, select, refresh } = usePreview(choice);
   const verb = redo ? "Redo" : "Undo";
 
   async function apply() {
-    const { writes, conflicts } = await client
-      .call("changes/undo", { ...choice, pick, expect: plan?.digest })
-      .finally(refresh);
-    const left = conflicts ? ` Left in conflict: ${countFiles(conflicts)}.` : "";
-    onDone(`${redo ? "Redid" : "Undid"} the changes to ${countFiles(writes)}.${left}`);
+    const done = await client.call("changes/undo", { ...choice, ...selection, expect: plan?.digest }).finally(refresh);
+    onDone(undoOutcome(done, redo));
   }
 
   return (
@@ -33,7 +30,7 @@ export function UndoDialog({ chat, turn, redo, onDone, onClose }: Props) {
       {shown && (
         <>
           <p className="line-clamp-2 rounded-lg bg-wash px-3 py-2 text-sm wrap-anywhere">{shown.title}</p>
-          <UndoPreview plan={shown} pick={pick} toggle={toggle} />
+          <UndoPreview plan={shown} selection={selection} onSelect={select} />
           <p className="text-sm text-muted">
             {redo
               ? "The agent is told with your next message."

@@ -1,0 +1,100 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { createPatch } from "diff";
+import { ChatRecorder } from "../../src/host/changes/chat-recorder.ts";
+import { Histories } from "../../src/host/changes/histories.ts";
+import { Review } from "../../src/host/changes/review.ts";
+import { CLOCK_SLACK_MS } from "../../src/host/changes/running-call.ts";
+import { Journal } from "../../src/journal/journal.ts";
+import { checkout, IDENTITY } from "./checkout.ts";
+import { person, SimulatedChat } from "./simulated-chat.ts";
+
+/**
+ * The real recorder, journal, snapshots and review on a real repository, in this process. The test makes the agent's
+ * calls. `setup` runs in the new repository, which is `project` under `root`.
+ */
+export function recordedChat(setup: string, parent = tmpdir()) {
+  const root = realpathSync(mkdtempSync(join(parent, "reins-recorded-")));
+  const [cwd, home] = [join(root, "project"), realpathSync(mkdtempSync(join(tmpdir(), "reins-data-")))];
+  mkdirSync(cwd);
+  const folder = checkout(cwd);
+  folder.sh(`git init -q -b main; ${setup}`);
+
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...IDENTITY };
+  const journal = new Journal(join(home, "journal.db"));
+  const errors = [];
+  const histories = new Histories({ home, socket: "" }, env, journal, { error: ({ err }) => errors.push(err) });
+  const state = { ...new SimulatedChat("full").state, cwd };
+  let { seq } = journal.commit(undefined, { state, items: [], effects: [] }, Date.now());
+  let listener;
+  let ids = 0;
+  const chat = {
+    state: { ...state, run: { reported: true } },
+    subscribe: (_after, subscriber) => {
+      listener = subscriber;
+    },
+    append(dated) {
+      const added = journal.append(state.id, { state, seq }, dated);
+      seq = added.seq;
+      listener({ type: "commit", ...added });
+    },
+  };
+  const recorder = new ChatRecorder(chat, histories, journal, () => true);
+  const review = new Review(chat, journal, histories);
+  const add = (item) => chat.append([{ ...item, at: Date.now() }]);
+
+  async function call(fields, work) {
+    const item = { id: `call-${++ids}`, kind: "tool", text: "A call", ...fields };
+    add({ ...item, status: "running" });
+    // A real agent takes longer than this between two calls.
+    await pause(2 * CLOCK_SLACK_MS);
+    await recorder.before(item.id, fields.path);
+    add({ ...item, status: "done", ...(await work()) });
+    await review.settled();
+  }
+
+  return {
+    ...folder,
+    ...{ root, home, env, chat, journal, histories, review },
+
+    /** Resolves with the prompt's id once the turn is recorded. */
+    async turn(work: () => Promise<unknown>) {
+      const id = `prompt-${++ids}`;
+      chat.state.turn = { id, prompted: true };
+      add({ id, kind: "user", text: `Prompt ${ids}` });
+      await work();
+      chat.state.turn = null;
+      chat.append([]);
+      await review.settled();
+      if (errors.length) throw errors[0];
+      return id;
+    },
+
+    /** An edit call, which gets the file's text, or "" if there is no such file. */
+    edit: (name: string, change: (text: string) => string) =>
+      call({ tool: "Edit", category: "edit", path: join(cwd, name) }, () => {
+        const created = !(name in folder.contents());
+        const before = created ? "" : folder.read(name);
+        folder.write(name, change(before));
+        const patch = createPatch(name, before, folder.read(name)).replace(/^[^@]*/, "");
+        return { diffs: [{ path: name, patch, created }] };
+      }),
+
+    /** A command. With `meanwhile`, it goes on to run tests, for as long as that takes. */
+    run: (script: string, meanwhile?: () => unknown) =>
+      call({ tool: "Bash", category: "command", command: meanwhile ? `${script}; npm test` : script }, async () => {
+        folder.sh(script);
+        await meanwhile?.();
+      }),
+
+    undo: (choice = {}) => review.reverse(choice, undefined, person),
+
+    async close() {
+      await histories.close();
+      journal.close();
+      for (const each of [root, home]) rmSync(each, { recursive: true });
+    },
+  };
+}
