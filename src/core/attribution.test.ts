@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cameAfter, doubtAbout, join, overall } from "./attribution.ts";
+import { cameAfter, creditMoves, doubtAbout, join, overall } from "./attribution.ts";
 import { shellWrites } from "./shell-writes.ts";
 
 const version = (id) => ({ id, mode: "100644" });
@@ -9,16 +9,17 @@ const run = (label, firstWrite?) => ({
   label,
   shell: { ...shellWrites(label, "/p"), firstWrites: new Map(firstWrite ? [["/p/a", firstWrite]] : []) },
 });
-const doubtOf = (interval, { changedAt = 1_000, removed = [], ...more } = {}) => {
+const doubtOf = (interval, more) => judge(interval, more).doubt;
+const judge = (interval, { changedAt = 1_000, removed = [], ...more } = {}) => {
   const whole = {
     own: [],
     others: [],
     unwatched: false,
     switchedBranch: false,
-    removed: new Set(removed),
+    removed: new Map(removed.map((file) => [file, file.slice(3)])),
     ...interval,
   };
-  return doubtAbout(change("1", "2", more), "/p/a", whole, changedAt).doubt;
+  return doubtAbout(change("1", "2", more), "/p/a", whole, changedAt);
 };
 
 test.each([
@@ -75,13 +76,19 @@ test("a long command owns a file that it names only if nothing wrote to that lat
   ]);
 });
 
-test("a file that appears is a command's only if it moved a recorded file there", () => {
-  const appearing = (command, removed) => doubtOf({ own: [run(command)] }, { before: null, removed });
-  expect(appearing("echo x > a", [])).toBe("appeared");
-  expect(appearing("mv b a", [])).toBe("appeared");
-  expect(appearing("git mv b a", ["/p/b"])).toBeUndefined();
-  expect(appearing("mv sub/a .", ["/p/sub/a"])).toBeUndefined();
-  expect(appearing("mv b a; mv .env a", ["/p/b"])).toBe("appeared");
+test("a file that appears is a command's only if it moved a recorded file there, which undo can put back", () => {
+  const appearing = (command, removed) => judge({ own: [run(command)] }, { before: null, removed });
+  expect(appearing("echo x > a", [])).toEqual({ doubt: "appeared", command: "echo x > a" });
+  expect(appearing("mv b a", []).movedFrom).toBeUndefined();
+  expect(appearing("mv sub/a .", ["/p/sub/a"]).movedFrom).toBe("sub/a");
+  expect(appearing("mv b a; mv .env a", ["/p/b"]).movedFrom).toBeUndefined();
+  const moved = change("1", "2", { before: null, ...appearing("git mv b a", ["/p/b"]) });
+  const doubtWith = (source) => creditMoves([moved, change("1", "2", { path: "b", after: null, ...source })])[0].doubt;
+  expect([{}, { doubt: "between" }, { after: version("3") }].map(doubtWith)).toEqual([
+    undefined,
+    "appeared",
+    "appeared",
+  ]);
 });
 
 test("what is written between a call's end and its snapshot is not the call's", () => {

@@ -17,6 +17,8 @@ export type Change = {
   doubt?: Doubt;
   /** The command that was running when a doubtful change was made. */
   command?: string;
+  /** The recorded file that a command moved here, if nothing else puts this new file in doubt. */
+  movedFrom?: string;
   /** The outermost folder that was made for this new file. */
   newFolder?: string;
 };
@@ -38,7 +40,7 @@ export type Call = {
   /** How the call is named to a person. */
   label?: string;
   /** `firstWrites` has the time at which each target of a long command was first seen to change. */
-  shell?: ShellWrites & { firstWrites: ReadonlyMap<string, number> };
+  shell?: ShellWrites & { firstWrites: Map<string, number> };
 };
 
 /** When a file was last written, and when it came to be. Both are 0 if that is not known. */
@@ -50,8 +52,8 @@ export type Interval = {
   others: Call[];
   unwatched: boolean;
   switchedBranch: boolean;
-  /** The absolute names of the recorded files that went away. */
-  removed: ReadonlySet<string>;
+  /** The paths of the recorded files that went away, by their absolute names. */
+  removed: ReadonlyMap<string, string>;
 };
 
 /** Says why a change may not be the turn's own, or nothing if it provably is. `file` is its absolute name. */
@@ -60,7 +62,7 @@ export function doubtAbout(
   file: string,
   { own, others, unwatched, switchedBranch, removed }: Interval,
   changedAt = 0,
-): Pick<Change, "doubt" | "command"> {
+): Pick<Change, "doubt" | "command" | "movedFrom"> {
   const couldHave = (call: Call) => call.path === undefined || call.path === change.path;
   // A snapshot comes a moment after its call, and someone may be quicker.
   const suspects = own.filter(
@@ -75,17 +77,24 @@ export function doubtAbout(
   const git = own.find(({ shell }) => shell?.usesGit);
   if (git) return during("git", git);
 
-  // A move loses nothing only if undo can put the same file back where it came from.
+  // What a command moved or copied here may be the only copy that is left.
   const arrivals = own.flatMap(({ shell }) => shell?.arrivals ?? []).filter(({ to }) => below(to, file) !== undefined);
-  const isMoved = arrivals.some(
-    ({ from, to }) => from && sourcesOf(from, below(to, file) ?? "").some((source) => removed.has(source)),
+  const isEdited = suspects.some(({ path }) => path !== undefined);
+  if (isEdited && !arrivals.length) return {};
+  const isNamed = suspects.some((call) => wrote(call, change, file, changedAt));
+  if (change.before) return isNamed && !(change.after && arrivals.length) ? {} : during("command");
+  const sources = arrivals.flatMap(({ from, to }) => (from ? sourcesOf(from, below(to, file) ?? "") : []));
+  const isSoleArrival = arrivals.length === 1 || arrivals.every(({ to }) => to !== file);
+  const movedFrom = isNamed && isSoleArrival ? sources.map((source) => removed.get(source)).find(Boolean) : undefined;
+  return { ...during("appeared"), movedFrom };
+}
+
+/** Clears the doubt about each moved file that undo can put back where it came from. */
+export function creditMoves(changes: TurnChange[]): TurnChange[] {
+  const sources = new Set(changes.flatMap(({ path, after, doubt }) => (after || doubt ? [] : path)));
+  return changes.map((change) =>
+    sources.delete(change.movedFrom ?? "") ? { ...change, doubt: undefined, command: undefined } : change,
   );
-  const isOverwritten = arrivals.some(({ from, to }) => to === file && !(from && removed.has(from)));
-  if (change.after && (isOverwritten || (arrivals.length && !isMoved)))
-    return during(change.before ? "command" : "appeared");
-  if (suspects.some(({ path }) => path !== undefined)) return {};
-  if (!change.before && !isMoved) return during("appeared");
-  return suspects.some((call) => wrote(call, change, file, changedAt)) ? {} : during("command");
 }
 
 /** Where a file at `rest` below a move's destination was before: the source took that name, or went into that folder. */
@@ -116,7 +125,8 @@ export function join(earlier: Change | undefined, later: Change, gap: Doubt): Ch
   const doubt = earlier.doubt ?? later.doubt ?? (isSame(earlier.after, later.before) ? undefined : gap);
   const { command } = earlier.doubt ? earlier : later;
   const newFolder = earlier.newFolder ?? later.newFolder;
-  return { path: later.path, before: earlier.before, after: later.after, doubt, command, newFolder };
+  const movedFrom = !later.doubt && isSame(earlier.after, later.before) ? earlier.movedFrom : undefined;
+  return { path: later.path, before: earlier.before, after: later.after, doubt, command, movedFrom, newFolder };
 }
 
 export function hasEffect({ before, after }: Change): boolean {

@@ -6,7 +6,7 @@ import type { ChangedFile, UndoFile } from "../protocol/changes.ts";
 import { messageOf } from "../protocol/refusal.ts";
 import { describe, patchOf } from "./diffs.ts";
 import { Disk, folded, stampOf, standIn } from "./disk.ts";
-import { onDisk, parentsOf } from "./git.ts";
+import { onDisk, parentsOf, shown } from "./git.ts";
 import type { Store } from "./store.ts";
 
 const CONFLICT_PATCH_BYTES = 8_000;
@@ -19,8 +19,9 @@ const BATCH_BYTES = 32 * 2 ** 20;
 export type FileWrite<Given> = { change: Given; before: Version; after: Version; newFolder?: string };
 
 /** Says why a file is to be left alone, if it is. */
-export type Exclusion = (file: ChangedFile) => "flagged" | "skipped" | undefined;
+export type Exclusion = (file: Subject) => "flagged" | "skipped" | undefined;
 
+type Subject = Pick<ChangedFile, "path" | "from" | "status" | "doubt">;
 type Conflict = Pick<UndoFile, "reason" | "patch">;
 /** `twin` is the same name in another case, under which the disk has a file that would be overwritten. */
 type Seen = { version: Version; stats: Stats | undefined; twin?: string };
@@ -51,7 +52,7 @@ export class Reversal<Given extends Change> {
   async plan(changes: Given[], exclusion: Exclusion): Promise<void> {
     for (const { path } of changes)
       this.#spellings.set(folded(path), [...(this.#spellings.get(folded(path)) ?? []), path]);
-    const described = await describe(this.#store, changes);
+    const described = await this.#pair(changes);
     // What goes away comes first, as it may make room for the rest.
     const order = ({ file }: (typeof described)[number]) => Number(file.status !== "added");
     for (const { file, parts } of described.sort((a, b) => order(a) - order(b))) {
@@ -120,6 +121,25 @@ export class Reversal<Given extends Change> {
       else await attempt(path, this.#remove(path, disposable));
     }
     return failed;
+  }
+
+  /** Pairs up renames, also those that a command made and that changed too much for git to see. */
+  async #pair(changes: Given[]): Promise<{ file: Subject; parts: Given[] }[]> {
+    const gone = new Map(changes.flatMap((change) => (change.after ? [] : [[change.path, change] as const])));
+    const moves = changes.flatMap((change) => {
+      const source = gone.get(change.movedFrom ?? "");
+      if (!source || !gone.delete(source.path)) return [];
+      const file = { path: shown(change.path), from: shown(source.path), doubt: change.doubt ?? source.doubt };
+      return { file: { ...file, status: "renamed" as const }, parts: [source, change] };
+    });
+    const paired = new Set(moves.flatMap(({ parts }) => parts));
+    return [
+      ...moves,
+      ...(await describe(
+        this.#store,
+        changes.filter((change) => !paired.has(change)),
+      )),
+    ];
   }
 
   #writes(): [string, Version][] {

@@ -73,18 +73,36 @@ test("what may be someone else's is flagged, and left alone unless picked", asyn
   await chat.idle();
   expect(await doubts(chat)).toEqual({
     first: "own",
-    second: "own",
-    third: "own",
+    second: "appeared",
+    third: "appeared",
     theirs: "shared",
     "while-it-asked": "between",
   });
 
   const { digest } = await call("changes/preview", chat);
-  folder.write("second", "mine now");
+  folder.write("first", "mine now");
   await expect(call("changes/undo", chat, { expect: digest })).rejects.toThrow("since the preview");
-  const undone = await world.reins("undo", chat.id, "--yes", "--pick", "theirs");
-  expect(undone).toMatchObject({ code: 1, stdout: expect.stringMatching(/conflict +second/) });
-  expect(Object.keys(folder.contents())).toEqual(["before-any-call", "hello-world.js", "second", "while-it-asked"]);
+  const undone = await world.reins("undo", chat.id, "--yes", "--pick", "theirs", "--pick", "third");
+  expect(undone.stdout).toMatch(/While this ran: echo 2 > second\n +leave +second/);
+  expect(undone).toMatchObject({ code: 1, stdout: expect.stringMatching(/conflict +first/) });
+  expect(Object.keys(folder.contents())).toEqual([
+    "before-any-call",
+    "first",
+    "hello-world.js",
+    "second",
+    "while-it-asked",
+  ]);
+});
+
+test("what a person saves while a command runs outlives a plain undo", async () => {
+  const chat = await world.newChat({ mode: "full", prompt: `run sed -i s/world/there/ hello-world.js; ${WAIT}` });
+  const folder = checkout(chat.cwd);
+  await until(() => chat.file(".git/began") === "");
+  folder.sh("echo mine > notes; touch .git/go");
+  await chat.idle();
+  expect((await world.reins("undo", chat.id, "--yes")).stdout).toContain("Left alone: 1 file not included.");
+  expect(folder.sh("git status --short")).toBe("?? notes\n");
+  expect((await world.reins("diff", chat.id, "--turns")).stdout).toContain("(partly undone)");
 });
 
 test("a rewind undoes all the turns that it goes back over, and keeps what came between them", async () => {
@@ -93,10 +111,10 @@ test("a rewind undoes all the turns that it goes back over, and keeps what came 
   const { promptId } = await chat.send("run sed -i 1s/1/one/ list");
   await chat.idle();
   // An edit that beat the turn's last snapshot would be flagged.
-  expect(await doubts(chat)).toEqual({ list: "own" });
+  expect(await doubts(chat)).toEqual({ list: "appeared" });
   checkout(chat.cwd).sh("sed -i s/^10$/mine/ list");
   await chat.turn("run echo last >> list; touch extra");
-  expect((await world.reins("rewind", chat.id, promptId, "--undo")).code).toBe(0);
+  expect((await world.reins("rewind", chat.id, promptId, "--undo", "--pick", "extra")).code).toBe(0);
   expect(chat.file("list")).toBe(checkout(chat.cwd).sh("seq 20 | sed s/^10$/mine/"));
   expect(chat.file("extra")).toBeUndefined();
   await call("changes/undo", chat, { turn: promptId, redo: true });
@@ -111,7 +129,7 @@ test("what is undone is not undone again, and a commit can take back an earlier 
   folder.write("again", "x");
   expect(await call("changes/undo", chat, { turn })).toMatchObject({ writes: 0 });
 
-  await chat.turn("run touch brief");
+  await chat.turn("write brief x");
   const declined = new Terminal(process.execPath, [REINS, "undo", chat.id], { env: world.env, cwd: chat.cwd });
   await declined.shows("1 file? [y/N]");
   declined.press("\r");
@@ -130,7 +148,7 @@ test("what is saved while an edit call works on another file is flagged", async 
   checkout(chat.cwd).sh("echo 0 | tee named > other");
   await chat.deny();
   await chat.idle();
-  expect(await doubts(chat)).toEqual({ named: "own", other: "between" });
+  expect(await doubts(chat)).toEqual({ named: "between", other: "between" });
 });
 
 test("a redo that the host's death cuts short can be undone, and done again", async () => {
@@ -138,7 +156,7 @@ test("a redo that the host's death cuts short can be undone, and done again", as
   await chat.idle();
   const folder = checkout(chat.cwd);
   const all = folder.contents();
-  await call("changes/undo", chat);
+  await call("changes/undo", chat, { pickAll: true });
   call("changes/undo", chat, { redo: true }).catch(() => {});
   while (!existsSync(join(chat.cwd, "1000"))) await setImmediate();
   await crashHost(world, async () => {});
@@ -160,14 +178,14 @@ test("a turn's record outlives the host, and what happened meanwhile is flagged"
     await until(() => chat.file("meanwhile") === "");
   });
   await chat.idle();
-  expect(await doubts(chat)).toEqual({ early: "own", meanwhile: "unwatched" });
+  expect(await doubts(chat)).toEqual({ early: "appeared", meanwhile: "unwatched" });
 });
 
 test("a turn's changes are its own also where the settings turn hooks off", async () => {
   const cwd = await world.repository({ ".claude/settings.json": JSON.stringify({ disableAllHooks: true }) });
-  const chat = await world.newChat({ cwd, trust: true, mode: "full", prompt: "run touch x" });
+  const chat = await world.newChat({ cwd, trust: true, mode: "full", prompt: "run echo x >> hello-world.js" });
   await chat.idle();
-  expect(await doubts(chat)).toEqual({ x: "own" });
+  expect(await doubts(chat)).toEqual({ "hello-world.js": "own" });
 });
 
 test("outside a git repository, undo says that it is unavailable", async () => {

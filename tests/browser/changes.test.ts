@@ -24,13 +24,17 @@ test("on a phone: undo with a pick, redo, comment on a line, and rewind with its
 
   await button(page, "Undo turn…").tap();
   await button(page, "Undo 2 files").waitFor();
-  await button(page, "Pick all 2 flagged files").tap();
+  await button(page, "Include 2 files").tap();
   await button(page, "Undo 4 files").waitFor();
-  await button(page, "Leave all 2 flagged files").tap();
+  await button(page, "Leave 2 files").tap();
   await button(page, "Undo 2 files").waitFor();
-  await page.getByRole("checkbox", { name: "Undo notes.txt too" }).check();
+  await page.getByRole("checkbox", { name: "src/new.js" }).uncheck();
+  await button(page, "Undo 1 file").waitFor();
+  await page.getByRole("checkbox", { name: "src/new.js" }).check();
+  await page.getByRole("checkbox", { name: "notes.txt" }).check();
   await button(page, "Undo 3 files").tap();
-  await page.getByText("Undid the changes to 3 files.", { exact: true }).waitFor();
+  await page.getByText("Undid the changes to 3 files. Left alone: 1 file not included.").waitFor();
+  await page.getByText("Changes partly undone").waitFor({ state: "attached" });
   expect([chat.file("hello-world.js"), chat.file("notes.txt")]).toEqual([HELLO_WORLD, undefined]);
   await button(page, "Redo…").tap();
   await button(page, "Redo 3 files").tap();
@@ -48,7 +52,7 @@ test("on a phone: undo with a pick, redo, comment on a line, and rewind with its
 
   await button(page, "Rewind").first().tap();
   await page.getByRole("checkbox", { name: "Also undo their file changes" }).check();
-  await page.getByRole("checkbox", { name: "Undo notes.txt too" }).waitFor();
+  await page.getByRole("checkbox", { name: "notes.txt" }).waitFor();
   await button(page.getByRole("dialog"), "Rewind").tap();
   await expect.poll(() => composer(page).inputValue()).toContain("sed -i");
   expect(checkout(chat.cwd).sh("git status --short")).toBe("?? notes.txt\n?? todo.txt\n");

@@ -27,8 +27,8 @@ export function recordedChat(setup: string, parent = tmpdir()) {
   const errors = [];
   const histories = new Histories({ home, socket: "" }, env, journal, { error: ({ err }) => errors.push(err) });
   const state = { ...new SimulatedChat("full").state, cwd };
-  let { seq } = journal.commit(undefined, { state, items: [], effects: [] }, Date.now());
-  let listener;
+  let { seq } = journal.commit(undefined, { state, items: [], queued: [], effects: [] }, Date.now());
+  let listener = (_event) => {};
   let ids = 0;
   const chat = {
     state: { ...state, run: { reported: true } },

@@ -86,9 +86,8 @@ export class Recording implements Observer {
     const own = calls.filter((call) => call.chat === chat);
     const others = calls.filter((call) => call.chat !== chat);
     const fileOf = (path: string) => `${shellPath(history.cwd)}/${shown(path)}`;
-    const removed = new Set(
-      changes.flatMap(({ path, before, after }) => (!after && before?.mode !== MODES.notKept ? fileOf(path) : [])),
-    );
+    const gone = changes.filter(({ before, after }) => !after && before?.mode !== MODES.notKept);
+    const removed = new Map(gone.map(({ path }) => [fileOf(path), path]));
     const interval = { own, others, unwatched: this.#isBlind || !isWatched, switchedBranch, removed };
     // A call that has changed nothing yet may still turn out to wait for a person.
     this.#hasRun ||= own.length > 0 && changes.length > 0;
@@ -100,13 +99,21 @@ export class Recording implements Observer {
     const disk = new Disk(history.cwd);
     const startedAt = Math.min(...own.map((call) => call.startedAt ?? Number.POSITIVE_INFINITY)) - CLOCK_SLACK_MS;
     const isNew = (folder: string) => (disk.stat(folder)?.birthtimeMs ?? 0) >= startedAt;
+    // A renamed folder keeps its time of birth, and its old name is gone.
+    const wasRenamed = (folder: string, path: string, from: string) => {
+      const rest = path.slice(folder.length);
+      return from.endsWith(rest) && !disk.stat(from.slice(0, -rest.length));
+    };
     const joined = changes.flatMap((change) => {
       const times = timesOf(change.path);
       if (cameAfter(this.#endedAt, change, interval, times)) return [];
+      const verdict = doubtAbout(change, fileOf(change.path), interval, times.changedAt);
+      const isMade = (folder: string) =>
+        isNew(folder) || (!!verdict.movedFrom && wasRenamed(folder, change.path, verdict.movedFrom));
       const step = {
         ...change,
-        ...doubtAbout(change, fileOf(change.path), interval, times.changedAt),
-        newFolder: change.before ? undefined : parentsOf(change.path).find(isNew),
+        ...verdict,
+        newFolder: change.before ? undefined : parentsOf(change.path).find(isMade),
       };
       return { turn, change: join(log.file(chat, turn, change.path), step, "unwatched") };
     });

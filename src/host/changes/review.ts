@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { type Change, isSame, overall, type TurnChange } from "../../core/attribution.ts";
+import { type Change, creditMoves, isSame, overall, type TurnChange } from "../../core/attribution.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -167,7 +167,9 @@ export class Review {
         const { path, undo } = record;
         if (redo) return undo ? [{ ...undo, path, turn, record }] : [];
         // If the same change is there again after its undo, someone else has made it.
-        return undo && !undo.cutShort ? [] : [{ ...record, turn, record }];
+        if (undo && !undo.cutShort) return [];
+        // An undo that was cut short had already chosen this file.
+        return [{ ...record, doubt: undo ? undefined : record.doubt, turn, record }];
       });
       batches.push(sources);
     }
@@ -222,7 +224,7 @@ export class Review {
   /** A turn's changes, with no doubt about those that its own edit calls account for. */
   async #attributed(turn: string): Promise<TurnChange[]> {
     const { timeline } = this.#journal;
-    const changes = this.#log.files(this.#id, turn);
+    const changes = creditMoves(this.#log.files(this.#id, turn));
     const doubted = changes.filter(({ doubt }) => EXPLAINABLE.includes(doubt));
     const start = doubted.length && timeline.get(this.#id, turn)?.position;
     if (!start) return changes;

@@ -16,33 +16,34 @@ export function shellPath(path: string): string {
   return sep === "/" ? path : path.replace(/^\w:/, "").replaceAll(sep, "/");
 }
 
-/** Adds what the call's row in the timeline tells about it. */
+/** Adds what the call's row in the timeline tells about it, as the call starts and as it ends. */
 export function describeCall(call: RunningCall, { command, text }: ToolBody): void {
-  if (call.file || (call.shell && call.label)) return;
+  if (call.file) return;
   const label = command ?? text;
   call.label = label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH)}…` : label;
-  if (!command) return;
-  const writes = shellWrites(command, shellPath(call.cwd));
-  call.shell = { ...writes, firstWrites: writes.isBrief ? new Map() : sampleFirstWrites(call, writes.targets) };
+  if (call.shell) sampleFirstWrites(call);
+  else if (command) {
+    call.shell = { ...shellWrites(command, shellPath(call.cwd)), firstWrites: new Map() };
+    keepSampling(call);
+  }
 }
 
-/** Notes when each file is first written, which tells the command's write from a save later in a long command. */
-function sampleFirstWrites(call: RunningCall, targets: string[]): Map<string, number> {
-  const { cwd, startedAt = 0 } = call;
-  const found = new Map<string, number>();
-  const waiting = new Set(targets);
-  const sample = () => {
-    if (call.endedAt || Date.now() > startedAt + FIRST_WRITE_MS) return;
-    for (const target of waiting) {
-      const changedAt = changeTime(resolve(cwd, target));
-      if (changedAt < startedAt - CLOCK_SLACK_MS) continue;
-      found.set(target, changedAt);
-      waiting.delete(target);
-    }
-    if (waiting.size) setTimeout(sample, SAMPLE_MS).unref();
-  };
-  sample();
-  return found;
+function keepSampling(call: RunningCall): void {
+  if (!call.endedAt && sampleFirstWrites(call)) setTimeout(keepSampling, SAMPLE_MS, call).unref();
+}
+
+/**
+ * Notes when each file that a long command names is first written, which tells the command's write from a later save.
+ * Returns whether there is more to wait for.
+ */
+function sampleFirstWrites({ cwd, shell, startedAt = 0 }: RunningCall): boolean {
+  if (!shell || shell.isBrief || Date.now() > startedAt + FIRST_WRITE_MS) return false;
+  const waiting = shell.targets.filter((target) => !shell.firstWrites.has(target));
+  for (const target of waiting) {
+    const changedAt = changeTime(resolve(cwd, target));
+    if (changedAt >= startedAt - CLOCK_SLACK_MS) shell.firstWrites.set(target, changedAt);
+  }
+  return waiting.length > 0;
 }
 
 function changeTime(file: string): number {

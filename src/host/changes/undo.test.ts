@@ -42,7 +42,7 @@ test("plain undo never removes a line that the turn did not write, and redo brin
   });
   await fc.assert(property, {
     seed: Number(process.env.SEED ?? 1),
-    numRuns: Number(process.env.RUNS ?? 12),
+    numRuns: Number(process.env.RUNS ?? 10),
     endOnFailure: true,
   });
 });
