@@ -6,7 +6,7 @@ import { PROLOGUE } from "./handshake.ts";
 import { generateKeyPair } from "./keys.ts";
 import { initiate, respond } from "./noise.ts";
 
-/** One end of a channel, whose frames the test carries by hand. */
+/** Builds one end of a channel, whose frames the test carries by hand. */
 function end(transport, limit?) {
   const sent = [];
   const heard = { messages: [], progress: 0, closed: 0 };

@@ -8,7 +8,7 @@ import { Database } from "./database.ts";
 import { DeviceTable } from "./devices.ts";
 import { HostIdentity } from "./host-identity.ts";
 import { Ledger } from "./ledger.ts";
-import { NewsTable } from "./news.ts";
+import { NotificationStateTable } from "./notification-state.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Timeline } from "./timeline.ts";
@@ -28,7 +28,7 @@ export class Journal {
   readonly index: SearchIndex;
   readonly keys: HostIdentity;
   readonly devices: DeviceTable;
-  readonly news: NewsTable;
+  readonly news: NotificationStateTable;
   readonly attachments: AttachmentOwners;
   readonly changes: ChangeLog;
 
@@ -40,7 +40,7 @@ export class Journal {
     this.ledger = new Ledger(this.#db);
     this.keys = new HostIdentity(this.#db);
     this.devices = new DeviceTable(this.#db);
-    this.news = new NewsTable(this.#db);
+    this.news = new NotificationStateTable(this.#db);
     this.attachments = new AttachmentOwners(this.#db);
     this.changes = new ChangeLog(this.#db);
   }

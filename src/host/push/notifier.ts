@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
 import { isWorking } from "../../core/view.ts";
-import type { News, NewsTable } from "../../journal/news.ts";
+import type { NotificationState, NotificationStateTable } from "../../journal/notification-state.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Chat, ListEvent } from "../../protocol/chat.ts";
 import type { PushMessage } from "../../protocol/device.ts";
@@ -12,14 +12,14 @@ import { Screens } from "./screens.ts";
 type NotifierOptions = {
   sender: Pick<PushSender, "subscribers" | "post">;
   timeline: Pick<Timeline, "last" | "outcome">;
-  news: Pick<NewsTable, "set">;
+  news: Pick<NotificationStateTable, "set">;
   log: Logger;
 };
 
 /** The notifier tracks a chat while it works, or while its notification is held back. */
-type Watched = News & { chat: Chat; stored: News };
+type Watched = NotificationState & { chat: Chat; stored: NotificationState };
 
-const NO_NEWS: News = { announced: [], ended: false };
+const NO_NEWS: NotificationState = { announced: [], ended: false };
 /** A device that was showing a chat to the last host has reconnected within this time. */
 const RETURN_MS = 4_000;
 
