@@ -5,6 +5,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { ChangesButton, ChangesProvider } from "../changes/entry-points.tsx";
 import { Composer } from "../composer/composer.tsx";
+import { LeftoverDrafts } from "../composer/leftover-drafts.tsx";
 import { Queue } from "../composer/queue.tsx";
 import { useClient, useHomeFolder, useHostLabel, useStore } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
@@ -171,12 +172,13 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
         {forking.action.busy && <Progress label="Branching" fraction={forking.fraction} />}
         <ActionError action={forking.action} />
         <ActionError action={menuAction} />
-        <div className="flex min-h-0 flex-col gap-2 empty:hidden short:order-first short:max-h-[calc(100dvh-5.5rem)]">
+        <div className="flex min-h-0 flex-col gap-2 empty:hidden short:order-first short:max-h-full">
           <RequestDock chat={chat} offers={offers} />
         </div>
         {chat.timeLimits?.[0] && chat.requests[0]?.kind !== "plan" && (
           <TimeLimitBar chat={chat} limit={chat.timeLimits[0]} />
         )}
+        {mayDrive && <LeftoverDrafts chat={chat} />}
         <Queue chat={chat} steers={steers} />
         {mayDrive ? (
           <Composer chat={chat} offers={offers} steers={steers} />

@@ -69,7 +69,8 @@ function keep(host: string, cause: Cause, outbox: Outbox, entries: OutboxEntry[]
   }
 }
 
-function typedIn(slot: string, value: string): string {
+/** Returns the words that a person typed into the draft in that storage slot. */
+export function typedIn(slot: string, value: string): string {
   if (slot.startsWith("reins.attachments.") || slot.startsWith("reins.draft.choices.")) return "";
   if (slot.startsWith("reins.draft.edit.")) return value.slice(1);
   const field = slot.startsWith("reins.draft.comments.") ? "text" : slot.startsWith("reins.draft.answers.") && "typed";

@@ -77,7 +77,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
   const focused = focusedId ? rows.findIndex(({ id }) => id === focusedId) : -1;
 
   return (
-    <div className="relative min-h-16 flex-1">
+    <div className="relative min-h-16 short:min-h-0 flex-1">
       <section
         ref={scroller}
         aria-label="Timeline"
