@@ -38,6 +38,8 @@ export class Database {
   #migrate(migrations: readonly string[]): void {
     const version = formatVersion(this.#sqlite, this.#file, migrations.length);
     this.#sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
+    // Without this, macOS leaves a commit in the drive's cache, where a power cut loses it.
+    this.#sqlite.exec("PRAGMA fullfsync = ON");
     if (version === migrations.length) return;
     if (version > 0) backUp(this.#sqlite, this.#file, version);
     this.transaction(() => {

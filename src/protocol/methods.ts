@@ -3,6 +3,7 @@ import { type Access, ROLES } from "./access.ts";
 import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import type { ChangedTurn, Changes, FilePatch, FileView, UndoPlan, WorktreeState } from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, OutsideSession, Page, SearchHit } from "./chat.ts";
+import type { CommitPreview, CommitResult } from "./commit.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
 import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInfo, SlashCommand } from "./host.ts";
@@ -263,7 +264,8 @@ export const METHODS = {
   }),
   /** `seen` is the `updatedAt` that was on screen, so that what has happened since stays unread. */
   "chat/markRead": method<null>("answer")({ chat, seen: count }),
-  "chat/delete": method<null>("person")({ chat }),
+  /** `keptWorktree` tells a person where the chat's worktree is and why, if it had to stay. */
+  "chat/delete": method<{ keptWorktree?: string }>("person")({ chat }),
   "chat/declineMode": method<Chat>("drive")({ chat }),
 
   /** The turns that changed files, oldest first. */
@@ -275,8 +277,12 @@ export const METHODS = {
   "changes/preview": method<UndoPlan>("answer")({ ...reversal, onward: z.boolean().optional() }),
   /** Refused if `expect`, a preview's digest, no longer holds. */
   "changes/undo": method<UndoPlan>("answer")({ ...reversal, expect: name.optional() }),
-  "changes/commit": method<{ commit: string; branch: string }>("answer")({
+  "changes/previewCommit": method<CommitPreview>("answer")({ chat, turn: name.optional() }),
+  /** This is refused if `expect`, a preview's digest, no longer holds. */
+  "changes/commit": method<CommitResult>("answer")({
     chat,
+    turn: name.optional(),
+    expect: name.optional(),
     message: z
       .string()
       .trim()

@@ -48,11 +48,15 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
     child.on("error", (error) =>
       reject(new Refusal("unavailable", `Git could not be run in ${cwd}: ${error.message}`)),
     );
-    child.on("close", (code) => {
-      const output = Buffer.concat(chunks);
+    const finish = (code: number | null) => {
+      const output = Buffer.concat(chunks.splice(0));
       if (code === 0 || bytes > mostBytes || (code !== null && answers?.(code))) resolve({ output, code: code ?? 0 });
       else reject(new Refusal("unavailable", `Git said: ${said.trim() || output.toString().trim().slice(-4_000)}`));
-    });
+    };
+    child.on("close", finish);
+    // A hook's background child holds git's standard error open, for as long as it runs.
+    const drained = new Promise((resolve) => child.stdout.on("close", resolve));
+    child.on("exit", (code) => void drained.then(() => setTimeout(finish, 100, code).unref()));
   });
 }
 

@@ -10,7 +10,8 @@ import { type Environment, type GitOptions, git, gitEnvironment, records, shown 
 const PROGRAMS =
   /^(filter\..*\.(clean|smudge|process)|includeif\..*|hook\..*\.command|gpg\..*(program|command)|core\.(hookspath|fsmonitor|sshcommand))$/;
 
-type Extra = Partial<Omit<GitOptions, "env">>;
+/** Its `env` is added to the person's own. */
+type Extra = Partial<GitOptions>;
 
 /** The person's own repository, as seen from one folder in it. */
 export class Repository {
@@ -43,15 +44,20 @@ export class Repository {
   /** Runs no hook, monitor or transport. Only for commands that read no file's content, or with `withoutFilters`. */
   inert(args: string[], extra: Extra = {}) {
     const config = { "core.fsmonitor": "false", "core.hooksPath": devNull, ...extra.config };
-    return git(args, { cwd: this.cwd, ...extra, config, env: { ...this.#env, GIT_ALLOW_PROTOCOL: "none" } });
+    return git(args, {
+      cwd: this.cwd,
+      ...extra,
+      config,
+      env: { ...this.#env, ...extra.env, GIT_ALLOW_PROTOCOL: "none" },
+    });
   }
 
-  /** As the person's own command would run. */
+  /** Runs git as the person's own command would run. */
   run(args: string[], extra: Extra = {}) {
-    return git(args, { cwd: this.cwd, ...extra, env: this.#env });
+    return git(args, { cwd: this.cwd, ...extra, env: { ...this.#env, ...extra.env } });
   }
 
-  /** Empty if the answer is no. */
+  /** Returns what git prints, which is empty if its answer is no. */
   async ask(...args: string[]): Promise<string> {
     return (await this.inert(args, { answers: (code) => code === 1 })).output.toString().trim();
   }

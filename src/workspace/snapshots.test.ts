@@ -4,10 +4,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { checkout, IDENTITY } from "../../tests/support/checkout.ts";
 import { view } from "./browse.ts";
-import { commit } from "./commit.ts";
+import { requireMayCommit } from "./commit.ts";
 import { describe, patchOf } from "./diffs.ts";
 import { mainCheckout } from "./main-checkout.ts";
-import { Repository } from "./repository.ts";
 import { Reversal } from "./reversal.ts";
 import { requireRecordable, Snapshots } from "./snapshots.ts";
 import { Store } from "./store.ts";
@@ -72,7 +71,10 @@ test("undo and redo give back every byte, mode and name, and leave the person's 
   expect(folder.contents()).toEqual(before);
   expect(folder.contents(".git")).toEqual(repository);
   folder.sh("git gc -q --prune=now");
-  await folder.store.keepOnly(steps.flatMap((step) => [step.before, step.after]));
+  await folder.store.keepOnly(
+    steps.flatMap((step) => [step.before?.id ?? [], step.after?.id ?? []].flat()),
+    { repack: true },
+  );
   await folder.undo(steps);
   expect(folder.contents()).toEqual(after);
 });
@@ -152,29 +154,14 @@ test("a repository's own programs run only once it is trusted", async () => {
   expect((await inspectWorktree(worktree, folder.env)).keptBecause).toContain("uncommitted");
   const other = { ...worktree, path: join(folder.root, "other"), branch: "other" };
   await expect(addWorktree(other, folder.cwd, false, untrusted)).rejects.toThrow("filter.x.clean");
-  folder.write("file", "3");
-  await expect(commit(folder.repository, ["file"], "Three", false)).rejects.toThrow("not trusted");
+  await expect(requireMayCommit(folder.repository, false)).rejects.toThrow("not trusted");
   expect(existsSync(join(folder.root, "ran"))).toBe(false);
 
-  await commit(folder.repository, ["file"], "Three", true);
+  await addWorktree(other, folder.cwd, false, { ...untrusted, trusted: true });
   expect(existsSync(join(folder.root, "ran"))).toBe(true);
   expect(await mainCheckout(worktree.path)).toBe(folder.cwd);
   folder.sh("mkdir ../impostor; cp ../side/.git ../impostor");
   expect(await mainCheckout(join(folder.root, "impostor"))).toBeUndefined();
-});
-
-test("a commit takes just its files, and one that a hook refuses leaves the index as it was", async () => {
-  const { sh, cwd, env } = await followed(`echo 1 | tee staged edited gone > ab; ${COMMIT}
-    echo 2 | tee staged edited ab > 'a*'; git add staged; git rm -q gone; printf '#!/bin/sh\\necho No >&2; exit 1' > .git/hooks/pre-commit
-    chmod +x .git/hooks/pre-commit`);
-  const repository = await Repository.find(cwd, env);
-  const status = sh("git status --short");
-  const files = ["edited", "a*", "gone", "never-committed"];
-  await expect(commit(repository, files, "Two", true)).rejects.toThrow("No");
-  expect(sh("git status --short")).toBe(status);
-  sh("rm .git/hooks/pre-commit");
-  expect(await commit(repository, files, "Two", false)).toMatchObject({ branch: "main" });
-  expect(sh("git status --short")).toBe(" M ab\nM  staged\n");
 });
 
 test("a worktree with work that git's status hides is kept", async () => {
@@ -251,13 +238,6 @@ test("one file is checked against the last snapshot without a scan", async () =>
   const names = ["same", "absent", "edited", "gone", "script", "new"];
   const held = await Promise.all(names.map((name) => folder.snapshots.holds(name)));
   expect(names.filter((_, at) => held[at])).toEqual(["same", "absent"]);
-});
-
-test("a file that became a folder, and a folder that became a file, can be committed", async () => {
-  const { sh, repository } = await followed(`mkdir a; echo 1 | tee a/in > b; ${COMMIT}
-    rm -r a b; mkdir b; echo 2 | tee a b/in > b/mine`);
-  await commit(repository, ["a", "a/in", "b", "b/in"], "Swap", false);
-  expect(sh("git status --short")).toBe("?? b/mine\n");
 });
 
 test("an archived worktree comes back though its branch has been deleted", async () => {

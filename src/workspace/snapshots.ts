@@ -28,6 +28,8 @@ export class Snapshots {
   /** "MODE ID" by path. */
   #known = new Map<string, string>();
   #permissions = new Map<string, number>();
+  /** The last snapshot was lost, so the next one can't tell what has changed. */
+  #isRebuilding = false;
   #last: { at: number; head: string } | undefined;
 
   private constructor(repository: Repository, store: Store, dataFolder: string) {
@@ -38,12 +40,15 @@ export class Snapshots {
 
   static async open(repository: Repository, store: Store, dataFolder: string): Promise<Snapshots> {
     const snapshots = new Snapshots(repository, store, dataFolder);
+    snapshots.#isRebuilding = await store.dropDamagedIndex();
     snapshots.#known = await snapshots.#readIndex();
-    snapshots.#permissions = new Map(JSON.parse(await readFile(snapshots.#permissionsFile, "utf8").catch(() => "[]")));
+    snapshots.#permissions = await readFile(snapshots.#permissionsFile, "utf8")
+      .then((text) => new Map<string, number>(JSON.parse(text)))
+      .catch(() => new Map());
     return snapshots;
   }
 
-  /** One at a time. */
+  /** The caller takes one snapshot at a time. */
   async take(): Promise<Snapshot> {
     const found: Found = new Map();
     // Git gives up on a file that goes away while it is being read, and its index may have the others by then.
@@ -74,7 +79,9 @@ export class Snapshots {
     for (const path of [...touched, ...unfinished]) if (listed.has(path)) await look(path, disk, found);
     for (const path of this.#known.keys()) if (!listed.has(path)) found.set(path, undefined);
 
-    const changes = found.size ? await this.#record(found, disk) : [];
+    const recorded = found.size ? await this.#record(found, disk) : [];
+    const changes = this.#isRebuilding ? [] : recorded;
+    this.#isRebuilding = false;
     const last = this.#last;
     this.#last = { at, head };
     const older = changes.map(({ path }) => path).filter((path) => bornAt(found.get(path)) < (last?.at ?? 0));
@@ -128,6 +135,7 @@ export class Snapshots {
     }
     if (bytes > CHANGE_LIMITS.snapshotBytes) throw overLimit("2 GB of new content");
     if (!entries.length && !toStore.length) return [];
+    await this.#store.requireRoom(bytes);
     if (entries.length) await this.#inFolder(["update-index", "-z", "--index-info"], asInput(entries));
     const inBulk = this.#store.packsInBulk && toStore.length >= FEWEST_FOR_A_PACK;
     for (let at = 0; at < toStore.length; at += FILES_A_PACK) {

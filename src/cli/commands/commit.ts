@@ -1,19 +1,29 @@
+import { commitSummary, isUncommitted, needsPicking, rewrittenNote } from "../../protocol/commit.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { withHost } from "../connection.ts";
 import { print, warn } from "../output.ts";
 
 export function run(chat: string, named: string[], { message }: { message: string }): Promise<void> {
   return withHost(async (client) => {
-    const { files, more, unavailable } = await client.call("changes/list", { chat });
-    if (!files.length) throw new Refusal("conflict", unavailable ?? "This chat has changed no files.");
-    if (more && !named.length)
-      throw new Refusal("limit", "The chat has changed too many files to list. Commit them with git.");
-    const own = named.length ? named : files.filter(({ doubt }) => !doubt).map(({ path }) => path);
-    const left = named.length ? [] : files.filter(({ doubt }) => doubt).map(({ path }) => path);
-    if (left.length) warn(`Left out unless named, as they may hold someone else's work: ${left.join(", ")}`);
-    if (!own.length) throw new Refusal("conflict", "Nothing was committed. Name the files to commit.");
-    const paths = own.flatMap((path) => [path, files.find((file) => file.path === path)?.from ?? []].flat());
-    const made = await client.call("changes/commit", { chat, message, paths });
-    print(made, () => [`Committed ${made.commit}${made.branch && ` on ${made.branch}`}`]);
+    /** Chooses the files that have something to commit and are not flagged. */
+    async function chooseOwn() {
+      const { files, more, digest } = await client.call("changes/previewCommit", { chat });
+      if (!files.length) {
+        const { unavailable } = await client.call("changes/list", { chat });
+        throw new Refusal("conflict", unavailable ?? "This chat has changed no files.");
+      }
+      if (more) throw new Refusal("limit", "The chat has changed too many files to list. Commit them with git.");
+      const open = files.filter(isUncommitted);
+      if (!open.length) throw new Refusal("conflict", "This chat's files have nothing left to commit.");
+      const flagged = open.filter(needsPicking).map(({ path }) => path);
+      if (flagged.length) warn(`Left out unless named, as they may hold someone else's work: ${flagged.join(", ")}`);
+      const paths = open.filter((file) => !needsPicking(file)).map(({ path }) => path);
+      if (!paths.length) throw new Refusal("conflict", "Nothing was committed. Name the files to commit.");
+      return { paths, expect: digest };
+    }
+
+    const choice = named.length ? { paths: named } : await chooseOwn();
+    const made = await client.call("changes/commit", { chat, message, ...choice });
+    print(made, () => [commitSummary(made), rewrittenNote(made)]);
   });
 }

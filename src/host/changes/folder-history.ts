@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
-import type { Call, Version } from "../../core/attribution.ts";
+import type { Call } from "../../core/attribution.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Snapshot, Snapshots } from "../../workspace/snapshots.ts";
@@ -21,7 +21,13 @@ export type Observer = {
   missed(): void;
 };
 
-export type HistorySetting = { dataFolder: string; env: Environment; running: ReadonlySet<RunningCall> };
+export type HistorySetting = {
+  dataFolder: string;
+  env: Environment;
+  running: ReadonlySet<RunningCall>;
+  /** This is called when a snapshot has failed, which may have left partial files. */
+  onFailure(): void;
+};
 
 export function storeName(cwd: string): string {
   return createHash("sha256").update(cwd).digest("hex").slice(0, 32);
@@ -76,6 +82,7 @@ export class FolderHistory {
         this.problem = messageOf(error);
         this.#snapshots = undefined;
         for (const observer of this.#observers) observer.missed();
+        this.#setting.onFailure();
       }
     });
     return this.#next;
@@ -107,15 +114,11 @@ export class FolderHistory {
     return this.#store;
   }
 
-  /** `needed` gives the versions that chats still have, or nothing if the folder has no chat left. */
-  prune(needed: () => Version[] | undefined): Promise<void> {
-    return this.inTurn(async () => {
-      const versions = needed();
-      if (versions) return (await this.store()).keepOnly(versions);
-      this.#store = undefined;
-      this.#snapshots = undefined;
-      await rm(this.#path, { recursive: true, force: true });
-    });
+  /** The caller holds the folder's turn. */
+  async removeStore(): Promise<void> {
+    this.#store = undefined;
+    this.#snapshots = undefined;
+    await rm(this.#path, { recursive: true, force: true });
   }
 
   async #open(): Promise<Snapshots> {

@@ -1,15 +1,16 @@
-import { existsSync, realpathSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { realpathSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { CallWatcher, Environment } from "../../agents/agent.ts";
 import type { DataPaths } from "../../client/paths.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { FolderHistory, type RunningCall, storeName } from "./folder-history.ts";
+import { FolderHistory, type RunningCall } from "./folder-history.ts";
+import { type CleaningCause, StoreCleaner } from "./store-cleaner.ts";
 
 const CLOSING_MS = 2_000;
+/** A store is cleaned once its folder has had no call for this long, since snapshots wait for a cleaning. */
+const QUIET_MS = 30_000;
 
 /** The history of every folder that has a chat, and the calls that are running in any of them. */
 export class Histories {
@@ -18,22 +19,25 @@ export class Histories {
   readonly watchers = new WeakMap<LiveChat, CallWatcher>();
   isClosed = false;
   readonly #dataFolder: string;
-  readonly #journal: Journal;
+  readonly #cleaner: StoreCleaner;
   readonly #log: Logger;
   readonly #folders = new Map<string, FolderHistory>();
   readonly #running = new Set<RunningCall>();
+  readonly #owners = new Set<string>();
+  readonly #cleanings = new Map<string, NodeJS.Timeout>();
   readonly #pending = new Set<Promise<unknown>>();
 
   constructor({ home, socket }: DataPaths, env: Environment, journal: Journal, log: Logger) {
     this.#dataFolder = realpathSync.native(home);
     this.socket = socket;
     this.env = env;
-    this.#journal = journal;
+    this.#cleaner = new StoreCleaner(this.#dataFolder, journal);
     this.#log = log;
   }
 
   of(cwd: string): FolderHistory {
-    const setting = { dataFolder: this.#dataFolder, env: this.env, running: this.#running };
+    const onFailure = () => void this.clean(cwd, "failure");
+    const setting = { dataFolder: this.#dataFolder, env: this.env, running: this.#running, onFailure };
     const history = this.#folders.get(cwd) ?? new FolderHistory(cwd, setting);
     this.#folders.set(cwd, history);
     return history;
@@ -41,10 +45,14 @@ export class Histories {
 
   begin(call: RunningCall): RunningCall {
     this.#running.add(call);
+    if (call.chat && !this.#owners.has(call.chat)) {
+      this.#owners.add(call.chat);
+      this.inBackground(this.of(call.cwd).inTurn(() => this.#cleaner.ownersOf(call.cwd).add(call.chat)));
+    }
     return call;
   }
 
-  /** It did not run after all. */
+  /** Forgets a call that did not run after all. */
   cancel(call: RunningCall): void {
     this.#running.delete(call);
   }
@@ -53,31 +61,36 @@ export class Histories {
     call.endedAt = Date.now();
     this.#running.delete(call);
     for (const history of this.#folders.values()) history.callEnded(call);
+    this.#cleanLater(call.cwd);
   }
 
-  /** Frees what only a deleted chat needed. */
-  async prune(cwd: string): Promise<void> {
-    const { changes } = this.#journal;
-    const exists = () => existsSync(join(this.#dataFolder, "snapshots", storeName(cwd)));
+  /** Runs `remove`, which deletes the chat from the journal, and frees the versions that only that chat needed. */
+  async deleteChat({ id, cwd }: { id: string; cwd: string }, remove: () => Promise<void>): Promise<void> {
     const history = this.of(cwd);
-    await history.settled();
-    if (!exists()) return;
-    await history.prune(() => {
-      const chats = this.#journal.chatsUnder(cwd).filter((chat) => chat.cwd === cwd);
-      const files = chats.flatMap(({ id }) => changes.turns(id).flatMap(({ turn }) => changes.files(id, turn, true)));
-      return chats.length
-        ? files.flatMap(({ before, after, undo }) => [before, after, undo?.before ?? null, undo?.after ?? null])
-        : undefined;
-    });
+    const disown = () => this.#cleaner.ownersOf(cwd).remove(id);
+    // If the host died between the two in the other order, the chat would look like one of a lost journal.
+    await disown();
+    this.#owners.delete(id);
+    await remove();
+    await history.inTurn(disown);
+    await this.clean(cwd, "deletion");
+  }
+
+  /** Frees the versions that nothing can reach. A failure is only logged, as no work depends on it. */
+  clean(cwd: string, cause: CleaningCause): Promise<void> {
+    const history = this.of(cwd);
+    const work = history.inTurn(async () => (this.isClosed ? undefined : this.#cleaner.clean(history, cause)));
+    return work.catch((error) => this.#log.warn({ err: error }, "Snapshots could not be cleaned"));
   }
 
   /** Removes the stores of folders whose last chat an earlier host deleted. */
   async sweep(): Promise<void> {
-    const folder = join(this.#dataFolder, "snapshots");
-    const names = await readdir(folder).catch(() => []);
-    if (!names.length || this.isClosed) return;
-    const needed = new Set(this.#journal.chatFolders().map(storeName));
-    for (const name of names) if (!needed.has(name)) await rm(join(folder, name), { recursive: true, force: true });
+    if (!this.isClosed) for (const cwd of await this.#cleaner.sweep()) this.#cleanLater(cwd);
+  }
+
+  #cleanLater(cwd: string): void {
+    clearTimeout(this.#cleanings.get(cwd));
+    this.#cleanings.set(cwd, setTimeout(() => void this.clean(cwd, "growth"), QUIET_MS).unref());
   }
 
   inBackground(work: Promise<unknown>): void {

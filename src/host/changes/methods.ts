@@ -1,7 +1,8 @@
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import { commitChanges } from "./commit-changes.ts";
 import { reviewOf } from "./review-of.ts";
+
+const commits = () => import("./commits.ts");
 
 /** These methods show, undo and commit what a chat's turns changed. */
 export function changesMethods(services: Services) {
@@ -21,7 +22,8 @@ export function changesMethods(services: Services) {
     "changes/preview": async ({ chat, ...choice }) => (await review(chat)).preview(choice),
     "changes/undo": async ({ chat, expect, ...choice }, caller) =>
       (await review(chat)).reverse(choice, expect, caller.actor),
-    "changes/commit": ({ chat, paths, message }) => commitChanges(services, chat, paths, message),
+    "changes/previewCommit": async ({ chat, turn }) => (await commits()).previewCommit(chat, turn, services),
+    "changes/commit": async ({ chat, ...request }) => (await commits()).commitChanges(chat, request, services),
 
     "call/announce": async ({ chat, id, file }) => {
       await histories.watchers.get(chat)?.before(id, file);

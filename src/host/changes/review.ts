@@ -85,12 +85,6 @@ export class Review {
     return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
   }
 
-  /** The names on disk of files that any turn changed, also if a later one changed them back. */
-  namesOf(paths: string[]): string[] {
-    const changes = this.#scope(undefined).flatMap(({ turn }) => this.#log.files(this.#id, turn));
-    return find(paths, changes).map(({ path }) => path);
-  }
-
   preview(choice: UndoChoice): Promise<UndoPlan> {
     return this.#history.inTurn(async () => (await this.#plan(choice)).plan);
   }

@@ -1,14 +1,14 @@
 import type { Services } from "../rpc/handler.ts";
 import type { LiveChat } from "./live-chat.ts";
 
-/** Deletes a chat with its attachments, snapshots and worktree. */
+/** Deletes a chat with its attachments, snapshots and worktree. Says why, if the worktree has to stay. */
 export async function deleteChat(
   { journal, chats, attachments, histories, worktrees }: Services,
   chat: LiveChat,
-): Promise<void> {
+): Promise<{ keptWorktree?: string }> {
   const attached = journal.attachments.of(chat.state.id);
-  await chats.delete(chat);
+  await histories.deleteChat(chat.state, () => chats.delete(chat));
   await attachments.discard(attached);
-  await histories.prune(chat.state.cwd);
-  await worktrees.release(chat.state);
+  const { isKept, text } = (await worktrees.release(chat.state)) ?? {};
+  return { keptWorktree: isKept ? text : undefined };
 }

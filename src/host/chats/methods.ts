@@ -31,7 +31,7 @@ export function chatMethods(services: Services, factory: ChatFactory) {
     "chat/rename": ({ chat, title }) => apply(chat, { type: "rename", title }),
     "chat/declineMode": ({ chat }) => apply(chat, { type: "declineMode" }),
     "chat/markRead": ({ chat, seen }) => apply(chat, { type: "markRead", seen }).then(() => null),
-    "chat/delete": ({ chat }) => deleteChat(services, chat).then(() => null),
+    "chat/delete": ({ chat }) => deleteChat(services, chat),
   } satisfies Partial<Handlers>;
 }
 

@@ -14,6 +14,9 @@ const load = () => import("../../workspace/worktree.ts");
 
 type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree">;
 
+/** What became of a worktree, in words for a person. */
+type Release = { text: string; detail?: string; isKept?: boolean };
+
 /** The worktrees that Reins has made for chats. Changes to one take turns. */
 export class Worktrees {
   readonly #folder: string;
@@ -29,7 +32,7 @@ export class Worktrees {
     this.#folders = folders;
   }
 
-  /** The one that a folder lies in. */
+  /** Returns the worktree that a folder lies in. */
   around(cwd: string): Worktree | undefined {
     if (!contains(this.#folder, cwd)) return undefined;
     return this.#journal.chatsUnder(this.#folder).find(({ worktree }) => worktree && contains(worktree.path, cwd))
@@ -75,12 +78,13 @@ export class Worktrees {
   }
 
   /** Removes the worktree of a chat that is archived or deleted, if no work is lost by it. Says what became of it. */
-  async release(place: Place, deleteIgnored: string[] = []): Promise<{ text: string; detail?: string } | undefined> {
+  async release(place: Place, deleteIgnored: string[] = []): Promise<Release | undefined> {
     const { worktree } = place;
     if (!worktree) return undefined;
     const kept = (reason: string, detail?: string) => ({
       text: `The worktree ${worktree.path} is kept, because ${reason}.`,
       detail,
+      isKept: true,
     });
     return this.#inTurn(worktree, async () => {
       const { removeWorktree, forgetWorktree } = await load();
@@ -95,7 +99,7 @@ export class Worktrees {
         if (this.#users(worktree).some(({ archived }) => !archived)) return undefined;
         await removeWorktree(worktree, this.#env);
         return {
-          text: "The worktree was removed. Its branch terminals, and is checked out again if the chat comes back.",
+          text: "The worktree was removed. Its branch stays, and is checked out again if the chat comes back.",
         };
       } catch (error) {
         return kept("git could not remove it", messageOf(error));

@@ -2,6 +2,7 @@ import { GitCommitHorizontal, Redo2, Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { type ChangedTurn, type Changes, countFiles, INCOMPLETE } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import { type CommitPreview, isUncommitted } from "../../protocol/commit.ts";
 import { useHostLink } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
@@ -45,7 +46,12 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
   const [done, setDone] = useState<string>();
   const sending = useAction();
   const comments = useComments(`changes.${chat.id}`);
-  const { value: changes, error, refresh } = useQuery("changes/list", { chat: chat.id, turn });
+  const { value: changes, error, refresh: refreshList } = useQuery("changes/list", { chat: chat.id, turn });
+  const commit = useQuery("changes/previewCommit", mayAct && turns.length ? { chat: chat.id, turn } : undefined);
+  const refresh = () => {
+    refreshList();
+    commit.refresh();
+  };
   const asked = useRef(turns);
   useEffect(() => {
     if (asked.current !== turns) refresh();
@@ -99,7 +105,7 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
         <Button
           look="primary"
           className="max-md:flex-1"
-          disabled={!changes?.files.some(({ undone }) => !undone)}
+          disabled={!commit.value?.files.some(isUncommitted)}
           onClick={() => setAsking("commit")}
         >
           <GitCommitHorizontal className="size-4" />
@@ -153,11 +159,12 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
                     </div>
                   </div>
                 )}
-                {error && <Callout tone="danger">{error}</Callout>}
+                {(error ?? commit.error) && <Callout tone="danger">{error ?? commit.error}</Callout>}
                 {changes ? (
                   <FileList
                     {...{ changes, turn, isSplit }}
                     chat={chat.id}
+                    preview={commit.value}
                     comments={mayAct ? comments : undefined}
                     onBrowse={mayAct ? browse : undefined}
                   />
@@ -172,7 +179,9 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
             )}
           </div>
         </div>
-        {asking === "commit" && changes && <CommitDialog {...dialog} files={changes.files} more={changes.more} />}
+        {asking === "commit" && commit.value && (
+          <CommitDialog {...dialog} turn={turn} preview={commit.value} onAttempt={refresh} />
+        )}
         {(asking === "undo" || asking === "redo") && target && (
           <UndoDialog {...dialog} turn={target.turn} redo={asking === "redo"} />
         )}
@@ -185,12 +194,14 @@ type ListProps = {
   chat: string;
   turn?: string;
   changes: Changes;
+  preview?: CommitPreview;
   isSplit: boolean;
   comments?: Comments;
   onBrowse?(path: string): void;
 };
 
-function FileList({ changes: { files, more, incomplete, unavailable }, ...shared }: ListProps) {
+function FileList({ changes: { files, more, incomplete, unavailable }, preview, ...shared }: ListProps) {
+  const states = new Map(preview?.files.map(({ path, state }) => [path, state]));
   if (unavailable)
     return <Callout tone="info">Changes are not recorded here, and undo is unavailable. {unavailable}</Callout>;
   return (
@@ -202,6 +213,7 @@ function FileList({ changes: { files, more, incomplete, unavailable }, ...shared
           key={`${shared.turn} ${file.path} ${file.version}`}
           {...shared}
           file={file}
+          commitState={states.get(file.path)}
           startsOpen={index < OPEN_FILES && file.added + file.removed <= OPEN_LINES}
         />
       ))}

@@ -1,49 +1,67 @@
 import { useState } from "react";
-import { type ChangedFile, countFiles, DOUBTS } from "../../protocol/changes.ts";
+import { countFiles, DOUBTS } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import {
+  type CommitFile,
+  type CommitPreview,
+  commitSummary,
+  isUncommitted,
+  needsPicking,
+  rewrittenNote,
+} from "../../protocol/commit.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/text-field.tsx";
 import { useDraft } from "../ui/use-draft.ts";
-import { FileName } from "./file-card.tsx";
+import { Counts, FileName } from "./file-card.tsx";
 
-type Props = { chat: Chat; files: ChangedFile[]; more: number; onDone(text: string): void; onClose(): void };
+type Props = {
+  chat: Chat;
+  turn: string | undefined;
+  preview: CommitPreview;
+  /** This is called after every attempt, as the preview may be out of date by then. */
+  onAttempt(): void;
+  onDone(text: string): void;
+  onClose(): void;
+};
 
-export function CommitDialog({ chat, files: all, more, onDone, onClose }: Props) {
+export function CommitDialog({ chat, turn, preview: latest, onAttempt, onDone, onClose }: Props) {
   const client = useClient();
   const mayTrust = useMay("person");
-  const files = all.filter(({ undone }) => !undone);
   const [message, setMessage] = useDraft(`commit.${chat.id}`);
-  const [chosen, setChosen] = useState(() => new Set(files.filter(({ doubt }) => !doubt).map(({ path }) => path)));
+  // The list does not change under the person's hands. Only a refusal brings a newer one.
+  const [preview, setPreview] = useState(latest);
+  const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [needsTrust, setNeedsTrust] = useState(false);
-
-  function toggle(path: string) {
-    const next = new Set(chosen);
-    if (!next.delete(path)) next.add(path);
-    setChosen(next);
-  }
+  const files = preview.files.filter(isUncommitted);
+  const isChosen = (file: CommitFile) => file.state === "ready" && (ticks.get(file.path) ?? !needsPicking(file));
+  const paths = files.filter(isChosen).map(({ path }) => path);
 
   async function commit() {
     if (needsTrust) await client.call("folder/trust", { path: chat.cwd });
     setNeedsTrust(false);
-    const paths = files
-      .filter(({ path }) => chosen.has(path))
-      .flatMap(({ path, from }) => (from ? [from, path] : [path]));
-    const { commit, branch } = await client.call("changes/commit", { chat: chat.id, message, paths }).catch((error) => {
-      setNeedsTrust(mayTrust && error?.reason === "forbidden");
+    const scope = { chat: chat.id, turn };
+    try {
+      const made = await client.call("changes/commit", { ...scope, message, paths, expect: preview.digest });
+      setMessage("");
+      onDone([`${commitSummary(made)}.`, rewrittenNote(made)].filter(Boolean).join(" "));
+    } catch (error) {
+      const { reason } = error as { reason?: string };
+      setNeedsTrust(mayTrust && reason === "forbidden");
+      if (reason === "conflict") setPreview(await client.call("changes/previewCommit", scope));
       throw error;
-    });
-    setMessage("");
-    onDone(`Committed ${commit}${branch && ` on ${branch}`}.`);
+    } finally {
+      onAttempt();
+    }
   }
 
   return (
     <ConfirmDialog
-      label="Commit"
-      confirm={needsTrust ? "Trust and commit" : `Commit ${countFiles(chosen.size)}`}
-      blocked={!message.trim() || !chosen.size}
+      label={preview.branch ? `Commit to ${preview.branch}` : "Commit"}
+      confirm={needsTrust ? "Trust and commit" : `Commit ${countFiles(paths.length)}`}
+      blocked={!message.trim() || !paths.length}
       onConfirm={commit}
       onClose={onClose}
     >
@@ -55,26 +73,33 @@ export function CommitDialog({ chat, files: all, more, onDone, onClose }: Props)
         className="field min-h-16"
       />
       <ul className="max-h-[30dvh] divide-y divide-line overflow-y-auto rounded-lg border border-line">
-        {files.map((file) => (
-          <li key={file.path}>
-            <label className="flex items-center gap-2.5 px-3 py-2 pointer-coarse:min-h-11">
-              <input
-                type="checkbox"
-                className="size-4 shrink-0 accent-accent-fill"
-                checked={chosen.has(file.path)}
-                onChange={() => toggle(file.path)}
-              />
-              <span className="code min-w-0 wrap-anywhere">
-                <FileName {...file} />
-                {file.doubt && <span className="block font-sans text-warn">{DOUBTS[file.doubt]}</span>}
-              </span>
-            </label>
-          </li>
-        ))}
+        {files.map((file) => {
+          const warning = file.reason ?? (needsPicking(file) && file.doubt && DOUBTS[file.doubt]);
+          return (
+            <li key={file.path}>
+              <label className="flex items-center gap-2.5 px-3 py-2 pointer-coarse:min-h-11">
+                <input
+                  type="checkbox"
+                  className="size-4 shrink-0 accent-accent-fill"
+                  disabled={file.state === "blocked"}
+                  checked={isChosen(file)}
+                  onChange={(event) => setTicks(new Map(ticks).set(file.path, event.target.checked))}
+                />
+                <span className="code min-w-0 flex-1 wrap-anywhere">
+                  <FileName {...file} />
+                  {warning && <span className="block font-sans text-warn">{warning}</span>}
+                </span>
+                <Counts {...file} />
+              </label>
+            </li>
+          );
+        })}
       </ul>
-      {more > 0 && <Callout tone="warn">Not listed, and not committed: {countFiles(more)} more.</Callout>}
+      {preview.more > 0 && (
+        <Callout tone="warn">Not listed, and not committed: {countFiles(preview.more)} more.</Callout>
+      )}
       <p className="text-sm text-muted">
-        These files are committed as they are now. Whatever else is staged stays staged.
+        Only the lines shown in Review are committed. Your other edits, staged or not, stay as they are.
       </p>
       {needsTrust && (
         <p className="text-sm text-muted">

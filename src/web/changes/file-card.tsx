@@ -1,6 +1,7 @@
 import { ChevronRight, FileText, TriangleAlert } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type ChangedFile, DOUBTS } from "../../protocol/changes.ts";
+import type { CommitFile } from "../../protocol/commit.ts";
 import { useQuery } from "../connection/use-query.ts";
 import type { Comments } from "../review/use-comments.ts";
 import { Exact } from "../text/exact.tsx";
@@ -9,6 +10,7 @@ import { CodeLines } from "./code-lines.tsx";
 import { numberedLines } from "./lines.ts";
 
 const STATUSES = { added: "New", deleted: "Deleted", renamed: "Renamed", modified: "" };
+const COMMIT_STATES = { ready: "", blocked: "", committed: "Committed", unchanged: "Nothing to commit" };
 const CONTENTS = {
   binary: "A binary file.",
   large: "Over 20 MB or unreadable, so Reins keeps no copy to show or to undo.",
@@ -18,13 +20,14 @@ type Props = {
   chat: string;
   turn?: string;
   file: ChangedFile;
+  commitState?: CommitFile["state"];
   startsOpen: boolean;
   isSplit: boolean;
   comments?: Comments;
   onBrowse?(path: string): void;
 };
 
-export function FileCard({ chat, turn, file, startsOpen, isSplit, comments, onBrowse }: Props) {
+export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, isSplit, comments, onBrowse }: Props) {
   const { path, from, status, content, modeNote, doubt, undone } = file;
   const [open, setOpen] = useState(startsOpen);
   const { value, error } = useQuery(
@@ -54,7 +57,7 @@ export function FileCard({ chat, turn, file, startsOpen, isSplit, comments, onBr
             <FileName path={path} from={from} />
           </span>
           <span className="text-xs text-muted">
-            {[STATUSES[status], modeNote, undone && "Undone"].filter(Boolean).join(" · ")}
+            {[STATUSES[status], modeNote, undone ? "Undone" : COMMIT_STATES[commitState]].filter(Boolean).join(" · ")}
           </span>
           <Counts {...file} />
         </button>

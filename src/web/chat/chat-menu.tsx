@@ -17,7 +17,6 @@ import type { AgentInfo } from "../../protocol/host.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { chatOverlay } from "../review/chat-overlay.ts";
-import { navigate } from "../shell/route.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import type { MenuAction } from "../ui/menu.tsx";
@@ -27,6 +26,7 @@ import type { Action } from "../ui/use-action.ts";
 
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
 const ArchiveDialog = onDemand(() => import("../changes/archive-dialog.tsx"));
+const DeleteDialog = onDemand(() => import("../changes/delete-dialog.tsx"));
 
 /** `others` are the agents that the chat can be forked to. */
 type Props = { chat: Chat; action: Action; others: AgentInfo[]; onFork(agent?: string, worktree?: boolean): void };
@@ -123,21 +123,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         </ConfirmDialog>
       )}
       {asking === "archive" && <ArchiveDialog chat={chat} onClose={close} />}
-      {asking === "delete" && (
-        <ConfirmDialog
-          label="Delete this chat?"
-          confirm="Delete"
-          danger
-          onConfirm={() => client.call("chat/delete", target).then(() => navigate("/"))}
-          onClose={close}
-        >
-          <p className="text-sm text-muted wrap-anywhere">
-            <strong className="font-medium text-ink">{chat.title}</strong> and its history leave Reins on every device.
-            This can't be undone. Files that the agent changed stay as they are.
-            {chat.worktree && " Its worktree goes only if everything in it is committed, and its branch stays."}
-          </p>
-        </ConfirmDialog>
-      )}
+      {asking === "delete" && <DeleteDialog chat={chat} onClose={close} />}
     </>
   );
 }

@@ -14,7 +14,7 @@ export function ActionError({ action }: { action: Action }) {
         </Button>
       }
     >
-      <p>
+      <p className="max-h-[30dvh] overflow-y-auto whitespace-pre-wrap">
         <Hint text={action.error} />
       </p>
     </Callout>

@@ -29,6 +29,7 @@ const ADMITTED = {
   "changes/list": EVERYONE,
   "changes/patch": EVERYONE,
   "changes/preview": ANSWERERS,
+  "changes/previewCommit": ANSWERERS,
   "changes/turns": EVERYONE,
   "changes/undo": ANSWERERS,
   "chat/abandoned": EVERYONE,
