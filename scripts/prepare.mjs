@@ -76,7 +76,14 @@ function buildIfStale({ name, config, output, reads }) {
     .map((path) => join("src", path))
     .filter((path) => statSync(path).isFile());
   const hash = createHash("sha256");
-  for (const path of ["package.json", "package-lock.json", "tsconfig.json", config, ...sources.sort()]) {
+  for (const path of [
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    config,
+    "scripts/standalone-scripts.ts",
+    ...sources.sort(),
+  ]) {
     hash.update(`${path}\0`).update(readFileSync(path));
   }
   const digest = hash.digest("hex");

@@ -1,16 +1,16 @@
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join, parse } from "node:path";
+import { parse } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Client } from "../client/client.ts";
 import { dataPaths } from "../client/paths.ts";
 import type { WantedAddress } from "../host/listeners/bind-address.ts";
 import { OUTSIDE_ANY_RUN } from "../keeper/marker.ts";
+import { isRunning } from "../keeper/process-table.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { nodeCommand } from "../system/programs.ts";
+import { PROGRAM } from "./installation.ts";
 import { warn } from "./output.ts";
 import { Service } from "./service/service.ts";
-
-export const PROGRAM = join(import.meta.dirname, "reins.js");
 
 const STOP_SECONDS = 30;
 
@@ -35,7 +35,8 @@ function startDetached(home: string, { port, listen, publicUrl, relay, appUrl }:
   const flags = Object.entries({ port, listen, "public-url": publicUrl, relay, "app-url": appUrl })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => (value === false ? `--no-${name}` : `--${name}=${value}`));
-  const child = spawn(process.execPath, [PROGRAM, "serve", ...flags], {
+  const { command, args } = nodeCommand([PROGRAM, "serve", ...flags]);
+  const child = spawn(command, args, {
     // It must not keep the caller's folder in use.
     cwd: parse(home).root,
     env: { ...process.env, ...OUTSIDE_ANY_RUN, REINS_HOME: home },
@@ -56,20 +57,10 @@ function startDetached(home: string, { port, listen, publicUrl, relay, appUrl }:
 export async function stopHost(client: Client, pid: number, { keepAgents = false } = {}): Promise<void> {
   await client.call("host/stop", { keepAgents });
   const deadline = Date.now() + STOP_SECONDS * 1000;
-  while (isAlive(pid)) {
+  while (isRunning(pid)) {
     if (Date.now() > deadline) {
       throw new Refusal("unavailable", `The host has not stopped after ${STOP_SECONDS} s. End process ${pid}.`);
     }
     await delay(20);
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // In a container with no init, nobody collects a dead process and it stays listed.
-    return process.platform !== "linux" || !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
-  } catch {
-    return false;
   }
 }

@@ -12,14 +12,16 @@ import {
 import { readConfig } from "../host/settings/config.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { paths, refuseInsideChat, withRunningHost } from "./connection.ts";
-import { INSTALLATION } from "./installation.ts";
+import { INSTALLATION, PROGRAM } from "./installation.ts";
 import { relayToken } from "./relay-token.ts";
+import { releaseId } from "./releases.ts";
 
 export type Host = Awaited<ReturnType<typeof startHost>>;
 
 const LOCK_SECONDS = 30;
+const STARTED_RELEASE = releaseId(PROGRAM);
 
-/** Makes this process the data folder's host. Gives nothing if another process turns out to be it. */
+/** Makes this process the data folder's host. Returns nothing if another process got there first. */
 export async function becomeHost(named: WantedAddress): Promise<Host | undefined> {
   const { listen, publicUrl, relay, appUrl } = named;
   if ((listen ?? publicUrl ?? relay ?? appUrl) !== undefined) refuseInsideChat("change where the host can be reached");
@@ -47,7 +49,8 @@ async function startAt(wanted: WantedAddress): Promise<Host> {
   const { port: named, listen = LOOPBACK, publicUrl } = wanted;
   const reach = { listen, publicUrl, ...chooseRemote(wanted, lastAddress(paths)) };
   const env = { ...process.env, REINS_HOME: paths.home };
-  const start = (port: number) => startHost({ ...INSTALLATION, paths, env, port, ...reach });
+  const isOutdated = () => releaseId(PROGRAM) !== STARTED_RELEASE;
+  const start = (port: number) => startHost({ ...INSTALLATION, isOutdated, paths, env, port, ...reach });
   const port = named ?? readConfig(paths.config).port ?? lastAddress(paths)?.port;
   const host = await start(port ?? DEFAULT_PORT).catch((error: unknown) => {
     // No browser is paired before the first start, so any port will do.

@@ -1,7 +1,11 @@
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
 
-/** What a host is told about this installation. */
+/** This is `reins.js` where it was installed, even if this process runs from a pinned release. */
+export const PROGRAM = realpathSync(process.argv[1] ?? "");
+
+/** These belong to the release that this process runs from. */
 export const INSTALLATION = {
   version,
   webRoot: join(import.meta.dirname, "../web"),

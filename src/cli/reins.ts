@@ -1,36 +1,27 @@
-import { CommanderError } from "commander";
-import { messageOf, Refusal } from "../protocol/refusal.ts";
-import { leaveNpmScript } from "./npm-script.ts";
-import { EXIT, warn } from "./output.ts";
-import { program } from "./program.ts";
+#!/usr/bin/env node
+// This entry chooses which copy of the program runs. The program itself begins in `main.ts`.
+import { existsSync } from "node:fs";
+import module from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { dataPaths } from "../client/paths.ts";
+import { withCommand } from "./command-line.ts";
 
-leaveNpmScript();
+const LONG_LIVED = /^(start|serve|service run|claude|terminal)( |$)/;
 
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has all that it wants.
-  if (error.code === "EPIPE") return;
-  warn(`The output could not be written: ${error.message}`);
-  process.exitCode = EXIT.failed;
-});
-process.stderr.on("error", () => {});
-
-// The process is left to end by itself, because `process.exit` would cut long output short.
-program.parseAsync(withCommand(process.argv.slice(2)), { from: "user" }).catch((error: unknown) => {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-    return;
+async function programFolder(): Promise<string> {
+  const paths = dataPaths();
+  // Node has a compile cache from 22.8 on. Its default folder is one that another user could have made.
+  if (existsSync(paths.home)) Reflect.get(module, "enableCompileCache")?.(paths.compileCache);
+  const args = withCommand(process.argv.slice(2)).filter((arg) => arg !== "--json");
+  if (!LONG_LIVED.test(args.join(" ")) || args.includes("--help")) return import.meta.dirname;
+  const { pinRelease } = await import("./releases.ts");
+  try {
+    return pinRelease(import.meta.filename, paths);
+  } catch {
+    // A full disk is no reason to go without a host, and the command itself reports an unusable data folder.
+    return import.meta.dirname;
   }
-  warn(messageOf(error));
-  process.exitCode = error instanceof Refusal && error.reason === "invalid" ? EXIT.usage : EXIT.failed;
-});
-
-/** Bare `reins` is `reins start`. Commander's own default command would take a misspelt one for an argument. */
-function withCommand(args: string[]): string[] {
-  // `--host` belongs to a command, but reads well ahead of it.
-  const at = args.findIndex((arg, index) => !/^--(json$|host(=|$))/.test(arg) && args[index - 1] !== "--host");
-  const named = args.slice(0, at).some((arg) => arg.startsWith("--host")) ? args[at] : undefined;
-  if (named && !named.startsWith("-")) return [named, ...args.toSpliced(at, 1)];
-  const first = args.find((arg) => arg !== "--json");
-  const isBare = first === undefined || (first.startsWith("-") && !["-h", "--help", "-V", "--version"].includes(first));
-  return isBare ? ["start", ...args] : args;
 }
+
+void programFolder().then((folder) => import(/* @vite-ignore */ pathToFileURL(join(folder, "main.js")).href));

@@ -10,6 +10,9 @@ export type DataPaths = {
   keeper: string;
   /** The records of the runs that may have a process left. */
   runs: string;
+  /** Long-lived processes run from these copies of the installation. */
+  releases: string;
+  compileCache: string;
   journal: string;
   config: string;
   log: string;
@@ -27,6 +30,8 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
     // As long as the other name, so that both sockets are always in the same folder.
     keeper: socketPath(canonical(home), "keep"),
     runs: join(home, "runs"),
+    releases: join(home, "cache", "releases"),
+    compileCache: join(home, "cache", "compiled"),
     journal: join(home, "journal.db"),
     config: join(home, "config.json"),
     log: join(home, "host.log"),

@@ -53,6 +53,8 @@ export type HostOptions = Address & {
   webRoot: string;
   keeperProgram: string;
   version: string;
+  /** Tells whether Reins or Node has been replaced since this host started. */
+  isOutdated?: () => boolean;
   demo?: HostInfo["demo"];
 };
 
@@ -153,7 +155,7 @@ async function serve(
   };
 
   const host: Services["host"] = {
-    info: () => ({ ...identity, url: listeners.url, relay: listeners.relay() }),
+    info: () => ({ ...identity, url: listeners.url, relay: listeners.relay(), restartDue: options.isOutdated?.() }),
     check: () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, relay: listeners.relay() }),
     pairingLink: (link) => listeners.pairingLink(link),
     close,

@@ -1,4 +1,5 @@
 import { messageOf } from "../protocol/refusal.ts";
+import { nodeCommand } from "../system/programs.ts";
 import type { KeeperSettings } from "./messages.ts";
 import { Records } from "./records.ts";
 import { KeeperServer } from "./server.ts";
@@ -11,7 +12,8 @@ if (strayMarker) void new Records(settings.recordFolder).endStray(strayMarker);
 else void serve();
 
 async function serve(): Promise<void> {
-  const server = new KeeperServer(settings, [process.execPath, program, settingsJson]);
+  const { command, args } = nodeCommand([program, settingsJson]);
+  const server = new KeeperServer(settings, [command, ...args]);
   process.once("SIGTERM", () => void server.shutDown());
 
   const report = await server.listen().then(() => "", messageOf);

@@ -39,6 +39,16 @@ export function isAlive({ pid, start }: Identity): boolean {
   return identify(pid)?.start === start;
 }
 
+/** Tells whether any process has this pid. A dead one that no parent has collected does not count. */
+export function isRunning(pid: number): boolean {
+  if (LINUX) return rowOf(pid) !== undefined;
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 export function signalIfAlive(target: Identity, signal: NodeJS.Signals): void {
   try {
     if (isAlive(target)) process.kill(target.pid, signal);

@@ -7,6 +7,8 @@ export type HostInfo = {
   /** This is the machine's name. */
   name: string;
   version: string;
+  /** Reins or Node has been replaced on disk, and `reins restart` would switch to the new one. */
+  restartDue?: boolean;
   pid: number;
   url: string;
   homeFolder: string;

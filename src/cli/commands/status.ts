@@ -6,12 +6,16 @@ import { remoteHost } from "../target.ts";
 
 export function run(): Promise<void> {
   return withRunningHost(
-    async (_, { name, pid, url, version, relay }) =>
-      print({ running: true, pid, url, version, relay }, () => [
+    async (_, { name, pid, url, version, relay, ...host }) => {
+      const isOtherVersion = !remoteHost() && version !== installed;
+      const restartDue = isOtherVersion || Boolean(host.restartDue);
+      const change = isOtherVersion ? `${installed} is installed` : "Reins or Node has been updated";
+      print({ running: true, pid, url, version, relay, restartDue }, () => [
         `Reins ${version} is running ${remoteHost() ? `on ${name}` : `at ${url}`} (process ${pid}).`,
         relay && relayLine(relay),
-        !remoteHost() && version !== installed && `${installed} is installed. \`reins restart\` switches to it.`,
-      ]),
+        restartDue && `A restart is due: ${change}. \`reins restart\` switches to it, and agents keep working.`,
+      ]);
+    },
     () =>
       print({ running: false, pid: null, url: null, version: installed }, () => [
         "Reins is not running. `reins` starts it.",

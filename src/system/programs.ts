@@ -1,0 +1,64 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+
+type Environment = Record<string, string | undefined>;
+
+export type Command = { command: string; args: string[] };
+
+const WINDOWS = process.platform === "win32";
+
+/** This runs the first executable among the arguments before `--`, with the arguments after it. */
+const RUN_FIRST_FOUND =
+  'for n; do [ -f "$n" ] && [ -x "$n" ] && break; done; while [ "$1" != -- ]; do shift; done; shift; exec "$n" "$@"';
+
+export function homeOf(env: Environment): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}
+
+/**
+ * Returns the full path of a program. Given a bare name, `spawn` could run a file of the working folder: Windows looks
+ * there first, and so does any system for an empty or relative entry of `PATH`.
+ */
+export function findProgram(command: string, env: Environment = process.env): string | undefined {
+  const path = command.replace(/^~(?=[\\/])/, () => homeOf(env));
+  const candidates = isAbsolute(path) ? [path] : searchPath(env).map((folder) => join(folder, path));
+  return candidates.flatMap((file) => (WINDOWS ? [`${file}.exe`, file] : file)).find(isExecutable);
+}
+
+/** Works like `findProgram`, but throws if there is none. */
+export function programPath(command: string, env?: Environment): string {
+  const path = findProgram(command, env);
+  if (!path) throw new Error(`${command} is not installed, or is not on the PATH.`);
+  return path;
+}
+
+/**
+ * Returns a command that runs Node, even after an upgrade has removed the binary that runs this process. It then takes
+ * the one in this pinned release, or the first on `PATH`. A shell chooses, because hooks run long after they are set.
+ */
+export function nodeCommand(args: string[]): Command {
+  if (WINDOWS) return { command: process.execPath, args };
+  // Homebrew's Node needs libraries that are removed with it, so only a self-contained one is worth falling back on.
+  const pinned = Reflect.get(process.config.variables, "node_shared_openssl") ? [] : [import.meta.dirname];
+  const fallbacks = [...pinned, ...searchPath(process.env)].map((folder) => join(folder, "node"));
+  const nodes = new Set([process.execPath, ...fallbacks]);
+  return { command: "/bin/sh", args: ["-c", RUN_FIRST_FOUND, "reins", ...nodes, "--", ...args] };
+}
+
+function searchPath(env: Environment): string[] {
+  const folders = (env.PATH ?? env.Path ?? (WINDOWS ? "" : "/usr/bin:/bin")).split(delimiter);
+  return folders
+    .map((folder) => (WINDOWS ? folder.replaceAll('"', "") : folder))
+    .filter((folder) => isAbsolute(folder));
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(file, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
