@@ -1,9 +1,11 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { standaloneScripts } from "./scripts/standalone-scripts.ts";
 
 /** These wait on conditions, so a time-out only bounds a failure and can be long enough for a busy machine. */
 function endToEnd(name: string, timeout = 120_000) {
   return {
+    plugins: [standaloneScripts()],
     test: {
       name,
       include: [`tests/${name}/**/*.test.ts`],
@@ -22,7 +24,10 @@ export default defineConfig({
     // An end-to-end worker keeps a host, agents and perhaps a browser busy.
     maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
     projects: [
-      { test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"], testTimeout: 30_000, hookTimeout: 30_000 } },
+      {
+        plugins: [standaloneScripts()],
+        test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"], testTimeout: 30_000, hookTimeout: 30_000 },
+      },
       endToEnd("agent"),
       endToEnd("plans"),
       endToEnd("browser"),

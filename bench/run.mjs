@@ -5,6 +5,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { runnerImport } from "vite";
+import { standaloneScripts } from "../scripts/standalone-scripts.ts";
 
 const MEASURES = join(import.meta.dirname, "measures");
 
@@ -48,7 +49,7 @@ async function run(name) {
   const start = performance.now();
   say(`\n${name} (load ${result.load})`);
   try {
-    const { module } = await runnerImport(join(MEASURES, `${name}.ts`));
+    const { module } = await runnerImport(join(MEASURES, `${name}.ts`), { plugins: [standaloneScripts()] });
     await module.measure({
       report(figure) {
         result.figures.push(judge(figure));

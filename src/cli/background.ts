@@ -7,7 +7,7 @@ import type { WantedAddress } from "../host/listeners/bind-address.ts";
 import { OUTSIDE_ANY_RUN } from "../keeper/marker.ts";
 import { isRunning } from "../keeper/process-table.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
-import { nodeCommand } from "../system/programs.ts";
+import { nodePath } from "../system/programs.ts";
 import { PROGRAM } from "./installation.ts";
 import { warn } from "./output.ts";
 import { Service } from "./service/service.ts";
@@ -35,8 +35,7 @@ function startDetached(home: string, { port, listen, publicUrl, relay, appUrl }:
   const flags = Object.entries({ port, listen, "public-url": publicUrl, relay, "app-url": appUrl })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => (value === false ? `--no-${name}` : `--${name}=${value}`));
-  const { command, args } = nodeCommand([PROGRAM, "serve", ...flags]);
-  const child = spawn(command, args, {
+  const child = spawn(nodePath(), [PROGRAM, "serve", ...flags], {
     // It must not keep the caller's folder in use.
     cwd: parse(home).root,
     env: { ...process.env, ...OUTSIDE_ANY_RUN, REINS_HOME: home },

@@ -82,7 +82,7 @@ function copyInstallation(program: string, target: string): void {
   const web = join(program, "../../web");
   if (existsSync(web)) copyFolder(web, join(target, "web"));
   copyPackages(Object.keys(dependencies), program, target);
-  // `nodeCommand` falls back on this one. Windows does not let a running program be removed.
+  // `nodePath` falls back on this one. Windows does not let a running program be removed.
   if (process.platform !== "win32") copyFile(process.execPath, join(target, "node", "node"));
 }
 

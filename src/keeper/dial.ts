@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { lstatSync } from "node:fs";
 import { connect } from "node:net";
 import { parse } from "node:path";
-import { nodeCommand } from "../system/programs.ts";
+import { nodePath } from "../system/programs.ts";
 import { Link } from "./link.ts";
 import { OUTSIDE_ANY_RUN } from "./marker.ts";
 import { KEEPER_VERSION, type KeeperSettings, type ToHost, type ToKeeper } from "./messages.ts";
@@ -35,8 +35,7 @@ export async function dial(path: string): Promise<KeeperLink | undefined> {
 /** Starts a keeper, and connects to it. */
 export async function startKeeper(program: string, settings: KeeperSettings): Promise<KeeperLink> {
   const { PATH, LD_LIBRARY_PATH } = process.env;
-  const { command, args } = nodeCommand([SMALL_HEAP, program, JSON.stringify(settings)]);
-  const child = spawn(command, args, {
+  const child = spawn(nodePath(), [SMALL_HEAP, program, JSON.stringify(settings)], {
     cwd: parse(program).root,
     // Each agent's environment comes over the socket, so the keeper needs no secret of its own.
     env: { PATH, LD_LIBRARY_PATH, ...OUTSIDE_ANY_RUN },

@@ -33,17 +33,23 @@ export function programPath(command: string, env?: Environment): string {
   return path;
 }
 
-/**
- * Returns a command that runs Node, even after an upgrade has removed the binary that runs this process. It then takes
- * the one in this pinned release, or the first on `PATH`. A shell chooses, because hooks run long after they are set.
- */
+/** Returns the path of a Node binary, even after an upgrade has removed the one that runs this process. */
+export function nodePath(): string {
+  return nodeCandidates().find(isExecutable) ?? process.execPath;
+}
+
+/** Returns a command that chooses as `nodePath` does each time it runs. A hook may run days after it was set. */
 export function nodeCommand(args: string[]): Command {
+  // Windows does not let a running program be removed.
   if (WINDOWS) return { command: process.execPath, args };
-  // Homebrew's Node needs libraries that are removed with it, so only a self-contained one is worth falling back on.
+  return { command: "/bin/sh", args: ["-c", RUN_FIRST_FOUND, "reins", ...nodeCandidates(), "--", ...args] };
+}
+
+function nodeCandidates(): string[] {
+  // A pinned release holds a link to Node. That is no use if Node needs libraries that go with it, as Homebrew's does.
   const pinned = Reflect.get(process.config.variables, "node_shared_openssl") ? [] : [import.meta.dirname];
   const fallbacks = [...pinned, ...searchPath(process.env)].map((folder) => join(folder, "node"));
-  const nodes = new Set([process.execPath, ...fallbacks]);
-  return { command: "/bin/sh", args: ["-c", RUN_FIRST_FOUND, "reins", ...nodes, "--", ...args] };
+  return [process.execPath, ...fallbacks.filter(isExecutable)];
 }
 
 function searchPath(env: Environment): string[] {

@@ -1,16 +1,13 @@
-import type { CanUseTool, HookCallback, Options, PreToolUseHookInput, Settings } from "@anthropic-ai/claude-agent-sdk";
+import type { CanUseTool, HookCallback, Options, Settings } from "@anthropic-ai/claude-agent-sdk";
+import { nodeCommand } from "../../system/programs.ts";
 import { CALL_WAIT_MS, type CallWatcher } from "../agent.ts";
+import script from "./hooks/announce.ts?script";
+import { changedFile } from "./hooks/changed-file.ts";
 
 const CHANGING = /^(Bash|PowerShell|Write|Edit|NotebookEdit|mcp__.*)$/;
 const HOOK_S = CALL_WAIT_MS / 1000 + 5;
 
 type Hooks = NonNullable<Settings["hooks"]>;
-
-/** The one file that a call changes, if it has one. Its source is run in a process of its own. */
-function fileOf({ tool_name, tool_input }: Pick<PreToolUseHookInput, "tool_name" | "tool_input">): string | undefined {
-  const input = tool_input as { file_path?: string; notebook_path?: string };
-  return /^(Write|Edit|NotebookEdit)$/.test(tool_name) ? (input.file_path ?? input.notebook_path) : undefined;
-}
 
 /**
  * Adds a command hook that holds each changing call back until the host has looked at the folder. With no host it lets
@@ -18,14 +15,7 @@ function fileOf({ tool_name, tool_input }: Pick<PreToolUseHookInput, "tool_name"
  */
 export function withAnnouncingHook(hooks: Hooks, chat: string, watcher: CallWatcher | undefined): Hooks {
   if (!watcher) return hooks;
-  const script = `
-    const [socket, chat] = process.argv.slice(1);
-    const call = JSON.parse(require("fs").readFileSync(0, "utf8"));
-    const params = { chat, id: call.tool_use_id, file: (${fileOf})(call) };
-    require("net").connect(socket).on("data", () => process.exit()).on("error", () => {})
-      .write(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "call/announce", params }) + "\\n");`;
-  const args = ["-e", script, watcher.socket, chat];
-  const hook = { type: "command" as const, command: process.execPath, args, timeout: HOOK_S };
+  const hook = { type: "command" as const, ...nodeCommand(["-e", script, watcher.socket, chat]), timeout: HOOK_S };
   return { ...hooks, PreToolUse: [...(hooks.PreToolUse ?? []), { matcher: CHANGING.source, hooks: [hook] }] };
 }
 
@@ -41,12 +31,12 @@ export function withAnnouncing<Given extends Options & { canUseTool: CanUseTool 
     if (!CHANGING.test(tool_name)) return options.canUseTool(tool_name, tool_input, details);
     watcher.waits(details.toolUseID);
     const result = await options.canUseTool(tool_name, tool_input, details);
-    if (result?.behavior === "allow") await watcher.before(details.toolUseID, fileOf({ tool_name, tool_input }));
+    if (result?.behavior === "allow") await watcher.before(details.toolUseID, changedFile({ tool_name, tool_input }));
     return result;
   };
   if (!inHost) return { ...options, canUseTool };
   const hook: HookCallback = async (call) => {
-    if (call.hook_event_name === "PreToolUse") await watcher.before(call.tool_use_id, fileOf(call));
+    if (call.hook_event_name === "PreToolUse") await watcher.before(call.tool_use_id, changedFile(call));
     return {};
   };
   const others = options.hooks?.PreToolUse ?? [];

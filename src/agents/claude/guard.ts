@@ -1,4 +1,4 @@
-import type { PreToolUseHookInput, Settings, SyncHookJSONOutput } from "@anthropic-ai/claude-agent-sdk";
+import type { PreToolUseHookInput, SyncHookJSONOutput } from "@anthropic-ai/claude-agent-sdk";
 import { MODES, type Mode } from "../../protocol/mode.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 
@@ -38,7 +38,7 @@ export function subagentModesBeyond(mode: Mode): string[] {
   return MODES.slice(MODES.indexOf(mode) + 1).map((wider) => PERMISSION_MODES[wider]);
 }
 
-/** Its source is run in a process of its own, so it may use nothing from outside itself. */
+/** Returns the reply of a hook to the call: `ask`, or no opinion. */
 export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput): SyncHookJSONOutput {
   const { agent_id: agent, permission_mode: mode = "" } = call;
   const isWider = agent !== undefined && widerModes.includes(mode);

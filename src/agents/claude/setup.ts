@@ -8,7 +8,8 @@ import { withAnnouncingHook } from "./announcing.ts";
 import type { Setup } from "./checkpoint.ts";
 import { type Additions, flagSettings } from "./flag-settings.ts";
 import { ChatFlags } from "./flags.ts";
-import { GUARDED_TOOLS, type Guard, guardHooks } from "./guard.ts";
+import { GUARDED_TOOLS, type Guard } from "./guard.ts";
+import { guardHooks } from "./hooks/guard-hooks.ts";
 import { folderInstructions } from "./instructions.ts";
 import { disarmedCallHooks, disarmedHooks } from "./rival-hooks.ts";
 import { allowRulesOf, configFiles, folderAllowRules, offeredModes, settingsInForce } from "./settings.ts";
@@ -60,7 +61,7 @@ export async function resolveSettings(
     if (setup.guardsInHost) return flagSettings(own, { ask, allow });
     // If hooks were turned off after the launch, only ask rules can guard these tools.
     if (guard && files.some(turnsHooksOff)) ask.push(...GUARDED_TOOLS);
-    const hooks = withAnnouncingHook(guard ? guardHooks(guard, process.execPath) : {}, chatId, calls);
+    const hooks = withAnnouncingHook(guard ? guardHooks(guard) : {}, chatId, calls);
     // Asking the agent takes a few milliseconds, which a prompt may be waiting for.
     const listed = files.some((each) => fieldsOf(each.hooks).PreToolUse) ? await disarmedCallHooks(query) : [];
     const PreToolUse = [...(hooks.PreToolUse ?? []), ...listed, ...disarmedHooks(own, "PreToolUse")];

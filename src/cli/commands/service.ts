@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { OUTSIDE_ANY_RUN } from "../../keeper/marker.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
 import { paths, refuseInsideChat, withRunningHost } from "../connection.ts";
 import { PROGRAM } from "../installation.ts";
 import { type Lines, print } from "../output.ts";
@@ -51,12 +52,20 @@ async function uninstall(service: Service): Promise<void> {
 }
 
 function definition(): Definition {
-  const command = [process.execPath, PROGRAM, "service", "run"];
+  const command = [stableNodePath(), PROGRAM, "service", "run"];
   const env = { PATH: process.env.PATH ?? "", REINS_HOME: paths.home, ...OUTSIDE_ANY_RUN };
   const unfit = [...command, ...Object.values(env)].find((text) => /\p{Cc}/u.test(text));
   if (unfit)
     throw new Refusal("invalid", `A service can't use a path with a control character: ${JSON.stringify(unfit)}`);
   return { command, env };
+}
+
+/** A package manager's link to Node outlasts an upgrade, which removes the versioned folder that it points into. */
+function stableNodePath(): string {
+  const link = findProgram("node");
+  // A version manager's link can be made for one shell, and go with it.
+  const isStable = link && /^\/(usr|opt|home\/linuxbrew)\//.test(link) && realpathSync(link) === process.execPath;
+  return isStable ? link : process.execPath;
 }
 
 function hostState(service: Service): Promise<{ running: boolean; supervised: boolean }> {

@@ -4,7 +4,9 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
+import { nodeCommand } from "../../../system/programs.ts";
 import { type Fields, parseFields } from "../../fields.ts";
+import source from "../hooks/forward.ts?script";
 
 /** One run of a hook, which waits until it gets a reply. */
 export type HookCall = {
@@ -14,28 +16,12 @@ export type HookCall = {
   onClose(closed: () => void): void;
 };
 
-/**
- * The hook itself. An HTTP hook would be quicker, but it needs a port, goes through the person's proxy, and never fires
- * for SessionStart. It fails if it finds nobody, or gets no reply.
- */
-const HOOK = `const [path, role] = process.argv.slice(2);
-const input = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const socket = require("net").connect(path);
-socket.write(JSON.stringify(role ? { ...input, hook_event_name: role } : input) + "\\n");
-process.exitCode = 1;
-socket.on("error", () => console.error("The reins command that ran this terminal has ended."));
-require("readline").createInterface(socket).on("error", () => {}).on("line", (line) => {
-  process.exitCode = 0;
-  if (line !== "{}") process.stdout.write(line);
-});
-`;
-
-/** Where the terminal UI's hooks arrive: a socket in a folder that only this user can enter. */
+/** Listens for the terminal UI's hooks, on a socket in a folder that only this user can enter. */
 export async function openHookListener(take: (call: HookCall) => void) {
   const folder = await mkdtemp(join(tmpdir(), "reins-"));
   const path = process.platform === "win32" ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, "s");
   const script = join(folder, "reins-hook.cjs");
-  await writeFile(script, HOOK);
+  await writeFile(script, source);
 
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
@@ -56,7 +42,7 @@ export async function openHookListener(take: (call: HookCall) => void) {
   return {
     folder,
     /** With a `role`, its calls come under that name. */
-    hook: (...role: string[]) => ({ type: "command", command: process.execPath, args: [script, path, ...role] }),
+    hook: (...role: string[]) => ({ type: "command", ...nodeCommand([script, path, ...role]) }),
     async close(): Promise<void> {
       server.close();
       for (const socket of sockets) socket.destroy();

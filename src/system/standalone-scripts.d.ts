@@ -1,0 +1,10 @@
+// `scripts/standalone-scripts.ts` makes these imports.
+declare module "*?script" {
+  const source: string;
+  export default source;
+}
+
+declare module "*?module" {
+  const source: string;
+  export default source;
+}
