@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../protocol/refusal.ts";
+import { programPath } from "../system/programs.ts";
 import { warn } from "./output.ts";
 
 /**
@@ -15,7 +16,8 @@ export function openInBrowser(link: string, privateFolder: string): void {
   try {
     if (process.platform === "win32") launch("rundll32", ["url.dll,FileProtocolHandler", link]);
     else if (process.platform === "darwin") launch("osascript", [], `open location ${JSON.stringify(link)}`);
-    else if (BROWSER || DISPLAY || WAYLAND_DISPLAY) openThroughPage(link, BROWSER || "xdg-open", privateFolder);
+    else if (BROWSER || DISPLAY || WAYLAND_DISPLAY)
+      openThroughPage(link, programPath(BROWSER || "xdg-open"), privateFolder);
   } catch (error) {
     warn(`No browser could be opened: ${messageOf(error)}`);
   }
@@ -27,11 +29,11 @@ function openThroughPage(link: string, opener: string, privateFolder: string): v
   const page = join(confined ? homedir() : privateFolder, `reins-${randomUUID()}.html`);
   const target = link.replace(/[&"<]/g, (character) => `&#${character.charCodeAt(0)};`);
   writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0;url=${target}">`, { mode: 0o600 });
-  launch("sh", ["-c", '"$0" "$1" && sleep 30; rm -f "$1"', opener, page]);
+  launch("/bin/sh", ["-c", '"$0" "$1" && sleep 30; rm -f "$1"', opener, page]);
 }
 
 function launch(command: string, args: string[], input = ""): void {
-  const child = spawn(command, args, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  const child = spawn(programPath(command), args, { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   child.on("error", () => {}).unref();
   child.stdin.on("error", () => {}).end(input);
 }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Environment } from "../agents/agent.ts";
 import { messageOf } from "../protocol/refusal.ts";
+import { programPath } from "../system/programs.ts";
 
 /** Writes files, keyed by their path in `folder`. */
 export async function writeFiles(folder: string, files: Record<string, string>): Promise<void> {
@@ -16,7 +17,7 @@ export async function writeFiles(folder: string, files: Record<string, string>):
 /** Makes `folder` a git repository with `files` as its one commit. */
 export async function createRepository(folder: string, files: Record<string, string>, env: Environment): Promise<void> {
   await writeFiles(folder, files);
-  const git = (...args: string[]) => promisify(execFile)("git", args, { cwd: folder, env });
+  const git = (...args: string[]) => promisify(execFile)(programPath("git", env), args, { cwd: folder, env });
   try {
     await git("-c", "init.defaultBranch=main", "init");
     await git("add", ".");

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { uptime } from "node:os";
 import { MARKER_VARIABLE } from "./marker.ts";
 
 /** A pid is used again, so only together with its start time does it name one process. */
@@ -47,6 +48,13 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/** Converts the `start` of an identity to a time of day, in milliseconds. */
+export function startTime(start: string): number {
+  if (!LINUX) return Date.parse(`${start} UTC`);
+  // Linux counts hundredths of a second from the boot.
+  return Date.now() - uptime() * 1000 + Number(start.split(" ")[1]) * 10;
 }
 
 export function signalIfAlive(target: Identity, signal: NodeJS.Signals): void {

@@ -1,6 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { join } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { messageOf } from "../protocol/refusal.ts";
 import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "./marker.ts";
@@ -88,5 +89,6 @@ function start({ command, args, cwd, env }: SpawnCommand, marker: string): Trace
 }
 
 function taskkill(pid: number): Promise<void> {
-  return new Promise((resolve) => execFile("taskkill", ["/pid", String(pid), "/t", "/f"], () => resolve()));
+  const program = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  return new Promise((resolve) => execFile(program, ["/pid", String(pid), "/t", "/f"], () => resolve()));
 }

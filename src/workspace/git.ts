@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { Refusal } from "../protocol/refusal.ts";
+import { findProgram } from "../system/programs.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -32,7 +33,10 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
     env[`GIT_CONFIG_VALUE_${index}`] = value;
   });
   return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd, env, windowsHide: true });
+    const program = findProgram("git", env);
+    if (!program)
+      return reject(new Refusal("unavailable", "Git could not be run: it is not installed, or not on the PATH."));
+    const child = spawn(program, args, { cwd, env, windowsHide: true });
     const chunks: Buffer[] = [];
     let bytes = 0;
     let said = "";

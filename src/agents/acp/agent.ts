@@ -1,8 +1,9 @@
 import type { ModeOffer } from "../../protocol/host.ts";
 import { MODES } from "../../protocol/mode.ts";
+import { findProgram } from "../../system/programs.ts";
 import type { Agent } from "../agent.ts";
 import type { Installation } from "./connection.ts";
-import { configFiles, findProgram } from "./environment.ts";
+import { configFiles } from "./environment.ts";
 import { readCommands, readDetails } from "./probe.ts";
 import type { Profile } from "./profile.ts";
 import { AcpRun } from "./run.ts";

@@ -1,8 +1,8 @@
 import type { Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
 import type { Environment } from "../agent.ts";
 import type { AgentTerminal } from "../terminal.ts";
-import { findProgram } from "./environment.ts";
 import type { Profile } from "./profile.ts";
 import { missing } from "./translate/failures.ts";
 

@@ -55,11 +55,3 @@ export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput):
     : "A skill or command may allow this, which does not count in Plan.";
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason } };
 }
-
-/** Returns hooks for the flag settings. A command hook needs no host, so calls go on being judged while none runs. */
-export function guardHooks(guard: Guard, node: string): NonNullable<Settings["hooks"]> {
-  const call = 'JSON.parse(require("fs").readFileSync(0, "utf8"))';
-  const script = `console.log(JSON.stringify((${judge})(${JSON.stringify(guard)}, ${call})))`;
-  const hook = { type: "command", command: node, onFailure: "block" } as const;
-  return { PreToolUse: [{ matcher: GUARD_MATCHER, hooks: [{ ...hook, args: ["-e", script] }] }] };
-}

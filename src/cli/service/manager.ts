@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
 
 export type Definition = { command: string[]; env: Record<string, string> };
 
@@ -18,13 +19,15 @@ export interface Manager {
   stop(): Promise<void>;
 }
 
-/** Gives the tool's output, or refuses in the tool's own words. */
+/** Returns the tool's output, or refuses in the tool's own words. */
 export function control(tool: string, args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile(tool, args, { timeout: 60_000 }, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      const cause = error.code === "ENOENT" ? `${tool} is not installed.` : stderr.trim() || error.message;
+    const refuse = (cause: string) =>
       reject(new Refusal("unavailable", `\`${tool} ${args.join(" ")}\` failed: ${cause}`));
-    });
+    const program = findProgram(tool);
+    if (!program) return refuse(`${tool} is not installed.`);
+    execFile(program, args, { timeout: 60_000 }, (error, stdout, stderr) =>
+      error ? refuse(stderr.trim() || error.message) : resolve(stdout),
+    );
   });
 }

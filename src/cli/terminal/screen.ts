@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import type { TerminalUi } from "../../agents/terminal.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
 
 const EXIT_MS = 4_000;
 /** Leaves the alternate screen, shows the cursor, and turns off mouse, focus, paste and extended-key reports. */
@@ -50,5 +51,8 @@ function end(child: ChildProcess, signal: NodeJS.Signals): void {
 }
 
 function stty(argument: string): string | undefined {
-  return spawnSync("stty", [argument], { stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).stdout?.trim();
+  const program = findProgram("stty");
+  return (
+    program && spawnSync(program, [argument], { stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).stdout?.trim()
+  );
 }

@@ -1,14 +1,15 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { useHostLink, useHosts, useStore } from "../connection/context.ts";
+import { useConnection, useHostLink, useHosts, useStore } from "../connection/context.ts";
 import { outdated } from "../install/updates.ts";
 import { useRoute } from "./route.tsx";
 
-/** Says that the screen's host is offline, or that the app is out of date. On Home, it speaks for all hosts. */
+/** Says that the screen's host is offline, or that it or the app is out of date. On Home, it speaks for all hosts. */
 export function HeaderNotice() {
   const hosts = useHosts();
   const current = useHostLink();
   const isHome = useRoute().screen === "home";
+  const restartDue = useConnection().host?.restartDue;
   const updated = useStore(outdated);
   const offline = hosts.filter(({ link, status }) => status === "offline" && (isHome || link === current));
   function wake() {
@@ -31,6 +32,17 @@ export function HeaderNotice() {
           <span className="max-xl:sr-only"> · This may be out of date</span>
         </p>
       </Notice>
+    );
+  }
+  if (restartDue && !updated) {
+    return (
+      <p role="status" className="peer min-w-0 truncate rounded-full bg-accent/10 px-3 py-1.5 text-xs text-accent">
+        <span className="font-semibold">Restart due</span>
+        <span className="max-lg:sr-only">
+          {" "}
+          · Run <code>reins restart</code> to finish updating
+        </span>
+      </p>
     );
   }
   return (

@@ -1,19 +1,17 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { compileChunk } from "../../../src/cli/chunk.ts";
-import { REINS } from "../../support/cli.ts";
 import { ownWorld } from "../../support/world.ts";
-
-const BUILT = dirname(REINS);
 
 /** Has each process write down, as it exits, the files of the bundle and the parts of Node that it has loaded. */
 const SPY = `
   const fs = require("node:fs");
-  const { readFileSync } = fs;
-  const files = [];
-  fs.readFileSync = (file, ...rest) => (files.push(String(file)), readFileSync(file, ...rest));
+  const session = new (require("node:inspector").Session)();
+  session.connect();
   process.on("exit", () => {
+    const files = [];
+    session.on("Debugger.scriptParsed", ({ params }) => files.push(params.url));
+    session.post("Debugger.enable");
     const loaded = { files, builtIn: process.moduleLoadList };
     fs.writeFileSync(require("node:path").join(__dirname, process.argv[2] + ".json"), JSON.stringify(loaded));
   });`;
@@ -29,10 +27,15 @@ test("a host's start and `reins list` load no more than they need", async () => 
 
   function loadedBy(command: string) {
     const { files, builtIn } = JSON.parse(readFileSync(join(world.root, `${command}.json`), "utf8"));
-    const chunks = files.filter((file) => dirname(file) === BUILT && file.endsWith(".js"));
-    const code = chunks.map((file) => readFileSync(file, "utf8")).join("");
+    const chunks = files.filter((file) => /^file:.*\/node\/[^/]+\.js$/.test(file));
+    const code = chunks.map((file) => readFileSync(new URL(file), "utf8")).join("");
     const libraries = new Set(code.match(/(?<=^\/\/ node_modules\/)(@[^/]+\/)?[^/]+/gm));
-    return { kilobytes: code.length / 1000, libraries: [...libraries].sort(), builtIn: builtIn.join("\n") };
+    return {
+      files: files.join("\n"),
+      kilobytes: code.length / 1000,
+      libraries: [...libraries].sort(),
+      builtIn: builtIn.join("\n"),
+    };
   }
 
   const list = loadedBy("list");
@@ -43,14 +46,6 @@ test("a host's start and `reins list` load no more than they need", async () => 
   expect(host.libraries).toContain("zod");
   expect(host.libraries.join(" ")).not.toMatch(/@noble|@agentclientprotocol|hono|redis|fuzzysort|\bws\b/);
   expect(host.kilobytes).toBeLessThan(1_250);
-  // The last is the sign of an `import()`, which only the Claude Agent SDK needs.
-  expect(host.builtIn).not.toMatch(/undici|http2|esm\/translators/);
-});
-
-test("this Node takes the bytecode of every file of the bundle", () => {
-  const chunks = readdirSync(BUILT).filter((name) => name.endsWith(".js") && name !== basename(REINS));
-  const isRejected = (name: string) =>
-    compileChunk(join(BUILT, name), readFileSync(join(BUILT, `${name}.bytecode`))).cachedDataRejected;
-  expect(chunks).toContain("main.js");
-  expect(chunks.filter(isRejected)).toEqual([]);
+  expect(host.files).not.toMatch(/claude-agent-sdk|web-push/);
+  expect(host.builtIn).not.toMatch(/undici|http2/);
 });

@@ -1,8 +1,9 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Mode } from "../../../protocol/mode.ts";
+import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
-import { homeOf, jsonVariable } from "../environment.ts";
+import { jsonVariable } from "../environment.ts";
 import type { Profile } from "../profile.ts";
 import { isLockedElsewhere } from "./codex-locks.ts";
 import { recordedMode, watchModes } from "./codex-records.ts";

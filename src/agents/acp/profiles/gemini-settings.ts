@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
+import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf } from "../../fields.ts";
-import { homeOf } from "../environment.ts";
 
 /**
  * A person's allow rules outrank Gemini's own rules for Plan, and only an administrator's policy outranks theirs.

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { identify, isRunning as isPidInUse, startTime } from "../../../keeper/process-table.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf } from "../../fields.ts";
 import { configFolder } from "../environment.ts";
@@ -48,16 +48,11 @@ function notesFolder(env: Environment): string {
 
 /** Returns whether the process that wrote the note still runs, and not another that has been given its id. */
 function isRunning({ pid, procStart, startedAt }: Fields): boolean {
-  if (typeof pid !== "number" || pid <= 0 || !attempt(() => process.kill(pid, 0))) return false;
-  if (process.platform === "win32") return true;
-  if (process.platform === "linux" && procStart !== undefined) {
-    const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return state !== "Z" && fields[18] === String(procStart);
-  }
-  const env = { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC" };
-  const began = attempt(() => execFileSync("ps", ["-o", "lstart=", "-p", String(pid)], { env, encoding: "utf8" }));
-  return !(Date.parse(`${began?.trim()} UTC`) > Number(startedAt) + CLOCK_SLACK_MS);
+  if (typeof pid !== "number" || pid <= 0 || !isPidInUse(pid)) return false;
+  const start = identify(pid)?.start;
+  if (start === undefined) return true;
+  if (process.platform === "linux" && procStart !== undefined) return start.endsWith(` ${procStart}`);
+  return !(startTime(start) > Number(startedAt) + CLOCK_SLACK_MS);
 }
 
 function attempt<Result>(action: () => Result): Result | undefined {
