@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packages } from "../../../package-lock.json";
 import { isRunning } from "../../../src/keeper/process-table.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk } from "../../support/desk.ts";
@@ -15,10 +16,9 @@ const CHECKOUT = join(REINS, "../../..");
 function install(root: string) {
   for (const folder of ["dist/node", "dist/web"])
     cpSync(join(CHECKOUT, folder), join(root, folder), { recursive: true });
-  const query = ["ls", "--omit=dev", "--omit=peer", "--all", "--parseable"];
-  const packages = execFileSync("npm", query, { cwd: CHECKOUT, encoding: "utf8" }).trim().split("\n").slice(1);
-  for (const source of packages) {
-    cpSync(source, join(root, source.slice(source.indexOf("node_modules"))), { recursive: true });
+  for (const [path, { dev, peer }] of Object.entries(packages)) {
+    if (!path || dev || peer || !existsSync(join(CHECKOUT, path))) continue;
+    cpSync(join(CHECKOUT, path), join(root, path), { recursive: true });
   }
   mkdirSync(join(root, "bin"));
   copyFileSync(process.execPath, join(root, "bin/node"));
@@ -52,6 +52,7 @@ test("a host, its agents and `reins claude` go on working after Reins and Node w
   const { agentPid } = await chat.state();
   expect((await world.reins("restart")).code).toBe(0);
   expect((await world.reins("status", "--json")).json.restartDue).toBe(false);
+  world.client = await world.connect();
   await chat.turn("write other.txt second");
   expect((await chat.state()).agentPid).toBe(agentPid);
   expect((await world.reins("diff", chat.id)).stdout).toContain("+second");
