@@ -15,6 +15,8 @@ async function programFolder(): Promise<string> {
   if (existsSync(paths.home)) Reflect.get(module, "enableCompileCache")?.(paths.compileCache);
   const args = withCommand(process.argv.slice(2)).filter((arg) => arg !== "--json");
   if (!LONG_LIVED.test(args.join(" ")) || args.includes("--help")) return import.meta.dirname;
+  // Node refuses to load a module from a folder with a backslash in its name.
+  if (pathToFileURL(paths.home).href.includes("%5C")) return import.meta.dirname;
   const { pinRelease } = await import("./releases.ts");
   try {
     return pinRelease(import.meta.filename, paths);

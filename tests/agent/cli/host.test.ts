@@ -45,6 +45,7 @@ test("racing starts end with one host, and each gets a link of its own", async (
   expect(lastAddress(world.paths).port).toBe(Number(new URL(url).port));
   expect((await world.reins("status", "--json")).json).toEqual({
     running: true,
+    restartDue: false,
     pid,
     url,
     version: expect.any(String),
