@@ -1,5 +1,5 @@
 import { applyChatEvent, type ChatView, narrowed } from "../core/view.ts";
-import type { ChatEvent } from "../protocol/chat.ts";
+import type { Chat, ChatEvent } from "../protocol/chat.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { type Call, Disconnected } from "./session.ts";
 import { createStore, type Store, type WritableStore } from "./store.ts";
@@ -33,23 +33,24 @@ type Feed = { id: string; view?: ChatView; readers: Set<Reader> };
 /** Shares the host's one subscription to each chat among its readers, and renews it on every connection. */
 export class ChatFeeds {
   readonly #call: Call;
-  readonly #isListed: (id: string) => boolean;
+  readonly #listed: (id: string) => Chat | undefined;
   readonly #feeds = new Map<string, Feed>();
   /** Readers whose chat's full id is not known yet. */
   readonly #unresolved = new Set<Reader>();
   #online = false;
 
-  /** `isListed` saves asking the host for an id that is known to be whole. */
-  constructor(call: Call, isListed: (id: string) => boolean) {
+  /** `listed` finds a chat in the list. That saves asking the host for its id, and stands in for it offline. */
+  constructor(call: Call, listed: (id: string) => Chat | undefined) {
     this.#call = call;
-    this.#isListed = isListed;
+    this.#listed = listed;
   }
 
-  open(idOrPrefix: string, onEvent?: (event: ChatEvent) => void, standIn?: ChatView): ChatHandle {
-    const view = createStore(standIn);
+  open(idOrPrefix: string, onEvent?: (event: ChatEvent) => void): ChatHandle {
+    const view = createStore<ChatView | undefined>(undefined);
     const reader: Reader = { idOrPrefix, onEvent, view, error: createStore<Refusal | undefined>(undefined) };
     this.#unresolved.add(reader);
     if (this.#online) void this.#resolve(reader);
+    else this.#showAsListed(reader);
     return {
       view,
       error: reader.error,
@@ -65,7 +66,11 @@ export class ChatFeeds {
 
   setOnline(online: boolean): void {
     this.#online = online;
-    if (!online) return;
+    if (!online) {
+      const subscribed = [...this.#feeds.values()].flatMap(({ readers }) => [...readers]);
+      for (const reader of [...this.#unresolved, ...subscribed]) this.#showAsListed(reader);
+      return;
+    }
     for (const feed of this.#feeds.values()) void this.#subscribe(feed);
     for (const reader of this.#unresolved) void this.#resolve(reader);
   }
@@ -90,11 +95,17 @@ export class ChatFeeds {
     if (feed.view) for (const reader of feed.readers) deliver(reader, feed.view, event);
   }
 
+  /** Gives a reader that has had nothing from the host the chat as it was last listed, with no items. */
+  #showAsListed({ view, feed, idOrPrefix }: Reader): void {
+    const chat = view.get() ? undefined : this.#listed(feed?.id ?? idOrPrefix);
+    if (chat) view.set({ chat, seq: 0, items: [], hasOlder: false, hasNewer: false });
+  }
+
   async #resolve(reader: Reader): Promise<void> {
     let id: string;
     try {
       const chat = reader.idOrPrefix;
-      ({ id } = await (this.#isListed(chat) ? { id: chat } : this.#call("chat/get", { chat })));
+      ({ id } = await (this.#listed(chat) ?? this.#call("chat/get", { chat })));
     } catch (error) {
       return report(reader, error);
     }

@@ -56,7 +56,7 @@ test.each(["dial", "hello"])("a refused %s is final", async (step) => {
   const dial = vi.fn(step === "dial" ? host.methods["host/hello"] : host.dial);
   const client = new Client({ dial, reconnect: true });
   await pass(60_000);
-  expect(client.connection.get()).toEqual({ status: "refused", reason: "No." });
+  expect(client.connection.get()).toEqual({ status: "refused", reason: "No.", refusal: "forbidden" });
   expect(dial).toHaveBeenCalledOnce();
 });
 
@@ -165,4 +165,28 @@ test("the host's time is known on connecting, follows a change of clock, and ign
   void client.clock.read(() => new Promise((resolve) => setTimeout(() => resolve(Date.now()), 1_500)));
   await pass(1_500);
   expect(client.clock.now()).toBe(Date.now());
+});
+
+test("a chat that is opened as the connection drops shows as it was listed", async () => {
+  const { host, client } = await connect();
+  client.chats();
+  await pass();
+  host.dropReplies = true;
+  const handle = client.openChat(CHAT.id);
+  await pass();
+  expect(handle.view.get()).toBeUndefined();
+  host.hangUp();
+  await pass();
+  expect(handle.view.get()).toMatchObject({ chat: CHAT, seq: 0, items: [] });
+  client.close();
+});
+
+test("a connection that is refused gives the code of the refusal", async () => {
+  const { host, client } = await connect();
+  host.methods["host/hello"] = () => {
+    throw new Refusal("unavailable", "Any words.");
+  };
+  host.hangUp();
+  await pass(1_000);
+  expect(client.connection.get()).toMatchObject({ status: "refused", refusal: "unavailable" });
 });

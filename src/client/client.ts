@@ -2,21 +2,23 @@ import { applyListEvent } from "../core/view.ts";
 import type { Chat, ChatEvent } from "../protocol/chat.ts";
 import type { HostInfo } from "../protocol/host.ts";
 import type { MethodName } from "../protocol/methods.ts";
-import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { messageOf, Refusal, type RefusalReason } from "../protocol/refusal.ts";
 import { WIRE_VERSION, type Wire } from "../protocol/wire.ts";
 import { ChatFeeds, type ChatHandle } from "./chat-feeds.ts";
 import { HostClock } from "./host-clock.ts";
-import { type Call, Disconnected, type Notification, Session } from "./session.ts";
+import { type Call, Disconnected, type Notification, Session, Unanswered } from "./session.ts";
 import { createStore, type Store } from "./store.ts";
 
-export { type ChatHandle, Disconnected };
+export { type ChatHandle, Disconnected, Unanswered };
 
 export type Connection = {
   /** `connecting` is the first attempt only. `refused` is final. */
   status: "connecting" | "online" | "offline" | "refused";
-  /** As last known. */
+  /** This stays as it was last known while the host is away. */
   host?: HostInfo;
+  /** This says to a person why there is no connection. Code branches on `status` and `refusal` instead. */
   reason?: string;
+  refusal?: RefusalReason;
 };
 
 /** What an earlier connection showed. It stands in if the first attempt to connect fails. */
@@ -45,13 +47,13 @@ export class Client {
   readonly #chats = createStore<Chat[] | undefined>(undefined);
   readonly #feeds = new ChatFeeds(
     (method, params) => this.call(method, params),
-    (id) => this.#chats.get()?.some((chat) => chat.id === id) ?? false,
+    (id) => this.#chats.get()?.find((chat) => chat.id === id),
   );
   readonly #progressListeners = new Set<{ key: string; listener: ProgressListener }>();
   readonly #invalidationListeners = new Set<(method: MethodName) => void>();
   #wantsChats = false;
   #session: Session | undefined;
-  /** Why there will be no further connection. */
+  /** This is why there will be no further connection. */
   #finalError: Error | undefined;
   #endPause = () => {};
   #redial = () => {};
@@ -80,11 +82,11 @@ export class Client {
     throw this.#finalError instanceof Refusal ? this.#finalError : new Disconnected(reason);
   };
 
-  /** Most recently updated first, and `undefined` until the list has arrived. */
+  /** Lists the chats, most recently updated first. The value is `undefined` until the list has arrived. */
   chats(): Store<Chat[] | undefined> {
     if (!this.#wantsChats) {
       this.#wantsChats = true;
-      if (this.#online) this.#subscribeToList();
+      if (this.#online) this.#subscribe("list/subscribe");
     }
     return this.#chats;
   }
@@ -94,9 +96,7 @@ export class Client {
    * Offline, the view starts as the chat was last listed, with no items and a `seq` of 0.
    */
   openChat(idOrPrefix: string, onEvent?: (event: ChatEvent) => void): ChatHandle {
-    const listed = this.#online ? undefined : this.#chats.get()?.find(({ id }) => id === idOrPrefix);
-    const lastKnown = listed && { chat: listed, seq: 0, items: [], hasOlder: false, hasNewer: false };
-    return this.#feeds.open(idOrPrefix, onEvent, lastKnown);
+    return this.#feeds.open(idOrPrefix, onEvent);
   }
 
   /** Hears how far the long command with that key has come, until the returned function is called. */
@@ -109,6 +109,7 @@ export class Client {
   /** Hears of each method whose answers have changed on the host, until the returned function is called. */
   onInvalidate(listener: (method: MethodName) => void): () => void {
     this.#invalidationListeners.add(listener);
+    if (this.#online) this.#subscribe("invalidation/subscribe");
     return () => void this.#invalidationListeners.delete(listener);
   }
 
@@ -159,11 +160,12 @@ export class Client {
     if (reconnect) session.startHeartbeat();
     const host = await session.call("host/hello", { wire: WIRE_VERSION, agent });
     if (this.#finalError) return;
-    // Ahead of the subscriptions, so that it is known before any deadline is shown.
+    // The clock is read ahead of the subscriptions, so that it is known before any deadline is shown.
     if (reconnect) session.readClock();
     const listWasWanted = this.#wantsChats;
     this.#connection.set({ status: "online", host });
-    if (listWasWanted) this.#subscribeToList();
+    if (listWasWanted) this.#subscribe("list/subscribe");
+    if (this.#invalidationListeners.size) this.#subscribe("invalidation/subscribe");
     this.#feeds.setOnline(this.#online);
     await session.ended;
   }
@@ -202,16 +204,18 @@ export class Client {
   }
 
   #goOffline(error: Error): void {
-    this.#feeds.setOnline(false);
-    const status = error instanceof Refusal ? "refused" : "offline";
+    const refusal = error instanceof Refusal ? error.reason : undefined;
+    const status = refusal ? "refused" : "offline";
     const { lastKnown } = this.#options;
     this.#chats.set(this.#chats.get() ?? lastKnown?.chats);
-    this.#connection.set({ host: this.connection.get().host ?? lastKnown?.host, status, reason: error.message });
+    this.#feeds.setOnline(false);
+    const host = this.connection.get().host ?? lastKnown?.host;
+    this.#connection.set({ host, status, reason: error.message, refusal });
   }
 
-  #subscribeToList(): void {
+  #subscribe(method: "list/subscribe" | "invalidation/subscribe"): void {
     // The next connection subscribes again.
-    this.call("list/subscribe", {}).catch(() => {});
+    this.call(method, {}).catch(() => {});
   }
 
   #notify({ method, params }: Notification): void {

@@ -5,7 +5,7 @@ import { REFUSAL_CODE, Refusal } from "../protocol/refusal.ts";
 import type { Wire } from "../protocol/wire.ts";
 import type { HostClock } from "./host-clock.ts";
 
-/** The connection ended before the reply came, so the command may or may not have been carried out. */
+/** A call failed for want of a connection. */
 export class Disconnected extends Error {
   override readonly name = "Disconnected";
 
@@ -14,13 +14,17 @@ export class Disconnected extends Error {
   }
 }
 
+/** The connection ended after the command was sent, so it may or may not have been carried out. */
+export class Unanswered extends Disconnected {}
+
 export type Call = <Name extends MethodName>(method: Name, params: Params<Name>) => Promise<Result<Name>>;
 
 export type Notification = {
   [Name in keyof Notifications]: { method: Name; params: Notifications[Name] };
 }[keyof Notifications];
 
-const UNANSWERED = "unanswered";
+/** The library gives this code to the requests that are pending at the close. The host never sends it. */
+const UNANSWERED_CODE = 0;
 const TICK_MS = 1_000;
 const PING_AT_TICK = 2;
 const GIVE_UP_AT_TICK = 6;
@@ -92,7 +96,7 @@ export class Session {
     clearInterval(this.#heartbeat);
     this.#wire.close();
     this.#markEnded();
-    this.#rpc.rejectAllPendingRequests(UNANSWERED);
+    this.#rpc.rejectAllPendingRequests("The connection ended.");
   }
 
   #receive(text: string, notify: (notification: Notification) => void): void {
@@ -110,7 +114,7 @@ export class Session {
 
 function errorFrom({ code, message, data }: JSONRPCError): Error {
   if (code === REFUSAL_CODE) return new Refusal(data?.reason ?? "unavailable", message);
-  return message === UNANSWERED ? new Disconnected() : new Error(message);
+  return code === UNANSWERED_CODE ? new Unanswered() : new Error(message);
 }
 
 /** One message or a batch. The host is authenticated and speaks this wire version, so its JSON is taken at its word. */

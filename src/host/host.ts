@@ -36,8 +36,10 @@ import { pushMethods } from "./push/methods.ts";
 import { startPush } from "./push/push.ts";
 import { serveMethods } from "./rpc/dispatcher.ts";
 import type { Services } from "./rpc/handler.ts";
+import { Invalidations, invalidationMethods } from "./rpc/invalidations.ts";
 import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
+import { watchConfig } from "./settings/watch.ts";
 import { terminalMethods } from "./terminal/methods.ts";
 import { TerminalSessions } from "./terminal/terminal-sessions.ts";
 import { keepIndexed } from "./timeline/indexer.ts";
@@ -120,7 +122,12 @@ async function serve(
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
   const terminals = new TerminalSessions({ paths, journal, chats, agents }, log);
-  const devices = new Devices(journal.devices, log);
+  const invalidations = new Invalidations();
+  const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
+  const onSettingsChange = () => {
+    chats.applyIdleTime();
+    invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands");
+  };
   const push = startPush(journal, chats, () => currentConfig().pushService, log);
   const identity = {
     id: journal.keys.hostId(),
@@ -138,6 +145,7 @@ async function serve(
     requestClose = resolve;
   }).then(async (fate) => {
     stopIndexing();
+    stopWatchingConfig();
     push.close();
     devices.close();
     terminals.close();
@@ -171,6 +179,7 @@ async function serve(
     worktrees,
     terminals,
     prewarmed,
+    invalidations,
     host,
   };
   const factory = new ChatFactory(services);
@@ -178,7 +187,8 @@ async function serve(
   const handlers = {
     ...terminal.handlers,
     ...machineMethods(services),
-    ...settingsMethods(services),
+    ...invalidationMethods(invalidations),
+    ...settingsMethods(services, onSettingsChange),
     ...agentMethods(services),
     ...deviceMethods(services, devices),
     ...pushMethods(services, push),
@@ -199,6 +209,7 @@ async function serve(
     keys: journal.keys,
     devices,
     log,
+    onRelayChange: () => invalidations.publish("pairing/status"),
     // One listener opens before the other, and nobody may see a chat before it has recovered.
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
@@ -207,6 +218,7 @@ async function serve(
     return opened;
   });
   const listeners = await opening;
+  const stopWatchingConfig = watchConfig(paths.config, onSettingsChange, log);
   const stopIndexing = keepIndexed(journal.index, log);
   histories.inBackground(histories.sweep());
   void attachments.sweepUntil(closed, log);

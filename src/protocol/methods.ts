@@ -91,6 +91,12 @@ export const METHODS = {
   "host/stop": method<null>("person")({ keepAgents: z.boolean().optional() }),
   /** The link is for another device, through the relay if there is one, unless it is for a browser `here`. */
   "host/pair": method<{ link: string }>("person")({ here: z.boolean().optional(), role: role.optional() }),
+  /** Says whether a new device could reach the host now, and what has become of a link from `host/pair`. */
+  "pairing/status": method<{ relay?: HostInfo["relay"]; link?: "open" | "used" | "expired" }>("person")({
+    link: z.string().max(4096).optional(),
+  }),
+  /** Starts the `invalidate` notifications on this connection. */
+  "invalidation/subscribe": method<null>("read")({}),
 
   /** In the order in which they were paired. */
   "device/list": method<Device[]>("person")({}),

@@ -1,8 +1,9 @@
+/** A client branches on this code, and never on the words of a message. */
 export type RefusalReason =
   /** The input is wrong in itself. */
   | "invalid"
   | "not-found"
-  /** Not now: the chat has moved on, or someone else answered first. */
+  /** It is too late or too early: the chat has moved on, or someone else answered first. */
   | "conflict"
   | "forbidden"
   | "limit"

@@ -34,8 +34,8 @@ test("on a phone: edit and resend, read what was abandoned, rewind, and branch",
   await abandoned.getByText("say two").waitFor();
   expect(await abandoned.getByRole("button").count()).toBe(0);
 
-  await button(page, "Branch from here").first().tap();
-  await page.getByText("Branched from").getByRole("link").waitFor();
+  await button(page, "Fork from here").first().tap();
+  await page.getByText("Forked from").getByRole("link").waitFor();
   await expect.poll(() => prompts(page)).toEqual(["say one"]);
   await world.client.call("chat/delete", { chat: chat.id });
   await page.getByText("(deleted)").waitFor();

@@ -142,7 +142,7 @@ test("a turn shows its thinking, its to-dos as they change, a command's colours,
   await todo("Done", "Paint");
   await todo("In progress", "Dry");
   // The page may trail the host, and would then copy half of the code.
-  await button(page, "Branch from here").waitFor();
+  await button(page, "Fork from here").waitFor();
 
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.locator("figure", { hasText: "const two" }).getByRole("button", { name: "Copy" }).click();

@@ -156,7 +156,7 @@ describe("a host's doors", () => {
       ...{ paths, port: 0, listen: "127.0.0.1", webRoot: "", relay, relayToken },
       log: pino({ enabled: false }),
       keys: journal.keys,
-      devices: new Devices(journal.devices, pino({ enabled: false })),
+      devices: new Devices(journal.devices, pino({ enabled: false }), () => {}),
       accept: (wire) => wire.listen({ message: (message) => wire.send(message), closed() {} }),
     });
     onTestFinished(() => doors.close().then(() => journal.close()));

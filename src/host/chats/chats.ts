@@ -96,6 +96,10 @@ export class Chats {
     this.#inBackground(() => this.#erase(id));
   }
 
+  applyIdleTime(): void {
+    this.#sleeper.reschedule();
+  }
+
   list(): Chat[] {
     this.#listed ??= new Map(this.#journal.chats().map((state) => [state.id, publicChat(state)]));
     return [...this.#listed.values()].sort(byRecency);

@@ -6,8 +6,8 @@ const MOST_IDLE = 4;
 
 /** Ends idle agent processes: after a while, or the longest idle first when there are many. */
 export class Sleeper {
-  /** In the order that they fell idle. */
-  readonly #idle = new Map<LiveChat, NodeJS.Timeout>();
+  /** The chats are in the order in which they fell idle. */
+  readonly #idle = new Map<LiveChat, { since: number; timer?: NodeJS.Timeout }>();
   readonly #idleMs: () => number;
   readonly #sleep: (chat: LiveChat) => void;
 
@@ -16,22 +16,28 @@ export class Sleeper {
     this.#sleep = sleep;
   }
 
-  /** For every change to a chat's state. */
+  /** Takes in a change to a chat's state. */
   watch(chat: LiveChat): void {
     if (!chat.state.run || keepsAwake(chat.state)) this.forget(chat);
     else if (!this.#idle.has(chat)) {
-      this.#sleepAfter(chat, this.#idleMs());
-      for (const oldest of [...this.#idle.keys()].slice(0, -MOST_IDLE)) this.#sleepAfter(oldest, 0);
+      this.#idle.set(chat, { since: performance.now() });
+      this.reschedule();
     }
   }
 
   forget(chat: LiveChat): void {
-    clearTimeout(this.#idle.get(chat));
+    clearTimeout(this.#idle.get(chat)?.timer);
     this.#idle.delete(chat);
   }
 
-  #sleepAfter(chat: LiveChat, ms: number): void {
-    clearTimeout(this.#idle.get(chat));
-    this.#idle.set(chat, setTimeout(this.#sleep, ms, chat));
+  /** Applies the current idle time to every idle agent, counted from when it fell idle. */
+  reschedule(): void {
+    const idleMs = this.#idleMs();
+    let surplus = this.#idle.size - MOST_IDLE;
+    for (const [chat, idle] of this.#idle) {
+      const left = surplus-- > 0 ? 0 : idle.since + idleMs - performance.now();
+      clearTimeout(idle.timer);
+      idle.timer = setTimeout(this.#sleep, Math.max(0, left), chat);
+    }
   }
 }

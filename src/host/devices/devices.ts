@@ -5,18 +5,23 @@ import type { Device } from "../../protocol/device.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { DeviceStore } from "../listeners/pairing.ts";
 
-type Visit = { device: string; cut(): void };
+type LiveConnection = { device: string; cut(): void };
+
+const LONGEST_NAME = 100;
 
 /** The paired devices and their live connections. A connection has the role that it began with, so a change cuts it. */
 export class Devices implements DeviceStore {
   readonly #table: DeviceTable;
   readonly #log: Logger;
-  readonly #visits = new Set<Visit>();
+  readonly #connections = new Set<LiveConnection>();
+  readonly #onChange: () => void;
   #closed = false;
 
-  constructor(table: DeviceTable, log: Logger) {
+  constructor(table: DeviceTable, log: Logger, onChange: () => void) {
     this.#table = table;
     this.#log = log;
+    this.#onChange = onChange;
+    this.#numberNamesakes();
   }
 
   withKey(publicKey: string): StoredDevice | undefined {
@@ -24,8 +29,9 @@ export class Devices implements DeviceStore {
   }
 
   add(publicKey: string, name: string, role: Role): StoredDevice {
-    const device = this.#table.add(publicKey, name, role);
+    const device = this.#table.add(publicKey, this.#unusedName(name), role);
     this.#log.info({ device: device.id, role }, "Paired a device");
+    this.#onChange();
     return device;
   }
 
@@ -37,11 +43,14 @@ export class Devices implements DeviceStore {
   enter(id: string, cut: () => void): { name: string; role: Role; leave(): void } | undefined {
     const device = this.#table.get(id);
     if (!device) return undefined;
-    const visit = { device: id, cut };
-    this.#visits.add(visit);
+    const connection = { device: id, cut };
+    this.#connections.add(connection);
     this.#touch(id);
+    this.#onChange();
     const leave = () => {
-      if (this.#visits.delete(visit)) this.#touch(id);
+      if (!this.#connections.delete(connection)) return;
+      this.#touch(id);
+      this.#onChange();
     };
     return { name: device.name, role: device.role, leave };
   }
@@ -50,7 +59,7 @@ export class Devices implements DeviceStore {
     return this.#table.all().map((device) => this.#describe(device));
   }
 
-  /** By its id, its name, or the start of its id. */
+  /** Finds a device by its id, its name, or the start of its id. */
   get(wanted: string): Device {
     const all = this.list();
     const text = wanted.toLowerCase();
@@ -65,11 +74,13 @@ export class Devices implements DeviceStore {
 
   update(id: string, change: { name?: string; role?: Role }): Device {
     const before = this.get(id);
-    const { name = before.name, role = before.role } = change;
+    const name = change.name === undefined ? before.name : this.#unusedName(change.name, id);
+    const role = change.role ?? before.role;
     if (name === before.name && role === before.role) return before;
     this.#table.update(id, name, role);
     this.#log.info({ device: id, role }, "Changed a device");
     this.#cut(id);
+    this.#onChange();
     return this.get(id);
   }
 
@@ -77,21 +88,47 @@ export class Devices implements DeviceStore {
     this.#table.remove(id);
     this.#log.info({ device: id }, "Revoked a device");
     this.#cut(id);
+    this.#onChange();
   }
 
   /** A connection may end after the journal has closed. */
   close(): void {
-    for (const { device } of this.#visits) this.#touch(device);
+    for (const { device } of this.#connections) this.#touch(device);
     this.#closed = true;
   }
 
+  /** The ledger tells devices apart by name, so a name that another device has gets a number. */
+  #unusedName(wanted: string, ownId?: string): string {
+    const taken = new Set(this.#table.all().flatMap(({ id, name }) => (id === ownId ? [] : [name.toLowerCase()])));
+    let name = wanted;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) {
+      const suffix = ` (${count})`;
+      name = wanted.slice(0, LONGEST_NAME - suffix.length) + suffix;
+    }
+    return name;
+  }
+
+  /** An earlier release let devices share a name. The one that was paired first keeps it. */
+  #numberNamesakes(): void {
+    const seen = new Set<string>();
+    try {
+      for (const { id, name, role } of this.#table.all()) {
+        if (seen.has(name.toLowerCase())) this.#table.update(id, this.#unusedName(name), role);
+        seen.add(name.toLowerCase());
+      }
+    } catch (err) {
+      // A full disk must not keep the host from starting.
+      this.#log.warn({ err }, "could not rename a device");
+    }
+  }
+
   #describe({ id, name, role, lastSeen, push }: StoredDevice): Device {
-    const online = [...this.#visits].some(({ device }) => device === id);
+    const online = [...this.#connections].some(({ device }) => device === id);
     return { id, name, role, lastSeen: online ? Date.now() : lastSeen, online, push: push !== null };
   }
 
   #cut(id: string): void {
-    for (const visit of this.#visits) if (visit.device === id) visit.cut();
+    for (const connection of this.#connections) if (connection.device === id) connection.cut();
   }
 
   #touch(id: string): void {

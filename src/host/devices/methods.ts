@@ -1,21 +1,40 @@
+import { LIMITS } from "../../protocol/limits.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import type { Devices } from "./devices.ts";
 
 /** These methods pair devices, change their roles and revoke them. */
-export function deviceMethods({ host }: Services, devices: Devices) {
+export function deviceMethods({ host, invalidations }: Services, devices: Devices) {
+  const links = new Map<string, { expiry: number; used: boolean }>();
+
   return {
     "host/pair": async ({ here, role }, { actor: { deviceId } }) => {
       // Otherwise a device could keep a link, and come back with it after it was revoked.
       const stands = () => deviceId === undefined || devices.roleOf(deviceId) === "full";
-      return { link: await host.pairingLink({ here, role, stands }) };
+      const issued = { expiry: Date.now() + LIMITS.pairingMs, used: false };
+      const onUse = () => {
+        issued.used = true;
+        invalidations.publish("pairing/status");
+      };
+      const link = await host.pairingLink({ here, role, stands, onUse });
+      links.set(link, issued);
+      setTimeout(() => {
+        links.delete(link);
+        invalidations.publish("pairing/status");
+      }, LIMITS.pairingMs).unref();
+      return { link };
+    },
+    "pairing/status": ({ link }) => {
+      const issued = link === undefined ? undefined : links.get(link);
+      const state = issued?.used ? "used" : issued && issued.expiry > Date.now() ? "open" : "expired";
+      return { relay: host.info().relay, link: link === undefined ? undefined : state };
     },
 
     "device/list": () => devices.list(),
     "device/update": ({ device, ...change }) => devices.update(devices.get(device).id, change),
     "device/revoke": ({ device }) => {
-      const doomed = devices.get(device);
-      devices.revoke(doomed.id);
-      return { ...doomed, online: false, push: false };
+      const revoked = devices.get(device);
+      devices.revoke(revoked.id);
+      return { ...revoked, online: false, push: false };
     },
     "device/leave": (_params, caller) => {
       devices.revoke(caller.deviceId);

@@ -22,6 +22,7 @@ export type ListenerOptions = Pick<ChannelListenerOptions, "accept" | "log"> &
     webRoot: string;
     keys: { hostSecretKey(create: () => Uint8Array): Uint8Array };
     devices: DeviceStore;
+    onRelayChange?(): void;
   };
 
 /** `here` is for this machine's own browser, which needs no relay and no other copy of the app. */
@@ -87,7 +88,7 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
   async function openRelay(url: string): Promise<void> {
     const [{ RelayLink }, listener] = await Promise.all([import("./relay-link.ts"), channelListener()]);
     const answer = listener.answerRelayed.bind(listener);
-    relay = new RelayLink({ url, token: options.relayToken, hostKeys, answer, log });
+    relay = new RelayLink({ url, token: options.relayToken, hostKeys, answer, log, onChange: options.onRelayChange });
     // Waiting here makes the first link work when it is shown, and the first status true.
     await Promise.race([relay.tried, delay(RELAY_WAIT_MS, undefined, { ref: false })]);
   }

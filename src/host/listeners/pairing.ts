@@ -15,8 +15,8 @@ export interface DeviceStore {
   update(id: string, change: { role: Role }): unknown;
 }
 
-/** What a link gives: by default, the Full role. It is void once `stands` says no. */
-export type Invitation = { role?: Role; stands?(): boolean };
+/** A link gives `role`, which is Full by default. It is void once `stands` returns false. */
+export type Invitation = { role?: Role; stands?(): boolean; onUse?(): void };
 
 export const UNPAIRED_ATTEMPTS = { count: 20, perMs: 10_000 };
 
@@ -25,7 +25,7 @@ const REMEDY = "Run `reins pair` on the host's machine for a new link.";
 /** Decides who gets in: known devices, and a new one for each link. Links die with the host. */
 export class Pairing implements DeviceAuthorizer<Device> {
   readonly #devices: DeviceStore;
-  /** By the secret's digest, so that the time a look-up takes says nothing about a secret. */
+  /** Links are keyed by their secret's digest, so that the time a look-up takes says nothing about a secret. */
   readonly #links = new Map<string, Invitation & { expiry: number }>();
   #attempts: number[] = [];
 
@@ -64,7 +64,10 @@ export class Pairing implements DeviceAuthorizer<Device> {
     if (known) this.#devices.update(known.id, { role });
     const device = known ?? this.#devices.add(deviceKey, name, role);
     // A known device spends the link too, or it would stay live in that browser's history.
-    if (id) this.#links.delete(id);
+    if (id) {
+      this.#links.get(id)?.onUse?.();
+      this.#links.delete(id);
+    }
     return device;
   }
 

@@ -14,6 +14,7 @@ export type RelayLinkOptions = {
   token?: string;
   hostKeys: KeyPair;
   answer(socket: RelayedSocket): void;
+  onChange?(): void;
   log: Logger;
 };
 
@@ -126,7 +127,9 @@ export class RelayLink {
   #report(problem: string | undefined): void {
     const { log, url: relay } = this.#options;
     if (problem !== this.#problem) log.info({ relay, problem }, problem ? "Lost the relay" : "Reached the relay");
+    const hasChanged = problem !== this.#problem;
     this.#problem = problem;
+    if (hasChanged) this.#options.onChange?.();
     this.#markTried();
   }
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import type { Push } from "./push.ts";
 
-export function pushMethods({ journal, host }: Services, { sender, screens }: Push) {
+export function pushMethods({ journal, host, invalidations }: Services, { sender, screens }: Push) {
   return {
     "device/showing": ({ chat }, caller) => {
       screens.set(caller, chat);
@@ -10,9 +10,14 @@ export function pushMethods({ journal, host }: Services, { sender, screens }: Pu
       return null;
     },
 
-    "push/subscribe": (target, caller) => sender.subscribe(caller.deviceId, target).then(() => null),
+    "push/subscribe": async (target, caller) => {
+      await sender.subscribe(caller.deviceId, target);
+      invalidations.publish("device/list");
+      return null;
+    },
     "push/unsubscribe": (_params, caller) => {
       journal.devices.setPush(caller.deviceId, null);
+      invalidations.publish("device/list");
       return null;
     },
     "push/test": async (_params, caller) => {

@@ -13,6 +13,7 @@ import type { TerminalSessions } from "../terminal/terminal-sessions.ts";
 import type { Folders } from "../workspaces/folders.ts";
 import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Caller } from "./caller.ts";
+import type { Invalidations } from "./invalidations.ts";
 
 /** A method's validated parameters. A required `chat` has become the chat itself. */
 export type HandlerParams<Name extends MethodName> =
@@ -36,6 +37,7 @@ export type Services = {
   attachments: Attachments;
   histories: Histories;
   worktrees: Worktrees;
+  invalidations: Invalidations;
   host: {
     info(): HostInfo;
     check(): Promise<Check[]>;

@@ -13,7 +13,11 @@ export function workspaceMethods(services: Services) {
   return {
     "folder/list": ({ path }) => listFolder(folders.home, path),
     "folder/inspect": ({ path, agent }) => folders.inspect(path, agent),
-    "folder/trust": ({ path }) => trustFolder(services, path).then(() => null),
+    "folder/trust": async ({ path }) => {
+      await trustFolder(services, path);
+      services.invalidations.publish("folder/inspect", "agent/commands");
+      return null;
+    },
     "folder/files": async ({ path, query }) => {
       const folder = await folders.resolve(path);
       const { indexFiles, matchFiles } = await import("../../workspace/file-index.ts");

@@ -1,4 +1,4 @@
-import { GitBranch } from "lucide-react";
+import { GitFork } from "lucide-react";
 import { useChats } from "../connection/context.ts";
 import { chatPath, Link } from "../shell/route.tsx";
 
@@ -6,8 +6,8 @@ export function ForkSource({ chat, title }: { chat: string; title: string }) {
   const source = useChats()?.find(({ id }) => id === chat);
   return (
     <p className="flex h-8 shrink-0 items-center gap-1.5 border-b border-line bg-panel px-4 text-xs whitespace-nowrap text-muted pointer-coarse:h-9">
-      <GitBranch className="size-3 shrink-0" />
-      Branched from
+      <GitFork className="size-3 shrink-0" />
+      Forked from
       {source ? (
         <Link href={chatPath(chat)} className="truncate py-2 font-medium text-accent hover:underline">
           {source.title}

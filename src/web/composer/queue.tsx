@@ -4,7 +4,7 @@ import type { OutboxEntry } from "../../client/outbox.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
 import type { Chat, QueuedPrompt } from "../../protocol/chat.ts";
 import { useHostLink, useStore } from "../connection/context.ts";
-import { useMay } from "../connection/role.ts";
+import { maySend, useMay, useRole } from "../connection/role.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -23,6 +23,7 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
   const { client, outbox } = useHostLink();
   const action = useAction();
   const mayDrive = useMay("drive");
+  const role = useRole();
   const [editing, setEditing] = useState<QueuedPrompt>();
   const entries = useStore(outbox.entries).filter((entry) => entry.chat === chat.id);
   const unsent = entries.filter((entry) => entry.state === "sending");
@@ -110,8 +111,10 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
               <Button look="quiet" onClick={() => outbox.dismiss(refused.key)}>
                 Discard
               </Button>
-              <Button onClick={() => takeBack(refused)}>Edit</Button>
-              <Button onClick={() => action.run(() => resend(refused))}>Send again</Button>
+              {mayDrive && <Button onClick={() => takeBack(refused)}>Edit</Button>}
+              {maySend(role, refused.prompt) && (
+                <Button onClick={() => action.run(() => resend(refused))}>Send again</Button>
+              )}
             </>
           }
         >

@@ -1,16 +1,27 @@
 import { isWider } from "../../core/modes.ts";
+import { requireMaySend } from "../../core/roles.ts";
 import { type Access, may, ROLE_LABELS, type Role } from "../../protocol/access.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { useConnection } from "./context.ts";
 
-/** The host enforces it. The app only spares a person the refusal. */
+/** The host enforces the role. The app only spares a person the refusal. */
 export function useRole(): Role {
   return useConnection().host?.device?.role ?? "watch";
 }
 
 export function useMay(access: Access): boolean {
   return may(useRole(), access);
+}
+
+/** Asks the rules that the host enforces whether this role may send the prompt. */
+export function maySend(role: Role, prompt: string): boolean {
+  try {
+    requireMaySend({ kind: "device", name: "", role }, prompt);
+    return may(role, "drive");
+  } catch {
+    return false;
+  }
 }
 
 export function roleNote(role: Role, action: string): string {

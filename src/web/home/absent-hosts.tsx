@@ -3,11 +3,11 @@ import { Link, SETTINGS_PATH } from "../shell/route.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Hint } from "../ui/hint.tsx";
 
-/** With several hosts, says whose requests can't be seen now. With one, the header does. */
+/** Says whose requests can't be seen now, and why. */
 export function AbsentHosts({ status, className }: { status: "offline" | "refused"; className: string }) {
   const hosts = useHosts();
   const absent = hosts.filter((host) => host.status === status);
-  if (hosts.length < 2 || !absent.length) return null;
+  if (!absent.length) return null;
   const settings = (
     <Link href={SETTINGS_PATH} className="px-2 py-2 font-medium text-accent hover:underline">
       Hosts

@@ -15,7 +15,8 @@ const InstallFirst = onDemand(() => import("./install-first.tsx"), <Loading />);
 const NewHost = onDemand(() => import("./new-host.tsx"), <Loading />);
 
 const RETRY_MS = 1_500;
-const CUT_SHORT = "This pairing link is not complete. It may have been cut short when it was copied.";
+export const HOW_TO_PAIR = "Run `reins pair` on the host's machine. Then scan its code, or paste its link.";
+const CUT_SHORT = `This pairing link is not complete. It may have been cut short when it was copied. ${HOW_TO_PAIR}`;
 
 /** Uses the link that the page was opened with. */
 export function Arrival({ text }: { text: string }) {

@@ -3,19 +3,17 @@ import { useEffect, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import type { Answer } from "../../protocol/request.ts";
-import { useClient } from "../connection/context.ts";
 import { useAskedRequest } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
-import { useAction } from "../ui/use-action.ts";
 import { PermissionCard } from "./permission-card.tsx";
 import { PlanCard } from "./plan-card.tsx";
 import { QuestionCard } from "./question-card.tsx";
+import { useAnswering } from "./use-answering.ts";
 
 /** A chat's open requests, one at a time. A refusal, such as who answered first, outlasts its card. */
 export function RequestDock({ chat, offers }: { chat: Chat; offers: ModeOffer[] }) {
-  const client = useClient();
-  const answering = useAction();
+  const answering = useAnswering(chat);
   const [shownId, setShownId] = useState<string | null>();
   const asked = useAskedRequest();
   useEffect(() => setShownId(asked), [asked]);
@@ -30,14 +28,12 @@ export function RequestDock({ chat, offers }: { chat: Chat; offers: ModeOffer[] 
   const shared = {
     // An agent may use the same id in another chat, or on another host.
     draft: `request.${request?.id}.${chat.id}`,
-    busy: answering.busy,
-    onAnswer: async (answer: Answer) =>
-      !answering.busy &&
-      answering.run(() => client.call("chat/answer", { chat: chat.id, request: request?.id, answer })),
+    busy: answering.action.busy,
+    onAnswer: (answer: Answer) => answering.answer(request?.id, answer),
   };
   return (
     <>
-      <ActionError action={answering} />
+      <ActionError action={answering.action} />
       {requests.length > 1 && (
         <nav aria-label="Open requests" className="flex items-center pl-1 text-sm text-muted">
           <span aria-live="polite" className="flex-1">

@@ -1,11 +1,11 @@
 import { useState } from "react";
-import { limitUntil } from "../../core/modes.ts";
+import { limitUntil, outlasts } from "../../core/modes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { DURATION_HELP, describeDuration, parseDuration } from "../../protocol/duration.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import { type Level, MODE_LABELS } from "../../protocol/mode.ts";
 import { useClient } from "../connection/context.ts";
-import { useMay, useOffersUpTo } from "../connection/role.ts";
+import { roleNote, useMay, useOffersUpTo, useRole } from "../connection/role.ts";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { TextInput } from "../ui/text-field.tsx";
@@ -24,18 +24,30 @@ export default function LimitDialog({ chat, offers, onClose }: { chat: Chat; off
     mode !== "plan" && !unavailable && limitUntil(chat, mode, now) ? [mode] : [],
   );
   const [picked, setPicked] = useState<Level | undefined>(chat.timeLimits && chat.level);
-  const [length, setLength] = useState("30m");
+  const [pickedLength, setLength] = useState("30m");
   const [typed, setTyped] = useState("");
   const level = levels.find((each) => each === picked) ?? levels.at(-1);
-  const mayDrop = useMay("person") && chat.timeLimits && level === chat.mode;
+  const mayExtend = useMay("person");
+  const limitsFor = (seconds: number | undefined) =>
+    level && seconds ? limitUntil(chat, level, now + seconds * 1000) : undefined;
+  /** The host asks `outlasts` too, before it lets the Approve role set a limit. */
+  const isTooLong = (seconds: number | undefined) => {
+    const timeLimits = limitsFor(seconds);
+    return !mayExtend && !!level && !!timeLimits && outlasts({ mode: level, timeLimits }, chat.timeLimits);
+  };
+  const lengths = LENGTHS.filter(([each]) => !isTooLong(parseDuration(each)));
+  const length = isTooLong(parseDuration(pickedLength)) ? (lengths[0]?.[0] ?? "other") : pickedLength;
+  const mayDrop = mayExtend && chat.timeLimits && level === chat.mode;
   const drops = mayDrop && length === "none";
   const seconds = drops ? undefined : parseDuration(length === "other" ? typed : length);
-  const [limit] = (level && seconds && limitUntil(chat, level, now + seconds * 1000)) || [];
+  const [limit] = (!isTooLong(seconds) && limitsFor(seconds)) || [];
+  const role = useRole();
 
   const outcome = () => {
     if (!level)
       return "A time limit goes back to a narrower level, so choose a level that is narrower than the one you want first.";
     if (drops) return `The chat stays in ${MODE_LABELS[level]} until someone changes it.`;
+    if (isTooLong(seconds)) return roleNote(role, "extend a time limit");
     if (!limit || !seconds) return DURATION_HELP;
     return `After ${describeDuration(seconds * 1000)} the chat returns to ${MODE_LABELS[limit.back]}, even in the middle of a turn.`;
   };
@@ -60,7 +72,7 @@ export default function LimitDialog({ chat, offers, onClose }: { chat: Chat; off
           />
           <Tabs
             label="How long"
-            options={mayDrop ? [...LENGTHS, ["none", "None"]] : LENGTHS}
+            options={mayDrop ? [...lengths, ["none", "None"]] : lengths}
             value={length}
             onPick={setLength}
           />

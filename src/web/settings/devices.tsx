@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { ROLE_LABELS, type Role } from "../../protocol/access.ts";
 import type { Device } from "../../protocol/device.ts";
 import { useClient, useConnection } from "../connection/context.ts";
@@ -7,37 +7,31 @@ import { age } from "../text/age.ts";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { TextInput } from "../ui/text-field.tsx";
+import { useNow } from "../ui/use-now.ts";
 import { PairDevice } from "./pair-device.tsx";
 import { RoleRow } from "./role-row.tsx";
 import { Group, Row } from "./rows.tsx";
 
-/** So that a device shows up soon after it has scanned the code below. */
-const REFRESH_MS = 3_000;
-
 export function Devices() {
-  const { value: devices, error, refresh } = useQuery("device/list", {});
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [refresh]);
+  const { value: devices, error } = useQuery("device/list", {});
   return (
     <Group title="Paired devices">
       {error && <Row name="They can't be listed" line={error} />}
       {devices?.map((device) => (
-        <DeviceRow key={device.id} device={device} onChange={refresh} />
+        <DeviceRow key={device.id} device={device} />
       ))}
       <PairDevice />
     </Group>
   );
 }
 
-function DeviceRow({ device, onChange }: { device: Device; onChange(): void }) {
+function DeviceRow({ device }: { device: Device }) {
   const client = useClient();
   const isThis = useConnection().host?.device?.id === device.id;
   const [edit, setEdit] = useState<{ name: string; role: Role }>();
   const [revoking, setRevoking] = useState(false);
   const { id, name, role, online, lastSeen, push } = device;
-  const ago = age(Date.now() - lastSeen);
+  const ago = age(useNow() - lastSeen);
   const seen = isThis ? "This device" : online ? "Online" : ago === "now" ? "Seen just now" : `Seen ${ago} ago`;
   return (
     <Row name={name} line={[ROLE_LABELS[role], seen, push && "Gets notifications"].filter(Boolean).join(" · ")}>
@@ -54,7 +48,7 @@ function DeviceRow({ device, onChange }: { device: Device; onChange(): void }) {
           label="Edit this device"
           confirm="Save"
           blocked={!edit.name.trim()}
-          onConfirm={() => client.call("device/update", { device: id, ...edit }).then(onChange)}
+          onConfirm={() => client.call("device/update", { device: id, ...edit })}
           onClose={() => setEdit(undefined)}
         >
           <TextInput label="Name" maxLength={100} value={edit.name} onValue={(name) => setEdit({ ...edit, name })} />
@@ -71,7 +65,7 @@ function DeviceRow({ device, onChange }: { device: Device; onChange(): void }) {
           label={`Revoke ${name}?`}
           confirm="Revoke"
           danger
-          onConfirm={() => client.call("device/revoke", { device: id }).then(onChange)}
+          onConfirm={() => client.call("device/revoke", { device: id })}
           onClose={() => setRevoking(false)}
         >
           <p className="text-muted">

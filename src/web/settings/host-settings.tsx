@@ -11,7 +11,7 @@ import { Group, Row, SelectRow } from "./rows.tsx";
 
 const IDLE_TIMES = Object.entries({ 1: "1 minute", 5: "5 minutes", 15: "15 minutes", 60: "1 hour", 480: "8 hours" });
 
-/** One of the host's settings, as text. It shows only what the host has saved. */
+/** Gives one of the host's settings as text. It shows only what the host has saved. */
 function useSetting(key: string) {
   const client = useClient();
   const saved = useQuery("config/get", { key });
@@ -22,7 +22,7 @@ function useSetting(key: string) {
     value: saved.value === undefined ? undefined : String(saved.value ?? ""),
     error: saving.error ?? saved.error,
     disabled: offline || !mayChange,
-    onPick: (value: string) => saving.run(() => client.call("config/set", { key, value }).then(saved.refresh)),
+    onPick: (value: string) => saving.run(() => client.call("config/set", { key, value })),
   };
 }
 

@@ -2,25 +2,41 @@ import { useState } from "react";
 import { encode } from "uqr";
 import { isLoopback } from "../../channel/link.ts";
 import type { Role } from "../../protocol/access.ts";
-import { useClient } from "../connection/context.ts";
+import { useClient, useConnection } from "../connection/context.ts";
+import { useQuery } from "../connection/use-query.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { RoleRow } from "./role-row.tsx";
 import { Row } from "./rows.tsx";
 
+const ENDINGS = {
+  used: "The code was used. Another device needs a new one.",
+  expired: "The code has expired. Show a new one.",
+};
+
 export function PairDevice() {
   const client = useClient();
   const pairing = useAction();
-  const [link, setLink] = useState<string>();
+  const [issued, setIssued] = useState<{ link: string; ending?: keyof typeof ENDINGS }>();
+  const isOnline = useConnection().status === "online";
+  const status = useQuery("pairing/status", { link: issued?.link }).value;
+  if (issued && !issued.ending && status?.link && status.link !== "open") setIssued({ ...issued, ending: status.link });
+  const relay = status?.relay?.connected === false ? status.relay : undefined;
+  // A code is on screen only while the host vouches that it works.
+  const link = isOnline && !relay && status?.link === "open" ? issued?.link : undefined;
   const [role, setRole] = useState<Role>("full");
-  const makeLink = () => pairing.run(async () => setLink((await client.call("host/pair", { role })).link));
+  const makeLink = () => pairing.run(async () => setIssued(await client.call("host/pair", { role })));
   return (
     <div>
       <Row name="Pair another device" line="Choose its role, then show it the code.">
-        <Button disabled={pairing.busy} onClick={() => (link ? setLink(undefined) : makeLink())}>
+        <Button
+          disabled={pairing.busy || !isOnline || !status || !!relay}
+          onClick={() => (link ? setIssued(undefined) : makeLink())}
+        >
           {link ? "Hide the code" : "Show a code"}
         </Button>
       </Row>
@@ -28,11 +44,25 @@ export function PairDevice() {
         role={role}
         onPick={(next) => {
           setRole(next);
-          setLink(undefined);
+          setIssued(undefined);
         }}
       />
       <div className="px-4 pb-4 empty:hidden">
         <ActionError action={pairing} />
+        {relay && (
+          <Callout tone="warn">
+            <p>
+              <Hint
+                text={`A new device can't be paired while the host is cut off from its relay, ${relay.url}. ${relay.problem}`}
+              />
+            </p>
+          </Callout>
+        )}
+        {issued?.ending && !relay && (
+          <p role="status" className="text-muted">
+            {ENDINGS[issued.ending]}
+          </p>
+        )}
         {link && (
           <div className="flex items-center gap-4 max-sm:flex-col">
             <QrCode text={link} />
@@ -55,7 +85,7 @@ export function PairDevice() {
   );
 }
 
-/** Dark on light in both themes, which is what every camera reads. */
+/** The code is dark on light in both themes, which is what every camera reads. */
 function QrCode({ text }: { text: string }) {
   const { size, data } = encode(text, { border: 4 });
   const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));

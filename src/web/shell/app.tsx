@@ -1,6 +1,6 @@
 import { useHosts, useStore } from "../connection/context.ts";
 import type { HostState } from "../connection/hosts.ts";
-import { Arrival, NotConnected, PairScreen } from "../pairing/arrival.tsx";
+import { Arrival, HOW_TO_PAIR, NotConnected, PairScreen } from "../pairing/arrival.tsx";
 import { arrivingLink } from "../pairing/arriving-link.ts";
 import { Button } from "../ui/button.tsx";
 import { Hint } from "../ui/hint.tsx";
@@ -20,8 +20,10 @@ function Outside({ hosts }: { hosts: HostState[] }) {
   if (hosts.some(({ status }) => status === "connecting" || status === "online")) return <Loading label="Connecting" />;
   const offline = hosts.find(({ status }) => status === "offline");
   if (offline) return <NotConnected reason={offline.reason} />;
-  const reason = hosts[0]?.reason ?? "Only paired devices can see and drive your chats.";
-  if (!reason.includes("another release")) return <PairScreen reason={reason} />;
+  const { reason = "", refusal } = hosts[0] ?? {};
+  if (!refusal) return <PairScreen reason={`Only paired devices can see and drive your chats. ${HOW_TO_PAIR}`} />;
+  if (refusal === "forbidden") return <PairScreen reason={reason} />;
+  // The only other refusal of a connection comes from a host of another release.
   return (
     <FullMessage title="The host has changed">
       <p>

@@ -10,7 +10,7 @@ import { markMatch } from "./mark-match.ts";
 import { RequestRow } from "./request-row.tsx";
 import { beginsTurn, type RowProps } from "./rows.ts";
 import { EarlierSubagent, ToolRow } from "./tool-row.tsx";
-import { BranchButton, PromptActions } from "./turn-actions.tsx";
+import { ForkButton, PromptActions } from "./turn-actions.tsx";
 
 export const ItemRow = memo((props: RowProps) => {
   const { item, depth, match, endsTurn } = props;
@@ -27,7 +27,7 @@ export const ItemRow = memo((props: RowProps) => {
       <div className={depth ? "border-l border-line pl-4" : ""} style={{ marginLeft: depth && depth * 16 - 10 }}>
         <Content {...props} />
       </div>
-      {endsTurn && <BranchButton at={item.id} />}
+      {endsTurn && <ForkButton at={item.id} />}
     </div>
   );
 });

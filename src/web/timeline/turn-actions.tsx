@@ -1,4 +1,4 @@
-import { GitBranch, type LucideIcon, Pencil, Undo2 } from "lucide-react";
+import { GitFork, type LucideIcon, Pencil, Undo2 } from "lucide-react";
 import { createContext, use } from "react";
 import type { UserBody } from "../../protocol/item.ts";
 import { TurnChanges } from "../changes/entry-points.tsx";
@@ -22,12 +22,12 @@ export function PromptActions({ prompt }: { prompt: UserBody }) {
   );
 }
 
-export function BranchButton({ at }: { at: string }) {
+export function ForkButton({ at }: { at: string }) {
   const actions = use(TurnActions);
   if (!actions) return null;
   return (
     <div className="-ml-2">
-      <TurnButton Icon={GitBranch} name="Branch from here" onClick={() => actions.fork(at)} />
+      <TurnButton Icon={GitFork} name="Fork from here" onClick={() => actions.fork(at)} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Unanswered } from "../../client/client.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 
 /** Runs what a person asked for, tells whether it worked, and keeps the reason if not. */
@@ -13,7 +14,7 @@ export function useAction() {
       await action();
       return true;
     } catch (cause) {
-      setError(messageOf(cause));
+      setError(messageOf(cause) + (cause instanceof Unanswered ? " The host may have done it all the same." : ""));
       return false;
     } finally {
       setBusy(false);

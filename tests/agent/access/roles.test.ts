@@ -75,6 +75,8 @@ const ADMITTED = {
   "host/check": EVERYONE,
   "host/hello": EVERYONE,
   "host/pair": OWNERS,
+  "pairing/status": OWNERS,
+  "invalidation/subscribe": EVERYONE,
   "host/ping": EVERYONE,
   "host/stop": OWNERS,
   "item/read": EVERYONE,
