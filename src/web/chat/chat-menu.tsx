@@ -4,7 +4,7 @@ import {
   Braces,
   Ellipsis,
   FileDown,
-  GitBranch,
+  GitFork,
   Moon,
   Pencil,
   ScrollText,
@@ -58,9 +58,9 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
           setAsking("rename");
         },
       },
-      { name: "Fork", Icon: GitBranch, run: () => onFork() },
-      { name: "Fork into a worktree", Icon: GitBranch, run: () => onFork(undefined, true) },
-      ...others.map(({ id, name }) => ({ name: `Fork to ${name}`, Icon: GitBranch, run: () => onFork(id) })),
+      { name: "Fork", Icon: GitFork, run: () => onFork() },
+      { name: "Fork into a worktree", Icon: GitFork, run: () => onFork(undefined, true) },
+      ...others.map(({ id, name }) => ({ name: `Fork to ${name}`, Icon: GitFork, run: () => onFork(id) })),
       {
         name: chat.agentPid ? "Sleep now" : "Asleep",
         Icon: Moon,

@@ -7,7 +7,7 @@ import { ChangesButton, ChangesProvider } from "../changes/entry-points.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { LeftoverDrafts } from "../composer/leftover-drafts.tsx";
 import { Queue } from "../composer/queue.tsx";
-import { useClient, useHomeFolder, useHostLabel, useStore } from "../connection/context.ts";
+import { useClient, useConnection, useHomeFolder, useHostLabel, useStore } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { RoleGate, RoleNote } from "../connection/role-gate.tsx";
 import { useChatMaker } from "../connection/use-chat-maker.ts";
@@ -61,6 +61,8 @@ function ChatOrReason(props: Props) {
   const chat = useSyncExternalStore(subscribe, () => get()?.chat);
   const lastNotice = useSyncExternalStore(subscribe, () => get()?.items.findLast(({ kind }) => kind === "notice")?.id);
   const error = useStore(props.handle.error);
+  const { status, reason } = useConnection();
+  const isOffline = status === "offline";
   if (chat && !error) {
     return (
       <ChangesProvider chat={chat} lastNotice={lastNotice}>
@@ -79,8 +81,10 @@ function ChatOrReason(props: Props) {
           </Link>
           <KeptTexts />
         </FullMessage>
+      ) : error ? (
+        <FullMessage title="This chat can't be opened">{error.message}</FullMessage>
       ) : (
-        error && <FullMessage title="This chat can't be opened">{error.message}</FullMessage>
+        isOffline && <FullMessage title="This chat will open once you are connected">{reason}</FullMessage>
       )}
     </>
   );
@@ -169,7 +173,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
           </WithView>
           {chat.terminal && <TerminalBar chat={chat} terminal={chat.terminal} onFork={() => fork()} />}
         </RoleGate>
-        {forking.action.busy && <Progress label="Branching" fraction={forking.fraction} />}
+        {forking.action.busy && <Progress label="Forking" fraction={forking.fraction} />}
         <ActionError action={forking.action} />
         <ActionError action={menuAction} />
         <div className="flex min-h-0 flex-col gap-2 empty:hidden short:order-first short:max-h-full">

@@ -231,7 +231,7 @@ test("the command line pairs with a role, lists, changes and revokes, and a live
   expect(await world.reins("revoke", "Kitchen")).toMatchObject({ code: 1, stderr: expect.stringMatching(/no device/) });
 });
 
-test("a new link widens a known device's role and never narrows it, and only a clear name revokes", async () => {
+test("a new link widens a known device's role and never narrows it, and a namesake gets a number", async () => {
   const first = await pairDevice(world, { name: "Twin", role: "approve" });
   const again = await pairDevice(world, { role: "full", keys: first.keys });
   expect(again.connection.get().host.device).toEqual({ id: first.id, name: "Twin", role: "full" });
@@ -240,8 +240,10 @@ test("a new link widens a known device's role and never narrows it, and only a c
   const { link } = await world.client.call("host/pair", { role: "watch" });
   await refuses(pairDevice(world, { link, keys: first.keys }), "keeps its Full role");
   await again.call("device/list", {});
-  expect((await pairDevice(world, { link, name: "Twin" })).connection.get().host.device.role).toBe("watch");
-  await expect(world.client.call("device/revoke", { device: "twin" })).rejects.toThrow("more than one");
+  expect((await pairDevice(world, { link, name: "Twin" })).connection.get().host.device).toMatchObject({
+    role: "watch",
+    name: "Twin (2)",
+  });
   expect(await again.call("device/leave", {})).toBeNull();
   expect((await world.client.call("device/list", {})).map(({ id }) => id)).not.toContain(first.id);
 });
