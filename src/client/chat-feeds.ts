@@ -9,7 +9,7 @@ const MOST_ITEMS = 2_500;
 
 export type ChatHandle = {
   view: Store<ChatView | undefined>;
-  /** Why the chat can't be shown. Being offline is not an error. */
+  /** This says why the chat can't be shown. Being offline is not an error. */
   error: Store<Refusal | undefined>;
   loadOlder(): Promise<void>;
   loadNewer(): Promise<void>;
@@ -35,7 +35,7 @@ export class ChatFeeds {
   readonly #call: Call;
   readonly #listed: (id: string) => Chat | undefined;
   readonly #feeds = new Map<string, Feed>();
-  /** Readers whose chat's full id is not known yet. */
+  /** These readers do not know their chat's full id yet. */
   readonly #unresolved = new Set<Reader>();
   #online = false;
 

@@ -21,7 +21,7 @@ export type Connection = {
   refusal?: RefusalReason;
 };
 
-/** What an earlier connection showed. It stands in if the first attempt to connect fails. */
+/** This is what an earlier connection showed. It stands in if the first attempt to connect fails. */
 export type LastKnown = { host: HostInfo; chats: Chat[]; clockAhead?: number };
 
 export type ClientOptions = {
@@ -38,7 +38,7 @@ const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 3_000;
 const STALE_DIAL_MS = 1_000;
 
-/** The connection to one host, shared by the app and the command line. */
+/** A client is the connection to one host. The app and the command line both use it. */
 export class Client {
   readonly #connection = createStore<Connection>({ status: "connecting" });
   readonly connection: Store<Connection> = this.#connection;

@@ -10,7 +10,7 @@ export type ExportFormat = "markdown" | "json";
 
 const COLOURS = /\p{Cc}\[[\d;]*m/gu;
 
-/** A chat with all of its timeline, nothing clipped. The JSON is a `Chat` with `items`. */
+/** Exports a chat with all of its timeline, nothing clipped. The JSON is a `Chat` with `items`. */
 export async function exportChat(client: Client, chatId: string, format: ExportFormat): Promise<string> {
   const chat = await client.call("chat/get", { chat: chatId });
   const items = await readTimeline(client, chat.id, { whole: true });

@@ -1,9 +1,9 @@
 /** A reply that took longer, as behind a large page or in a suspended tab, says little about the time. */
 const QUICK_MS = 1_000;
 
-/** The host's time. Deadlines go by it, and a device's own clock may be minutes off. */
+/** Tracks the host's time. Deadlines go by it, and a device's own clock may be minutes off. */
 export class HostClock {
-  /** How far it is ahead of the device's, once that is known. */
+  /** This is how far the host's clock is ahead of the device's, once that is known. */
   ahead: number | undefined;
 
   constructor(ahead: number | undefined) {
@@ -20,7 +20,7 @@ export class HostClock {
     const time = await ask().catch(() => undefined);
     const took = Date.now() - askedAt;
     if (time === undefined || (this.ahead !== undefined && Math.abs(took) > QUICK_MS)) return;
-    // Errs late by the way there, so that a countdown never shows more time than is left.
+    // The estimate runs late by the request's travel time, so that a countdown never shows more time than is left.
     this.ahead = time - askedAt;
   }
 }

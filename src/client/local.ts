@@ -12,7 +12,7 @@ export class HostNotRunning extends Error {
   }
 }
 
-/** No socket, one that a dead host left behind, or a host that is just stopping. */
+/** These mean that there is no socket, that a dead host left it behind, or that the host is stopping. */
 const ABSENT_CODES: unknown[] = ["ENOENT", "ECONNREFUSED", "ECONNRESET"];
 
 export async function dialLocal(paths: DataPaths): Promise<Wire> {

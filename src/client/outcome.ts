@@ -1,6 +1,6 @@
 import type { Outcome, Request } from "../protocol/request.ts";
 
-/** How a request ended, in a few words. */
+/** Says in a few words how a request ended. */
 export function outcomeText(request: Request, outcome: Outcome): string {
   if (outcome.type === "withdrawn") return `withdrawn: ${outcome.reason}`;
   const { answer, by } = outcome;

@@ -8,7 +8,7 @@ export type DataPaths = {
   home: string;
   socket: string;
   keeper: string;
-  /** The records of the runs that may have a process left. */
+  /** This holds the records of the runs that may have a process left. */
   runs: string;
   /** Long-lived processes run from these copies of the installation. */
   releases: string;
@@ -19,7 +19,7 @@ export type DataPaths = {
   lock: string;
 };
 
-/** The smallest `sun_path` among the supported systems (macOS), less its final NUL. */
+/** This is the smallest `sun_path` among the supported systems (macOS), less its final NUL. */
 const SOCKET_PATH_BYTES = 103;
 
 export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
@@ -27,7 +27,7 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
   return {
     home,
     socket: socketPath(canonical(home), "host"),
-    // As long as the other name, so that both sockets are always in the same folder.
+    // This name is as long as the other, so that both sockets are always in the same folder.
     keeper: socketPath(canonical(home), "keep"),
     runs: join(home, "runs"),
     releases: join(home, "cache", "releases"),
@@ -55,12 +55,12 @@ function socketPath(home: string, role: "host" | "keep"): string {
   return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join(overflowFolder(), `${name}.sock`);
 }
 
-/** Not `os.tmpdir()`, which differs between a shell, a service and an agent. */
+/** This avoids `os.tmpdir()`, which differs between a shell, a service and an agent. */
 function overflowFolder(): string {
   return `/tmp/reins-${process.getuid?.()}`;
 }
 
-/** The same however the folder is spelled, and before and after it is created. */
+/** The result is the same however the folder is spelled, and before and after it is created. */
 function canonical(path: string): string {
   if (existsSync(path)) return realpathSync.native(path);
   return dirname(path) === path ? path : join(canonical(dirname(path)), basename(path));

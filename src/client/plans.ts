@@ -4,7 +4,7 @@ import type { PlanRequest } from "../protocol/request.ts";
 import type { Client } from "./client.ts";
 import { readItem } from "./timeline.ts";
 
-/** A plan's item, however far up the timeline it is. */
+/** Reads a plan's item, however far up the timeline it is. */
 export async function readPlan(
   client: Client,
   chat: string,

@@ -29,7 +29,7 @@ const TICK_MS = 1_000;
 const PING_AT_TICK = 2;
 const GIVE_UP_AT_TICK = 6;
 
-/** JSON-RPC over one wire, from its opening to its end. */
+/** A session speaks JSON-RPC over one wire, from its opening to its end. */
 export class Session {
   readonly ended: Promise<void>;
   readonly #wire: Wire;
@@ -39,7 +39,7 @@ export class Session {
   #lastId = 0;
   #markEnded = () => {};
   #heartbeat: ReturnType<typeof setInterval> | undefined;
-  /** Counted in ticks rather than by the clock, so that the time a tab spends suspended is not taken for silence. */
+  /** Silence is counted in ticks, so that the time a tab spends suspended does not count. */
   #silentTicks = 0;
 
   constructor(wire: Wire, clock: HostClock, notify: (notification: Notification) => void) {
@@ -117,7 +117,7 @@ function errorFrom({ code, message, data }: JSONRPCError): Error {
   return code === UNANSWERED_CODE ? new Unanswered() : new Error(message);
 }
 
-/** One message or a batch. The host is authenticated and speaks this wire version, so its JSON is taken at its word. */
+/** Parses one message or a batch. The host is authenticated and speaks this wire version, so its JSON is trusted. */
 function parseMessages(text: string): (Notification | JSONRPCResponse)[] | undefined {
   try {
     const messages = [JSON.parse(text)].flat();

@@ -3,10 +3,10 @@ import { Inbox } from "../protocol/inbox.ts";
 import type { Wire } from "../protocol/wire.ts";
 
 const NEWLINE = 0x0a;
-/** How long a closing wire waits for the other end to take its last messages. */
+/** A closing wire waits this long for the other end to take its last messages. */
 const LINGER_MS = 1_000;
 
-/** One message a line. A longer line than `maxMessageBytes` closes the wire. */
+/** Each line is one message. A longer line than `maxMessageBytes` closes the wire. */
 export function socketWire(socket: Socket, maxMessageBytes = Number.POSITIVE_INFINITY): Wire {
   const inbox = new Inbox();
   let pieces: Buffer[] = [];

@@ -1,4 +1,4 @@
-/** A value that changes. Both functions work unbound, as `useSyncExternalStore` calls them. */
+/** A store holds a value that changes. Both functions work unbound, as `useSyncExternalStore` calls them. */
 export type Store<T> = { get(): T; subscribe(listener: () => void): () => void };
 
 export type WritableStore<T> = Store<T> & { set(value: T): void };

@@ -32,13 +32,13 @@ async function pageBack(read: (before: number) => Promise<Page>, newest: Page, u
   return pages.reverse().flat();
 }
 
-/** The item with what the journal left out of its page. */
+/** Returns the item with what the journal left out of its page. */
 async function readWhole(client: Client, chat: string, item: Item): Promise<Item> {
   if (item.kind !== "tool" || !item.clipped) return item;
   return Object.assign({}, item, { clipped: undefined }, await readItem(client, chat, item.id));
 }
 
-/** An item with nothing clipped, whether or not its page is loaded. */
+/** Reads an item with nothing clipped, whether or not its page is loaded. */
 export async function readItem(client: Client, chat: string, id: string): Promise<Item> {
   let json = "";
   for (let offset: number | null = 0; offset !== null; ) {

@@ -6,14 +6,16 @@ export type RefusalReason =
   /** It is too late or too early: the chat has moved on, or someone else answered first. */
   | "conflict"
   | "forbidden"
+  /** It would run a folder's own programs, and works once a person has trusted the folder. */
+  | "untrusted"
   | "limit"
   /** The machine or the agent can't do it. */
   | "unavailable";
 
-/** The JSON-RPC error code of a refusal. The reason travels as `data.reason`. */
+/** Every refusal has this JSON-RPC error code. The reason travels as `data.reason`. */
 export const REFUSAL_CODE = -32000;
 
-/** A "no" from the host. Its message is for a person, and names the cause and the remedy. */
+/** A refusal is a "no" from the host. Its message is for a person, and names the cause and the remedy. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
   readonly reason: RefusalReason;

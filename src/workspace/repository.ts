@@ -88,5 +88,5 @@ export class Repository {
 
 export function untrustedPrograms(action: string, programs: string[]): Refusal {
   const message = `${action} would run this repository's own programs (${programs.join(", ")}), and the folder is not trusted. Trust it first, with \`reins trust\`.`;
-  return new Refusal("forbidden", message);
+  return new Refusal("untrusted", message);
 }

@@ -9,7 +9,7 @@ type LiveConnection = { device: string; cut(): void };
 
 const LONGEST_NAME = 100;
 
-/** The paired devices and their live connections. A connection has the role that it began with, so a change cuts it. */
+/** Keeps the paired devices and their connections. A connection keeps its first role, so a change cuts it. */
 export class Devices implements DeviceStore {
   readonly #table: DeviceTable;
   readonly #log: Logger;

@@ -9,13 +9,13 @@ export function deviceMethods({ host, invalidations }: Services, devices: Device
   return {
     "host/pair": async ({ here, role }, { actor: { deviceId } }) => {
       // Otherwise a device could keep a link, and come back with it after it was revoked.
-      const stands = () => deviceId === undefined || devices.roleOf(deviceId) === "full";
+      const isValid = () => deviceId === undefined || devices.roleOf(deviceId) === "full";
       const issued = { expiry: Date.now() + LIMITS.pairingMs, used: false };
       const onUse = () => {
         issued.used = true;
         invalidations.publish("pairing/status");
       };
-      const link = await host.pairingLink({ here, role, stands, onUse });
+      const link = await host.pairingLink({ here, role, isValid, onUse });
       links.set(link, issued);
       setTimeout(() => {
         links.delete(link);

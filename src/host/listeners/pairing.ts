@@ -15,8 +15,8 @@ export interface DeviceStore {
   update(id: string, change: { role: Role }): unknown;
 }
 
-/** A link gives `role`, which is Full by default. It is void once `stands` returns false. */
-export type Invitation = { role?: Role; stands?(): boolean; onUse?(): void };
+/** A link gives `role`, which is Full by default. It is void once `isValid` returns false. */
+export type Invitation = { role?: Role; isValid?(): boolean; onUse?(): void };
 
 export const UNPAIRED_ATTEMPTS = { count: 20, perMs: 10_000 };
 
@@ -77,7 +77,7 @@ export class Pairing implements DeviceAuthorizer<Device> {
     const link = this.#links.get(id);
     if (!link) return refusal("This pairing link was already used, or is too old.");
     if (link.expiry <= Date.now()) return refusal("This pairing link has expired.");
-    if (link.stands?.() === false) return refusal("The device that made this link may no longer pair others.");
+    if (link.isValid?.() === false) return refusal("The device that made this link may no longer pair others.");
     return link.role ?? "full";
   }
 }

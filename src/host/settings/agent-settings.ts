@@ -20,7 +20,7 @@ const mapping = z.preprocess(
   z.strictObject({ id: text, summary: text.optional() }, "Use the id of one of the agent's own modes, in quotes."),
 );
 
-/** How an ACP agent is run. These name a program, so only the file sets them, and no device reads them. */
+/** These say how an ACP agent is run. They name a program, so only the file sets them, and no device reads them. */
 export const PROFILE_FIELDS = {
   name: text.max(60).optional(),
   command: command.optional(),

@@ -74,7 +74,7 @@ const agentsSchema = z
   });
 const fileSchema = z.strictObject({ ...HOST_FIELDS, agents: agentsSchema.optional() }, "Expected an object.");
 
-/** Those that `reins config` gets and sets. */
+/** Returns the settings that `reins config` gets and sets. */
 function settingsOf(agentIds: string[]): Map<string, z.ZodType> {
   return new Map<string, z.ZodType>([
     ...Object.entries(HOST_FIELDS),
@@ -94,8 +94,8 @@ export function readConfig(file: string): Config {
 }
 
 /**
- * For work that no person waits on. A file that is broken now is refused; one that breaks later keeps its last values.
- * The same text gives the same object.
+ * Reads the settings for work that no person waits on. A file that is broken now is refused, and one that breaks
+ * later keeps its last values. The same text gives the same object.
  */
 export function followConfig(file: string): () => Config {
   let text = readText(file);
@@ -111,7 +111,7 @@ export function followConfig(file: string): () => Config {
   };
 }
 
-/** One setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
+/** Returns one setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
 export function getSetting(file: string, key?: string): unknown {
   const { port = null, idleMinutes, pushService = null, agents } = readConfig(file);
   const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
@@ -158,10 +158,10 @@ function readText(file: string): string {
 function replaceFile(file: string, text: string): void {
   // A link into a dotfiles repository stays a link.
   const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
+  const temporary = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
-  renameSync(draft, target);
+  writeFileSync(temporary, text, { mode: 0o600, flush: true });
+  renameSync(temporary, target);
 }
 
 function parseConfig(file: string, text: string, ignoredKey?: string): Config {

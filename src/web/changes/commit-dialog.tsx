@@ -9,6 +9,7 @@ import {
   needsPicking,
   rewrittenNote,
 } from "../../protocol/commit.ts";
+import { Refusal } from "../../protocol/refusal.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { Callout } from "../ui/callout.tsx";
@@ -48,8 +49,8 @@ export function CommitDialog({ chat, turn, preview: latest, onAttempt, onDone, o
       setMessage("");
       onDone([`${commitSummary(made)}.`, rewrittenNote(made)].filter(Boolean).join(" "));
     } catch (error) {
-      const { reason } = error as { reason?: string };
-      setNeedsTrust(mayTrust && reason === "forbidden");
+      const reason = error instanceof Refusal ? error.reason : undefined;
+      setNeedsTrust(mayTrust && reason === "untrusted");
       if (reason === "conflict") setPreview(await client.call("changes/previewCommit", scope));
       throw error;
     } finally {

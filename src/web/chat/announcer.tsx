@@ -14,7 +14,7 @@ export function Announcer({ chat }: { chat: Chat }) {
   }, [chat]);
   return (
     <div aria-live="polite" className="sr-only">
-      {/* A new element, so that the same words are spoken again. */}
+      {/* The element is replaced, so that the same words are spoken again. */}
       <p key={news.count}>{news.text}</p>
     </div>
   );

@@ -17,7 +17,7 @@ import { addToDraft, chatDraft } from "../ui/use-draft.ts";
 
 const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
 
-/** What stands in a chat's way, each with its remedy. */
+/** Shows each thing that stands in a chat's way, with its remedy. */
 export function ChatAlerts({ chat, lastPrompt, onFork }: { chat: Chat; lastPrompt?: UserBody; onFork(): void }) {
   const client = useClient();
   const action = useAction();

@@ -5,7 +5,7 @@ import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useAction } from "../ui/use-action.ts";
 
-/** The work that goes on in the background. On a phone it gives way to a request. */
+/** Shows the work that goes on in the background. On a phone it gives way to a request. */
 export function Tasks({ chat }: { chat: Chat }) {
   if (!chat.tasks.length) return null;
   return (

@@ -9,12 +9,12 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Wire } from "../../protocol/wire.ts";
 import { deviceName } from "./device-name.ts";
 import { keepTypedText, reloadKept } from "./kept-text.ts";
-import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, savePlace } from "./known-hosts.ts";
+import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, saveHost } from "./known-hosts.ts";
 import { keepLastKnown, NAME_SLOT, readLastKnown } from "./last-known.ts";
 import { Owners } from "./owners.ts";
 import { invalidate } from "./query-cache.ts";
 
-/** The host that a part of the page talks to. `key` is its public key. */
+/** A link is the host that a part of the page talks to. `key` is its public key. */
 export type HostLink = { key: string; url: string; client: Client; outbox: Outbox };
 
 /** `chats` is absent until they are known, and for a host that has turned this device away. */
@@ -30,10 +30,10 @@ let known: ReturnType<typeof knownHosts> = [];
 
 export const hosts: Store<HostState[]> = states;
 
-/** The chats of all hosts, most recently updated first. */
+/** This holds the chats of all hosts, most recently updated first. */
 export const allChats: Store<Chat[]> = chats;
 
-/** Where new chats start, and whose sessions and settings are shown. */
+/** New chats start on this host, and its sessions and settings are the ones shown. */
 export const chosenHost = createStore(localStorage.getItem(CHOICE_SLOT));
 
 export function chooseHost(key: string): void {
@@ -64,14 +64,14 @@ export function connectToHosts(): void {
 /** Nothing that is known changes until the link has worked, so a stale one can't unpair this browser. */
 export async function pairWith({ url, hostKey, secret }: PairingLink): Promise<void> {
   const wire = await dial(url, hostKey, secret);
-  savePlace(hostKey, { url, pairedAt: known.find(({ key }) => key === hostKey)?.pairedAt ?? Date.now() });
+  saveHost(hostKey, { url, pairedAt: known.find(({ key }) => key === hostKey)?.pairedAt ?? Date.now() });
   chooseHost(hostKey);
   open(hostKey, url, wire);
   followStorage();
 }
 
 export function renameHost(key: string, nickname: string): void {
-  savePlace(key, { nickname });
+  saveHost(key, { nickname });
   followStorage();
 }
 
@@ -107,7 +107,7 @@ function open(key: string, url: string, firstWire?: Wire): void {
   const ready = firstWire ? [firstWire] : [];
   const storage = hostStorage(key);
   const lastKnown = readLastKnown(storage);
-  // Before any host answers, so that the quicker of two can't take the other's chats.
+  // Known chats are claimed before any host answers, so that the quicker of two can't take the other's chats.
   owners.claim(key, lastKnown?.chats ?? []);
   const client = new Client({ dial: async () => ready.pop() ?? dial(url, key), reconnect: true, lastKnown });
   const noteOwnDrafts = () => noteDrafts(key, owners.chatsOf(key));

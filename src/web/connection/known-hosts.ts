@@ -2,11 +2,11 @@ import { generateKeyPair, type KeyPair } from "../../channel/keys.ts";
 import type { OutboxStorage } from "../../client/outbox.ts";
 
 /** `url` is what to dial. `nickname` is this browser's own name for the host. */
-export type Place = { url: string; pairedAt: number; nickname?: string };
+export type SavedHost = { url: string; pairedAt: number; nickname?: string };
 
 const PLACE_SLOT = /^reins\.host\.([\w-]+)\.place$/;
 
-/** The part of this browser's storage that is about the host with that public key. */
+/** Returns the part of this browser's storage that is about the host with that public key. */
 export function hostStorage(hostKey: string): OutboxStorage {
   const prefix = `reins.host.${hostKey}.`;
   return {
@@ -23,23 +23,23 @@ export function hostStorage(hostKey: string): OutboxStorage {
   };
 }
 
-/** In the order in which they were paired. */
-export function knownHosts(): (Place & { key: string })[] {
+/** Lists the hosts in the order in which they were paired. */
+export function knownHosts(): (SavedHost & { key: string })[] {
   return Object.keys(localStorage)
     .flatMap((slot) => {
       const key = PLACE_SLOT.exec(slot)?.[1];
-      const place = key && read<Place>(key, "place");
+      const place = key && read<SavedHost>(key, "place");
       return key && place ? [{ ...place, key }] : [];
     })
     .sort((a, b) => a.pairedAt - b.pairedAt);
 }
 
-export function savePlace(hostKey: string, change: Partial<Place>): void {
-  const place = { pairedAt: Date.now(), ...read<Place>(hostKey, "place"), ...change };
+export function saveHost(hostKey: string, change: Partial<SavedHost>): void {
+  const place = { pairedAt: Date.now(), ...read<SavedHost>(hostKey, "place"), ...change };
   hostStorage(hostKey).setItem("place", JSON.stringify(place));
 }
 
-/** One pair for each host. It is kept before it is used, since the host may take it and the reply be lost. */
+/** Each host gets its own key pair. It is kept before it is used, since the host may take it and the reply be lost. */
 export function deviceKeys(hostKey: string): KeyPair {
   const saved = read<KeyPair>(hostKey, "keys");
   if (saved) return saved;
@@ -59,7 +59,7 @@ export function noteDrafts(hostKey: string, chats: string[]): void {
   }
 }
 
-/** With the drafts of its chats. */
+/** Erases all that this browser keeps of a host, including the drafts of its chats. */
 export function eraseHost(hostKey: string, chats: string[]): void {
   const own = Object.keys(localStorage).filter((slot) => slot.includes(hostKey));
   for (const slot of [...draftSlots(hostKey, chats), ...own]) localStorage.removeItem(slot);

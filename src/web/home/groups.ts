@@ -24,7 +24,7 @@ export function groupChats(chats: Chat[]): Groups {
   return { ...groups, waiting: groups.waiting.toReversed(), folders: [...folders] };
 }
 
-/** As they are listed, top to bottom. */
+/** Returns the chats as they are listed, from top to bottom. */
 export function inListOrder(chats: Chat[]): Chat[] {
   const { waiting, running, failed, folders } = groupChats(chats);
   return [...waiting, ...running, ...failed, ...folders.flatMap(([, group]) => group)];

@@ -53,7 +53,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
               Get a notification when an agent needs you
             </Link>
           )}
-          {/* Last, so that a connection which comes and goes moves nothing. */}
+          {/* This comes last, so that a connection which comes and goes moves nothing. */}
           <AbsentHosts status="offline" className="pt-7" />
         </div>
       </div>

@@ -11,7 +11,7 @@ import { folderName } from "../text/paths.ts";
 
 const SETTLE_MS = 500;
 
-/** The open requests of all chats, answerable in place. */
+/** Shows the open requests of all chats, which can be answered in place. */
 export function NeedsYou({ chats }: { chats: Chat[] }) {
   const hosts = useHosts();
   const hostOf = useHostLabel();

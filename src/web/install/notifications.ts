@@ -11,13 +11,13 @@ const WORKER_WAIT_MS = 10_000;
 /** This device's subscription, while notifications are on. */
 export const pushTarget = createStore<PushTarget | null>(savedTarget());
 
-/** Why a host, by its key, has not taken the subscription. */
+/** This says why a host, by its key, has not taken the subscription. */
 export const pushProblems = createStore<Record<string, string | undefined>>({});
 
-/** The endpoint that each live connection has been given. */
+/** This holds the endpoint that each live connection has been given. */
 const given = new Map<Client, string>();
 
-/** Why notifications can't be turned on here. */
+/** Says why notifications can't be turned on here. */
 export function pushObstacle(): string | undefined {
   if (!isSecureContext) return "They need an https address, such as a relay's.";
   if (isIosBrowserTab()) return "Add Reins to your Home Screen, and pair it there.";
@@ -92,7 +92,7 @@ async function closeStale(): Promise<void> {
     const host = id ? ownerOf(id) : undefined;
     const chat = host?.chats?.find((each) => each.id === id);
     const stands = kind === "request" ? chat?.requests.length : kind !== "settled" && chat?.unread;
-    // Only in view, as a hidden tab's list may be older than a notification.
+    // Only a visible tab does this, as a hidden tab's list may be older than a notification.
     const isStale = !document.hidden && host?.status === "online" && !stands;
     if (isStale || host?.status === "refused") notification.close();
   }

@@ -2,7 +2,7 @@ import { createStore } from "../../client/store.ts";
 
 const SLOT = "reins.link";
 
-/** The pairing link that this tab was opened with, until it has been used or put aside. */
+/** This holds the pairing link that the tab was opened with, until it has been used or put aside. */
 export const arrivingLink = createStore(sessionStorage.getItem(SLOT));
 
 /** Moves a pairing link from the address bar to this tab's storage. */

@@ -17,7 +17,7 @@ export type Entry = {
   run(): unknown;
 };
 
-/** What one source offers for the typed text. */
+/** This is what one source offers for the typed text. */
 export type Section = { title: string; entries: Entry[]; pending?: boolean; error?: string };
 
 const MOST_CHATS = 6;

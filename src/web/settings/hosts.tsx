@@ -12,7 +12,7 @@ import { Hint } from "../ui/hint.tsx";
 import { TextInput } from "../ui/text-field.tsx";
 import { Group, Row } from "./rows.tsx";
 
-/** The hosts that this device is paired with. */
+/** Lists the hosts that this device is paired with. */
 export function Hosts() {
   const [adding, setAdding] = useState(false);
   return (
@@ -49,7 +49,7 @@ function HostRow({ host }: { host: HostState }) {
         <HostDot status={status} />
         {[HOST_STATES[status], role && `${ROLE_LABELS[role]} role`].filter(Boolean).join(" · ")}
       </span>
-      {/* On the address's line, so that a connection which comes and goes moves nothing. */}
+      {/* This shares the address's line, so that a connection which comes and goes moves nothing. */}
       <span className="block truncate" title={whyOffline}>
         {[new URL(link.url).host, whyOffline].filter(Boolean).join(" · ")}
       </span>

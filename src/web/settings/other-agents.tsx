@@ -2,7 +2,7 @@ import type { AgentInfo } from "../../protocol/host.ts";
 import { Hint } from "../ui/hint.tsx";
 import { Group, Row } from "./rows.tsx";
 
-/** The one place where agents that are not installed show. */
+/** This is the only place where agents that are not installed show. */
 export function OtherAgents({ agents }: { agents: AgentInfo[] }) {
   if (!agents.length) return null;
   return (

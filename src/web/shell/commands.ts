@@ -12,7 +12,7 @@ export type Command = { name: string; key?: string; modKey?: string; run(chats: 
 
 export const OPEN_PALETTE: Command = { name: "Search and commands", modKey: "k", run: () => toggle("palette") };
 
-/** The one table behind the keys, the palette and the help sheet. */
+/** The keys, the palette and the help sheet all read this table. */
 export const COMMANDS: Command[] = [
   { name: "New chat", key: "n", run: () => navigate(NEW_CHAT_PATH) },
   { name: "Home", key: "h", run: () => navigate("/") },

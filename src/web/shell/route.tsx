@@ -33,7 +33,7 @@ function usePath(): string {
   return useSyncExternalStore(subscribe, () => location.pathname);
 }
 
-/** The request that a notification was about. */
+/** Returns the request that a notification was about. */
 export function useAskedRequest(): string | null {
   return useSyncExternalStore(subscribe, () => new URLSearchParams(location.search).get("request"));
 }

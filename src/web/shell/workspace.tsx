@@ -24,7 +24,7 @@ const OVERLAYS = {
   shortcuts: onDemand(() => import("../palette/shortcut-sheet.tsx")),
 };
 
-// Fetched beside the handshake, so that the first screen does not wait twice.
+// The first screen is fetched during the handshake, so that it does not wait twice.
 if (location.pathname === "/") HomeScreen.preload();
 if (location.pathname === NEW_CHAT_PATH) NewChat.preload();
 

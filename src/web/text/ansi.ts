@@ -3,7 +3,7 @@ import type { Span } from "./spans.tsx";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences are made of them
 const ESCAPE = /\x1b(?:\[([0-?]*)[ -/]*([@-~])|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 
-/** The eight terminal colours, in shades that can be read in both themes. */
+/** The eight terminal colours come in shades that can be read in both themes. */
 const COLOURS = [
   "var(--color-muted)",
   "var(--color-danger)",

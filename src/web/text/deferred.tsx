@@ -6,7 +6,7 @@ const NEAR = { rootMargin: "800px", scrollMargin: "800px" };
 
 type Props = { text: string; eager: boolean; className?: string; children: ReactNode };
 
-/** One part of something huge, drawn once it nears the screen. Until then, find-in-page and screen readers get `text`. */
+/** Draws part of something huge once it nears the screen. Until then, find-in-page and screen readers get `text`. */
 export function Deferred({ text, eager, className, children }: Props) {
   const standIn = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(eager);

@@ -1,6 +1,6 @@
 import { LongText } from "./deferred.tsx";
 
-/** What draws nothing, passes for a space, or reorders its neighbours. Tabs, spaces and line feeds are honest. */
+/** These characters draw nothing, pass for a space, or reorder their neighbours. Plain white space is left alone. */
 const HIDDEN = /((?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
 /** Text that a person is asked to approve, with every hidden character spelled out. */
@@ -16,12 +16,12 @@ export function Exact({ text }: { text: string }) {
   );
 }
 
-/** The same as a block, which may be huge. */
+/** Does the same for a block, which may be huge. */
 export function ExactBlock({ text }: { text: string }) {
   return <LongText text={text} draw={(piece) => <Exact text={piece} />} />;
 }
 
-/** For prose, where joiners and odd spaces are at home: only what reorders text or smuggles it is spelled out. */
+/** Prose may have joiners and odd spaces, so only characters that reorder or hide text are spelled out. */
 export function spellHidden(prose: string): string {
   return prose.replace(/[\p{Bidi_Control}\u{e0000}-\u{e007f}]/gu, (character) => `‹${codePoint(character)}›`);
 }

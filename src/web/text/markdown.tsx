@@ -84,7 +84,7 @@ const Section = memo(({ blocks, growing, eager }: { blocks: string[]; growing: b
 
 /** HTML in the text stays text. While it streams, marks that are still open are closed, so that nothing flickers. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
-  // Only a cache: the sections depend on the text alone.
+  // This is only a cache: the sections depend on the text alone.
   const [cache] = useState(() => ({ split: splitSections(text) }));
   if (cache.split.text !== text) cache.split = splitSections(text, cache.split);
   const { sections } = cache.split;

@@ -4,7 +4,7 @@ import type { Span } from "./spans.tsx";
 const MOST_CHARS = 20_000;
 const PAUSE_MS = 80;
 
-/** The code's lines in colour, as of its last pause in growing. None at first, or for a language without a grammar. */
+/** Colours the code as of its last pause in growing. It gives nothing at first, or for an unknown language. */
 export function useColours(code: string, language: string | undefined): Span[][] {
   const [lines, setLines] = useState<Span[][]>([]);
   useEffect(() => {

@@ -10,7 +10,7 @@ import { TurnActions } from "./turn-actions.tsx";
 
 type Props = { chatId: string; cwd: string; notice: string; ItemRow: ComponentType<RowProps>; onGrow(): void };
 
-/** The turns that a rewind left behind, to read only. */
+/** Shows the turns that a rewind left behind, which can only be read. */
 export function Abandoned({ chatId, cwd, notice, ItemRow, onGrow }: Props) {
   const client = useClient();
   const box = useRef<HTMLElement>(null);

@@ -5,7 +5,7 @@ export type Folding = { open: boolean; onToggle(): void };
 
 type Props = Folding & { icon: ReactNode; summary: ReactNode; aside?: ReactNode; children?: ReactNode };
 
-/** A quiet line of the timeline that opens to its details. */
+/** Draws a quiet line of the timeline that opens to its details. */
 export function Fold({ icon, summary, aside, open, onToggle, children }: Props) {
   return (
     <>

@@ -7,17 +7,17 @@ import { describeRun, FEWEST_CALLS, isRoutine } from "./runs.ts";
 export type Row = {
   /** Names the row among its neighbours and in `toggled`. */
   id: string;
-  /** For a group, its first item. */
+  /** A group has its first item here. */
   item: Item;
-  /** A folded run of calls, or the steps of a subagent whose own row is on an older page. */
+  /** A group is a folded run of calls, or the steps of a subagent whose own row is on an older page. */
   group?: "run" | "subagent";
   summary?: string;
   depth: number;
   open: boolean;
   steps: number;
-  /** A call that waits for a person, or for an earlier call that does. */
+  /** The call waits for a person, or for an earlier call that does. */
   waiting?: "person" | "earlier";
-  /** The last row of a turn that has ended, unless that is its prompt. */
+  /** This marks the last row of a turn that has ended, unless that is its prompt. */
   endsTurn?: boolean;
 };
 

@@ -10,7 +10,7 @@ const PHRASES: Partial<Record<ToolCategory, [verb: string, one: string, many: st
 };
 const OTHER = ["made", "tool call", "tool calls"];
 
-/** Whether a row may fold into a run. What runs, fails, edits or delegates stays in sight. */
+/** Tells whether a row may be folded. A call that runs, fails, edits or delegates stays in sight. */
 export function isRoutine(item: Item): boolean {
   if (item.kind === "thinking") return !item.streaming;
   if (item.kind === "tool") return item.status === "done" && item.category !== "edit" && item.category !== "subagent";

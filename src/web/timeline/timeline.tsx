@@ -16,7 +16,7 @@ import { useFollowEnd } from "./use-follow-end.ts";
 import { useJump } from "./use-jump.ts";
 import { HEADER_PX, usePaging } from "./use-paging.ts";
 
-/** Until a row is measured. The virtualiser's own guess is half of this, so it would begin by drawing two screens. */
+/** A row counts as this high until it is measured. The virtualiser's own guess would draw two screens at first. */
 const USUAL_ROW_PX = 80;
 const BUFFER_PX = 800;
 const SETTLE_MS = 200;

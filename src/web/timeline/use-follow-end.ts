@@ -41,7 +41,7 @@ export function useFollowEnd(hasNewer: boolean) {
       if (following.current) pin();
       else onScroll();
     });
-    // Before the virtualiser's first look, which would otherwise draw the rows at the top.
+    // This runs before the virtualiser first measures, which would otherwise draw the rows at the top.
     if (following.current) pin();
     observer.observe(element);
     observer.observe(element.firstElementChild);
@@ -66,7 +66,7 @@ export function useFollowEnd(hasNewer: boolean) {
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
     setAway(false);
   };
-  /** For growth or a jump that the reader caused, which must not push what they opened out of sight. */
+  /** Growth or a jump that the reader caused must not push what they opened out of sight. */
   const hold = useCallback(() => {
     following.current = false;
     gestureAt.current = performance.now();

@@ -5,12 +5,12 @@ import type { ChatView } from "../../core/view.ts";
 import { useConnection } from "../connection/context.ts";
 import type { Row } from "./rows.ts";
 
-/** The height of what lies above the rows. */
+/** This is the height of what lies above the rows. */
 export const HEADER_PX = 40;
 const LOAD_WITHIN_PX = 800;
 /** Pages that fold away to nothing never fill the screen. After this many, the reader has to ask. */
 const MOST_FRUITLESS_PAGES = 3;
-/** Kept to each side of the screen. A side is cut back once it has twice as many. */
+/** This many are kept on each side of the screen. A side is cut back once it has twice as many. */
 const SPARE_ITEMS = 500;
 
 type Timeline = {
