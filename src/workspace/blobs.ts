@@ -17,6 +17,7 @@ export class Blobs {
   readonly #filtered = new Set<string>();
   /** The store's versions that `survey` has read, and whether each has CRLF line endings. */
   readonly #hasCrlf = new Map<string, boolean>();
+  readonly #cleaned = new Map<string, Promise<Version>>();
 
   constructor(repository: Repository, store: Store, config: Record<string, string>) {
     this.#repository = repository;
@@ -36,7 +37,14 @@ export class Blobs {
   }
 
   /** Returns a surveyed version as git would commit it over `head`. The person's repository is not written to. */
-  async clean(path: string, version: Version, head: Version): Promise<Version> {
+  clean(path: string, version: Version, head: Version): Promise<Version> {
+    const key = `${version?.mode} ${version?.id} ${path}`;
+    const cleaned = this.#cleaned.get(key) ?? this.#convert(path, version, head);
+    this.#cleaned.set(key, cleaned);
+    return cleaned;
+  }
+
+  async #convert(path: string, version: Version, head: Version): Promise<Version> {
     if (!version || version.mode === MODES.link || version.mode === MODES.notKept) return version;
     if (!this.#filtered.has(path)) {
       // A file that was committed with CRLF keeps it, or every line of it would change.

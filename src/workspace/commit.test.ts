@@ -93,6 +93,14 @@ test("a failing hook is quoted line by line, and a hook's background child is no
   expect(sh("git status --short")).toBe("");
 });
 
+test("what the person stages while the hooks run stays staged", async () => {
+  const meanwhile = hook("pre-commit", "unset GIT_INDEX_FILE; echo mine > f; git add f");
+  const { sh, turn, commit } = await recordedFolder(`echo 1 | tee f > g; ${START}; ${meanwhile}`);
+  await turn("echo 2 | tee f > g");
+  await commit(["f", "g"]);
+  expect(sh("git diff-files --name-only; git show HEAD:f :f")).toBe("2\nmine\n");
+});
+
 test("a commit is refused if HEAD has moved since it was prepared, or during a merge", async () => {
   const { sh, turn, preview, commit } = await recordedFolder(`echo 1 | tee f > g; ${START}`);
   await turn("echo 2 > f");

@@ -52,6 +52,7 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     const inScratch = async (args: string[], input?: Buffer) =>
       (await repository.inert(args, { cwd, env, input })).output;
+    const wasStaged = await listIndex(repository);
     // The copy knows which files are unchanged, which saves git from reading them all.
     if (existsSync(index)) await copyFile(index, env.GIT_INDEX_FILE);
     await inScratch(status.head ? ["read-tree", "--reset", status.head] : ["read-tree", "--empty"]);
@@ -82,6 +83,9 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
     const rewritten = await byHooks();
     const made = await repository.ask("rev-parse", "--short", "HEAD");
     const staged = new Map([...entries.map(({ path, staged }) => [path, staged] as const), ...rewritten]);
+    // What the person staged while the hooks ran is newer than the plan.
+    const isStaged = await listIndex(repository);
+    for (const path of staged.keys()) if (isStaged.get(path) !== wasStaged.get(path)) staged.delete(path);
     await stage(repository, indexInfo(staged, status), made);
     return { commit: made, branch: shown(status.branch), rewritten: [...rewritten.keys()].map(shown) };
   } finally {
@@ -102,11 +106,20 @@ function requireNoOverlap({ status, entries }: PreparedCommit): void {
   }
 }
 
+/** Returns the mode and id of each file in the person's index. */
+async function listIndex(repository: Repository): Promise<Map<string, string>> {
+  const lines = records((await repository.inert(["ls-files", "--stage", "-z"], { cwd: repository.root })).output);
+  return new Map(lines.map((line) => [line.slice(line.indexOf("\t") + 1), line.slice(0, line.indexOf("\t"))]));
+}
+
 /** Brings the person's index up to the commit. An editor may hold its lock for a moment. */
 async function stage(repository: Repository, input: Buffer, made: string): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      return void (await repository.inert(["update-index", "-z", "--index-info"], { cwd: repository.root, input }));
+      await repository.inert(["update-index", "-z", "--index-info"], { cwd: repository.root, input });
+      // Without this, git's plumbing takes the new entries for changed files.
+      await repository.inert(["update-index", "-q", "--refresh"], { answers: () => true });
+      return;
     } catch (error) {
       const problem = `Committed ${made}, but the index still has these files as they were. ${messageOf(error)}`;
       if (tries === INDEX_TRIES) throw new Refusal("unavailable", problem);

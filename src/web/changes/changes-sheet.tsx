@@ -159,7 +159,8 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
                     </div>
                   </div>
                 )}
-                {(error ?? commit.error) && <Callout tone="danger">{error ?? commit.error}</Callout>}
+                {error && <Callout tone="danger">{error}</Callout>}
+                {commit.error && !error && <Callout tone="info">Nothing can be committed now. {commit.error}</Callout>}
                 {changes ? (
                   <FileList
                     {...{ changes, turn, isSplit }}
