@@ -70,6 +70,17 @@ test("the first commit goes through a filter, and keeps a message that starts wi
   expect(sh("git show HEAD:a.up; git log --format=%s; git status -s")).toBe("LOW\n#12 Begin\n?? .gitattributes\n");
 });
 
+test.each(["true", "false"])("line endings are committed as git would commit them (autocrlf %s)", async (autocrlf) => {
+  const { sh, turn, commit } =
+    await recordedFolder(`printf 'a\\r\\n' > old; ${START}; git config core.autocrlf ${autocrlf}
+    printf '*.t text\\n*.a text=auto\\n*.b binary\\n*.e eol=crlf\\n' > .gitattributes; ${START}`);
+  await turn(`printf 'b\\r\\n' >> old; for end in t a b e x; do
+    printf 'a\\r\\n' > plain.$end; printf 'a\\0\\r\\n' > nul.$end; printf 'a\\rb\\r\\n' > lone.$end; done`);
+  const expected = sh("git add -A; git write-tree; git reset -q");
+  await commit(sh("ls").trim().split("\n"));
+  expect(sh("git rev-parse HEAD^{tree}")).toBe(expected);
+});
+
 test("a formatter's result is committed and staged, but a hook can't sweep in other work", async () => {
   const { sh, turn, preview, commit } = await recordedFolder(`seq 30 | tee f g > other; ${START}
     sed -i 29s/29/debug/ g; ${hook("pre-commit", "for f in $(git diff --cached --name-only); do sed -i s/ugly/neat/ $f; git add $f; done")}`);

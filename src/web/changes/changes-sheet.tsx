@@ -1,6 +1,6 @@
 import { GitCommitHorizontal, Redo2, Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { type ChangedTurn, type Changes, countFiles, INCOMPLETE } from "../../protocol/changes.ts";
+import { type ChangedTurn, type Changes, countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { type CommitPreview, isUncommitted } from "../../protocol/commit.ts";
 import { useHostLink } from "../connection/context.ts";
@@ -149,7 +149,7 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
                       {turns.map((each, index) => (
                         <option key={each.turn} value={each.turn}>
                           {index + 1}. {each.title}
-                          {each.undone ? " (undone)" : ""}
+                          {undoneLabel(each) && ` (${undoneLabel(each)})`}
                         </option>
                       ))}
                     </select>
