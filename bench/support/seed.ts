@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { createChat } from "../../src/core/chat/decide.ts";
+import { DEFAULT_SETTINGS } from "../../src/core/chat/launch-spec.ts";
 import { Journal } from "../../src/journal/journal.ts";
 import type { ItemBody } from "../../src/protocol/item.ts";
 import type { World } from "../../tests/support/world.ts";
@@ -23,7 +24,7 @@ export function seedChats(world: World, seeds: Seed[]): string[] {
         if (batch.push({ ...item, at: now }) === ITEMS_A_COMMIT) journal.append(id, undefined, batch.splice(0));
       }
       journal.append(id, undefined, batch);
-      const fields = { id, agent: "claude", cwd, model: null, effort: null, skippedConfig: [] };
+      const fields = { id, agent: "claude", cwd, settings: DEFAULT_SETTINGS, skippedConfig: [] };
       const history = { title: title ?? `Chat ${index + 1}` };
       const how = { start: { how: "new" }, by: { kind: "shell", name: "Command line" } };
       journal.commit(undefined, createChat({ ...fields, ...how, history }, { now, newId: randomUUID }), now);

@@ -1,9 +1,9 @@
 import type { AgentEvent } from "../core/agent-event.ts";
-import type { GrantedMode } from "../core/modes.ts";
+import type { LaunchSpec, SettingsChange } from "../core/chat/launch-spec.ts";
 import type { KeptProcess } from "../keeper/client.ts";
 import type { AgentProcess, SpawnCommand } from "../keeper/process.ts";
 import type { Attachment } from "../protocol/attachment.ts";
-import type { AgentDetails, AgentOption, AgentProblem, ModeOffer, SlashCommand } from "../protocol/host.ts";
+import type { AgentDetails, AgentProblem, ModeOffer, SlashCommand } from "../protocol/host.ts";
 import type { DatedItem } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
 import { Refusal } from "../protocol/refusal.ts";
@@ -95,7 +95,7 @@ export type TranscriptBatch = { items: DatedItem[]; cursor: string; done: number
 
 export class TranscriptGone extends Refusal {
   constructor() {
-    super("not-found", "The agent's own transcript of this chat is gone, so it can't be continued. Start a new chat.");
+    super("not-found", "The agent's own transcript of this session is gone.");
   }
 }
 
@@ -108,25 +108,13 @@ export type FolderConfig = {
   allowRules: { person: string[]; folder: string[] };
 };
 
-/** What the journal says that a process runs with. */
-export type RunSettings = {
-  chatId: string;
-  cwd: string;
-  mode: GrantedMode;
-  /** The agent session to resume, or `null` for a new one. */
-  sessionId: string | null;
-  model: string | null;
-  effort: string | null;
-  options?: AgentOption[];
-  rules: string[];
-  /** The flags that the chat has kept from a terminal UI's command line. Their values may be secret. */
-  terminalArgs?: string[];
-  /** What the chat has cost so far. */
-  spentUsd?: number;
-  /** Whether the person attached this very file to the chat, so that reading it needs no approval. */
-  isAttachment?(path: string): boolean;
-  calls?: CallWatcher;
-};
+/** A process runs with its launch spec, and can ask the host for these. */
+export type RunSettings = Omit<LaunchSpec, "agent" | "trusted" | "spentUsd" | "terminalArgs"> &
+  Partial<LaunchSpec> & {
+    /** Whether the person attached this very file to the chat, so that reading it needs no approval. */
+    isAttachment?(path: string): boolean;
+    calls?: CallWatcher;
+  };
 
 /** The longest that a call waits for the folder's snapshot. */
 export const CALL_WAIT_MS = 60_000;
@@ -140,16 +128,16 @@ export type CallWatcher = {
   waits(id: string): void;
 };
 
-export type Launch = RunSettings & {
-  /**
-   * A turn that lost its process while it waited for a person. The agent goes on with it, and always ends it.
-   * It runs no call before `ready`.
-   */
-  resumeTurn?: string;
-  /** Whether the folder's own configuration may run. */
-  trusted: boolean;
-  spawn(command: SpawnCommand): LaunchedProcess;
-};
+export type Launch = RunSettings &
+  LaunchSpec & {
+    /**
+     * A turn that lost its process while it waited for a person. The agent goes on with it, and always ends it.
+     * It runs no call before `ready`.
+     */
+    resumeTurn?: string;
+
+    spawn(command: SpawnCommand): LaunchedProcess;
+  };
 
 /** Only one that the keeper holds can be acknowledged and detached. */
 export type LaunchedProcess = AgentProcess & Partial<Pick<KeptProcess, "acknowledge" | "detach">>;
@@ -188,10 +176,8 @@ export interface AgentRun {
   answer(requestId: string, answer: Answer): Promise<void>;
   /** Resolves once the mode is enforced and its `mode` event has been emitted. Rejects with the reason. */
   setMode(mode: Mode): Promise<void>;
-  setModel(model: string): Promise<void>;
-  setEffort(effort: string | null): Promise<void>;
-  /** Only for one that it has reported, in an `options` event or its details. */
-  setOption?(id: string, value: string): Promise<void>;
+  /** An option is one that the agent has reported, in an `options` event or its details. */
+  configure(change: SettingsChange): Promise<void>;
   /** The chat's remembered rules. They are lifted for as long as the agent is in Plan. */
   setRules(rules: string[]): Promise<void>;
   /** Ends background work. A `tasks` event follows. */

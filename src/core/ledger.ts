@@ -4,6 +4,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import { MODE_LABELS, type Mode } from "../protocol/mode.ts";
 import type { Request } from "../protocol/request.ts";
 import { describeCause } from "./chat/mode-changes.ts";
+import { terminalOf } from "./chat/owner.ts";
 import type { ChatState } from "./chat/state.ts";
 import { isWider } from "./modes.ts";
 import { verdict } from "./verdict.ts";
@@ -20,15 +21,17 @@ export type Witness = {
 /** A call that is found in a terminal's transcript any later may have run in any mode. */
 const FRESH_MS = 30_000;
 
-/** Of a call that a process reports. The mode is the agent's own word, which a change takes a moment to reach. */
-export function witnessLive({ run, turn, terminal, mode }: ChatState): Witness | undefined {
-  if (terminal) return { mode, via: "terminal" };
-  return run ? { mode: turn?.staysIn ?? run.reported ?? mode, ...(run.attaching && { via: "replay" }) } : undefined;
+/** Describes a call that a process reports. The mode is the agent's own word, which a change takes a moment to reach. */
+export function witnessLive({ owner, mode }: ChatState): Witness | undefined {
+  if (owner.kind === "terminal") return { mode, via: "terminal" };
+  if (owner.kind !== "agent") return undefined;
+  return { mode: owner.turn?.staysIn ?? owner.run.reported, ...(owner.phase === "attaching" && { via: "replay" }) };
 }
 
-/** Of a call that is read from a transcript. */
+/** Describes a call that is read from a transcript. */
 export function witnessFound(state: ChatState, at: number, now: number): Witness | undefined {
-  const isFollowed = state.terminal?.session && state.terminal.observed;
+  const terminal = terminalOf(state);
+  const isFollowed = terminal?.session && terminal.observed;
   return isFollowed && at >= state.createdAt && now - at < FRESH_MS ? witnessLive(state) : undefined;
 }
 

@@ -23,7 +23,7 @@ export type Start = (
   within?: TimeLimit[];
 };
 
-/** The mode table of docs/modes.md. */
+/** This is the mode table of docs/modes.md. */
 export function startingMode(start: Start): GrantedMode {
   const { mode, level, timeLimits = [] } = namedMode(start) ?? unnamedMode(start);
   return { mode, level, timeLimits: limitsOn(level, [...timeLimits, ...(start.within ?? [])]) } as GrantedMode;
@@ -53,7 +53,7 @@ function unnamedMode(start: Start): ModeState {
   }
 }
 
-/** The recorded level of an imported session, if the table gave less and no person named a mode. */
+/** Returns the recorded level of an imported session, if the table gave less and no person named a mode. */
 export function cappedLevel(start: Start): Level | null {
   if (start.how !== "import" || start.named || !start.recorded || start.recorded === "plan") return null;
   return isWider(start.recorded, startingMode(start).mode) ? start.recorded : null;
@@ -65,7 +65,7 @@ export function enter(from: ModeState, mode: Mode): ModeState {
   return { mode, level, timeLimits: isWider(level, from.level) ? undefined : limitsOn(level, from.timeLimits) };
 }
 
-/** What the time limits leave at that moment. It only ever narrows, so it never leaves Plan. */
+/** Returns what the time limits leave at that moment. It only ever narrows, so it never leaves Plan. */
 export function asOf({ mode, level, timeLimits = [] }: ModeState, now: number): ModeState {
   const left = cappedAt(level, timeLimits, now);
   return { mode: narrower<Mode>(mode, left), level: left, timeLimits: limitsOn(left, timeLimits) };
@@ -76,7 +76,7 @@ export function cappedAt<Given extends Mode>(mode: Given, limits: TimeLimit[] = 
 }
 
 /**
- * The limits for `level` up to a moment. After it comes the level that the chat would have had by then, or the next
+ * Returns the limits for `level` up to a moment. After it comes the level that the chat would have had by then, or the next
  * one after that which is narrower than `level`. `undefined` if there is none to go back to.
  */
 export function limitUntil(from: ModeState, level: Level, until: number): TimeLimit[] | undefined {
@@ -86,12 +86,12 @@ export function limitUntil(from: ModeState, level: Level, until: number): TimeLi
   return back && limitsOn(level, [{ until, back }, ...later]);
 }
 
-/** Whether it would still be wider than one of these limits allows, once that has run out. */
+/** Says whether the mode would still be wider than one of these limits allows, once that has run out. */
 export function outlasts({ mode, timeLimits }: Omit<ModeState, "level">, limits: TimeLimit[] = []): boolean {
   return limits.some(({ until, back }) => isWider(cappedAt(mode, timeLimits, until), back));
 }
 
-/** Those that will narrow that level. */
+/** Returns the limits that would lower `level`, soonest first. */
 export function limitsOn(level: Level, limits: TimeLimit[] = []): TimeLimit[] | undefined {
   const kept: TimeLimit[] = [];
   for (const limit of limits.toSorted((a, b) => a.until - b.until)) {

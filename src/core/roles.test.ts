@@ -18,7 +18,7 @@ test.each(["/compact keep the API", "/clear", "/etc/hosts is wrong", "what does 
 );
 
 test("a narrower mode that a terminal has yet to take bounds a plan's approval", () => {
-  const pending = (mode) => ({ level: "edits", terminal: { pending: { mode } } });
+  const pending = (mode) => ({ level: "edits", owner: { kind: "terminal", session: { pending: { mode } } } });
   expect(["ask", "plan", "full"].map((mode) => planCeiling(pending(mode)))).toEqual(["ask", "edits", "edits"]);
 });
 

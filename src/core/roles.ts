@@ -3,6 +3,7 @@ import { beyondRole } from "../protocol/access.ts";
 import { type Level, MODE_LABELS } from "../protocol/mode.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Actor } from "../protocol/request.ts";
+import { terminalOf } from "./chat/owner.ts";
 import type { ChatState } from "./chat/state.ts";
 import { isWider, narrower, type Start, startingMode } from "./modes.ts";
 
@@ -20,9 +21,10 @@ export function requireMayStart(by: Actor, start: Start): void {
   if (isWider(start.named, given)) refuseApprover(by, `start this chat in a wider mode than ${MODE_LABELS[given]}`);
 }
 
-/** The level that Plan came from, or a narrower one that someone has chosen and a terminal has yet to take. */
-export function planCeiling({ level, terminal }: Pick<ChatState, "level" | "terminal">): Level {
-  const chosen = terminal?.pending?.mode;
+/** Returns the level that Plan came from, or a narrower one that someone has chosen and a terminal has yet to take. */
+export function planCeiling(state: Pick<ChatState, "level" | "owner">): Level {
+  const { level } = state;
+  const chosen = terminalOf(state)?.pending?.mode;
   return chosen && chosen !== "plan" ? narrower(level, chosen) : level;
 }
 

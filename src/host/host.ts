@@ -20,11 +20,10 @@ import { ChatFactory } from "./chats/chat-factory.ts";
 import { Chats } from "./chats/chats.ts";
 import type { AgentsFate } from "./chats/live-chat.ts";
 import { chatMethods } from "./chats/methods.ts";
-import { chatSettingsMethods } from "./chats/settings-methods.ts";
 import { Devices } from "./devices/devices.ts";
 import { deviceMethods } from "./devices/methods.ts";
-import { importMethods } from "./history/import-methods.ts";
 import { historyMethods } from "./history/methods.ts";
+import { Transcripts } from "./history/transcripts.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
@@ -113,15 +112,15 @@ async function serve(
   const worktrees = new Worktrees(paths.home, env, journal, folders);
   const keeper = keeperOf(paths, options.keeperProgram);
   const prewarmed = new PrewarmPool(keeper, histories.socket);
+  const transcripts = new Transcripts(agents, journal);
+  const shared = { paths, journal, agents, folders, attachments, histories, worktrees, transcripts, prewarmed };
   const chats = new Chats({
     journal,
     log,
-    createDriver: (chat) =>
-      new AgentDriver(chat, { journal, agents, folders, attachments, histories, worktrees, keeper, prewarmed, log }),
-    spareRun: (chat) => prewarmed.runIdFor(chat),
+    createDriver: (chat) => new AgentDriver(chat, { ...shared, keeper, log }),
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
-  const terminals = new TerminalSessions({ paths, journal, chats, agents }, log);
+  const terminals = new TerminalSessions({ ...shared, chats }, log);
   const invalidations = new Invalidations();
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
   const onSettingsChange = () => {
@@ -168,22 +167,8 @@ async function serve(
     pairingLink: (link) => listeners.pairingLink(link),
     close,
   };
-  const services = {
-    paths,
-    journal,
-    chats,
-    agents,
-    folders,
-    attachments,
-    histories,
-    worktrees,
-    terminals,
-    prewarmed,
-    invalidations,
-    host,
-  };
-  const factory = new ChatFactory(services);
-  const terminal = terminalMethods(services, factory);
+  const services = { ...shared, chats, terminals, invalidations, host, factory: new ChatFactory({ ...shared, chats }) };
+  const terminal = terminalMethods(services);
   const handlers = {
     ...terminal.handlers,
     ...machineMethods(services),
@@ -194,13 +179,11 @@ async function serve(
     ...pushMethods(services, push),
     ...workspaceMethods(services),
     ...timelineMethods(services),
-    ...chatMethods(services, factory),
-    ...chatSettingsMethods(services),
+    ...chatMethods(services),
     ...promptMethods(services),
     ...attachmentMethods(services),
-    ...historyMethods(services, factory),
-    ...importMethods(services, factory),
-    ...prewarmMethods(services, factory),
+    ...historyMethods(services),
+    ...prewarmMethods(services),
     ...changesMethods(services),
   };
   const accept = serveMethods(handlers, chats, devices, log);

@@ -1,7 +1,9 @@
-import { type ChatState, isSteering } from "../core/chat/state.ts";
+import { isAtRest } from "../core/chat/activity.ts";
+import type { ChatState } from "../core/chat/state.ts";
 import type { Step } from "../core/chat/transition.ts";
 import { witnessFound, witnessLive } from "../core/ledger.ts";
 import type { DatedItem, Item } from "../protocol/item.ts";
+import { Alarms } from "./alarms.ts";
 import { AttachmentOwners } from "./attachment-owners.ts";
 import { ChangeLog } from "./change-log.ts";
 import { Database } from "./database.ts";
@@ -23,6 +25,7 @@ export type Receipt = { key: string; result: string };
 export class Journal {
   readonly #db: Database;
   readonly timeline: Timeline;
+  readonly alarms: Alarms;
   readonly ledger: Ledger;
   readonly search: Search;
   readonly index: SearchIndex;
@@ -37,6 +40,7 @@ export class Journal {
     this.search = new Search(this.#db);
     this.index = new SearchIndex(this.#db);
     this.timeline = new Timeline(this.#db, this.index);
+    this.alarms = new Alarms(this.#db);
     this.ledger = new Ledger(this.#db);
     this.keys = new HostIdentity(this.#db);
     this.devices = new DeviceTable(this.#db);
@@ -73,21 +77,17 @@ export class Journal {
       }
       return { seq, items };
     };
-    // The agent's transcript has its output and its usage too, so only those may skip the wait for the disk.
-    return this.#db.transaction(write, !before || receipt !== undefined || differsBeyondUsage(before.state, state));
+
+    return this.#db.transaction(write, !before || receipt !== undefined || mustReachDisk(before.state, state));
   }
 
   #writeState(state: ChatState, seq: number): void {
     this.#db.run(
       `INSERT INTO chats (id, seq, active, state) VALUES (?1, ?2, ?3, ?4)
        ON CONFLICT DO UPDATE SET seq = ?2, active = ?3, state = ?4`,
-      ...[
-        state.id,
-        seq,
-        Number(Boolean(state.run || state.turn || state.terminal || state.held || isSteering(state))),
-        JSON.stringify(state),
-      ],
+      ...[state.id, seq, Number(!isAtRest(state)), JSON.stringify(state)],
     );
+    this.alarms.write(state);
   }
 
   #writeQueue({ state, queued }: Step): void {
@@ -185,11 +185,6 @@ export class Journal {
     return this.#db.all<{ id: string }>("SELECT id FROM chats WHERE active").map(({ id }) => id);
   }
 
-  timedChatIds(): string[] {
-    const sql = "SELECT id FROM chats WHERE state -> 'timeLimits' IS NOT NULL";
-    return this.#db.all<{ id: string }>(sql).map(({ id }) => id);
-  }
-
   /** At most two, which is enough to tell whether the prefix is unique. */
   chatIdsStartingWith(prefix: string): string[] {
     const sql = "SELECT id FROM chats WHERE id >= ?1 AND id < ?1 || char(1114111) LIMIT 2";
@@ -224,7 +219,10 @@ export class Journal {
   }
 }
 
-function differsBeyondUsage(before: ChatState, after: ChatState): boolean {
+/** The agent's transcript has its output and its usage too, and a launch that is lost is only prepared again. */
+function mustReachDisk(before: ChatState, after: ChatState): boolean {
+  const launches = before.owner.kind === "preparing" && ["preparing", "agent"].includes(after.owner.kind);
+  const mayBeLost = launches ? ["usage", "owner", "trusted"] : ["usage"];
   const fields = Object.keys({ ...before, ...after }) as (keyof ChatState)[];
-  return fields.some((field) => field !== "usage" && before[field] !== after[field]);
+  return fields.some((field) => !mayBeLost.includes(field) && before[field] !== after[field]);
 }

@@ -15,7 +15,7 @@ function setUp() {
   chat.running();
   /** Journals these items while the agent reports that mode. */
   const commit = (reported, ...items) => {
-    const state = { ...chat.state, run: { ...chat.state.run, reported } };
+    const state = { ...chat.state, owner: { ...chat.state.owner, run: { ...chat.run, reported } } };
     journal.commit(journal.chat("chat"), { state, items, queued: [], effects: [] }, 1);
   };
   commit("ask");

@@ -126,5 +126,43 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (chat, kind)
   ) STRICT;
   CREATE INDEX alarms_by_time ON alarms (at);
+  -- Each of these is due at once, and its first tick writes its real time.
+  INSERT INTO alarms SELECT id, 'timeLimit', 0 FROM chats
+    WHERE state -> 'timeLimits' IS NOT NULL OR state -> '$.terminal.pending.timeLimits' IS NOT NULL;
+  DROP INDEX chats_timed;
+
+  -- One owner takes the place of run, turn, terminal and held.
+  UPDATE chats SET state = json_remove(
+    json_set(
+      state,
+      '$.owner', json(CASE
+        WHEN state ->> 'terminal' IS NOT NULL THEN json_object(
+          'kind', 'terminal',
+          'session', json_remove(json_set(state -> 'terminal', '$.id', state ->> '$.terminal.stay'), '$.stay')
+        )
+        WHEN state ->> 'run' IS NOT NULL THEN json_object(
+          'kind', 'agent',
+          'phase', CASE
+            WHEN state ->> '$.run.reported' IS NULL THEN 'starting'
+            WHEN state ->> '$.run.attaching' THEN 'attaching'
+            ELSE 'ready'
+          END,
+          'run', json_remove(
+            json_set(state -> 'run', '$.reported', coalesce(state ->> '$.run.reported', state ->> 'mode')),
+            '$.attaching'
+          ),
+          'turn', state -> 'turn'
+        )
+        ELSE json_object('kind', 'asleep', 'turn', state -> 'turn')
+      END),
+      '$.settings', json_object(
+        'model', state ->> 'model', 'effort', state ->> 'effort', 'options', state -> 'options', 'terminalArgs', json('[]')
+      ),
+      '$.trusted', json('false')
+    ),
+    '$.run', '$.turn', '$.terminal', '$.held', '$.model', '$.effort', '$.options'
+  );
+  UPDATE chats SET state = json_remove(state, '$.owner.turn') WHERE state ->> '$.owner.turn' IS NULL;
+  UPDATE chats SET state = json_remove(state, '$.settings.options') WHERE state ->> '$.settings.options' IS NULL;
   `,
 ];

@@ -179,16 +179,19 @@ export const METHODS = {
   }),
   /** Without `request`, the only open one. */
   "chat/answer": method<Chat>("answer")({ key, chat, request: name.optional(), answer }),
-  /** These four return once the change is in force. While a terminal drives, a mode becomes its `pendingMode`. */
+  /** These two return once the change is in force. While a terminal drives, a mode becomes its `pendingMode`. */
   "chat/setMode": method<Chat>("drive")({
     chat,
     mode,
     /** After this long, the chat returns to its earlier level. */
     seconds: z.number().min(1, DURATION_HELP).max(LONGEST_LIMIT_SECONDS, DURATION_HELP).optional(),
   }),
-  "chat/setModel": method<Chat>("drive")({ chat, model: name }),
-  "chat/setEffort": method<Chat>("drive")({ chat, effort: name.nullable() }),
-  "chat/setOption": method<Chat>("drive")({ chat, option: name, value: name }),
+  "chat/configure": method<Chat>("drive")({
+    chat,
+    model: name.optional(),
+    effort: name.nullable().optional(),
+    option: z.strictObject({ id: name, value: name }).optional(),
+  }),
   /** Returns once the turn has ended. */
   "chat/interrupt": method<Chat>("drive")({ chat }),
   /** Goes on after a failure: sends the failed prompt again, if there is one, and then the queue. */

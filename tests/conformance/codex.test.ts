@@ -35,7 +35,7 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   const entered = await chat.until(({ mode, status }) => mode === "plan" && status === "idle");
   // Codex could not resume that session, as its model has had no prompt.
   expect(entered.agentSessionId).toBeNull();
-  await world.client.call("chat/setOption", { chat: chat.id, option: "fast-mode", value: "on" });
+  await world.client.call("chat/configure", { chat: chat.id, option: { id: "fast-mode", value: "on" } });
   await expectPlan(chat, "entered.txt");
 
   await world.stopAndStartHost();

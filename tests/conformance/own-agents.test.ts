@@ -48,7 +48,7 @@ test("a mapped mode is sent and checked, and one that nobody chose is put back",
 test("a chat's options change asleep or awake and are kept, and none that might widen is offered", async () => {
   const chat = await world.newChat({ agent: "tuned", mode: "full" });
   const inForce = async () => JSON.parse(await chat.turn("which")).options;
-  const set = (option, value) => world.client.call("chat/setOption", { chat: chat.id, option, value });
+  const set = (option, value) => world.client.call("chat/configure", { chat: chat.id, option: { id: option, value } });
   const { stdout } = await world.reins("option", chat.id, "Tone", "WARM");
   expect(stdout).toBe("terse  on  Terse: off, on\ntone  warm  Tone: dry, warm\n");
   expect(await inForce()).toEqual([true, false, "warm"]);

@@ -111,7 +111,7 @@ export function conformance(world, subject) {
     const { models, problem } = await world.client.call("agent/details", { agent });
     expect(problem).toBeNull();
     const model = models.findLast(({ id }) => /haiku|2\.5-pro|-sol$/.test(id));
-    await world.client.call("chat/setModel", { chat: chat.id, model: model.id });
+    await world.client.call("chat/configure", { chat: chat.id, model: model.id });
     await chat.turn("say on another model");
     // What an agent asks on the side, such as a title, may come later and go to another model.
     const asked = world.model.requests.filter(({ body }) => /on another model/.test(JSON.stringify(body)));

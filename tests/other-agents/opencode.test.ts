@@ -40,11 +40,11 @@ test("its port wants a password, no subagent or command gets round Ask, and to-d
     const { thinking, output_config } = JSON.parse(lastSent(world, words));
     return output_config?.effort ?? thinking?.budget_tokens;
   }
-  expect(await thinkingAfter("chat/setEffort", { effort: "max" })).toBeGreaterThan(30_000);
-  expect(await thinkingAfter("chat/setModel", { model: "anthropic/claude-opus-4-6" })).toBe("max");
+  expect(await thinkingAfter("chat/configure", { effort: "max" })).toBeGreaterThan(30_000);
+  expect(await thinkingAfter("chat/configure", { model: "anthropic/claude-opus-4-6" })).toBe("max");
   // The first model has no such effort.
-  expect(await thinkingAfter("chat/setEffort", { effort: "medium" })).toBe("medium");
-  expect(await thinkingAfter("chat/setEffort", { effort: null })).toBeUndefined();
+  expect(await thinkingAfter("chat/configure", { effort: "medium" })).toBe("medium");
+  expect(await thinkingAfter("chat/configure", { effort: null })).toBeUndefined();
 
   await chat.send("/built");
   expect((await chat.settled()).failure.message).toContain('as OpenCode\'s agent "build"');

@@ -1,4 +1,6 @@
 import { createChat, decide } from "../../src/core/chat/decide.ts";
+import { DEFAULT_SETTINGS } from "../../src/core/chat/launch-spec.ts";
+import { runOf, startedRunOf, turnOf } from "../../src/core/chat/owner.ts";
 import { publicChat } from "../../src/core/chat/state.ts";
 
 export const person = { kind: "device", name: "Phone" };
@@ -9,11 +11,13 @@ export class SimulatedChat {
   /** Of the last step. */
   effects = [];
   now = 0;
+  /** Without this, the test reports each preparing step itself. */
+  preparesAtOnce = true;
   #queued = new Map();
   #ids = 0;
 
   constructor(mode = "ask") {
-    const fields = { id: "chat", agent: "claude", cwd: "/project", model: null, effort: null, skippedConfig: [] };
+    const fields = { id: "chat", agent: "claude", cwd: "/project", settings: DEFAULT_SETTINGS, skippedConfig: [] };
     this.#keep(createChat({ ...fields, start: { how: "new", named: mode }, by: person }, this.#context()));
   }
 
@@ -21,12 +25,33 @@ export class SimulatedChat {
     return publicChat(this.state);
   }
 
+  get run() {
+    return runOf(this.state);
+  }
+
+  get turn() {
+    return turnOf(this.state);
+  }
+
   get effectTypes() {
     return this.effects.map((effect) => effect.type);
   }
 
   do(input) {
-    return this.#keep(decide(this.state, input, this.#context()));
+    const step = this.#keep(decide(this.state, input, this.#context()));
+    if (!this.preparesAtOnce || this.state.owner.kind !== "preparing") return step;
+    const effects = step.effects.filter(({ type }) => type !== "prepare");
+    // A preparation takes no time.
+    this.now--;
+    const next = this.do(this.prepared());
+    this.effects = [...effects, ...next.effects];
+    return { ...next, items: [...step.items, ...next.items], effects: this.effects };
+  }
+
+  /** Returns the input that says that the current preparing step went well. */
+  prepared() {
+    const { id, step } = this.state.owner;
+    return { type: "prepared", id, result: { step, trusted: false, skippedConfig: [], run: `run-${++this.#ids}` } };
   }
 
   send(text, steer = false) {
@@ -35,14 +60,14 @@ export class SimulatedChat {
     return id;
   }
 
-  agent(event, run = this.state.run?.id) {
+  agent(event, run = this.run?.id) {
     return this.do({ type: "agent", run, event });
   }
 
   /** Sends a prompt and lets the agent start. */
   running(text = "work") {
     const id = this.send(text);
-    if (!this.state.run.reported) this.agent({ type: "ready", mode: this.state.mode, pid: 1 });
+    if (!startedRunOf(this.state)) this.agent({ type: "ready", mode: this.state.mode, pid: 1 });
     this.agent({ type: "session", id: "session" });
     return id;
   }
@@ -61,7 +86,7 @@ export class SimulatedChat {
 
   /** The agent obeys the pending change of mode. */
   confirm() {
-    const { id, mode } = this.state.run.change;
+    const { id, mode } = this.run.change;
     this.agent({ type: "mode", mode });
     this.do({ type: "changeSettled", change: id });
   }

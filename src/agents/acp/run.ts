@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ContentBlock, SessionNotification } from "@agentclientprotocol/sdk/unstable";
 import type { AgentEvent, TurnEnd } from "../../core/agent-event.ts";
+import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
@@ -130,19 +131,14 @@ export class AcpRun implements AgentRun {
     await (await this.#opened).modes.set(mode);
   }
 
-  async setModel(model: string): Promise<void> {
+  async configure({ model, effort: chosen, option }: SettingsChange): Promise<void> {
     const { session, effort } = await this.#opened;
-    await this.#changeOptions(() => session.set("model", model).then(() => effort.restore()));
-  }
-
-  async setEffort(chosen: string | null): Promise<void> {
-    const { effort } = await this.#opened;
-    await this.#changeOptions(() => effort.choose(chosen));
-  }
-
-  async setOption(name: string, value: string): Promise<void> {
-    const { session } = await this.#opened;
-    await this.#changeOptions(() => session.set(name, value));
+    await this.#changeOptions(async () => {
+      if (model) await session.set("model", model);
+      if (chosen !== undefined) await effort.choose(chosen);
+      else if (model) await effort.restore();
+      if (option) await session.set(option.id, option.value);
+    });
   }
 
   /** No request offers a rule, so there are none. */

@@ -1,5 +1,6 @@
 import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../core/agent-event.ts";
+import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { messageOf } from "../../protocol/refusal.ts";
@@ -112,12 +113,11 @@ export class ClaudeRun implements AgentRun {
     return this.#steps.add(({ modes }) => modes.setMode(mode));
   }
 
-  setModel(model: string): Promise<void> {
-    return this.#steps.add((ready) => this.#applyModel(ready, model));
-  }
-
-  setEffort(effort: string | null): Promise<void> {
-    return this.#steps.add((ready) => applyEffort(ready, effort));
+  configure({ model, effort }: SettingsChange): Promise<void> {
+    return this.#steps.add(async (ready) => {
+      if (model) await this.#applyModel(ready, model);
+      if (effort !== undefined) await applyEffort(ready, effort);
+    });
   }
 
   stopTask(id: string): Promise<void> {

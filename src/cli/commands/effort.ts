@@ -3,5 +3,5 @@ import { printChat } from "../format/chat.ts";
 
 export async function run(chat: string, name: string): Promise<void> {
   const effort = name.toLowerCase() === "default" ? null : name;
-  printChat(await withHost((client) => client.call("chat/setEffort", { chat, effort })));
+  printChat(await withHost((client) => client.call("chat/configure", { chat, effort })));
 }

@@ -2,5 +2,5 @@ import { withHost } from "../connection.ts";
 import { printChat } from "../format/chat.ts";
 
 export async function run(chat: string, model: string): Promise<void> {
-  printChat(await withHost((client) => client.call("chat/setModel", { chat, model })));
+  printChat(await withHost((client) => client.call("chat/configure", { chat, model })));
 }

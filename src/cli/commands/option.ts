@@ -11,7 +11,7 @@ export async function run(chat: string, option: string | undefined, value: strin
   const options = await withHost(async (client) => {
     const now = await (option === undefined || value === undefined
       ? client.call("chat/get", { chat })
-      : client.call("chat/setOption", { chat, option, value }));
+      : client.call("chat/configure", { chat, option: { id: option, value } }));
     return now.options ?? (await client.call("agent/details", { agent: now.agent })).options ?? [];
   });
   print(options, () => (options.length ? options.map(optionLine) : ["The chat's agent has no other options."]));

@@ -2,23 +2,25 @@ import type { Usage } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
+import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import { settleSteered } from "./queue.ts";
 import { loseRun } from "./recovery.ts";
 import { openRequest, withdrawRequest } from "./requests.ts";
 import { switchSession } from "./runs.ts";
-import { type Transition, updateRun } from "./transition.ts";
+import { applySettings } from "./settings.ts";
+import { setTurn, type Transition, updateRun, updateTurn } from "./transition.ts";
 import { endTurn } from "./turns.ts";
 
 export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" }>): void {
   const { state } = tx;
+  const turn = turnOf(state);
   switch (event.type) {
     case "ready":
       becomeReady(tx, event.mode, event.pid);
       break;
     case "mode":
-      if (state.turn && state.turn.staysIn !== event.turnStaysIn)
-        state.turn = { ...state.turn, staysIn: event.turnStaysIn };
-      if (!state.run?.reported || state.run.reported === event.mode) break;
+      if (turn && turn.staysIn !== event.turnStaysIn) updateTurn(tx, { staysIn: event.turnStaysIn });
+      if ((startedRunOf(state)?.reported ?? event.mode) === event.mode) break;
       updateRun(tx, { reported: event.mode });
       reconcileMode(tx);
       break;
@@ -26,10 +28,11 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       switchSession(tx, event.id);
       break;
     case "model":
-      state.model = event.model;
+      if (event.model !== state.settings.model) applySettings(tx, { model: event.model });
       break;
     case "options":
-      if (JSON.stringify(event.options) !== JSON.stringify(state.options ?? [])) state.options = event.options;
+      if (JSON.stringify(event.options) === JSON.stringify(state.settings.options ?? [])) break;
+      state.settings = { ...state.settings, options: event.options };
       break;
     case "item":
       tx.items.push(event.item);
@@ -41,13 +44,13 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       withdrawRequest(tx, event.requestId, "The agent no longer needs an answer.");
       break;
     case "turnStarted":
-      state.turn ??= { id: event.turn, phase: "sent", prompted: false };
+      if (!turn) setTurn(tx, { id: event.turn, phase: "sent", prompted: false });
       break;
     case "steered":
       settleSteered(tx, event.promptId, event.taken);
       break;
     case "turnEnded":
-      if (state.turn?.id === event.turn) endTurn(tx, event.end);
+      if (turn?.id === event.turn) endTurn(tx, event.end);
       break;
     case "todos":
       state.todos = event.todos;
@@ -67,21 +70,24 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
     case "exited":
       loseRun(tx, event.failure);
       break;
+    default:
+      event satisfies never;
   }
 }
 
 /** A host can die between journaling output and acknowledging it. Cost is the one thing that a replay would add up. */
 function countUsage(tx: Transition, usage: Usage, offset: number | undefined): void {
   const { state } = tx;
-  if (offset !== undefined && offset <= (state.run?.countedTo ?? 0)) return;
+  if (offset !== undefined && offset <= (runOf(state)?.countedTo ?? 0)) return;
   state.usage = { ...state.usage, ...usage, costUsd: state.usage.costUsd + usage.costUsd };
   updateRun(tx, { countedTo: offset });
 }
 
 function becomeReady(tx: Transition, reported: Mode, pid: number | null): void {
-  const { run, mode } = tx.state;
-  updateRun(tx, { pid, reported, attaching: false });
+  const { owner, mode } = tx.state;
+  if (owner.kind !== "agent") return;
+  tx.state.owner = { ...owner, phase: "ready", run: { ...owner.run, pid, reported } };
   // While no host listened, the agent may have entered Plan, and only a person takes it out again.
-  if (run?.attaching) reconcileMode(tx);
+  if (owner.phase === "attaching") reconcileMode(tx);
   else if (reported !== mode) assertMode(tx);
 }

@@ -1,26 +1,32 @@
-import type { AgentOption } from "../../protocol/host.ts";
 import type { ModeCause } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer } from "../../protocol/request.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { cappedLevel, type Start, startingMode } from "../modes.ts";
+import { activityOf } from "./activity.ts";
+import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
 import { expire, processDeadline } from "./expiry.ts";
-import { abandon, caughtUp, hold, type Rewind, rewind } from "./history.ts";
+import { abandon, caughtUp, loseTranscript, type Rewind, rewind } from "./history.ts";
+import type { SettingsChange } from "./launch-spec.ts";
+import { beginMaintenance, endMaintenance } from "./maintenance.ts";
 import { addModeNotice, chooseMode } from "./mode-changes.ts";
+import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
+import { addSkippedNotice, finishStep, type Prepared } from "./preparing.ts";
 import { changeQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
 import { revokeRule } from "./rules.ts";
-import { advanceTurn, endRun, failRun, keepsAwake, settleChange, stopRun } from "./runs.ts";
-import { type ChatState, isSteering, type NewPrompt } from "./state.ts";
-import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
-import { addNotice, type Context, type Step, type Transition, updateRun } from "./transition.ts";
-import { beginQueuedTurn, retryTurn, sendPrompt, stopTurn, UNTITLED } from "./turns.ts";
+import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
+import { configure, settleSettings } from "./settings.ts";
+import type { ChatState, NewPrompt } from "./state.ts";
+import { applyTerminalInput, askToLeave, type TerminalInput } from "./terminal.ts";
+import { addNotice, type Context, type Step, type Transition, updateRun, updateTurn } from "./transition.ts";
+import { beginQueuedTurn, retryTurn, sendPrompt, UNTITLED } from "./turns.ts";
 
-/** Everything that can happen to a chat. */
+/** An input is anything that can happen to a chat. */
 export type Input =
   | TerminalInput
   | { type: "send"; prompt: NewPrompt; steer: boolean }
@@ -31,10 +37,8 @@ export type Input =
   | { type: "tick" }
   | { type: "revokeRule"; rule: string; by: Actor }
   | { type: "rulesRefused"; reason: string }
-  | { type: "setModel"; model: string }
-  | { type: "setEffort"; effort: string | null }
-  /** `among` holds the options as they are before the change. */
-  | { type: "setOption"; id: string; value: string; among: AgentOption[] }
+  | { type: "configure"; change: SettingsChange }
+  | { type: "configured"; change: SettingsChange; accepted: boolean }
   | { type: "interrupt" }
   | { type: "stopTask"; task: string }
   | { type: "retry"; by: Actor }
@@ -43,8 +47,10 @@ export type Input =
   | { type: "archive"; archived: boolean }
   | { type: "declineMode" }
   | { type: "markRead"; seen: number }
-  /** A change to the history lies between these two. */
-  | { type: "hold" | "release" }
+  | { type: "prepared"; id: string; result: Prepared }
+  /** A job lies between these two, unless its own input, such as `rewind`, has ended it. */
+  | { type: "beginMaintenance"; id: string; job: MaintenanceJob }
+  | { type: "endMaintenance" }
   | ({ type: "rewind" } & Rewind)
   /** The agent session has gone on elsewhere without the turns from this prompt on. */
   | { type: "rewoundElsewhere"; from: string }
@@ -52,8 +58,7 @@ export type Input =
   | { type: "promptReturned" }
   | { type: "steeredFound"; prompts: { id: string; taken: boolean }[] }
   | { type: "caughtUp"; cursor: string; foundItems: boolean }
-  /** What a launch leaves out because the folder is not trusted. */
-  | { type: "configSkipped"; files: string[] }
+  | { type: "transcriptGone"; session: string }
   | { type: "folderTrusted" }
   | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" }> }
   | { type: "changeSettled"; change: string; refused?: string }
@@ -61,7 +66,7 @@ export type Input =
   /** The host has lost touch with the process: it is a new host, or it could not journal for a while. */
   | { type: "recover"; kept: boolean };
 
-/** Pure and synchronous. Throws a `Refusal`, and then nothing has happened. */
+/** This is pure and synchronous. It may throw a `Refusal`, and then nothing has happened. */
 export function decide(state: ChatState, input: Input, context: Context): Step {
   const tx = beginTransition(state, context);
   expire(tx);
@@ -69,14 +74,11 @@ export function decide(state: ChatState, input: Input, context: Context): Step {
   return finish(tx, state);
 }
 
-export type NewChat = Pick<
-  ChatState,
-  "id" | "agent" | "cwd" | "worktree" | "model" | "effort" | "options" | "skippedConfig"
-> & {
+export type NewChat = Pick<ChatState, "id" | "agent" | "cwd" | "worktree" | "settings" | "skippedConfig"> & {
   start: Start;
   by: Actor;
   prompt?: NewPrompt;
-  /** What a fork or an import begins with. */
+  /** A fork or an import begins with these. */
   history?: Partial<
     Pick<
       ChatState,
@@ -100,7 +102,8 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
     timeLimits: mode.timeLimits,
     title: UNTITLED,
     agentSessionId: null,
-    terminal: null,
+    owner: { kind: "asleep" },
+    trusted: false,
     requests: [],
     queue: [],
     rules: [],
@@ -110,11 +113,10 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
     rateLimit: null,
     failure: null,
     retry: null,
-    turn: null,
-    run: null,
+
     earlierSessions: [],
     transcriptCursor: null,
-    held: false,
+
     archived: false,
     unread: false,
     forkedFrom: null,
@@ -125,7 +127,7 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
   };
   const tx = beginTransition(state, context);
   addModeNotice(tx, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
-  if (state.skippedConfig.length) addSkippedNotice(tx);
+  addSkippedNotice(tx);
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
 }
@@ -164,29 +166,18 @@ function apply(tx: Transition, input: Input): void {
     case "rulesRefused":
       failRun(tx, { cause: "agent", message: `The agent was ended, as it did not drop the rule: ${input.reason}` });
       break;
-    case "setModel":
-      refuseInTerminal(state, "Change the model");
-      state.model = input.model;
-      tx.effects.push({ type: "setModel", model: input.model });
+    case "configure":
+      configure(tx, input.change);
       break;
-    case "setEffort":
-      refuseInTerminal(state, "Change the effort");
-      state.effort = input.effort;
-      tx.effects.push({ type: "setEffort", effort: input.effort });
+    case "configured":
+      settleSettings(tx, input.change, input.accepted);
       break;
-    case "setOption": {
-      const { id, value, among } = input;
-      refuseInTerminal(state, "Change the option");
-      state.options = among.map((option) => (option.id === id ? { ...option, value } : option));
-      tx.effects.push({ type: "setOption", id, value });
+    case "interrupt": {
+      const terminal = terminalOf(state);
+      if (!terminal) stopTurn(tx);
+      else if (terminal.busy || !terminal.observed) askToLeave(tx, "now");
       break;
     }
-    case "interrupt":
-      // Between two turns there is nothing to interrupt, and a steered prompt is still the agent's.
-      if (!state.turn && isSteering(state)) endRun(tx);
-      else if (!state.terminal) stopTurn(tx);
-      else if (state.terminal.busy || !state.terminal.observed) askToLeave(tx, "now");
-      break;
     case "stopTask":
       if (!state.tasks.some(({ id }) => id === input.task)) {
         throw new Refusal("not-found", "The chat has no such background task. It may have ended already.");
@@ -197,10 +188,8 @@ function apply(tx: Transition, input: Input): void {
       retryTurn(tx, input.by);
       break;
     case "sleep": {
-      const reason = keepsAwake(state);
-      if (reason) throw new Refusal("conflict", `The chat can't sleep while ${reason}.`);
-      // A process that was started ahead of a prompt is no run yet, and would keep the login that it found.
-      if (!state.run) tx.effects.push({ type: "end" });
+      const activity = activityOf(state);
+      if (activity) throw new Refusal("conflict", `The chat can't sleep while ${activity.reason}.`);
       endRun(tx);
       break;
     }
@@ -221,12 +210,14 @@ function apply(tx: Transition, input: Input): void {
     case "declineMode":
       state.offeredMode = null;
       break;
-    case "hold":
-      refuseInTerminal(state, "Go back");
-      hold(tx);
+    case "prepared":
+      finishStep(tx, input.id, input.result);
       break;
-    case "release":
-      state.held = false;
+    case "beginMaintenance":
+      beginMaintenance(tx, input.id, input.job);
+      break;
+    case "endMaintenance":
+      endMaintenance(tx);
       break;
     case "rewind":
       rewind(tx, input);
@@ -236,7 +227,7 @@ function apply(tx: Transition, input: Input): void {
       break;
     case "promptReturned":
       endRun(tx);
-      if (state.turn) state.turn = { ...state.turn, phase: "unsent" };
+      updateTurn(tx, { phase: "unsent" });
       break;
     case "steeredFound":
       for (const { id, taken } of input.prompts) settleSteered(tx, id, taken);
@@ -244,13 +235,13 @@ function apply(tx: Transition, input: Input): void {
     case "caughtUp":
       caughtUp(tx, input.cursor, input.foundItems);
       break;
-    case "configSkipped":
-      if (input.files.join("\n") === state.skippedConfig.join("\n")) break;
-      state.skippedConfig = input.files;
-      if (input.files.length) addSkippedNotice(tx);
+    case "transcriptGone":
+      // A process or a terminal that has the session open still knows the conversation.
+      if (input.session === state.agentSessionId && !runOf(state) && !terminalOf(state)) loseTranscript(tx);
       break;
     case "folderTrusted":
       state.skippedConfig = [];
+      state.trusted = true;
       updateRun(tx, { outdated: true });
       addNotice(tx, {
         topic: "trust",
@@ -258,23 +249,20 @@ function apply(tx: Transition, input: Input): void {
       });
       break;
     case "agent":
-      if (input.run === state.run?.id) applyAgentEvent(tx, input.event);
+      if (input.run === runOf(state)?.id) applyAgentEvent(tx, input.event);
       break;
     case "changeSettled":
       settleChange(tx, input.change, input.refused);
       break;
     case "stopTimedOut":
-      if (state.turn?.id === input.turn) stopRun(tx);
+      if (turnOf(state)?.id === input.turn) stopRun(tx);
       break;
     case "recover":
       recover(tx, input.kept);
       break;
+    default:
+      input satisfies never;
   }
-}
-
-function addSkippedNotice(tx: Transition): void {
-  const text = "This folder is not trusted, so the agent runs without the folder's own configuration and instructions.";
-  addNotice(tx, { topic: "trust", text, detail: tx.state.skippedConfig.join("\n") });
 }
 
 function beginTransition(state: ChatState, context: Context): Transition {
@@ -289,8 +277,9 @@ function finish(tx: Transition, before: ChatState): Step {
   if (beginQueuedTurn(tx)) advanceTurn(tx);
   const { context, state, ...step } = tx;
   const at = processDeadline(state);
-  // First, so that the keeper knows of a limit before the agent has the level.
-  if (state.run && state.run.id === before.run?.id && at !== processDeadline(before))
+  const run = runOf(state);
+  // This goes first, so that the keeper knows of a limit before the agent has the level.
+  if (run && run.id === runOf(before)?.id && at !== processDeadline(before))
     step.effects.unshift({ type: "endAt", at });
   const changed = (Object.keys(state) as (keyof ChatState)[]).some((field) => state[field] !== before[field]);
   return { ...step, state: changed ? state : before };

@@ -8,7 +8,7 @@ const agent = { kind: "agent", name: "an agent" };
 
 function choose(chat, mode, seconds = undefined, by = person) {
   chat.do({ type: "setMode", mode, seconds, by });
-  if (chat.state.run?.change) chat.confirm();
+  if (chat.run?.change) chat.confirm();
 }
 
 function wait(chat, seconds) {
@@ -153,10 +153,10 @@ test("the deadline travels with the level", () => {
 
 test("a terminal can't slip past the deadline through Plan, and one that can't be made to ask is ended", () => {
   const chat = timed();
-  chat.do({ type: "toTerminal", stay: "stay", wrapper: {}, by: person });
+  chat.do({ type: "toTerminal", id: "stay", wrapper: {}, by: person });
   const report = (mode, observed = true) => {
     const report = { process: null, observed, busy: false, requests: [], settled: [], mode };
-    chat.do({ type: "terminal", stay: "stay", event: { type: "report", report } });
+    chat.do({ type: "terminal", id: "stay", event: { type: "report", report } });
   };
   wait(chat, 60);
   report("full");

@@ -1,37 +1,54 @@
 import { promptSummary } from "../../protocol/attachment.ts";
-import type { ItemBody } from "../../protocol/item.ts";
-import { Refusal } from "../../protocol/refusal.ts";
-import { cutShort, stopRun, switchSession } from "./runs.ts";
+import type { ItemBody, NoticeBody } from "../../protocol/item.ts";
+import { endMaintenance } from "./maintenance.ts";
+import { terminalOf, turnOf } from "./owner.ts";
+import { cutShort, switchSession } from "./runs.ts";
 import type { NewPrompt } from "./state.ts";
 import { addNotice, type Transition, touch } from "./transition.ts";
 import { beginTurn, clearFailure, titleFrom } from "./turns.ts";
 
-/** Quiets the chat, so that its agent session can be copied or read while nothing writes to it. */
-export function hold(tx: Transition): void {
-  const { state } = tx;
-  if (state.held)
-    throw new Refusal("conflict", "The chat's history is being changed already. Wait for that to finish.");
-  if (state.queue.length)
-    throw new Refusal("conflict", "Prompts are queued in this chat. Remove them, or let them run.");
-  stopRun(tx);
-  state.held = true;
-}
+/** A copy of an agent session has the id `sessionId`. With `carriesOver`, the conversation goes on as text instead. */
+export type SessionCopy = { sessionId: string | null; carriesOver: boolean };
 
-/** `sessionId` holds what came before the prompt `from`, and is `null` if nothing did. */
-export type Rewind = { from: string; sessionId: string | null; resend?: NewPrompt; notice?: ItemBody };
+/** The copy holds what came before the prompt `from`. */
+export type Rewind = SessionCopy & { from: string; resend?: NewPrompt };
 
-export function rewind(tx: Transition, { from, sessionId, resend, notice }: Rewind): void {
+export function rewind(tx: Transition, { from, resend, ...copy }: Rewind): void {
   const { state } = tx;
+  endMaintenance(tx);
   abandon(tx, from);
-  switchSession(tx, sessionId);
+  goOnIn(tx, copy);
   state.archived = false;
   state.todos = [];
   state.usage = { costUsd: state.usage.costUsd };
   clearFailure(tx);
   touch(tx);
-  if (notice) tx.items.push(notice);
+
   if (resend) beginTurn(tx, resend);
 }
+
+function goOnIn(tx: Transition, { sessionId, carriesOver }: SessionCopy): void {
+  switchSession(tx, sessionId);
+  if (!carriesOver) return;
+  tx.state.carriesOver = true;
+  addNotice(tx, CARRY_OVER);
+}
+
+/** Agents delete old transcripts, and the journal has enough to go on from. */
+export function loseTranscript(tx: Transition): void {
+  switchSession(tx, null);
+  tx.state.carriesOver = true;
+  const text = "The agent no longer has its own record of this chat, so it gets the conversation so far as text";
+  addNotice(tx, { ...CARRY_OVER, text });
+  keepUnsentPromptLast(tx);
+}
+
+export const CARRY_OVER: Omit<NoticeBody, "id" | "kind"> = {
+  topic: "info",
+  text: "The agent gets the conversation so far as text",
+  detail:
+    "It goes on in a new session of its own. Thinking and attachments are left out, tool output is shortened, and a very long conversation loses its start.",
+};
 
 /** Puts the turns from that prompt on under a notice. A prompt that is about to leave stays. */
 export function abandon(tx: Transition, from: string): void {
@@ -43,7 +60,7 @@ export function abandon(tx: Transition, from: string): void {
 }
 
 function keepUnsentPromptLast(tx: Transition): void {
-  const { turn } = tx.state;
+  const turn = turnOf(tx.state);
   if (turn?.phase === "unsent") tx.rearrange = [...(tx.rearrange ?? []), { type: "moveToEnd", item: turn.id }];
 }
 
@@ -51,13 +68,13 @@ function keepUnsentPromptLast(tx: Transition): void {
 export function caughtUp(tx: Transition, cursor: string, foundItems: boolean): void {
   const { state } = tx;
   // A host that takes up a terminal's turn has to read it from its start.
-  if (!state.terminal?.session) state.transcriptCursor = cursor;
+  if (!terminalOf(state)?.session) state.transcriptCursor = cursor;
   if (!foundItems) return;
   touch(tx);
   keepUnsentPromptLast(tx);
 }
 
-/** An item as a fork keeps it. No process will ever finish it, and the rules that it speaks of stay with the source. */
+/** Returns an item as a fork keeps it. No process will ever finish it, and the rules that it speaks of stay with the source. */
 export function asHistory(item: ItemBody, now: number): ItemBody {
   if (item.kind === "notice") return cutShort({ ...item, revoked: undefined });
   if (item.kind !== "request") return item.kind === "tool" && item.status !== "running" ? item : cutShort(item);

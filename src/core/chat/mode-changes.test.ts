@@ -8,7 +8,7 @@ function runningIn(mode) {
 }
 
 const choose = (chat, mode, by = person) => chat.do({ type: "setMode", mode, by });
-const refuse = (chat) => chat.do({ type: "changeSettled", change: chat.state.run.change.id, refused: "no" });
+const refuse = (chat) => chat.do({ type: "changeSettled", change: chat.run.change.id, refused: "no" });
 
 test("widening is journaled only once the agent confirms it", () => {
   const chat = runningIn("ask");
@@ -39,13 +39,13 @@ test("narrowing is journaled first, and an agent that does not confirm it is end
 test("a late confirmation of a widening that was taken back changes nothing", () => {
   const chat = runningIn("ask");
   choose(chat, "full");
-  const widening = chat.state.run.change.id;
+  const widening = chat.run.change.id;
   choose(chat, "ask");
   chat.agent({ type: "mode", mode: "full" });
   chat.do({ type: "changeSettled", change: widening });
   expect(chat.state.mode).toBe("ask");
   chat.confirm();
-  expect(chat.state).toMatchObject({ mode: "ask", run: { change: null } });
+  expect(chat.state).toMatchObject({ mode: "ask", owner: { run: { change: null } } });
 });
 
 test("the agent may narrow by itself, and a wider mode is put back", () => {

@@ -5,6 +5,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import { enter, isWider, limitsOn, limitUntil, outlasts } from "../modes.ts";
 import { planCeiling, refuseApprover } from "../roles.ts";
+import { runOf, startedRunOf, terminalOf } from "./owner.ts";
 import type { ChatState, Choice } from "./state.ts";
 import { addNotice, type Transition, updateRun, updateTerminal } from "./transition.ts";
 
@@ -32,7 +33,7 @@ export function describeCause({ cause, by }: ModeChange): string {
   return cause === "chosen" && by ? `by ${by.name}` : CAUSES[cause];
 }
 
-/** The only place where a chat's mode is written. A choice that names no time limits leaves them to `enter`. */
+/** This is the only place where a chat's mode is written. A choice that names no time limits leaves them to `enter`. */
 export function journalMode(tx: Transition, mode: Mode, { cause, by, timeLimits: chosen }: Choice): void {
   const { state } = tx;
   const next = enter(state, mode);
@@ -50,7 +51,7 @@ export function journalMode(tx: Transition, mode: Mode, { cause, by, timeLimits:
  */
 export function beginChange(tx: Transition, mode: Mode, choice: Choice & { by: Actor }): string | undefined {
   const { cause, by } = choice;
-  const { terminal } = tx.state;
+  const terminal = terminalOf(tx.state);
   const widens = isWider(mode, tx.state.mode) || isWider(mode, terminal?.pending?.mode ?? mode);
   if (widens && by.kind === "agent") throw new Refusal("forbidden", "Only a person can widen a chat's mode.");
   if (widens && cause !== "plan-approved") refuseApprover(by, "widen a chat's mode");
@@ -64,7 +65,7 @@ export function beginChange(tx: Transition, mode: Mode, choice: Choice & { by: A
     updateTerminal(tx, { pending: { mode, ...choice } });
     return undefined;
   }
-  const ready = Boolean(tx.state.run?.reported);
+  const ready = startedRunOf(tx.state) !== undefined;
   if (!widens || !ready) journalMode(tx, mode, choice);
   if (!ready) return undefined;
   const id = tx.context.newId();
@@ -83,7 +84,7 @@ export function chooseMode(tx: Transition, mode: Mode, by: Actor, seconds?: numb
 }
 
 /**
- * The limits on a mode that is chosen without one. Going back to a timed level keeps its deadline. Any other choice
+ * Returns the limits on a mode that is chosen without one. Going back to a timed level keeps its deadline. Any other choice
  * is for good, if it is made by someone who could widen the chat.
  */
 export function limitsKept(state: ChatState, mode: Mode, by: Actor): TimeLimit[] {
@@ -113,7 +114,7 @@ function mayWiden({ kind, role }: Actor): boolean {
 
 /** Journals a pending widening, and forgets the change. */
 export function completeChange(tx: Transition): void {
-  const change = tx.state.run?.change;
+  const change = runOf(tx.state)?.change;
   if (change?.widening) journalMode(tx, change.mode, change.widening);
   if (change) updateRun(tx, { change: null, ...(change.widening && { overdue: undefined }) });
 }
@@ -127,8 +128,9 @@ export function assertMode(tx: Transition): void {
 
 /** The agent may narrow by itself. A wider mode that no person chose is put back. */
 export function reconcileMode(tx: Transition): void {
-  const { run, mode } = tx.state;
-  if (!run?.reported || run.change || run.attaching) return;
+  const { owner, mode } = tx.state;
+  if (owner.kind !== "agent" || owner.phase !== "ready" || owner.run.change) return;
+  const { run } = owner;
   if (!isWider(run.reported, mode)) {
     journalMode(tx, run.reported, { cause: "agent" });
     return;

@@ -5,6 +5,7 @@ import { MODES } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { isWider } from "../modes.ts";
 import { processDeadline } from "./expiry.ts";
+import { runOf, startedRunOf, terminalOf, turnOf } from "./owner.ts";
 import { publicChat } from "./state.ts";
 
 const anAgent = { kind: "agent", name: "an agent" };
@@ -18,9 +19,12 @@ const REQUESTS = [
   { kind: "question", questions: [{ question: "Which?", multiSelect: false, options: [] }] },
 ];
 
+/** Returns the state with what its owner holds beside it. */
+const unfold = (state) => ({ ...state, run: runOf(state), turn: turnOf(state), terminal: terminalOf(state) });
+
 /** Each gives the input for a chat in that state. The agent is free to misbehave. */
 const COMMANDS = {
-  send: (_, n, id) => ({ type: "send", prompt: { id, text: "work", by: person }, steer: n === 0 }),
+  send: (_, n, id) => ({ type: "send", prompt: { id, text: "work", by: person }, steer: n % 3 === 0 }),
   setMode: (_, n) => ({ type: "setMode", mode: pick(MODES, n), by: person }),
   setModeFromAgentShell: (_, n) => ({ type: "setMode", mode: pick(MODES, n), by: anAgent }),
   answer: ({ requests }, n) => {
@@ -43,7 +47,21 @@ const COMMANDS = {
   retry: () => ({ type: "retry", by: person }),
   sleep: () => ({ type: "sleep" }),
   archive: (_, n) => ({ type: "archive", archived: n % 2 === 0 }),
-  hold: ({ held }) => ({ type: held ? "release" : "hold" }),
+  steerQueued: ({ queue }, n) => ({ type: "changeQueue", id: pick(queue, n)?.id, change: { type: "steer" } }),
+  configure: (_, n) => ({ type: "configure", change: { model: `model-${n}` } }),
+  maintain: ({ owner }, n, id) =>
+    owner.kind === "maintenance"
+      ? { type: "endMaintenance" }
+      : { type: "beginMaintenance", id, job: pick(["rewind", "rewind", "import", "move"], n) },
+  rewind: ({ owner }, n, id, chat) => {
+    const from = pick(
+      [...chat.items.values()].filter(({ kind }) => kind === "user"),
+      n,
+    )?.id;
+    if (owner.kind !== "maintenance" || !from) return { type: "beginMaintenance", id, job: "rewind" };
+    const resend = n % 2 ? { id, text: "again", by: person } : undefined;
+    return { type: "rewind", from, sessionId: n % 3 ? id : null, carriesOver: n % 6 === 0, resend };
+  },
 };
 const EVENTS = {
   ready: ({ mode }, n) => ({ type: "ready", mode: n % 3 ? mode : pick(MODES, n), pid: 1 }),
@@ -61,10 +79,19 @@ const EVENTS = {
     turn: turn?.id,
     end: n ? { type: "done" } : { type: "failed", failure },
   }),
+  steered: ({ queue }, n) => ({ type: "steered", promptId: pick(queue, n)?.id, taken: n % 2 === 0 }),
   session: () => ({ type: "session", id: "session" }),
-  exited: () => ({ type: "exited", failure }),
+  exited: (_, n) => ({ type: "exited", failure: n % 5 ? failure : { ...failure, cause: "transcript" } }),
 };
 const MISHAPS = {
+  prepared: ({ owner }, n, _id, chat) =>
+    n % 10 ? chat.prepared() : { type: "prepared", id: owner.id, result: { step: "failed", failure } },
+  promptReturned: () => ({ type: "promptReturned" }),
+  steeredFound: ({ queue }, n) => ({
+    type: "steeredFound",
+    prompts: queue.map(({ id }) => ({ id, taken: n % 2 === 0 })),
+  }),
+  transcriptGone: ({ agentSessionId }) => ({ type: "transcriptGone", session: agentSessionId ?? "" }),
   settled: ({ run }, n) => ({
     type: "changeSettled",
     change: run?.change?.id ?? "",
@@ -74,12 +101,12 @@ const MISHAPS = {
   recover: (_, n) => ({ type: "recover", kept: n % 2 === 0 }),
 };
 
-const inTerminal = ({ terminal }, event) => ({ type: "terminal", stay: terminal?.stay ?? "over", event });
+const inTerminal = ({ terminal }, event) => ({ type: "terminal", id: terminal?.id ?? "over", event });
 /** A person is at the terminal, so a mode that it tells of is a person's. */
 const TERMINAL = {
   toTerminal: (_, n, id) => ({
     type: "toTerminal",
-    stay: id,
+    id: id,
     wrapper: { pid: 2, start: "" },
     mode: n % 4 ? undefined : pick(MODES, n),
     now: n % 3 === 0,
@@ -105,6 +132,14 @@ const TERMINAL = {
 
 const common = [
   "limit",
+  "limit",
+  "send",
+  "request",
+  "answer",
+  "toTerminal",
+  "ended",
+  "rewind",
+  "steered",
   "report",
   "ended",
   "request",
@@ -125,18 +160,38 @@ const common = [
 const names = fc.constantFrom(...Object.keys({ ...COMMANDS, ...EVENTS, ...MISHAPS, ...TERMINAL }), ...common);
 const scripts = fc.array(fc.tuple(names, fc.nat(29)), { maxLength: 120, size: "max" });
 
+/** Half of all preparations finish before anything else happens, and the others meet every kind of input. */
 function* play(chat, script) {
+  chat.preparesAtOnce = false;
   for (const [index, [name, n]] of script.entries()) {
-    const before = chat.state;
-    // A turn can end only after its prompt was sent.
-    if (name === "turnEnded" && !["sent", "stopping"].includes(before.turn?.phase)) continue;
-    const made = { ...COMMANDS, ...EVENTS, ...MISHAPS, ...TERMINAL }[name](before, n, `input-${index}`);
-    const input = name in EVENTS ? { type: "agent", run: before.run?.id ?? "", event: made } : made;
-    try {
-      yield { before, input, step: chat.do(input), now: chat.now };
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
+    const input = inputFor(chat, name, n, `input-${index}`);
+    if (input) yield* attempt(chat, input);
+    // The host checks a prompt just as it would leave, so only then can it come back.
+    if (chat.effectTypes.includes("prompt") && n % 5 === 0) yield* attempt(chat, MISHAPS.promptReturned());
+    else if (chat.effectTypes.includes("prompt") && n % 2)
+      yield* attempt(chat, inputFor(chat, "send", 0, `steer-${index}`));
+    while (n % 2 && chat.state.owner.kind === "preparing") yield* attempt(chat, chat.prepared());
+    if (n % 4 === 1 && chat.state.owner.phase === "starting") yield* attempt(chat, inputFor(chat, "ready", n));
+  }
+}
+
+function inputFor(chat, name, n, id) {
+  const before = unfold(chat.state);
+  // A turn can end only after its prompt was sent.
+  if (name === "turnEnded" && !["sent", "stopping"].includes(before.turn?.phase)) return undefined;
+  if (name === "promptReturned") return undefined;
+  const made = { ...COMMANDS, ...EVENTS, ...MISHAPS, ...TERMINAL }[name](before, n, id, chat);
+  return name in EVENTS ? { type: "agent", run: before.run?.id ?? "", event: made } : made;
+}
+
+function* attempt(chat, input) {
+  const before = unfold(chat.state);
+  try {
+    const step = chat.do(input);
+    yield { before, input, step: { ...step, state: unfold(step.state) }, now: chat.now };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    chat.effects = [];
   }
 }
 
@@ -144,7 +199,7 @@ function always(check) {
   const property = fc.property(fc.constantFrom(...MODES), scripts, (mode, script) => {
     check(play(new SimulatedChat(mode), script));
   });
-  fc.assert(property, { seed: 7_346, numRuns: 1_000 });
+  fc.assert(property, { seed: 7_346, numRuns: 1_300 });
 }
 
 test("the mode never changes without a journaled cause, and widens only to what a person chose", () => {
@@ -199,7 +254,8 @@ test("a prompt is sent at most once, and only to an agent that is in no wider a 
   let prompts = 0;
   always((steps) => {
     const sent = new Set();
-    for (const { step } of steps) {
+    for (const { before, input, step } of steps) {
+      if (input.type === "promptReturned") sent.delete(before.turn.id);
       for (const { type, promptId } of step.effects.filter((effect) => effect.promptId)) {
         expect(sent.has(promptId)).toBe(false);
         sent.add(promptId);
@@ -212,21 +268,21 @@ test("a prompt is sent at most once, and only to an agent that is in no wider a 
 });
 
 test("a terminal and a process of the host never drive together, and a trip there loses no prompt", () => {
-  let stays = 0;
+  let trips = 0;
   always((steps) => {
     for (const { before, step } of steps) {
       const { terminal, run, turn, queue } = step.state;
       const { driver } = publicChat(step.state);
       expect(driver).toBe(terminal ? "terminal" : "host");
       if (!terminal) continue;
-      expect([run, turn]).toEqual([null, null]);
+      expect([run, turn]).toEqual([undefined, undefined]);
       expect(step.effects.filter(({ type }) => ["launch", "attach", "prompt", "steer"].includes(type))).toEqual([]);
-      const shelved = step.items.filter((item) => item.unsent);
+      const shelved = step.items.filter((item) => item.kind === "user");
       expect(queue.length + shelved.length).toBeGreaterThanOrEqual(before.queue.length);
-      if (!before.terminal) stays++;
+      if (!before.terminal) trips++;
     }
   });
-  expect(stays).toBeGreaterThan(500);
+  expect(trips).toBeGreaterThan(500);
 });
 
 test("past its deadline no chat is at the timed level, whatever anyone but a person does", () => {
@@ -256,10 +312,32 @@ test("past its deadline no chat is at the timed level, whatever anyone but a per
       expect(timeLimits.filter(({ until, back }) => until <= now || !isWider(level, back))).toEqual([]);
       // A process that has a timed level can't keep it, even if this step is the host's last.
       for (const { until, back } of run?.id === before.run?.id ? timeLimits : []) {
-        if (run?.reported && isWider(run.reported, back))
+        if (startedRunOf(step.state) && isWider(run.reported, back))
           expect(processDeadline(step.state) ?? Infinity).toBeLessThanOrEqual(until);
       }
     }
   });
   expect(Math.min(expiries, outlived)).toBeGreaterThan(300);
+});
+
+test("every way out of sleep is prepared, and no prompt is lost or left with nobody to run it", () => {
+  const seen = { launch: 0, steer: 0, rewind: 0, promptReturned: 0 };
+  always((steps) => {
+    const accepted = new Set();
+    const onTimeline = new Set();
+    for (const { before, input, step } of steps) {
+      const { owner, turn, queue } = step.state;
+      if (owner.kind === "asleep") expect(turn?.phase ?? "parked").toBe("parked");
+      const isNew = owner.kind !== before.owner.kind || step.state.run?.id !== before.run?.id;
+      if (isNew && ["agent", "terminal", "maintenance"].includes(owner.kind) && owner.job !== "move") {
+        expect([before.owner.kind, input.type]).toEqual(["preparing", "prepared"]);
+      }
+      if (input.prompt ?? input.resend) accepted.add((input.prompt ?? input.resend).id);
+      for (const item of step.items) if (item.kind === "user") onTimeline.add(item.id);
+      // A prompt that the agent dropped comes back under a new id, so they are counted.
+      expect(onTimeline.size + queue.length).toBeGreaterThanOrEqual(accepted.size);
+      for (const { type } of [input, ...step.effects]) if (type in seen) seen[type]++;
+    }
+  });
+  expect(Object.entries(seen).filter(([, count]) => count <= 100)).toEqual([]);
 });

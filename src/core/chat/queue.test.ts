@@ -62,7 +62,7 @@ test("a prompt is not steered into a parked turn, nor into one whose process is 
 test("a reattached process is not expected to hold a prompt that it dropped", () => {
   const { chat, turn } = steering();
   chat.agent({ type: "steered", promptId: "steered", taken: false });
-  expect(chat.state.run.sent).toEqual([{ id: turn, steered: false }]);
+  expect(chat.run.sent).toEqual([{ id: turn, steered: false }]);
   expect(chat.state.queue).toMatchObject([{ attachments, clipped: true }]);
 });
 

@@ -1,7 +1,8 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import type { NewPrompt, Queued } from "./state.ts";
-import { type Transition, updateRun, updateTerminal } from "./transition.ts";
+import { type Transition, updateRun, updateTerminal, updateTurn } from "./transition.ts";
 
 const PREVIEW_CHARS = 500;
 
@@ -37,11 +38,11 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   // A terminal takes no prompts from outside, so the nearest thing is to take the chat from it.
   updateTerminal(tx, { leave: "now" });
   // With no process to take it in, it is the next to run.
-  const steering = state.turn?.phase === "sent" && Boolean(state.run?.reported);
+  const steering = turnOf(state)?.phase === "sent" && startedRunOf(state) !== undefined;
   const ahead = rest.filter((other) => other.steering);
   state.queue = [...ahead, steering ? { ...queued, steering } : queued, ...rest.filter((other) => !other.steering)];
   if (!steering) return;
-  updateRun(tx, { sent: [...(state.run?.sent ?? []), { id, steered: true }] });
+  updateRun(tx, { sent: [...(runOf(state)?.sent ?? []), { id, steered: true }] });
   tx.effects.push({ type: "steer", promptId: id });
 }
 
@@ -56,9 +57,11 @@ function takeSteered(tx: Transition, id: string): void {
   const { state } = tx;
   const queued = state.queue.find((other) => other.id === id && other.steering);
   if (!queued) return;
-  const ownTurn = state.turn?.id === id ? state.turn : undefined;
+  const ownTurn = turnOf(state)?.id === id;
   tx.items.push({ ...dequeue(tx, queued), kind: "user", ...(!ownTurn && { steered: true }) });
-  if (ownTurn) Object.assign(state, { turn: { ...ownTurn, prompted: true }, failure: null, retry: null });
+  if (!ownTurn) return;
+  updateTurn(tx, { prompted: true });
+  Object.assign(state, { failure: null, retry: null });
 }
 
 /** A steered prompt that the agent will never take in waits at the front like any other. */
@@ -66,7 +69,7 @@ function requeueSteered(tx: Transition, id: string): void {
   const { state, context } = tx;
   const lost = state.queue.find((other) => other.id === id && other.steering);
   if (!lost) return;
-  updateRun(tx, { sent: state.run?.sent?.filter((prompt) => prompt.id !== id) });
+  updateRun(tx, { sent: runOf(state)?.sent?.filter((prompt) => prompt.id !== id) });
   // An agent drops a prompt whose id it has seen.
   const again = store(tx, { ...whole(tx, lost), id: context.newId() });
   state.queue = state.queue.map((other) => (other === lost ? again : other));
@@ -74,7 +77,7 @@ function requeueSteered(tx: Transition, id: string): void {
 
 /** A process may take a steered prompt in and end before anyone hears of it, so only its transcript can tell. */
 export function findLostSteered({ state, effects }: Transition): void {
-  const held = new Set(state.run?.sent?.map(({ id }) => id));
+  const held = new Set(runOf(state)?.sent?.map(({ id }) => id));
   const promptIds = state.queue.filter(({ id, steering }) => steering && !held.has(id)).map(({ id }) => id);
   if (promptIds.length) effects.push({ type: "findSteered", promptIds });
 }

@@ -19,7 +19,7 @@ test("a request outlives its agent and any number of hosts, and its answer resum
   chat.do({ type: "recover", kept: false });
   expect(chat.chat).toMatchObject({ status: "waiting", agentPid: null, requests: [{ id: "first" }] });
   chat.answer("first", allow);
-  expect(chat.effects).toMatchObject([{ type: "launch", resumeTurn: chat.state.turn.id }]);
+  expect(chat.effects).toMatchObject([{ type: "launch", resumeTurn: chat.turn.id }]);
 });
 
 test("the answer applies once, to the same call", () => {
@@ -45,7 +45,7 @@ test("an answer whose call is not made again says so", () => {
   const chat = parked();
   chat.answer("first", allow);
   ready(chat);
-  chat.agent({ type: "turnEnded", turn: chat.state.turn.id, end: { type: "done" } });
+  chat.agent({ type: "turnEnded", turn: chat.turn.id, end: { type: "done" } });
   expect([...chat.items.values()].at(-1).text).toMatch(/your answer was not applied \(touch x\)/);
 });
 
@@ -53,8 +53,8 @@ test("an answer survives a host that dies while it starts the agent, but not the
   const chat = parked();
   chat.answer("first", allow);
   chat.do({ type: "recover", kept: true });
-  expect(chat.effects).toMatchObject([{ type: "end" }, { type: "launch", resumeTurn: chat.state.turn.id }]);
-  expect(chat.state.turn.owed).toHaveLength(1);
+  expect(chat.effects).toMatchObject([{ type: "end" }, { type: "launch", resumeTurn: chat.turn.id }]);
+  expect(chat.turn.owed).toHaveLength(1);
   ready(chat);
   chat.do({ type: "recover", kept: false });
   expect(chat.chat.status).toBe("failed");

@@ -1,12 +1,16 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { isWider } from "../modes.ts";
+import { loseTranscript } from "./history.ts";
+import { endMaintenance } from "./maintenance.ts";
 import { assertMode, completeChange } from "./mode-changes.ts";
+import type { Run } from "./owner.ts";
+import { turnOf } from "./owner.ts";
 import { findLostSteered } from "./queue.ts";
 import { addNoteToRequests } from "./requests.ts";
 import { endRun, failRun, releaseRun } from "./runs.ts";
 import type { ChatState } from "./state.ts";
-import { type Transition, updateRun } from "./transition.ts";
+import { type Transition, updateRun, updateTurn } from "./transition.ts";
 
 export const ENDED_WITH_HOST: Failure = {
   cause: "interrupted",
@@ -21,28 +25,47 @@ const ENDED_AT_LIMIT: Failure = {
 /** A new host finds the chat. `kept` says whether the keeper still holds its process. */
 export function recover(tx: Transition, kept: boolean): void {
   const { state } = tx;
-  state.held = false;
+  const { owner } = state;
+  const phase = turnOf(state)?.phase;
   findLostSteered(tx);
-  if (!state.run) return;
-  if (kept && state.run.reported && state.turn?.phase !== "stopping") reattach(tx);
-  else if (state.turn?.phase === "unsent") endRun(tx);
-  else if (state.turn?.phase === "sent" && !state.run.reported && !state.requests.length) {
-    // It was being resumed, and has run nothing yet.
-    releaseRun(tx);
-    state.turn = { ...state.turn, phase: "parked" };
-  } else loseRun(tx, isOverdue(state) ? ENDED_AT_LIMIT : ENDED_WITH_HOST);
+  switch (owner.kind) {
+    case "asleep":
+    case "terminal":
+      break;
+    case "maintenance":
+      endMaintenance(tx);
+      break;
+    case "preparing":
+      startAgain(tx);
+      break;
+    case "agent": {
+      const hasStarted = owner.phase !== "starting";
+      if (kept && hasStarted && phase !== "stopping") reattach(tx, owner);
+      else if (phase === "unsent" || (phase === "sent" && !hasStarted && !state.requests.length)) startAgain(tx);
+      else loseRun(tx, isOverdue(owner.run) ? ENDED_AT_LIMIT : ENDED_WITH_HOST);
+      break;
+    }
+    default:
+      owner satisfies never;
+  }
 }
 
-function isOverdue({ run }: ChatState): boolean {
-  return Boolean(run?.overdue && run.reported && isWider(run.reported, run.overdue.back));
+/** The turn has run nothing in this process, so it gets another. */
+function startAgain(tx: Transition): void {
+  endRun(tx);
+  if (turnOf(tx.state)?.phase === "sent") updateTurn(tx, { phase: "parked" });
 }
 
-function reattach(tx: Transition): void {
-  const { run } = tx.state;
-  if (!run) return;
+function isOverdue({ overdue, reported }: Run): boolean {
+  return overdue !== undefined && isWider(reported, overdue.back);
+}
+
+function reattach(tx: Transition, owner: ChatState["owner"] & { kind: "agent" }): void {
+  const { run } = owner;
+  tx.state.owner = { ...owner, phase: "attaching" };
   // A plan's approval was journaled and stands. Any other widening was never acknowledged.
   if (run.change?.widening?.cause === "plan-approved") completeChange(tx);
-  updateRun(tx, { change: null, attaching: true });
+  updateRun(tx, { change: null });
   tx.effects.push({ type: "attach", run: run.id });
   // A narrowing was journaled, and may never have left.
   if (run.change && !run.change.widening) assertMode(tx);
@@ -51,7 +74,14 @@ function reattach(tx: Transition): void {
 /** The process died. A turn that waits for a person keeps waiting, and any other has failed. */
 export function loseRun(tx: Transition, failure: Failure): void {
   const { state } = tx;
-  if (state.turn?.phase !== "sent" || !state.agentSessionId || !waitsOnPerson(state)) {
+  const phase = turnOf(state)?.phase;
+  // Some agents can tell that a transcript is gone only by trying to resume it.
+  if (failure.cause === "transcript" && phase === "unsent" && state.agentSessionId) {
+    endRun(tx);
+    loseTranscript(tx);
+    return;
+  }
+  if (phase !== "sent" || !state.agentSessionId || !waitsOnPerson(state)) {
     failRun(tx, failure);
     return;
   }
@@ -59,7 +89,7 @@ export function loseRun(tx: Transition, failure: Failure): void {
     state.requests.some(({ request }) => request.subagent) || wasRunningTool(state, tx.context.unfinishedItems());
   const warning = repeats ? " Other work of this turn was cut short, and the agent may start it again." : "";
   releaseRun(tx);
-  state.turn = { ...state.turn, phase: "parked", staysIn: undefined };
+  updateTurn(tx, { phase: "parked", staysIn: undefined });
   addNoteToRequests(tx, `The agent's process has ended. Answering starts it again.${warning}`);
 }
 

@@ -53,7 +53,7 @@ test.each(["ask", "edits", "auto", "full"])("a plan is approved into %s, where P
 test("a rejected plan stays in Plan", () => {
   const chat = waitingOn(plan, "full");
   chat.answer("call", { type: "deny", message: "Smaller steps" });
-  expect(chat.state).toMatchObject({ mode: "plan", run: { change: null } });
+  expect(chat.state).toMatchObject({ mode: "plan", owner: { run: { change: null } } });
 });
 
 test("a remembered rule reaches the agent before the answer", () => {

@@ -5,9 +5,10 @@ import type { Actor, Answer, Answered, Outcome, Request } from "../../protocol/r
 import { cappedAt, isWider, narrower } from "../modes.ts";
 import { planCeiling, refuseApprover } from "../roles.ts";
 import { beginChange, limitsKept } from "./mode-changes.ts";
+import { type OwedAnswer, turnOf } from "./owner.ts";
 import { asRevision, editedPlan } from "./plans.ts";
-import type { OpenRequest, OwedAnswer } from "./state.ts";
-import { type Transition, touch } from "./transition.ts";
+import type { OpenRequest } from "./state.ts";
+import { type Transition, touch, updateTurn } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
 
 export function openRequest(tx: Transition, open: OpenRequest, stillOpen = false): void {
@@ -33,11 +34,11 @@ export function openRequest(tx: Transition, open: OpenRequest, stillOpen = false
   touch(tx);
 }
 
-/** The answer for this very call, else the oldest. Each call uses one up, so that none lingers for a later one. */
-function takeOwedAnswer({ state }: Transition, fingerprint: string): OwedAnswer | undefined {
-  const all = state.turn?.owed ?? [];
+/** Returns the answer for this very call, else the oldest. Each call uses one up, so that none lingers for a later one. */
+function takeOwedAnswer(tx: Transition, fingerprint: string): OwedAnswer | undefined {
+  const all = turnOf(tx.state)?.owed ?? [];
   const owed = all.find((answer) => answer.fingerprint === fingerprint) ?? all[0];
-  if (owed && state.turn) state.turn = { ...state.turn, owed: all.filter((answer) => answer !== owed) };
+  if (owed) updateTurn(tx, { owed: all.filter((answer) => answer !== owed) });
   return owed;
 }
 
@@ -80,12 +81,13 @@ export function answerRequest(tx: Transition, requestId: string, given: Answer, 
     state.rules = [...new Set([...state.rules, ...(request.rules ?? [])])];
     tx.effects.push({ type: "setRules", rules: state.rules });
   }
-  if (state.turn?.phase !== "parked") deliver(tx, request, outcome);
-  else if (answer.type === "deny" && !answer.message) state.turn = { ...state.turn, phase: "stopping" };
+  const turn = turnOf(state);
+  if (turn?.phase !== "parked") deliver(tx, request, outcome);
+  else if (answer.type === "deny" && !answer.message) updateTurn(tx, { phase: "stopping" });
   else {
     const title = (request.kind === "permission" && (request.command ?? request.path)) || request.title;
     const owed = { fingerprint, outcome, title: titleFrom(title) };
-    state.turn = { ...state.turn, owed: [...(state.turn.owed ?? []), owed] };
+    updateTurn(tx, { owed: [...(turn.owed ?? []), owed] });
   }
 }
 
@@ -155,7 +157,7 @@ function writeRequestItem(tx: Transition, request: Request, outcome?: Outcome): 
   tx.items.push({ id, kind: "request", text: request.title, request, ...(outcome && { outcome }) });
 }
 
-/** What a late answer is told. */
+/** Returns what a late answer is told. */
 export function describeOutcome(outcome: Outcome): string {
   if (outcome.type === "withdrawn") return `That request was withdrawn. ${outcome.reason}`;
   const verdict = { allow: "allowed", deny: "denied", choose: "answered" }[outcome.answer.type];

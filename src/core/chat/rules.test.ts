@@ -9,5 +9,5 @@ test("an agent that does not drop a revoked rule is ended", () => {
   chat.do({ type: "revokeRule", rule: "Bash(ls)", by: person });
   expect(chat.effects).toEqual([{ type: "setRules", rules: [], orEnd: true }]);
   chat.do({ type: "rulesRefused", reason: "no reply" });
-  expect(chat.state).toMatchObject({ run: null, rules: [], failure: { cause: "agent" } });
+  expect(chat.state).toMatchObject({ owner: { kind: "asleep" }, rules: [], failure: { cause: "agent" } });
 });

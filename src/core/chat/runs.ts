@@ -1,39 +1,13 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { isSteering } from "./activity.ts";
 import { assertMode, completeChange, reconcileMode } from "./mode-changes.ts";
+import { runOf, turnOf } from "./owner.ts";
 import { findLostSteered } from "./queue.ts";
 import { withdrawAllRequests } from "./requests.ts";
-import { type ChatState, isSteering } from "./state.ts";
-import { addNotice, type Transition, updateRun } from "./transition.ts";
+import { addNotice, type Transition, updateTurn } from "./transition.ts";
 import { endTurn } from "./turns.ts";
-
-/** Moves the turn on if it can: to a process, and to its prompt once that has confirmed the journaled mode. */
-export function advanceTurn(tx: Transition): void {
-  const { state } = tx;
-  const { turn } = state;
-  if (!turn || state.held) return;
-  // A process that is still starting would go on with a resumed turn, and takes no interrupt yet.
-  if (turn.phase === "stopping" && !state.run?.reported) stopRun(tx);
-  else if (turn.phase === "parked" && !state.requests.length) {
-    state.turn = { ...turn, phase: "sent" };
-    launch(tx, turn.id);
-  } else if (turn.phase === "unsent") {
-    if (state.run?.outdated && !state.tasks.length && !state.requests.length) endRun(tx);
-    if (!state.run) launch(tx);
-    else if (state.run.reported && !state.run.change && !state.run.attaching) {
-      state.turn = { ...turn, phase: "sent" };
-      updateRun(tx, { sent: [{ id: turn.id, steered: false }] });
-      tx.effects.push({ type: "prompt", promptId: turn.id });
-    }
-  }
-}
-
-function launch(tx: Transition, resumeTurn?: string): void {
-  const id = tx.context.spareRun ?? tx.context.newId();
-  tx.state.run = { id, pid: null, reported: null, change: null, attaching: false, outdated: false };
-  tx.effects.push({ type: "launch", run: id, ...(resumeTurn && { resumeTurn }) });
-}
 
 /** Ends the process, and the requests that it waits on. The turn is the caller's to end. */
 export function endRun(tx: Transition): void {
@@ -41,10 +15,10 @@ export function endRun(tx: Transition): void {
   releaseRun(tx);
 }
 
-/** Ends the process, or clears up after it. */
+/** Ends the process or its preparation, or clears up after it. The chat is then asleep, and still has its turn. */
 export function releaseRun(tx: Transition): void {
   const { state } = tx;
-  if (!state.run) return;
+  if (state.owner.kind !== "agent" && state.owner.kind !== "preparing") return;
   // A person chose it, and the next launch is checked against it.
   completeChange(tx);
   tx.items.push(...tx.context.unfinishedItems().map(cutShort));
@@ -53,7 +27,7 @@ export function releaseRun(tx: Transition): void {
     addNotice(tx, { topic: "stopped", text: `Background work ended with the agent's process: ${titles}` });
     state.tasks = [];
   }
-  state.run = null;
+  state.owner = { kind: "asleep", turn: turnOf(state) };
   tx.effects.push({ type: "end" });
   findLostSteered(tx);
 }
@@ -70,13 +44,18 @@ export function stopRun(tx: Transition): void {
   endTurn(tx, { type: "stopped" });
 }
 
-/** Why the process is needed, if it is. */
-export function keepsAwake(state: ChatState): string | undefined {
-  if (state.terminal) return "a terminal drives it";
-  if (state.requests.length) return "a request is open";
-  if (state.turn || isSteering(state)) return "a turn is running";
-  if (state.tasks.length) return "background work is running";
-  return state.run?.change ? "its mode is changing" : undefined;
+/** Asks the agent to stop, and keeps its process if it has one. */
+export function stopTurn(tx: Transition): void {
+  const { state } = tx;
+  const turn = turnOf(state);
+  // Between two turns there is nothing to interrupt, and a steered prompt is still the agent's.
+  if (!turn && isSteering(state)) endRun(tx);
+  else if (turn && state.owner.kind === "preparing") stopRun(tx);
+  else if (turn?.phase === "unsent") endTurn(tx, { type: "stopped" });
+  else if (turn || state.requests.length) {
+    updateTurn(tx, { phase: "stopping", owed: [] });
+    tx.effects.push({ type: "interrupt", turn: turn?.id });
+  }
 }
 
 export function switchSession({ state }: Transition, id: string | null): void {
@@ -91,9 +70,9 @@ export function failRun(tx: Transition, failure: Failure): void {
   endTurn(tx, { type: "failed", failure });
 }
 
-/** The agent's reply to a change of mode. One that a later change has replaced is ignored. */
+/** Takes the agent's reply to a change of mode. One that a later change has replaced is ignored. */
 export function settleChange(tx: Transition, changeId: string, refused: string | undefined): void {
-  const change = tx.state.run?.change;
+  const change = runOf(tx.state)?.change;
   if (change?.id !== changeId) return;
   if (refused === undefined) {
     completeChange(tx);

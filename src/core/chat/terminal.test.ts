@@ -7,8 +7,8 @@ const plan = { id: "p", kind: "plan", title: "Plan", plan: "# Plan" };
 
 function inTerminal(mode) {
   const chat = new SimulatedChat(mode);
-  chat.do({ type: "toTerminal", stay: "s", wrapper, by: person });
-  const tell = (event) => chat.do({ type: "terminal", stay: "s", event });
+  chat.do({ type: "toTerminal", id: "s", wrapper, by: person });
+  const tell = (event) => chat.do({ type: "terminal", id: "s", event });
   return {
     chat,
     report: (fields) => tell({ type: "report", report: { ...QUIET, ...fields } }),

@@ -3,10 +3,13 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { TerminalOpening, TerminalReport } from "../../protocol/terminal.ts";
 import { enter, isWider, type ModeState, narrower } from "../modes.ts";
+import { activityOf } from "./activity.ts";
 import { chooseMode, journalMode } from "./mode-changes.ts";
+import { terminalOf } from "./owner.ts";
+import { handOver, prepare } from "./preparing.ts";
 import { shelveQueue } from "./queue.ts";
 import { closeRequest, openRequest, withdrawAllRequests, withdrawRequest } from "./requests.ts";
-import { cutShort, keepsAwake, stopRun, switchSession } from "./runs.ts";
+import { cutShort, stopRun, switchSession } from "./runs.ts";
 import type { ChatState } from "./state.ts";
 import { addNotice, type Transition, touch, updateTerminal } from "./transition.ts";
 import { clearFailure } from "./turns.ts";
@@ -21,40 +24,45 @@ export type TerminalEvent =
   | ({ type: "ended" } & NonNullable<TerminalReport["ended"]>);
 
 export type TerminalInput =
-  | ({ type: "toTerminal"; by: Actor } & Pick<TerminalOpening, "stay" | "wrapper" | "mode" | "now">)
+  /** With `args`, the chat keeps those in the place of the last UI's. */
+  | ({ type: "toTerminal"; id: string; by: Actor; args?: string[] } & Pick<
+      TerminalOpening,
+      "wrapper" | "mode" | "now" | "running"
+    >)
   | { type: "takeOver"; when: "idle" | "now" }
-  | { type: "terminal"; stay: string; event: TerminalEvent };
+  | { type: "terminal"; id: string; event: TerminalEvent };
 
 export function applyTerminalInput(tx: Transition, input: TerminalInput): void {
   if (input.type === "toTerminal") beginTerminalSession(tx, input);
   else if (input.type === "takeOver") askToLeave(tx, input.when);
-  else if (input.stay === tx.state.terminal?.stay) applyEvent(tx, input.event);
+  else if (input.id === terminalOf(tx.state)?.id) applyEvent(tx, input.event);
 }
 
-/** What a terminal has to wait for before it gets the chat. `now` waits only for what can't be stopped from here. */
+/** Returns what a terminal has to wait for. `now` waits only for what can't be stopped from here. */
 export function keepsFromTerminal(state: ChatState, now = false): string | undefined {
-  if (state.terminal) return "another terminal has it";
-  if (state.held) return "its history is being changed";
-  return now ? undefined : keepsAwake(state);
+  const owner = state.owner.kind === "preparing" ? state.owner.next : state.owner;
+  if (owner.kind === "terminal") return "another terminal has it";
+  return now && owner.kind !== "maintenance" ? undefined : activityOf(state)?.reason;
 }
 
-/** The chat's mode, or a narrower one that waits for the terminal. */
+/** Returns the chat's mode, or a narrower one that waits for the terminal. */
 export function narrowestKnownMode(state: ChatState): ModeState {
-  return enter(state, narrower(state.mode, state.terminal?.pending?.mode ?? state.mode));
+  return enter(state, narrower(state.mode, terminalOf(state)?.pending?.mode ?? state.mode));
 }
 
 export function askToLeave(tx: Transition, when: "idle" | "now"): void {
-  const { terminal } = tx.state;
+  const terminal = terminalOf(tx.state);
   if (terminal && terminal.leave !== "now" && terminal.leave !== when) updateTerminal(tx, { leave: when });
 }
 
-export function refuseInTerminal({ terminal }: ChatState, action: string): void {
-  if (terminal) throw new Refusal("conflict", `A terminal drives this chat. ${action} there, or take the chat over.`);
+export function refuseInTerminal(state: ChatState, action: string): void {
+  if (terminalOf(state))
+    throw new Refusal("conflict", `A terminal drives this chat. ${action} there, or take the chat over.`);
 }
 
 function beginTerminalSession(
   tx: Transition,
-  { stay, wrapper, mode, now, by }: TerminalInput & { type: "toTerminal" },
+  { id, wrapper, mode, now, running, args, by }: TerminalInput & { type: "toTerminal" },
 ): void {
   const { state } = tx;
   const reason = keepsFromTerminal(state, now);
@@ -66,23 +74,26 @@ function beginTerminalSession(
   // Naming the mode that it has does not take a time limit away.
   if (mode && mode !== state.mode) chooseMode(tx, mode, by);
   const unheard = { process: null, session: null, sessionCount: 0, observed: true, busy: false };
-  state.terminal = { stay, wrapper, ...unheard, leave: null, pending: null };
+  const next = { kind: "terminal", session: { id, wrapper, ...unheard, leave: null, pending: null } } as const;
+  if (args) state.settings = { ...state.settings, terminalArgs: args };
   state.archived = false;
   // The terminal UI asks about the folder itself.
   state.skippedConfig = [];
-  addNotice(tx, { topic: "info", text: "Opened in a terminal" });
   touch(tx);
+  // A UI that runs already has its folder, and its follower reads what it writes.
+  if (running) handOver(tx, next, id);
+  else prepare(tx, next);
 }
 
 function applyEvent(tx: Transition, event: TerminalEvent): void {
   const { state } = tx;
   switch (event.type) {
     case "session":
-      updateTerminal(tx, { session: event.id, sessionCount: (state.terminal?.sessionCount ?? 0) + 1 });
+      updateTerminal(tx, { session: event.id, sessionCount: (terminalOf(state)?.sessionCount ?? 0) + 1 });
       if (event.id !== state.agentSessionId) switchSession(tx, null);
       break;
     case "recorded":
-      switchSession(tx, state.terminal?.session ?? null);
+      switchSession(tx, terminalOf(state)?.session ?? null);
       break;
     case "report":
       takeReport(tx, event.report);
@@ -90,13 +101,15 @@ function applyEvent(tx: Transition, event: TerminalEvent): void {
     case "ended":
       endTerminalSession(tx, event);
       break;
+    default:
+      event satisfies never;
   }
 }
 
 function takeReport(tx: Transition, report: (TerminalEvent & { type: "report" })["report"]): void {
   const { state, context } = tx;
   const { process, observed, busy } = report;
-  const before = state.terminal;
+  const before = terminalOf(state);
   if (before?.busy !== busy) touch(tx);
   if (before?.busy && !busy) state.unread = true;
   if (before?.busy !== busy || before.observed !== observed || before.process?.pid !== process?.pid) {
@@ -108,7 +121,7 @@ function takeReport(tx: Transition, report: (TerminalEvent & { type: "report" })
     withdrawRequest(tx, request.id, "The agent no longer needs an answer.");
   }
   if (report.mode) takeMode(tx, report.mode);
-  if (report.model) state.model = report.model;
+  if (report.model) state.settings = { ...state.settings, model: report.model };
   if (report.todos) state.todos = report.todos;
   for (const open of report.requests) if (!context.outcomeOf(open.request.id)) openRequest(tx, open);
 }
@@ -121,7 +134,7 @@ function settle(tx: Transition, { request, answer }: TerminalReport["settled"][n
     ? ({ type: "answered", answer, by: AT_THE_TERMINAL, at } as const)
     : ({ type: "withdrawn", reason: "It was answered in the terminal.", at } as const);
   closeRequest(tx, request, outcome);
-  if (request.kind === "plan" && state.terminal?.pending?.cause === "plan-approved") {
+  if (request.kind === "plan" && terminalOf(state)?.pending?.cause === "plan-approved") {
     updateTerminal(tx, { pending: null });
   }
 }
@@ -129,7 +142,7 @@ function settle(tx: Transition, { request, answer }: TerminalReport["settled"][n
 /** The terminal's mode is the chat's. Of a change made there and one that waits, the narrower stands. */
 function takeMode(tx: Transition, mode: Mode): void {
   const { state } = tx;
-  const pending = state.terminal?.pending;
+  const pending = terminalOf(state)?.pending;
   if (pending?.mode === mode) {
     journalMode(tx, mode, pending);
     updateTerminal(tx, { pending: null });
@@ -146,7 +159,7 @@ function takeMode(tx: Transition, mode: Mode): void {
 
 function endTerminalSession(tx: Transition, { recorded, exact, background }: TerminalEvent & { type: "ended" }): void {
   const { state, context } = tx;
-  const wasWorking = state.terminal?.busy || state.requests.length > 0;
+  const wasWorking = terminalOf(state)?.busy || state.requests.length > 0;
   withdrawAllRequests(tx, "The terminal UI ended.");
   tx.items.push(...context.unfinishedItems().map(cutShort));
   if (wasWorking) addNotice(tx, { topic: "stopped", text: "Stopped" });
@@ -155,11 +168,11 @@ function endTerminalSession(tx: Transition, { recorded, exact, background }: Ter
 
   const mode = recorded && exact ? recorded : narrower(state.mode, recorded ?? state.mode);
   if (mode !== state.mode) takeMode(tx, mode);
-  const pending = state.terminal?.pending;
+  const pending = terminalOf(state)?.pending;
   if (pending) journalMode(tx, pending.mode, pending);
   else if (!exact) {
     const text = `The terminal did not record its last mode, so the chat goes on in ${MODE_LABELS[mode]}.`;
     addNotice(tx, { topic: "mode", text });
   }
-  state.terminal = null;
+  state.owner = { kind: "asleep" };
 }

@@ -2,10 +2,14 @@ import type { PinnedPlan } from "../../protocol/chat.ts";
 import type { ItemBody, NoticeBody, UserBody } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { Answer, Outcome } from "../../protocol/request.ts";
-import type { ChatState, Run, TerminalSession } from "./state.ts";
+import type { SettingsChange } from "./launch-spec.ts";
+import { type PrepareStep, type Run, type TerminalSession, type Turn, turnOf } from "./owner.ts";
+import type { ChatState } from "./state.ts";
 
-/** What the host does once a step is journaled. All but `launch` and `attach` are for the process that runs at that moment. */
+/** The host carries out effects once their step is journaled.  */
 export type Effect =
+  /** The host reports back with `prepared`. */
+  | { type: "prepare"; id: string; step: PrepareStep }
   /** With `resumeTurn`, the agent goes on with that turn as soon as it starts, with no prompt. */
   | { type: "launch"; run: string; resumeTurn?: string }
   | { type: "attach"; run: string }
@@ -14,42 +18,43 @@ export type Effect =
   | { type: "endAt"; at: number | null }
   /** Once the process has ended, the host looks for these in its transcript, and reports back with `steeredFound`. */
   | { type: "findSteered"; promptIds: string[] }
+  | RunEffect;
+
+/** These effects are for the process that runs at that moment. */
+export type RunEffect =
   | { type: "prompt" | "steer"; promptId: string }
   /** With `change`, the answer also changes the mode, and the host reports back as it does for `setMode`. */
   | { type: "answer"; requestId: string; answer: Answer; change?: string }
   | { type: "setMode"; mode: Mode; change: string }
-  | { type: "setModel"; model: string }
-  | { type: "setEffort"; effort: string | null }
-  | { type: "setOption"; id: string; value: string }
+  /** The host reports back with `configured`. */
+  | { type: "configure"; change: SettingsChange }
   | { type: "stopTask"; task: string }
   /** With `orEnd`, a process that does not confirm them is reported with `rulesRefused`. */
   | { type: "setRules"; rules: string[]; orEnd?: boolean }
   | { type: "interrupt"; turn: string | undefined };
 
-/** All that a step may know of the world. */
+/** The context is all that a step may know of the world. */
 export type Context = {
   now: number;
   newId(): string;
-  /** A process that was started ahead of its prompt has this id already, so the next launch takes it. */
-  spareRun?: string;
-  /** The whole text of a queued prompt or a user item. */
+  /** Returns the whole text of a queued prompt or a user item. */
   promptText(id: string): string;
-  /** A user item, as it was last written. */
+  /** Returns a user item as it was last written. */
   userItem(id: string): UserBody;
   outcomeOf(requestId: string): Outcome | undefined;
   approvedPlanBefore(itemId: string): PinnedPlan | undefined;
-  /** Text that still streams and tools that still run. */
+  /** Returns text that still streams and tools that still run. */
   unfinishedItems(): ItemBody[];
 };
 
-/** The result of one input, which commits as one transaction. */
+/** A step is the result of one input, and commits as one transaction. */
 export type Step = {
   state: ChatState;
   items: ItemBody[];
-  /** The whole text of prompts that joined the queue. */
+  /** These prompts joined the queue, with their whole text. */
   queued: { id: string; text: string }[];
   effects: Effect[];
-  /** Done after the items are written. Subscribers then start afresh. */
+  /** These apply after the items are written. Subscribers then start afresh. */
   rearrange?: Rearrangement[];
 };
 
@@ -57,7 +62,7 @@ export type Rearrangement =
   /** Takes the prompt `from`, and all up to the notice, off the timeline. Changes of mode stay, as the mode does. */
   { type: "abandon"; from: string; notice: string } | { type: "moveToEnd"; item: string };
 
-/** A step being worked out. Its `state` is a shallow copy: replace a field, never change what it holds. */
+/** A transition is a step that is being worked out. Its `state` is a shallow copy: replace a field, never change what it holds. */
 export type Transition = Step & { context: Context };
 
 export function addNotice(tx: Transition, notice: Omit<NoticeBody, "id" | "kind">): string {
@@ -67,11 +72,26 @@ export function addNotice(tx: Transition, notice: Omit<NoticeBody, "id" | "kind"
 }
 
 export function updateRun({ state }: Transition, fields: Partial<Run>): void {
-  if (state.run) state.run = { ...state.run, ...fields };
+  if (state.owner.kind === "agent") state.owner = { ...state.owner, run: { ...state.owner.run, ...fields } };
 }
 
 export function updateTerminal({ state }: Transition, fields: Partial<TerminalSession>): void {
-  if (state.terminal) state.terminal = { ...state.terminal, ...fields };
+  const { owner } = state;
+  if (owner.kind === "terminal") state.owner = { ...owner, session: { ...owner.session, ...fields } };
+}
+
+export function updateTurn(tx: Transition, fields: Partial<Turn>): void {
+  const turn = turnOf(tx.state);
+  if (turn) setTurn(tx, { ...turn, ...fields });
+}
+
+/** Throws if the owner can't have a turn, as that would be a fault in these rules. */
+export function setTurn({ state }: Transition, turn: Turn | undefined): void {
+  const { owner } = state;
+  if (owner.kind === "asleep" || owner.kind === "agent") state.owner = { ...owner, turn };
+  else if (turn && owner.kind === "preparing" && owner.next.kind === "agent") {
+    state.owner = { ...owner, next: { kind: "agent", turn } };
+  } else throw new Error(`A chat can't begin or end a turn while its owner is ${owner.kind}.`);
 }
 
 /** Moves the chat to the top of the list. */

@@ -25,14 +25,14 @@ test("the queue refuses its 101st prompt", () => {
 test("a stopped turn's late result does not end the next, nor does a dead process's", () => {
   const chat = new SimulatedChat();
   const old = chat.running();
-  const oldRun = chat.state.run.id;
+  const oldRun = chat.run.id;
   chat.do({ type: "interrupt" });
   const next = chat.send("next");
   chat.do({ type: "stopTimedOut", turn: old });
   expect(chat.effectTypes).toEqual(["end", "launch"]);
   end(chat, old);
   chat.agent({ type: "turnEnded", turn: next, end: { type: "done" } }, oldRun);
-  expect(chat.state.turn.id).toBe(next);
+  expect(chat.turn.id).toBe(next);
 });
 
 test("a failure that every prompt would meet holds the queue until Retry", () => {

@@ -3,9 +3,11 @@ import type { Failure } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { TurnEnd } from "../agent-event.ts";
+import { activityOf } from "./activity.ts";
+import { turnOf } from "./owner.ts";
 import { changeQueue, dequeue, enqueue } from "./queue.ts";
-import { isSteering, type NewPrompt } from "./state.ts";
-import { addNotice, type Transition, touch, updateRun } from "./transition.ts";
+import type { NewPrompt } from "./state.ts";
+import { addNotice, setTurn, type Transition, touch, updateRun } from "./transition.ts";
 
 export const UNTITLED = "New chat";
 const TITLE_CHARS = 80;
@@ -16,7 +18,7 @@ export function sendPrompt(tx: Transition, prompt: NewPrompt, steer: boolean): v
   state.archived = false;
   clearFailure(tx);
   touch(tx);
-  if (state.turn || state.held || state.terminal || state.queue.length) {
+  if (activityOf(state)?.exclusive || state.queue.length) {
     enqueue(tx, prompt);
     if (steer) changeQueue(tx, prompt.id, { type: "steer" });
   } else beginTurn(tx, prompt);
@@ -27,7 +29,7 @@ export function beginQueuedTurn(tx: Transition): boolean {
   const { state } = tx;
   const [next] = state.queue;
   const blocked = state.failure && state.failure.cause !== "interrupted" && state.failure.cause !== "agent";
-  if (!next || state.turn || state.held || state.terminal || blocked || isSteering(state)) return false;
+  if (!next || blocked || activityOf(state)?.exclusive) return false;
   beginTurn(tx, dequeue(tx, next));
   return true;
 }
@@ -35,13 +37,13 @@ export function beginQueuedTurn(tx: Transition): boolean {
 export function beginTurn(tx: Transition, prompt: NewPrompt): void {
   clearFailure(tx);
   tx.items.push({ ...prompt, kind: "user" });
-  tx.state.turn = { id: prompt.id, phase: "unsent", prompted: true };
+  setTurn(tx, { id: prompt.id, phase: "unsent", prompted: true });
 }
 
 export function retryTurn(tx: Transition, by: Actor): void {
   const { state, context } = tx;
   const { retry } = state;
-  if (!state.failure || state.turn || state.held || isSteering(state))
+  if (!state.failure || activityOf(state)?.exclusive)
     throw new Refusal("conflict", "There is no failed turn to retry.");
   state.archived = false;
   clearFailure(tx);
@@ -53,25 +55,15 @@ export function retryTurn(tx: Transition, by: Actor): void {
   if (retry.sent) beginTurn(tx, { id: context.newId(), text, by, ...(attachments && { attachments }) });
   else {
     tx.items.push({ ...item, unsent: undefined });
-    state.turn = { id: retry.promptId, phase: "unsent", prompted: true };
+    setTurn(tx, { id: retry.promptId, phase: "unsent", prompted: true });
   }
-}
-
-export function stopTurn(tx: Transition): void {
-  const { state } = tx;
-  if (state.turn?.phase === "unsent") {
-    endTurn(tx, { type: "stopped" });
-    return;
-  }
-  if (state.turn) state.turn = { ...state.turn, phase: "stopping", owed: [] };
-  if (state.turn || state.requests.length) tx.effects.push({ type: "interrupt", turn: state.turn?.id });
 }
 
 export function endTurn(tx: Transition, end: TurnEnd): void {
   const { state } = tx;
-  const { turn } = state;
+  const turn = turnOf(state);
   if (!turn) return;
-  state.turn = null;
+  setTurn(tx, undefined);
   if (turn.phase === "unsent") tx.items.push({ ...tx.context.userItem(turn.id), unsent: true });
   touch(tx);
   if (end.type !== "stopped" && turn.phase !== "stopping") state.unread = true;

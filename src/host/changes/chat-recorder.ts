@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { CALL_WAIT_MS, type CallWatcher } from "../../agents/agent.ts";
+import { startedRunOf, terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
@@ -87,20 +88,23 @@ export class ChatRecorder implements CallWatcher {
 
   /** Names the work that is going on, if any is. A background subagent's goes with the turn before it. */
   #workKey(): string | undefined {
-    const { turn, terminal, tasks } = this.#chat.state;
+    const { state } = this.#chat;
+    const terminal = terminalOf(state);
     if (this.#isDeleted) return undefined;
     if (terminal) return terminal.busy || !terminal.observed ? IN_TERMINAL : undefined;
     return (
-      turn?.id ?? (tasks.some(({ kind }) => kind === "subagent") ? (this.#current?.key ?? "background") : undefined)
+      turnOf(state)?.id ??
+      (state.tasks.some(({ kind }) => kind === "subagent") ? (this.#current?.key ?? "background") : undefined)
     );
   }
 
   #follow(item: Item): void {
     const current = this.#current;
     if (!current || item.kind !== "tool" || current.ended.has(item.id)) return;
-    const { run, terminal } = this.#chat.state;
+    const { state } = this.#chat;
     // Before a process is ready, rows come from its transcript's past.
-    const mayHaveRun = CHANGING.includes(item.category) && item.status !== "denied" && (run?.reported || terminal);
+    const mayHaveRun =
+      CHANGING.includes(item.category) && item.status !== "denied" && (startedRunOf(state) || terminalOf(state));
     const call = this.#calls.get(item.id);
     if (call) describeCall(call, item);
     if (item.status === "running") {
@@ -118,7 +122,8 @@ export class ChatRecorder implements CallWatcher {
   }
 
   #start(key: string): void {
-    const { id: chat, cwd, turn } = this.#chat.state;
+    const { id: chat, cwd } = this.#chat.state;
+    const turn = turnOf(this.#chat.state);
     const { timeline, changes: log } = this.#journal;
     const lastPrompt = () => timeline.lastTurn(chat)?.id;
     const named = (id: string | undefined) =>

@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type Change, creditMoves, isSame, overall, type TurnChange } from "../../core/attribution.ts";
+import { activityOf } from "../../core/chat/activity.ts";
+import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -89,21 +91,21 @@ export class Review {
     return this.#history.inTurn(async () => (await this.#plan(choice)).plan);
   }
 
+  async requireUnchanged(choice: UndoChoice, expect: string): Promise<void> {
+    requireAsPreviewed(await this.preview(choice), expect);
+  }
+
   /** With `expect`, does just what a preview with that digest showed, or nothing. */
   reverse(choice: UndoChoice, expect: string | undefined, by: Actor): Promise<UndoPlan> {
     const { redo, onward } = choice;
     return this.#history.inTurn(async () => {
-      const { turn, terminal, tasks, cwd } = this.#chat.state;
-      if (turn || terminal?.busy || tasks.some(({ kind }) => kind === "subagent")) {
+      const { state } = this.#chat;
+      const { tasks, cwd } = state;
+      if (turnOf(state) || terminalOf(state)?.busy || tasks.some(({ kind }) => kind === "subagent")) {
         throw new Refusal("conflict", "The agent is still working. Stop it, or wait for it to finish.");
       }
       const { plan, reversal } = await this.#plan(choice);
-      if (expect !== undefined && expect !== plan.digest) {
-        throw new Refusal(
-          "conflict",
-          "Files have changed since the preview, so nothing was touched. Look at it again.",
-        );
-      }
+      requireAsPreviewed(plan, expect);
       // A file that is already as it was counts as undone, along with those that are written.
       const steps = reversal.steps.filter(({ change }) => change.record.undo || plan.writes);
       const record = (undoOf: (step: FileWrite<Source>) => TurnChange["undo"]) => {
@@ -232,8 +234,7 @@ export class Review {
   }
 
   #isIncomplete(turns: LoggedTurn[]): boolean {
-    const { turn, terminal, tasks } = this.#chat.state;
-    const isWorking = turn || terminal || tasks.length > 0;
+    const isWorking = activityOf(this.#chat.state) !== undefined && this.#chat.state.owner.kind !== "maintenance";
     return turns.some(({ incomplete, open }) => incomplete || (open && !isWorking));
   }
 
@@ -308,4 +309,9 @@ function summary({ files: all }: Reversal<Source>): Pick<UndoPlan, "files" | "mo
     conflicts: count("conflict"),
     left: count("flagged", "skipped"),
   };
+}
+
+function requireAsPreviewed({ digest }: UndoPlan, expect: string | undefined): void {
+  if (expect === undefined || expect === digest) return;
+  throw new Refusal("conflict", "Files have changed since the preview, so nothing was touched. Look at it again.");
 }

@@ -1,56 +1,35 @@
 import type { Logger } from "pino";
-import { type AgentRun, type RunSettings, TranscriptGone } from "../../agents/agent.ts";
+import type { AgentRun, RunSettings } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
+import type { Input } from "../../core/chat/decide.ts";
 import { processDeadline } from "../../core/chat/expiry.ts";
+import type { LaunchSpec } from "../../core/chat/launch-spec.ts";
+import { launchSpecOf } from "../../core/chat/launch-spec.ts";
+import { runOf, startedRunOf } from "../../core/chat/owner.ts";
 import { ENDED_WITH_HOST } from "../../core/chat/recovery.ts";
-import type { ChatState } from "../../core/chat/state.ts";
-import type { Effect } from "../../core/chat/transition.ts";
-import { startingMode } from "../../core/modes.ts";
-import type { Journal } from "../../journal/journal.ts";
-import type { Keeper, KeptProcess } from "../../keeper/client.ts";
+import type { Effect, RunEffect } from "../../core/chat/transition.ts";
+import type { KeptProcess } from "../../keeper/client.ts";
 import type { SpawnCommand } from "../../keeper/process.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import { messageOf } from "../../protocol/refusal.ts";
-import type { AgentCatalog } from "../agents/agent-catalog.ts";
-import type { Attachments } from "../attachments/attachments.ts";
 import { ChatRecorder } from "../changes/chat-recorder.ts";
-import type { Histories } from "../changes/histories.ts";
-import { catchUp, promptsSinceCatchUp } from "../history/catch-up.ts";
-import { isResumable, TRANSCRIPT_BEHIND } from "../history/resumable.ts";
-import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
-import { fingerprintOf, readAtStart } from "../prewarm/prewarmed-agent.ts";
 import { OutgoingPrompts } from "../prompts/outgoing-prompts.ts";
-import type { Folders } from "../workspaces/folders.ts";
-import type { Worktrees } from "../workspaces/worktrees.ts";
+import type { Services } from "../rpc/handler.ts";
 import type { Driver, LiveChat } from "./live-chat.ts";
+import { type PrepareServices, runPrepareStep } from "./prepare-steps.ts";
 
-/** How long an agent has to obey Stop, before its process is ended. */
+/** An agent has this long to obey Stop, before its process is ended. */
 export const STOP_MS = 2_500;
-/** How long it has to confirm a mode, a model or a rule. */
+/** It has this long to confirm a mode, a setting or a rule. */
 const CONFIRM_MS = 10_000;
 const READY_MS = 120_000;
-
-const LIVE_ELSEWHERE: Failure = {
-  cause: "elsewhere",
-  message: "A terminal has this agent session open. Close it there and retry, or fork the chat.",
-};
 
 const NEVER_READY: Failure = {
   cause: "agent",
   message: "The agent did not finish starting within two minutes. Run `reins doctor`.",
 };
 
-export type DriverServices = {
-  journal: Journal;
-  agents: AgentCatalog;
-  folders: Folders;
-  keeper: Keeper;
-  prewarmed: PrewarmPool;
-  attachments: Attachments;
-  histories: Histories;
-  worktrees: Worktrees;
-  log: Logger;
-};
+export type DriverServices = PrepareServices & Pick<Services, "attachments" | "histories"> & { log: Logger };
 
 /** Carries out one chat's effects on its agent process, and feeds what comes of them back to the chat. */
 export class AgentDriver implements Driver {
@@ -59,9 +38,11 @@ export class AgentDriver implements Driver {
   readonly #recorder: ChatRecorder;
   readonly #prompts: OutgoingPrompts;
   readonly #timers = new Set<NodeJS.Timeout>();
-  /** The run that this driver is launching or holds. */
+  /** This preparation has a step under way. One that is cancelled reports nothing. */
+  #preparing: string | undefined;
+  /** This driver holds the process of this run. */
   #runId: string | undefined;
-  /** A run that the keeper may hold, and this driver does not. */
+  /** The keeper may hold this run, and this driver does not. */
   #detachedId: string | undefined;
   #run: AgentRun | undefined;
   #process: KeptProcess | undefined;
@@ -69,14 +50,14 @@ export class AgentDriver implements Driver {
   #hasWritten = false;
   /** A launch waits for this, since two processes must never write one agent session. */
   #previousEnded: Promise<unknown> = Promise.resolve();
-  /** The search for steered prompts that is under way. One that is replaced or dropped reports nothing. */
+  /** This search for steered prompts is under way. One that is replaced or dropped reports nothing. */
   #search: symbol | undefined;
 
   constructor(chat: LiveChat, services: DriverServices) {
     this.#chat = chat;
     this.#services = services;
     this.#prompts = new OutgoingPrompts(chat, services);
-    this.#detachedId = chat.state.run?.id;
+    this.#detachedId = runOf(chat.state)?.id;
     const { histories, journal, agents } = services;
     const announcesCalls = () => agents.all.some(({ id, announcesCalls }) => id === chat.state.agent && announcesCalls);
     this.#recorder = new ChatRecorder(chat, histories, journal, announcesCalls);
@@ -103,8 +84,8 @@ export class AgentDriver implements Driver {
 
   async detach(): Promise<void> {
     this.#search = undefined;
-    if (!this.#runId) return;
-    if (!this.#run?.detach || !this.#chat.state.run?.reported) return this.end();
+    if (!this.#runId && !this.#preparing) return;
+    if (!this.#run?.detach || !startedRunOf(this.#chat.state)) return this.end();
     this.#run.detach();
     this.#detachedId = this.#runId;
     this.#letGo();
@@ -117,24 +98,37 @@ export class AgentDriver implements Driver {
     this.#run = undefined;
     this.#process = undefined;
     this.#runId = undefined;
+    this.#preparing = undefined;
   }
 
   async #perform(effect: Effect): Promise<void> {
-    if (effect.type === "end") return this.end();
-    if (effect.type === "launch") return this.#launch(effect.run, effect.resumeTurn);
-    if (effect.type === "attach") return this.#attach(effect.run);
-    if (effect.type === "findSteered") return this.#findSteered(effect.promptIds);
-    if (effect.type === "endAt") return this.#process?.endAt(effect.at);
-    // A launch that is under way reads the chat's latest state.
-    const run = this.#run;
-    if (!run) return;
+    switch (effect.type) {
+      case "prepare":
+        return this.#prepare(effect);
+      case "launch":
+        return this.#launch(effect.run, effect.resumeTurn);
+      case "attach":
+        return this.#attach(effect.run);
+      case "end":
+        return this.end();
+      case "endAt":
+        return this.#process?.endAt(effect.at);
+      case "findSteered":
+        return this.#findSteered(effect.promptIds);
+      default:
+        // A process that is launched later reads the chat's latest state.
+        return this.#run && this.#tell(this.#run, effect);
+    }
+  }
+
+  async #tell(run: AgentRun, effect: RunEffect): Promise<void> {
     switch (effect.type) {
       case "prompt":
       case "steer": {
         const { promptId: id } = effect;
         if (effect.type === "prompt" && this.#isOvertaken()) {
           // The next launch catches up with the other process, or says that it is still there.
-          return void this.#guarded(() => this.#chat.dispatch({ type: "promptReturned" }));
+          return void this.#report({ type: "promptReturned" });
         }
         this.#hasWritten = true;
         if (effect.type === "prompt") this.#prompts.attachNotes(id);
@@ -146,25 +140,25 @@ export class AgentDriver implements Driver {
       }
       case "setMode":
         return this.#reportChange(effect.change, run.setMode(effect.mode));
-      case "setModel":
-        return confirmed(run.setModel(effect.model));
-      case "setEffort":
-        return confirmed(run.setEffort(effect.effort));
-      case "setOption":
-        return run.setOption && confirmed(run.setOption(effect.id, effect.value));
+      case "configure":
+        return this.#awaitReply(run.configure(effect.change), (refused) => {
+          return { type: "configured", change: effect.change, accepted: refused === undefined };
+        });
       case "stopTask":
         return confirmed(run.stopTask(effect.task));
       case "setRules":
         return confirmed(run.setRules(effect.rules)).catch((error) => {
           if (!effect.orEnd) throw error;
           if (run !== this.#run) return;
-          return void this.#guarded(() => this.#chat.dispatch({ type: "rulesRefused", reason: messageOf(error) }));
+          return void this.#report({ type: "rulesRefused", reason: messageOf(error) });
         });
       case "interrupt": {
         const { turn } = effect;
         if (turn) this.#after(STOP_MS, () => this.#chat.dispatch({ type: "stopTimedOut", turn }));
         return run.interrupt();
       }
+      default:
+        effect satisfies never;
     }
   }
 
@@ -172,74 +166,59 @@ export class AgentDriver implements Driver {
     const search = Symbol();
     this.#search = search;
     await this.#previousEnded;
-    const { state } = this.#chat;
-    const { sessions } = this.#services.agents.get(state.agent);
     // What a transcript that can't be read may hold, the next process will not know either.
-    const known = await promptsSinceCatchUp(state, sessions).catch(() => new Set());
+    const known = await this.#services.transcripts.newPromptIds(this.#chat.state).catch(() => new Set());
     const prompts = promptIds.map((id) => ({ id, taken: known.has(id) }));
-    if (this.#search === search) this.#guarded(() => this.#chat.dispatch({ type: "steeredFound", prompts }));
+    if (this.#search === search) void this.#report({ type: "steeredFound", prompts });
   }
 
-  async #reportChange(change: string, told: Promise<void>): Promise<void> {
+  #reportChange(change: string, told: Promise<void>): Promise<void> {
+    return this.#awaitReply(told, (refused) => ({ type: "changeSettled", change, refused }));
+  }
+
+  /** Tells the chat how the process took a command, and rejects unless that is journaled as a success. */
+  async #awaitReply(told: Promise<void>, inputOf: (refused: string | undefined) => Input): Promise<void> {
     const run = this.#run;
     const refused = await confirmed(told).then(() => undefined, messageOf);
-    if (run !== this.#run) return;
-    await this.#guarded(() => this.#chat.dispatch({ type: "changeSettled", change, refused }));
+    if (run === this.#run) void this.#report(inputOf(refused));
+    else if (refused === undefined) throw new Error("its process ended meanwhile.");
     if (refused !== undefined) throw new Error(refused);
   }
 
-  async #launch(runId: string, resumeTurn: string | undefined): Promise<void> {
-    const { agents, folders, journal, keeper, prewarmed } = this.#services;
+  /** Resolves once the whole preparation is over. A turn's failure shows in the chat, and any other is thrown. */
+  async #prepare({ id, step }: Effect & { type: "prepare" }): Promise<void> {
     const chat = this.#chat;
-    const emit = this.#emitterOf(runId);
-    let cause: Failure["cause"] = "folder";
-    this.#runId = runId;
-    this.#hasWritten = false;
-    const hasSpare = prewarmed.claim(chat.state.id, runId);
-    if (!hasSpare) keeper.warm();
-    try {
-      await this.#services.worktrees.ready(chat.state);
-      const folder = await folders.inspect(chat.state.cwd, chat.state.agent);
-      cause = "mode";
-      await agents.requireMode(chat.state.agent, chat.state.mode);
-      cause = "agent";
-      await this.#previousEnded;
-      if (this.#isLiveElsewhere()) return emit({ type: "exited", failure: LIVE_ELSEWHERE });
-      const agent = agents.get(chat.state.agent);
-      const { sessions } = agent;
-      if (resumeTurn && !(await isResumable(chat.state, sessions, journal.timeline))) {
-        return emit({ type: "exited", failure: TRANSCRIPT_BEHIND });
-      }
-      const terms = () => ({ ...this.#settings(), resumeTurn, trusted: folder.trusted });
-      const [read] = await Promise.all([
-        hasSpare ? readAtStart(agent, terms()) : undefined,
-        sessions.replayed ? undefined : catchUp(chat, sessions, journal.timeline),
-      ]);
-      if (this.#runId !== runId) return;
-      void chat.dispatch({ type: "configSkipped", files: folder.trusted ? [] : folder.config });
-
-      const hold = (process: KeptProcess) => this.#limited(runId, process);
-      const spare = read && prewarmed.take(chat.state.id, fingerprintOf(terms(), read));
-      if (spare) this.#run = spare.adopt({ ...terms(), emit, hold });
-      else {
-        await prewarmed.drop(chat.state.id);
-        if (this.#runId !== runId) return;
-        const spawn = (command: SpawnCommand) => hold(keeper.spawn(runId, command));
-        this.#run = agent.launch({ ...terms(), spawn }, emit);
-      }
-      this.#awaitReady(runId);
-    } catch (error) {
-      emit({
-        type: "exited",
-        failure: { cause: error instanceof TranscriptGone ? "transcript" : cause, message: messageOf(error) },
-      });
-    }
+    const { owner } = chat.state;
+    if (owner.kind !== "preparing") return;
+    this.#preparing = id;
+    const isCancelled = () => this.#preparing !== id;
+    const preparation = { chat, next: owner.next, previousEnded: this.#previousEnded, isCancelled };
+    const result = await runPrepareStep(step, preparation, this.#services);
+    if (isCancelled()) return;
+    this.#preparing = undefined;
+    const later = await this.#report({ type: "prepared", id, result });
+    const reason = result.step === "failed" ? result.failure.message : later;
+    if (reason && owner.next.kind !== "agent") throw new Error(reason);
   }
 
-  /** Synchronous, so that the effects that follow find the run, and wait their turn in it. */
+  #launch(runId: string, resumeTurn: string | undefined): void {
+    const { agents, keeper, prewarmed } = this.#services;
+    const settings = this.#settings();
+    const emit = this.#emitterOf(runId);
+    const hold = (process: KeptProcess) => this.#limited(runId, process);
+    const spawn = (command: SpawnCommand) => hold(keeper.spawn(runId, command));
+    this.#runId = runId;
+    this.#hasWritten = false;
+    this.#awaitReady(runId);
+    this.#run =
+      prewarmed.take(settings.chatId, runId)?.adopt({ ...settings, emit, hold }) ??
+      agents.get(settings.agent).launch({ ...settings, resumeTurn, spawn }, emit);
+  }
+
+  /** This is synchronous, so that the effects that follow find the run, and wait their turn in it. */
   #attach(runId: string): void {
     const { agents, keeper } = this.#services;
-    const { agent: agentId, run, requests } = this.#chat.state;
+    const { agent: agentId, requests } = this.#chat.state;
     const agent = agents.get(agentId);
     const emit = this.#emitterOf(runId);
     this.#runId = runId;
@@ -248,7 +227,7 @@ export class AgentDriver implements Driver {
       queueMicrotask(() => emit({ type: "exited", failure: ENDED_WITH_HOST }));
       return;
     }
-    const sent = (run?.sent ?? []).map(({ id, steered }) => ({
+    const sent = (runOf(this.#chat.state)?.sent ?? []).map(({ id, steered }) => ({
       ...(steered ? this.#prompts.plain(id) : this.#prompts.withContext(id)),
       steered,
     }));
@@ -268,10 +247,10 @@ export class AgentDriver implements Driver {
     return process;
   }
 
-  #settings(): RunSettings {
+  #settings(): RunSettings & LaunchSpec {
     const { state } = this.#chat;
     const isAttachment = (path: string) => this.#services.attachments.belongsTo(state.id, path);
-    return { ...journaledSettings(state), isAttachment, calls: this.#recorder };
+    return { ...launchSpecOf(state), isAttachment, calls: this.#recorder };
   }
 
   #emitterOf(runId: string): (event: AgentEvent) => void {
@@ -280,20 +259,19 @@ export class AgentDriver implements Driver {
 
   #awaitReady(runId: string): void {
     this.#after(READY_MS, () => {
-      const { run } = this.#chat.state;
-      if (!run?.reported || run.attaching) this.#emitterOf(runId)({ type: "exited", failure: NEVER_READY });
+      const { owner } = this.#chat.state;
+      if (owner.kind === "agent" && owner.phase !== "ready")
+        this.#emitterOf(runId)({ type: "exited", failure: NEVER_READY });
     });
   }
 
   #isOvertaken(): boolean {
-    const { agent, agentSessionId: id, cwd } = this.#chat.state;
-    if (this.#isLiveElsewhere()) return true;
-    return this.#hasWritten && id !== null && this.#services.agents.get(agent).sessions.wentOnElsewhere({ id, cwd });
+    const { transcripts } = this.#services;
+    return transcripts.isLive(this.#chat.state) || (this.#hasWritten && transcripts.wentOnElsewhere(this.#chat.state));
   }
 
-  #isLiveElsewhere(): boolean {
-    const { agent, agentSessionId } = this.#chat.state;
-    return agentSessionId !== null && this.#services.agents.get(agent).sessions.isLive(agentSessionId);
+  #report(input: Input): Promise<string | undefined> | undefined {
+    return this.#guarded(() => this.#chat.dispatch(input));
   }
 
   /** Runs only if the process is still the same one. */
@@ -306,7 +284,7 @@ export class AgentDriver implements Driver {
   }
 
   /** What can't be journaled is not acknowledged either, so the keeper has it until the chat can take it. */
-  #guarded(action: () => unknown): unknown {
+  #guarded<Result>(action: () => Result): Result | undefined {
     try {
       return action();
     } catch (error) {
@@ -316,12 +294,6 @@ export class AgentDriver implements Driver {
       return undefined;
     }
   }
-}
-
-export function journaledSettings(state: ChatState): RunSettings {
-  const { id: chatId, cwd, agentSessionId: sessionId, model, effort, options, rules, usage } = state;
-  const mode = startingMode({ how: "resume", source: state });
-  return { chatId, cwd, sessionId, model, effort, options, rules, mode, spentUsd: usage.costUsd };
 }
 
 function confirmed(told: Promise<void>): Promise<void> {

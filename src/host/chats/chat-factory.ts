@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { NewChat } from "../../core/chat/decide.ts";
+import { type ChatSettings, DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
 import { type Start, startingMode } from "../../core/modes.ts";
 import { requireMayStart } from "../../core/roles.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -9,7 +10,7 @@ import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 import { type AgentSettings, readConfig } from "../settings/config.ts";
 
-type Recipe = Pick<NewChat, "agent" | "cwd" | "model" | "effort" | "options" | "start" | "prompt"> & {
+type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt"> & {
   id?: string;
   /** It gets a worktree of its own: `clean` at the last commit, or a `copy` with what is not committed too. */
   worktree?: "clean" | "copy";
@@ -19,31 +20,36 @@ type Recipe = Pick<NewChat, "agent" | "cwd" | "model" | "effort" | "options" | "
   fill?(add: (items: Iterable<DatedItem>) => Promise<void>, cwd: string): Promise<NewChat["history"]>;
 };
 
-/** The one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
+type Needs = Pick<Services, "paths" | "journal" | "chats" | "agents" | "folders" | "worktrees">;
+
+/** This is the one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
 export class ChatFactory {
-  readonly #services: Services;
+  readonly #services: Needs;
   readonly #underWay = new Map<string, Promise<Chat>>();
 
-  constructor(services: Services) {
+  constructor(services: Needs) {
     this.#services = services;
   }
 
-  settings(agent: string): AgentSettings {
+  /** Returns the defaults that a person has saved for the agent. */
+  saved(agent: string): AgentSettings {
     return readConfig(this.#services.paths.config).agents[agent] ?? {};
   }
 
-  /** A model and effort that are checked against the agent. An inherited effort that the model lacks is dropped. */
-  async modelChoice(
+  /** Returns a new chat's settings, checked against the agent. An inherited effort that the model lacks is dropped. */
+  async settingsFrom(
     agent: string,
     inherited: Partial<Pick<Chat, "model" | "effort">>,
     named: Omit<AgentSettings, "mode"> = {},
-  ) {
+  ): Promise<ChatSettings> {
     const { agents } = this.#services;
     const name = named.model ?? inherited.model;
     const model = name ? (await agents.requireModel(agent, name)).id : null;
-    if (named.effort) return { model, effort: await agents.requireEffort(agent, model, named.effort) };
+    if (named.effort)
+      return { ...DEFAULT_SETTINGS, model, effort: await agents.requireEffort(agent, model, named.effort) };
     const { effort } = inherited;
     return {
+      ...DEFAULT_SETTINGS,
       model,
       effort: effort && (await agents.findModel(agent, model))?.efforts.includes(effort) ? effort : null,
     };

@@ -1,17 +1,18 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { NewChat } from "../../core/chat/decide.ts";
+import { runOf } from "../../core/chat/owner.ts";
 import { publicChat } from "../../core/chat/state.ts";
 import { byRecency } from "../../core/view.ts";
 import type { Journal, Receipt } from "../../journal/journal.ts";
 import type { Keeper } from "../../keeper/client.ts";
 import type { Chat, ListEvent } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { Deadlines } from "./deadlines.ts";
+import { Clock } from "../clock/clock.ts";
 import { type AgentsFate, LiveChat, type LiveChatServices } from "./live-chat.ts";
 import { Sleeper } from "./sleeper.ts";
 
-type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver" | "spareRun"> & { idleMs(): number; log: Logger };
+type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver"> & { idleMs(): number; log: Logger };
 
 /** All the chats of a host. One is loaded from the journal when it is first needed. */
 export class Chats {
@@ -19,37 +20,35 @@ export class Chats {
   readonly #log: Logger;
   readonly #services: LiveChatServices;
   readonly #sleeper: Sleeper;
-  readonly #deadlines = new Deadlines((id) => this.#tick(id));
+  readonly #clock: Clock;
   readonly #loaded = new Map<string, LiveChat>();
   readonly #subscribers = new Set<(event: ListEvent) => void>();
   /** Every chat as it was last published, from when the list is first asked for. */
   #listed: Map<string, Chat> | undefined;
   #closed = false;
 
-  constructor({ journal, createDriver, spareRun, idleMs, log }: ChatsOptions) {
+  constructor({ journal, createDriver, idleMs, log }: ChatsOptions) {
     this.#journal = journal;
     this.#log = log;
+    this.#clock = new Clock(journal.alarms, (id) => this.#inBackground(async () => this.find(id)?.tick()));
     this.#sleeper = new Sleeper(idleMs, (chat) => this.#inBackground(async () => chat.dispatch({ type: "sleep" })));
     const changed = (chat: LiveChat) => {
       this.#sleeper.watch(chat);
-      this.#deadlines.watch(chat.state);
+      this.#clock.update();
       this.#publish({ type: "chat", chat: chat.public });
     };
-    this.#services = { journal, createDriver, spareRun, changed };
+    this.#services = { journal, createDriver, changed };
   }
 
   /** Picks up what the last host left unfinished. */
   async recover(keeper: Pick<Keeper, "held" | "endAllExcept">): Promise<void> {
     const chats = this.#journal.activeChatIds().map((id) => this.get(id));
     const held = await keeper.held();
-    const claimed = chats.flatMap(({ state: { run } }) => (run && held.includes(run.id) ? [run.id] : []));
-    // Before any launch, so that no stray works beside its successor.
+    const claimed = chats.flatMap(({ state }) => runOf(state)?.id ?? []).filter((id) => held.includes(id));
+    // This comes before any launch, so that no stray works beside its successor.
     await keeper.endAllExcept(claimed);
-    for (const chat of chats) chat.recover(claimed.includes(chat.state.run?.id ?? ""));
-    for (const id of new Set([...chats.map(({ state }) => state.id), ...this.#journal.timedChatIds()])) {
-      this.#deadlines.watch(this.get(id).state);
-      this.#tick(id);
-    }
+    for (const chat of chats) chat.recover(claimed.includes(runOf(chat.state)?.id ?? ""));
+    this.#clock.ring();
     for (const id of this.#journal.discardedChatIds()) this.sweep(id);
   }
 
@@ -85,7 +84,7 @@ export class Chats {
     chat.delete();
     const ended = chat.driver.end();
     this.#sleeper.forget(chat);
-    this.#deadlines.forget(id);
+    this.#clock.update();
     this.#loaded.delete(id);
     this.#publish({ type: "deleted", id });
     await Promise.all([ended, this.#erase(id)]);
@@ -110,7 +109,7 @@ export class Chats {
     return this.onChange(subscriber);
   }
 
-  /** Without the list to begin with. */
+  /** Subscribes without sending the list first. */
   onChange(subscriber: (event: ListEvent) => void): () => void {
     this.#subscribers.add(subscriber);
     return () => this.#subscribers.delete(subscriber);
@@ -118,7 +117,7 @@ export class Chats {
 
   async close(agents: AgentsFate): Promise<void> {
     this.#closed = true;
-    this.#deadlines.close();
+    this.#clock.close();
     await Promise.allSettled(
       [...this.#loaded.values()].map(async (chat) => {
         this.#sleeper.forget(chat);
@@ -132,10 +131,6 @@ export class Chats {
       await letOthersRun();
       if (this.#closed) return;
     }
-  }
-
-  #tick(id: string): void {
-    this.#inBackground(async () => this.find(id)?.dispatch({ type: "tick" }));
   }
 
   #inBackground(work: () => Promise<unknown>): void {

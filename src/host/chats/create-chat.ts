@@ -5,13 +5,11 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { optionalPrompt } from "../prompts/new-prompt.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
-import type { ChatFactory } from "./chat-factory.ts";
 
 const DEFAULT_AGENT = "claude";
 
 export function createChat(
-  { chats, agents, folders, attachments, worktrees }: Services,
-  factory: ChatFactory,
+  { chats, agents, folders, attachments, worktrees, factory }: Services,
   params: ParsedParams<"chat/create">,
   caller: Caller,
 ) {
@@ -22,12 +20,12 @@ export function createChat(
     const cwd = params.cwd ?? like?.cwd;
     if (!cwd) throw new Refusal("invalid", "Name the folder that the chat works in.");
     if (like && !params.cwd) await worktrees.ready(like);
-    const settings = factory.settings(agent);
-    const choice = { saved: settings.mode, named: params.mode };
+    const saved = factory.saved(agent);
+    const choice = { saved: saved.mode, named: params.mode };
     const start: Start = like
       ? { how: "like", source: narrowestKnownMode(like), ...choice }
       : { how: "new", ...choice };
-    const model = await factory.modelChoice(agent, like?.agent === agent ? like : settings, params);
+    const settings = await factory.settingsFrom(agent, like?.agent === agent ? like.settings : saved, params);
     if (params.trust) {
       caller.requireAccess("person");
       await factory.requireStart(agent, start, caller);
@@ -35,6 +33,6 @@ export function createChat(
     }
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
-    return { id, agent, cwd, start, prompt, ...model, worktree: params.worktree ? "clean" : undefined };
+    return { id, agent, cwd, start, prompt, settings, worktree: params.worktree ? "clean" : undefined };
   });
 }

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { person } from "../../../tests/support/simulated-chat.ts";
+import { DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
+import { runOf, turnOf } from "../../core/chat/owner.ts";
 import { applyChatEvent } from "../../core/view.ts";
 import { Journal } from "../../journal/journal.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -67,12 +69,17 @@ const ACTIONS = {
     emit(chat, { type: "request", request: { id: `${n}`, kind: "permission", title: "" }, fingerprint: "" }),
   answer: (chat, n) => chat.dispatch({ type: "answer", requestId: `${n}`, answer: { type: "allow" }, by: person }),
   narrow: (chat) => emit(chat, { type: "mode", mode: "plan" }),
-  endTurn: (chat) => emit(chat, { type: "turnEnded", turn: chat.state.turn?.id, end: { type: "done" } }),
+  endTurn: (chat) => emit(chat, { type: "turnEnded", turn: turnOf(chat.state)?.id, end: { type: "done" } }),
   crash: (chat) => emit(chat, { type: "exited", failure: { cause: "agent", message: "It died." } }),
 };
 
 function emit(chat, event) {
-  if (chat.state.run) chat.receive(chat.state.run.id, event);
+  while (chat.state.owner.kind === "preparing") {
+    const { id, step } = chat.state.owner;
+    chat.dispatch({ type: "prepared", id, result: { step, trusted: false, skippedConfig: [], run: randomUUID() } });
+  }
+  const run = runOf(chat.state);
+  if (run) chat.receive(run.id, event);
 }
 
 const names = fc.constantFrom(...Object.keys(ACTIONS), "moreText", "moreText", "leave", "join", "restart");
@@ -80,7 +87,7 @@ const steps = fc.array(fc.tuple(names, fc.nat(3), fc.string({ unit: "grapheme" }
 
 test("replay equals live, wherever a client drops out and whenever the host restarts", () => {
   const property = fc.property(steps, (script) => {
-    const fields = { id: randomUUID(), agent: "claude", cwd: "/", model: null, effort: null, skippedConfig: [] };
+    const fields = { id: randomUUID(), agent: "claude", cwd: "/", settings: DEFAULT_SETTINGS, skippedConfig: [] };
     let chat = LiveChat.create({ ...fields, start: { how: "new" }, by: person }, services);
     const [steady, flaky, late] = [reader(), reader(), reader()];
     steady.join(chat);

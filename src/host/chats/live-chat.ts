@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { createChat, decide, type Input, type NewChat } from "../../core/chat/decide.ts";
+import type { MaintenanceJob } from "../../core/chat/owner.ts";
+import { runOf } from "../../core/chat/owner.ts";
 import { type ChatState, publicChat } from "../../core/chat/state.ts";
 import type { Context, Effect, Step } from "../../core/chat/transition.ts";
 import type { Journal, Receipt, StoredChat } from "../../journal/journal.ts";
@@ -24,7 +26,6 @@ export type AgentsFate = "end" | "keep";
 export type LiveChatServices = {
   journal: Journal;
   createDriver(chat: LiveChat): Driver;
-  spareRun?(chat: string): string | undefined;
   /** Told of every change to a chat's state. */
   changed(chat: LiveChat): void;
 };
@@ -79,6 +80,14 @@ export class LiveChat {
     return this.#perform(step.effects);
   }
 
+  /** Applies what is due. */
+  tick(): void {
+    const before = this.state;
+    void this.dispatch({ type: "tick" });
+    // An alarm that had nothing to do would otherwise ring for ever.
+    if (this.state === before) this.#services.journal.alarms.write(before);
+  }
+
   /** Finds the way back to the chat's process, or clears up after it. Keeps trying for as long as the disk is full. */
   recover(kept: boolean): void {
     try {
@@ -100,20 +109,22 @@ export class LiveChat {
       return;
     }
     const item = this.#streaming.get(event.itemId);
-    if (!item || run !== this.state.run?.id) return;
+    if (!item || run !== runOf(this.state)?.id) return;
     this.#streaming.set(item.id, { ...item, text: item.text + event.text });
     this.#publish({ type: "text", itemId: item.id, offset: item.text.length, text: event.text });
   }
 
-  /** Ends the process, and begins no turn until `work` is done. Prompts sent meanwhile are queued. */
-  async whileHeld(work: () => Promise<void>): Promise<void> {
-    const quiet = this.dispatch({ type: "hold" });
+  /** Ends the process, prepares the chat, and gives it to `work` alone. Prompts sent meanwhile are queued. */
+  async maintain(job: MaintenanceJob, work: () => Promise<void>): Promise<void> {
+    const id = randomUUID();
+    const hasChat = () => this.state.owner.kind === "maintenance" && this.state.owner.id === id;
+    const refused = await this.dispatch({ type: "beginMaintenance", id, job });
+    if (!hasChat()) throw new Refusal("conflict", refused ?? "The chat was archived or deleted meanwhile.");
     try {
-      await quiet;
       await this.driver.end();
       await work();
     } finally {
-      if (this.state.held) void this.dispatch({ type: "release" });
+      if (hasChat()) void this.dispatch({ type: "endMaintenance" });
     }
   }
 
@@ -223,7 +234,6 @@ function contextOf(services: LiveChatServices, chat: string, withLiveText: (item
   return {
     now: Date.now(),
     newId: randomUUID,
-    spareRun: services.spareRun?.(chat),
     promptText: (id) => journal.promptText(chat, id),
     userItem: (id) => journal.timeline.userItem(chat, id),
     outcomeOf: (requestId) => journal.timeline.outcome(chat, requestId),

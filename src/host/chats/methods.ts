@@ -1,23 +1,26 @@
 import type { Input } from "../../core/chat/decide.ts";
+import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { answerRequest } from "./answer-request.ts";
-import type { ChatFactory } from "./chat-factory.ts";
+import { configureChat } from "./configure.ts";
 import { createChat } from "./create-chat.ts";
 import { deleteChat } from "./delete-chat.ts";
 import type { LiveChat } from "./live-chat.ts";
+import { setMode } from "./set-mode.ts";
 
-export function chatMethods(services: Services, factory: ChatFactory) {
+export function chatMethods(services: Services) {
+  const { agents, prewarmed } = services;
   return {
-    "chat/create": (params, caller) => createChat(services, factory, params, caller),
+    "chat/create": (params, caller) => createChat(services, params, caller),
     "chat/answer": (params, caller) => answerRequest(services, params, caller),
 
     "chat/interrupt": async ({ chat }) => {
-      const turn = chat.state.turn?.id;
+      const turn = turnOf(chat.state)?.id;
       void chat.dispatch({ type: "interrupt" });
-      if (turn) await chat.until((state) => state.turn?.id !== turn);
-      await chat.until((state) => state.terminal?.leave !== "now");
+      if (turn) await chat.until((state) => turnOf(state)?.id !== turn);
+      await chat.until((state) => terminalOf(state)?.leave !== "now");
       return chat.public;
     },
 
@@ -27,7 +30,15 @@ export function chatMethods(services: Services, factory: ChatFactory) {
       return chat.public;
     },
 
-    "chat/sleep": ({ chat }) => apply(chat, { type: "sleep" }),
+    "chat/setMode": ({ chat, mode, seconds }, caller) => setMode(agents, chat, mode, caller, seconds),
+    "chat/configure": (params) => configureChat(agents, params).then(() => params.chat.public),
+    "rule/revoke": ({ chat, rule }, { actor }) => apply(chat, { type: "revokeRule", rule, by: actor }),
+
+    "chat/sleep": async ({ chat }) => {
+      // A process that was started ahead of a prompt would keep the login that it found.
+      await Promise.all([chat.dispatch({ type: "sleep" }), prewarmed.drop(chat.state.id)]);
+      return chat.public;
+    },
     "chat/rename": ({ chat, title }) => apply(chat, { type: "rename", title }),
     "chat/declineMode": ({ chat }) => apply(chat, { type: "declineMode" }),
     "chat/markRead": ({ chat, seen }) => apply(chat, { type: "markRead", seen }).then(() => null),

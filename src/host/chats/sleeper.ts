@@ -1,4 +1,5 @@
-import { keepsAwake } from "../../core/chat/runs.ts";
+import { activityOf } from "../../core/chat/activity.ts";
+import { runOf } from "../../core/chat/owner.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 /** An idle agent process holds over 100 MB. */
@@ -18,7 +19,7 @@ export class Sleeper {
 
   /** Takes in a change to a chat's state. */
   watch(chat: LiveChat): void {
-    if (!chat.state.run || keepsAwake(chat.state)) this.forget(chat);
+    if (!runOf(chat.state) || activityOf(chat.state)) this.forget(chat);
     else if (!this.#idle.has(chat)) {
       this.#idle.set(chat, { since: performance.now() });
       this.reschedule();

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { CARRY_OVER } from "../../core/chat/history.ts";
 import type { Timeline } from "../../journal/timeline.ts";
-import type { Item, NoticeBody } from "../../protocol/item.ts";
+import type { DatedItem, Item } from "../../protocol/item.ts";
 
-/** About 50,000 tokens, which leaves every current model room to work. */
+/** This is about 50,000 tokens, which leaves every current model room to work. */
 const CONTEXT_CHARS = 200_000;
 const TOOL_CHARS = 2_000;
 const TAG = "earlier-conversation";
 
-/** The timeline before a prompt, as text for an agent session that has not seen it. The latest rows are kept. */
+/** Returns the timeline before a prompt, as text for an agent session that has not seen it. The latest rows are kept. */
 export function earlierConversation(timeline: Timeline, chat: string, promptId: string): string | undefined {
   const rows: string[] = [];
   let room = CONTEXT_CHARS;
@@ -23,11 +24,8 @@ export function earlierConversation(timeline: Timeline, chat: string, promptId: 
   return [`<${TAG}>`, lead, ...rows.reverse(), `</${TAG}>`].join("\n\n");
 }
 
-export function carryOverNotice(agentName: string): NoticeBody {
-  const text = `${agentName} gets the conversation so far as text`;
-  const detail =
-    "It goes on in a new session of its own. Thinking and attachments are left out, tool output is shortened, and a very long conversation loses its start.";
-  return { id: randomUUID(), kind: "notice", topic: "info", text, detail };
+export function carryOverNotice(): DatedItem {
+  return { id: randomUUID(), kind: "notice", ...CARRY_OVER, at: Date.now() };
 }
 
 function rowOf(item: Item): string | undefined {

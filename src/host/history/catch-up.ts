@@ -1,11 +1,13 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import type { AgentSessions } from "../../agents/agent.ts";
+import type { TranscriptBatch } from "../../agents/agent.ts";
+import { turnOf } from "../../core/chat/owner.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem, Item } from "../../protocol/item.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { readSession } from "../chats/replays.ts";
 import { Sequence } from "../sequence.ts";
+
+type Read = (state: ChatState) => AsyncIterable<TranscriptBatch>;
 
 export type Progress = (done: number, total: number) => void;
 
@@ -34,20 +36,20 @@ export async function storeInBatches(items: Iterable<DatedItem>, store: (items: 
  * Adds the turns that happened outside Reins: all that follows the last item that the timeline knows.
  * If the timeline has other turns after that item, the session was rewound there, and they are abandoned.
  */
-export function catchUp(chat: LiveChat, sessions: AgentSessions, timeline: Timeline, progress?: Progress) {
+export function catchUp(chat: LiveChat, read: Read, timeline: Timeline, progress?: Progress) {
   const sequence = underWay.get(chat) ?? new Sequence();
   underWay.set(chat, sequence);
-  return sequence.run(() => addMissing(chat, sessions, timeline, progress));
+  return sequence.run(() => addMissing(chat, read, timeline, progress));
 }
 
-async function addMissing(chat: LiveChat, sessions: AgentSessions, timeline: Timeline, progress?: Progress) {
-  const { id, agentSessionId, transcriptCursor } = chat.state;
+async function addMissing(chat: LiveChat, read: Read, timeline: Timeline, progress?: Progress) {
+  const { id, agentSessionId } = chat.state;
   if (!agentSessionId) return;
   const found = new Map<string, DatedItem>();
   let cursor = "";
   let lastKnown: string | undefined;
-  const session = { id: agentSessionId, cursor: transcriptCursor };
-  for await (const batch of readSession(chat.state, session, sessions, timeline)) {
+
+  for await (const batch of read(chat.state)) {
     for (const item of batch.items) {
       if (timeline.has(id, item.id)) {
         found.clear();
@@ -67,26 +69,16 @@ async function addMissing(chat: LiveChat, sessions: AgentSessions, timeline: Tim
   await chat.dispatch({ type: "caughtUp", cursor, foundItems });
 }
 
-function turnSentAfter({ position }: Item, { id, turn }: ChatState, timeline: Timeline) {
+function turnSentAfter({ position }: Item, state: ChatState, timeline: Timeline) {
+  const { id } = state;
   return timeline.turnsFrom(id, position + 1).find((each) => {
-    return each.id !== turn?.id && !timeline.userItem(id, each.id).unsent;
+    return each.id !== turnOf(state)?.id && !timeline.userItem(id, each.id).unsent;
   });
 }
 
 /** A host can die once it has stored what it found, and before it has moved the prompt behind that. */
-function followsUnsentPrompt({ position }: Item, { id, turn }: ChatState, timeline: Timeline): boolean {
-  const prompt = turn?.phase === "unsent" ? timeline.get(id, turn.id) : undefined;
+function followsUnsentPrompt({ position }: Item, state: ChatState, timeline: Timeline): boolean {
+  const turn = turnOf(state);
+  const prompt = turn?.phase === "unsent" ? timeline.get(state.id, turn.id) : undefined;
   return prompt !== undefined && prompt.position < position;
-}
-
-/** The ids of the prompts that the agent's transcript has gained since it was last compared with the timeline. */
-export async function promptsSinceCatchUp(state: ChatState, sessions: AgentSessions): Promise<Set<string>> {
-  const { cwd, agentSessionId: id, transcriptCursor } = state;
-  const prompts = new Set<string>();
-  // Such an agent takes no prompt into a running turn.
-  if (!id || sessions.replayed) return prompts;
-  for await (const { items } of sessions.read({ id, cwd }, transcriptCursor)) {
-    for (const item of items) if (item.kind === "user") prompts.add(item.id);
-  }
-  return prompts;
 }

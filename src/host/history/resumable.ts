@@ -1,9 +1,9 @@
-import type { AgentSessions } from "../../agents/agent.ts";
+import { TranscriptGone } from "../../agents/agent.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
-import { readSession } from "../chats/replays.ts";
+import type { Transcripts } from "./transcripts.ts";
 
 export const TRANSCRIPT_BEHIND: Failure = {
   cause: "interrupted",
@@ -13,20 +13,24 @@ export const TRANSCRIPT_BEHIND: Failure = {
 };
 
 /**
- * Whether the agent's transcript has the last turn, with every call that the timeline shows as run.
+ * Says whether the agent's transcript has the last turn, with every call that the timeline shows as run.
  * An agent saves its transcript a moment late, and a model that is not shown a call's result makes the call again.
  */
-export async function isResumable(chat: ChatState, sessions: AgentSessions, timeline: Timeline): Promise<boolean> {
+export async function isResumable(chat: ChatState, transcripts: Transcripts, timeline: Timeline): Promise<boolean> {
   if (!chat.agentSessionId) return false;
   const turn = lastTurn(chat.id, timeline);
   const ids = new Set(turn.map(({ id }) => id));
   const unsaved = new Set(turn.filter(hasRun).map(({ id }) => id));
   let isKnown = false;
-  for await (const { items } of readSession(chat, { id: chat.agentSessionId, cursor: null }, sessions, timeline)) {
-    for (const item of items) {
-      isKnown ||= ids.has(item.id);
-      if (item.kind === "tool" && item.status !== "interrupted") unsaved.delete(item.id);
+  try {
+    for await (const { items } of transcripts.read(chat, null)) {
+      for (const item of items) {
+        isKnown ||= ids.has(item.id);
+        if (item.kind === "tool" && item.status !== "interrupted") unsaved.delete(item.id);
+      }
     }
+  } catch (error) {
+    if (!(error instanceof TranscriptGone)) throw error;
   }
   return isKnown && !unsaved.size;
 }

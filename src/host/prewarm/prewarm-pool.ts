@@ -1,26 +1,27 @@
 import type { Agent } from "../../agents/agent.ts";
+import { isAtRest } from "../../core/chat/activity.ts";
+import { turnOf } from "../../core/chat/owner.ts";
 import type { Keeper } from "../../keeper/client.ts";
 import type { ChatEvent } from "../../protocol/chat.ts";
 import { PREWARM_LIFE_MS } from "../../protocol/limits.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { PrewarmedAgent, type Terms } from "./prewarmed-agent.ts";
+import { PrewarmedAgent, type StartConditions } from "./prewarmed-agent.ts";
 
 /** Each holds over 100 MB. */
 const MOST_WAITING = 2;
 
-export type PrewarmRequest = {
-  /** Whoever types. They have one spare at most, which ends when they leave. */
+export type PrewarmRequest = StartConditions & {
+  /** This is whoever types. They have one process at most, which ends when they leave. */
   owner: object;
   agent: Agent;
-  terms: Terms;
-  fingerprint: string;
-  /** The chat, if it exists already. */
+
+  /** A new chat does not exist yet. */
   chat?: LiveChat;
 };
 
 type Entry = {
-  spare: PrewarmedAgent;
-  /** None once a launch has claimed it. */
+  process: PrewarmedAgent;
+  /** It has no owner once a launch has claimed it. */
   owner: object | undefined;
   timer: NodeJS.Timeout;
   unwatch?(): void;
@@ -47,60 +48,54 @@ export class PrewarmPool {
     return this.#entries.has(chatId);
   }
 
-  /** Gives one that fits a longer life and a new owner. */
-  renew({ owner, terms, fingerprint }: PrewarmRequest): boolean {
-    const entry = this.#entries.get(terms.chatId);
-    if (!entry?.owner || entry.spare.fingerprint !== fingerprint) return false;
+  /** Gives a process that fits a longer life and a new owner. */
+  renew({ owner, ...conditions }: PrewarmRequest): boolean {
+    const entry = this.#entries.get(conditions.spec.chatId);
+    if (!entry?.owner || !entry.process.matches(conditions)) return false;
     entry.owner = owner;
     entry.timer.refresh();
     return true;
   }
 
-  /** Only for a chat with no process, spare or other. */
-  start({ owner, agent, terms, fingerprint, chat }: PrewarmRequest): void {
-    const { chatId } = terms;
+  /** The chat must have no other process. */
+  start({ owner, agent, spec, read, chat }: PrewarmRequest): void {
+    const { chatId } = spec;
     if (this.#closed || this.#entries.has(chatId) || this.#ending.has(chatId)) return;
     const waiting = [...this.#entries].filter(([, entry]) => entry.owner);
     for (const [oldest] of waiting.slice(0, 1 - MOST_WAITING)) void this.drop(oldest);
     const drop = () => void this.drop(chatId);
     this.#entries.set(chatId, {
       owner,
-      spare: new PrewarmedAgent(
-        agent,
-        { ...terms, fingerprint },
-        { keeper: this.#keeper, socket: this.#socket, exited: drop },
-      ),
+      process: new PrewarmedAgent(agent, { spec, read }, { keeper: this.#keeper, socket: this.#socket, exited: drop }),
       timer: setTimeout(drop, PREWARM_LIFE_MS),
       unwatch: chat?.subscribe(chat.seq, (event) => outdates(event, chat) && drop()),
     });
   }
 
-  /** The id for the chat's next run, as the keeper knows the process by it. */
-  runIdFor(chatId: string): string | undefined {
+  /** A launch is being prepared, so the chat's process no longer ends with its owner. Says whether there is one. */
+  claim(chatId: string): boolean {
     const entry = this.#entries.get(chatId);
-    return entry?.owner && entry.spare.runId;
-  }
-
-  /** A launch has begun, so the spare no longer ends with its owner. Says whether there is one for that run. */
-  claim(chatId: string, runId: string): boolean {
-    const entry = this.#entries.get(chatId);
-    if (entry?.spare.runId !== runId) return false;
+    if (!entry) return false;
     clearTimeout(entry.timer);
     entry.owner = undefined;
     return true;
   }
 
-  /** Hands over the claimed spare, if it is just what a launch would start now. */
-  take(chatId: string, fingerprint: string): PrewarmedAgent | undefined {
-    const entry = this.#entries.get(chatId);
-    return entry && !entry.owner && entry.spare.fingerprint === fingerprint ? this.#remove(chatId) : undefined;
+  /** Returns the id that the keeper knows the waiting process by, if that is just what a launch would start now. */
+  runIdFor(conditions: StartConditions): string | undefined {
+    const process = this.#entries.get(conditions.spec.chatId)?.process;
+    return process?.matches(conditions) ? process.runId : undefined;
   }
 
-  /** Resolves once the chat has no spare process. */
+  take(chatId: string, runId: string): PrewarmedAgent | undefined {
+    return this.#entries.get(chatId)?.process.runId === runId ? this.#remove(chatId) : undefined;
+  }
+
+  /** Resolves once the chat has no prewarmed process. */
   async drop(chatId: string): Promise<void> {
-    const spare = this.#remove(chatId);
-    if (spare) {
-      const ended = Promise.allSettled([spare.end()]).then(() => this.#ending.delete(chatId));
+    const process = this.#remove(chatId);
+    if (process) {
+      const ended = Promise.allSettled([process.end()]).then(() => this.#ending.delete(chatId));
       this.#ending.set(chatId, ended);
     }
     await this.#ending.get(chatId);
@@ -120,12 +115,12 @@ export class PrewarmPool {
     this.#entries.delete(chatId);
     clearTimeout(entry?.timer);
     entry?.unwatch?.();
-    return entry?.spare;
+    return entry?.process;
   }
 }
 
 /** The chat is no longer the host's to run, or has a past that the process did not load. */
 function outdates(event: ChatEvent, { state }: LiveChat): boolean {
-  if (event.type !== "commit" || state.terminal || state.held || state.archived) return true;
-  return event.items.some(({ id, kind }) => kind !== "notice" && id !== state.turn?.id);
+  if (event.type !== "commit" || state.archived || (!isAtRest(state) && !turnOf(state))) return true;
+  return event.items.some(({ id, kind }) => kind !== "notice" && id !== turnOf(state)?.id);
 }

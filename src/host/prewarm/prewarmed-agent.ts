@@ -1,33 +1,32 @@
 import { randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Agent, AgentRun, CallWatcher, Launch, RunSettings } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
+import type { LaunchSpec } from "../../core/chat/launch-spec.ts";
 import type { Keeper, KeptProcess } from "../../keeper/client.ts";
 
-/** All of a launch that is settled when the process starts. */
-export type Terms = Omit<Launch, "spawn" | "calls" | "isAttachment">;
+/** A process is decided by its launch spec, and by what it `read` from the disk as it started. */
+export type StartConditions = { spec: LaunchSpec; read: unknown[] };
 
-/** What a chat gives to the process that it takes over. */
+/** A chat gives these to the process that it takes over. */
 type Adopter = Pick<RunSettings, "calls" | "isAttachment"> & {
   emit(event: AgentEvent): void;
   hold(process: KeptProcess): void;
 };
 
-/** What the disk adds to the terms. The folder's inode is there as a process stays in a folder that was replaced. */
-export async function readAtStart(agent: Agent, { cwd, trusted }: Terms): Promise<unknown[]> {
-  return Promise.all([agent.id, agent.readAtStart?.(cwd, trusted), stat(cwd).then(({ ino }) => ino)]);
+/** The folder's inode counts too, as a process stays in a folder that was replaced. */
+export async function readAtStart(
+  agent: Agent,
+  { cwd, trusted }: Pick<LaunchSpec, "cwd" | "trusted">,
+): Promise<unknown[]> {
+  return Promise.all([agent.readAtStart?.(cwd, trusted), stat(cwd).then(({ ino }) => ino)]);
 }
 
-/** Equal for two launches that would give the same process. */
-export function fingerprintOf(terms: Terms, read: unknown[]): string {
-  const { chatId, cwd, mode, sessionId, model, effort, options, rules, trusted, resumeTurn } = terms;
-  return JSON.stringify([chatId, cwd, mode.mode, sessionId, model, effort, options, rules, trusted, resumeTurn, read]);
-}
-
-/** An agent process that was started ahead of its prompt. No chat hears of it until one adopts it. */
+/** This agent process was started ahead of its prompt. No chat hears of it until one adopts it. */
 export class PrewarmedAgent {
   readonly runId = randomUUID();
-  readonly fingerprint: string;
+  readonly #conditions: StartConditions;
   readonly #run: AgentRun;
   readonly #unheard: AgentEvent[] = [];
   #process: KeptProcess | undefined;
@@ -35,17 +34,17 @@ export class PrewarmedAgent {
 
   constructor(
     agent: Agent,
-    terms: Terms & { fingerprint: string },
+    conditions: StartConditions,
     { keeper, socket, exited }: { keeper: Keeper; socket: string; exited(): void },
   ) {
-    this.fingerprint = terms.fingerprint;
+    this.#conditions = conditions;
     const calls: CallWatcher = {
       socket,
       before: async (id, file) => this.#adopter?.calls?.before(id, file),
       waits: (id) => this.#adopter?.calls?.waits(id),
     };
     const launch: Launch = {
-      ...terms,
+      ...conditions.spec,
       calls,
       isAttachment: (path) => this.#adopter?.isAttachment?.(path) ?? false,
       spawn: (command) => {
@@ -59,6 +58,11 @@ export class PrewarmedAgent {
       else if (!this.#adopter && event.type === "exited") exited();
       else this.#unheard.push(event);
     });
+  }
+
+  /** Says whether a launch under these conditions would give the same process. */
+  matches({ spec, read }: StartConditions): boolean {
+    return isDeepStrictEqual([spec, read], [this.#conditions.spec, this.#conditions.read]);
   }
 
   /** As with a launch, events follow the return. The first is `ready`, with the mode that the chat then checks. */

@@ -1,11 +1,11 @@
 import type { Prompt } from "../../agents/agent.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { AgentCatalog } from "../agents/agent-catalog.ts";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { earlierConversation } from "../history/carry-over.ts";
+import type { Transcripts } from "../history/transcripts.ts";
 
-type Services = { journal: Journal; agents: AgentCatalog; attachments: Attachments };
+type Services = { journal: Journal; transcripts: Transcripts; attachments: Attachments };
 
 /** Puts a chat's journaled prompts together as its agent gets them. */
 export class OutgoingPrompts {
@@ -28,9 +28,9 @@ export class OutgoingPrompts {
 
   /** Until the agent reports a session, each prompt brings the conversation that it is to take over. */
   withContext(id: string): Prompt {
-    const { agents, journal } = this.#services;
-    const { id: chat, agent, agentSessionId, carriesOver } = this.#chat.state;
-    const carries = !agentSessionId && (carriesOver || agents.get(agent).sessions.replayed);
+    const { transcripts, journal } = this.#services;
+    const chat = this.#chat.state.id;
+    const carries = transcripts.needsContext(this.#chat.state);
     return { ...this.plain(id), context: carries ? earlierConversation(journal.timeline, chat, id) : undefined };
   }
 

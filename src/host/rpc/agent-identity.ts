@@ -1,4 +1,5 @@
 import { terminalToken } from "../../client/terminal-token.ts";
+import { terminalOf } from "../../core/chat/owner.ts";
 import { isAlive } from "../../keeper/process-table.ts";
 import { Records } from "../../keeper/records.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -14,8 +15,8 @@ export function chatFinder({ paths, chats }: Services, token: string | undefined
   const pid = leader && isAlive(leader) ? leader.pid : undefined;
   return () => {
     const holder = chats.list().find(({ id, agentPid, terminal }) => {
-      const session = terminal && chats.find(id)?.state.terminal;
-      return session ? terminalToken(session) === token : agentPid === pid;
+      const session = terminal && terminalOf(chats.get(id).state);
+      return session ? terminalToken({ stay: session.id, wrapper: session.wrapper }) === token : agentPid === pid;
     });
     return holder && chats.find(holder.id);
   };

@@ -5,8 +5,10 @@ import type { MethodName, ParsedParams, Result } from "../../protocol/methods.ts
 import type { AgentCatalog } from "../agents/agent-catalog.ts";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Histories } from "../changes/histories.ts";
+import type { ChatFactory } from "../chats/chat-factory.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { AgentsFate, LiveChat } from "../chats/live-chat.ts";
+import type { Transcripts } from "../history/transcripts.ts";
 import type { Listeners } from "../listeners/listeners.ts";
 import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
 import type { TerminalSessions } from "../terminal/terminal-sessions.ts";
@@ -30,7 +32,9 @@ export type Services = {
   paths: DataPaths;
   journal: Journal;
   chats: Chats;
+  factory: ChatFactory;
   agents: AgentCatalog;
+  transcripts: Transcripts;
   folders: Folders;
   terminals: TerminalSessions;
   prewarmed: PrewarmPool;

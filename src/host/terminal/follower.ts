@@ -1,13 +1,15 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { type Agent, TranscriptGone } from "../../agents/agent.ts";
 import type { TranscriptTail } from "../../agents/terminal.ts";
+import { terminalOf } from "../../core/chat/owner.ts";
 import type { TerminalEvent } from "../../core/chat/terminal.ts";
 import { titleFrom, UNTITLED } from "../../core/chat/turns.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 import type { TerminalReport } from "../../protocol/terminal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { catchUp, storeInBatches } from "../history/catch-up.ts";
+import { storeInBatches } from "../history/catch-up.ts";
+import type { Services } from "../rpc/handler.ts";
 import { Sequence } from "../sequence.ts";
 
 /** An agent writes its transcript a moment after it asks. A request waits this long for its call's row. */
@@ -19,18 +21,24 @@ export class Follower {
   readonly #stay: string;
   readonly #agent: Agent;
   readonly #timeline: Timeline;
+  readonly #transcripts: Services["transcripts"];
   readonly #sequence = new Sequence();
   #tail: TranscriptTail | undefined;
 
-  constructor(chat: LiveChat, stay: string, agent: Agent, timeline: Timeline) {
+  constructor(
+    chat: LiveChat,
+    stay: string,
+    { agents, journal, transcripts }: Pick<Services, "agents" | "journal" | "transcripts">,
+  ) {
     this.#chat = chat;
     this.#stay = stay;
-    this.#agent = agent;
-    this.#timeline = timeline;
+    this.#agent = agents.get(chat.state.agent);
+    this.#timeline = journal.timeline;
+    this.#transcripts = transcripts;
   }
 
   get isOver(): boolean {
-    return this.#chat.state.terminal?.stay !== this.#stay;
+    return terminalOf(this.#chat.state)?.id !== this.#stay;
   }
 
   /** Adds what the transcript has gained. */
@@ -40,7 +48,7 @@ export class Follower {
 
   take({ stay: _stay, chat: _chat, sessions, ended, ...report }: TerminalReport): Promise<void> {
     return this.#inTurn(async () => {
-      for (const id of sessions.slice(this.#chat.state.terminal?.sessionCount)) {
+      for (const id of sessions.slice(terminalOf(this.#chat.state)?.sessionCount)) {
         await this.#readToEnd();
         this.#tell({ type: "session", id });
         this.#tail = undefined;
@@ -77,7 +85,7 @@ export class Follower {
   }
 
   #tell(event: TerminalEvent): void {
-    void this.#chat.dispatch({ type: "terminal", stay: this.#stay, event });
+    void this.#chat.dispatch({ type: "terminal", id: this.#stay, event });
   }
 
   async #awaitCalls(requestIds: string[]): Promise<void> {
@@ -96,7 +104,8 @@ export class Follower {
   }
 
   async #read(): Promise<void> {
-    const { terminal, cwd, transcriptCursor } = this.#chat.state;
+    const { cwd, transcriptCursor } = this.#chat.state;
+    const terminal = terminalOf(this.#chat.state);
     if (!terminal?.session) return;
     this.#tail ??= this.#agent.terminal?.follow?.({ id: terminal.session, cwd }, transcriptCursor);
     if (this.#tail) await this.#add(this.#tail.read()).catch(ifGone);
@@ -117,8 +126,8 @@ export class Follower {
   }
 
   async #catchUp(): Promise<void> {
-    if (this.#chat.state.terminal?.session) this.#tell({ type: "recorded" });
-    await catchUp(this.#chat, this.#agent.sessions, this.#timeline);
+    if (terminalOf(this.#chat.state)?.session) this.#tell({ type: "recorded" });
+    await this.#transcripts.catchUp(this.#chat);
   }
 
   #isUnsettled(id: string): boolean {

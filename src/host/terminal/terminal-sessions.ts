@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Logger } from "pino";
 import { TerminalNotes } from "../../client/terminal-notes.ts";
+import { terminalOf } from "../../core/chat/owner.ts";
 import { type Identity, isAlive, isSuspended, signalIfAlive } from "../../keeper/process-table.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { TerminalOpening, TerminalReport } from "../../protocol/terminal.ts";
@@ -13,7 +14,7 @@ const READ_EVERY_MS = { busy: 100, idle: 400, failing: 2_000 };
 const INSIST_MS = 6_000;
 const EXIT_MS = 2_000;
 
-type Needs = Pick<Services, "paths" | "journal" | "chats" | "agents">;
+type Needs = Pick<Services, "paths" | "journal" | "chats" | "agents" | "transcripts">;
 
 /** The chats that terminals drive. Follows each, and takes back one whose terminal has died. */
 export class TerminalSessions {
@@ -47,12 +48,12 @@ export class TerminalSessions {
 
   /** `undefined` unless a terminal drives the chat. */
   follow(chat: LiveChat): Follower | undefined {
-    const { agent, terminal } = chat.state;
+    const terminal = terminalOf(chat.state);
     if (!terminal) return undefined;
-    const { stay } = terminal;
+    const stay = terminal.id;
     const known = this.#followers.get(stay);
     if (known) return known;
-    const follower = new Follower(chat, stay, this.#services.agents.get(agent), this.#services.journal.timeline);
+    const follower = new Follower(chat, stay, this.#services);
     this.#followers.set(stay, follower);
     void this.#watch(chat, stay, follower).finally(() => this.#followers.delete(stay));
     return follower;
@@ -66,7 +67,8 @@ export class TerminalSessions {
     let insistedAt: number | undefined;
     let failed = false;
     for (let round = 0; !this.#closed && !follower.isOver && this.#services.chats.find(chat.state.id); round++) {
-      const { terminal, agentSessionId } = chat.state;
+      const { agentSessionId } = chat.state;
+      const terminal = terminalOf(chat.state);
       // Looking for a transcript that does not exist yet means looking in every project.
       const isWorthReading = agentSessionId || terminal?.busy || round % 4 === 0;
       if (terminal?.leave === "now") insistedAt ??= Date.now();
@@ -89,7 +91,7 @@ export class TerminalSessions {
 
   async #takeBack(chat: LiveChat, follower: Follower, left: TerminalReport | undefined): Promise<void> {
     if (left) await follower.take(left);
-    const process = chat.state.terminal?.process;
+    const process = terminalOf(chat.state)?.process;
     // The UI may have outlived its command, and two processes must never write one session.
     if (process) await end(process);
     await follower.abandon();

@@ -1,12 +1,11 @@
-import { keepsAwake } from "../../core/chat/runs.ts";
+import { activityOf } from "../../core/chat/activity.ts";
 import type { ChatEvent } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { catchUp } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
-export function timelineMethods({ chats, journal, agents }: Services) {
+export function timelineMethods({ chats, journal, transcripts }: Services) {
   /** The page is read through the chat, which adds the text that is still streaming. */
   function pageAfter(chat: LiveChat, after: number) {
     const { last, hasNewer } = journal.timeline.reachAfter(chat.state.id, after);
@@ -51,10 +50,8 @@ export function timelineMethods({ chats, journal, agents }: Services) {
     "chat/abandoned": ({ chat, item, before }) => journal.timeline.page(chat.state.id, before, item),
     "chat/ledger": async ({ chat, ...params }) => {
       // An agent that ended while no host ran has left its last calls in its transcript alone.
-      if (chat.state.failure?.cause === "interrupted" && !keepsAwake(chat.state)) {
-        const { sessions } = agents.get(chat.state.agent);
-        // If the transcript is gone, the next prompt says so.
-        if (!sessions.replayed) await catchUp(chat, sessions, journal.timeline).catch(() => {});
+      if (chat.state.failure?.cause === "interrupted" && !activityOf(chat.state)) {
+        await transcripts.refresh(chat).catch(() => {});
       }
       return journal.ledger.page(chat.state.id, params.before);
     },

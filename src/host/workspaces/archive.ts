@@ -13,7 +13,7 @@ export async function setArchived(
   await chat.dispatch({ type: "archive", archived });
   if (!chat.state.worktree) return;
   if (archived) {
-    await chat.until(({ terminal }) => !terminal);
+    await chat.until(({ owner, archived }) => owner.kind === "asleep" || !archived);
     await histories.of(chat.state.cwd).settled();
     appendNotice(chat, await worktrees.release(chat.state, deleteIgnored));
   } else {

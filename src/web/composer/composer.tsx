@@ -75,15 +75,15 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
                   models={details?.models ?? []}
                   model={chat.model}
                   effort={chat.effort}
-                  onModel={(model) => action.run(() => client.call("chat/setModel", { ...target, model }))}
-                  onEffort={(effort) => action.run(() => client.call("chat/setEffort", { ...target, effort }))}
+                  onModel={(model) => action.run(() => client.call("chat/configure", { ...target, model }))}
+                  onEffort={(effort) => action.run(() => client.call("chat/configure", { ...target, effort }))}
                 />
               )}
               {options.length > 0 && (
                 <OptionsPicker
                   options={options}
                   onPick={(option, value) =>
-                    action.run(() => client.call("chat/setOption", { ...target, option, value }))
+                    action.run(() => client.call("chat/configure", { ...target, option: { id: option, value } }))
                   }
                 />
               )}

@@ -38,8 +38,8 @@ test("an unknown mode, model or effort leaves a chat as it was", async () => {
   const { mode, model, effort, agentPid } = await chat.idle();
 
   await expect(chat.setMode("reckless")).rejects.toThrow(/reckless/);
-  await expect(world.client.call("chat/setModel", { chat: chat.id, model: "gpt-0" })).rejects.toThrow(/gpt-0/);
-  await expect(world.client.call("chat/setEffort", { chat: chat.id, effort: "heroic" })).rejects.toThrow(/heroic/);
+  await expect(world.client.call("chat/configure", { chat: chat.id, model: "gpt-0" })).rejects.toThrow(/gpt-0/);
+  await expect(world.client.call("chat/configure", { chat: chat.id, effort: "heroic" })).rejects.toThrow(/heroic/);
 
   expect(await chat.turn("say still here")).toBe("still here");
   expect(await chat.state()).toMatchObject({ mode, model, effort, agentPid });

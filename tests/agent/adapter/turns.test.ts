@@ -123,8 +123,8 @@ test("a resumed chat keeps its to-dos and effort, and counts only new cost", asy
   const sent = () => model.requests.findLast(({ body }) => body?.tools?.length).body;
   expect(sent()).toMatchObject({ model: expect.stringContaining("sonnet"), output_config: { effort: "low" } });
 
-  await chat.run.setModel("opus");
-  await chat.run.setEffort("max");
+  await chat.run.configure({ model: "opus" });
+  await chat.run.configure({ effort: "max" });
   await chat.turn("say hi");
   expect(sent()).toMatchObject({ model: expect.stringContaining("opus"), output_config: { effort: "max" } });
 });

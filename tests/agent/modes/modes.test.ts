@@ -56,8 +56,8 @@ test("model and effort change in one process, and the model's API sees it", asyn
     ["sonnet", "low"],
     ["opus", "high"],
   ]) {
-    await world.client.call("chat/setModel", { chat: chat.id, model });
-    await world.client.call("chat/setEffort", { chat: chat.id, effort });
+    await world.client.call("chat/configure", { chat: chat.id, model });
+    await world.client.call("chat/configure", { chat: chat.id, effort });
     await chat.turn(`say now on ${model}`);
     expect(world.modelCalls(`now on ${model}`).at(-1)).toMatchObject({
       model: expect.stringContaining(model),

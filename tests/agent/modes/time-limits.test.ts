@@ -45,7 +45,7 @@ test("access runs out in the middle of a turn, and the chats that came of it hav
   );
   await chat.until(({ mode }) => mode === "ask");
   // The agent takes changes in order, so it has the mode once it has confirmed this one.
-  await world.client.call("chat/setEffort", { chat: chat.id, effort: null });
+  await world.client.call("chat/configure", { chat: chat.id, effort: null });
   await release(chat);
   expect(await chat.request()).toMatchObject({ command: "touch late" });
   expect(chat.file("late")).toBeUndefined();

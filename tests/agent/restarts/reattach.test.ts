@@ -123,7 +123,7 @@ test("a plan's approval stands if the agent has left Plan on it, and no host has
   await began(chat);
   await crashHost(world, async () => database.exec("DROP TRIGGER unheard"));
   // The first waits its turn behind the reattaching, and the second behind the approval, which is given again.
-  for (const effort of ["low", "high"]) await world.client.call("chat/setEffort", { chat: chat.id, effort });
+  for (const effort of ["low", "high"]) await world.client.call("chat/configure", { chat: chat.id, effort });
   await release(chat);
 
   expect(await chat.idle()).toMatchObject({ mode: "edits" });

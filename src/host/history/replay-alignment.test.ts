@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alignReplay } from "./replays.ts";
+import { alignReplay } from "./replay-alignment.ts";
 
 /** In a replay, a word in capitals is a tool call, one with a full stop is a reply, and any other is a prompt. */
 function aligned(known: string[], replay: string[]) {

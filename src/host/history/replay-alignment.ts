@@ -1,27 +1,6 @@
-import type { AgentSessions, TranscriptBatch } from "../../agents/agent.ts";
-import type { ChatState } from "../../core/chat/state.ts";
-import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 
 type Known = { prompts: { id: string; text: string }[]; has(id: string): boolean };
-
-/** Reads a chat's agent session, with the ids that its timeline knows the items by. */
-export async function* readSession(
-  { id: chat, cwd }: ChatState,
-  session: { id: string; cursor: string | null },
-  sessions: AgentSessions,
-  timeline: Timeline,
-): AsyncIterable<TranscriptBatch> {
-  for await (const batch of sessions.read({ id: session.id, cwd }, session.cursor)) {
-    if (!sessions.replayed) {
-      yield batch;
-      continue;
-    }
-    const prompts = timeline.turnsFrom(chat, 0).map(({ id }) => timeline.userItem(chat, id));
-    const known = { prompts: prompts.filter(({ unsent }) => !unsent), has: (id: string) => timeline.has(chat, id) };
-    yield { ...batch, items: alignReplay(batch.items, known) };
-  }
-}
 
 /**
  * Finds the timeline's prompts in a replay by their words, in order. Of the turns up to the last one found, only what

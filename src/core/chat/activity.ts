@@ -1,0 +1,47 @@
+import type { Chat } from "../../protocol/chat.ts";
+import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
+import type { ChatState } from "./state.ts";
+
+/** An activity is what keeps a chat busy. */
+export type Activity = {
+  /** The reason completes a sentence that ends in "while". */
+  reason: string;
+  /** The activity has the chat to itself, so a new prompt waits in the queue. */
+  exclusive: boolean;
+};
+
+const JOBS: Record<MaintenanceJob, string> = {
+  rewind: "its history is being changed",
+  import: "its history is being read",
+  move: "it is being moved",
+};
+
+/** This is the one rule for "busy". A chat that it returns nothing for can sleep, move or go to a terminal. */
+export function activityOf(state: ChatState): Activity | undefined {
+  const owner = state.owner.kind === "preparing" ? state.owner.next : state.owner;
+  if (owner.kind === "terminal") return { reason: "a terminal drives it", exclusive: true };
+  if (owner.kind === "maintenance") return { reason: JOBS[owner.job], exclusive: true };
+  const exclusive = turnOf(state) !== undefined || isSteering(state);
+  if (state.requests.length) return { reason: "a request is open", exclusive };
+  if (exclusive) return { reason: "a turn is running", exclusive };
+  if (state.tasks.length) return { reason: "background work is running", exclusive };
+  return runOf(state)?.change ? { reason: "its mode is changing", exclusive } : undefined;
+}
+
+/** The chat has no process, and nothing is under way. */
+export function isAtRest(state: ChatState): boolean {
+  return state.owner.kind === "asleep" && !activityOf(state);
+}
+
+/** A steered prompt has not been taken in. The agent will run it even after Stop, and the next agent if that one ends. */
+export function isSteering(state: ChatState): boolean {
+  return state.queue.some((queued) => queued.steering);
+}
+
+export function statusOf(state: ChatState): Chat["status"] {
+  if (state.requests.length) return "waiting";
+  const terminal = terminalOf(state);
+  const works = terminal ? terminal.busy || state.queue.length > 0 : activityOf(state)?.exclusive;
+  if (works) return "running";
+  return state.failure ? "failed" : "idle";
+}

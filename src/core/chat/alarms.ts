@@ -1,0 +1,7 @@
+import { nextExpiry } from "./expiry.ts";
+import type { ChatState } from "./state.ts";
+
+/** Returns when the chat next needs a `tick`, for each kind of thing that can be due. */
+export function alarmsOf(state: ChatState): Record<"timeLimit", number | undefined> {
+  return { timeLimit: nextExpiry(state) };
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { launchSpecOf } from "../../core/chat/launch-spec.ts";
+import type { NextOwner, PrepareStep } from "../../core/chat/owner.ts";
+import type { Prepared } from "../../core/chat/preparing.ts";
+import type { Keeper } from "../../keeper/client.ts";
+import type { Failure } from "../../protocol/chat.ts";
+import { messageOf } from "../../protocol/refusal.ts";
+import { isResumable, TRANSCRIPT_BEHIND } from "../history/resumable.ts";
+import { readAtStart } from "../prewarm/prewarmed-agent.ts";
+import type { Services } from "../rpc/handler.ts";
+import type { LiveChat } from "./live-chat.ts";
+
+export type PrepareServices = { keeper: Keeper } & Pick<
+  Services,
+  "journal" | "agents" | "folders" | "worktrees" | "transcripts" | "prewarmed"
+>;
+
+type Preparation = {
+  chat: LiveChat;
+  next: NextOwner;
+  /** This resolves once the chat's last process is gone, since two must never write one agent session. */
+  previousEnded: Promise<unknown>;
+  isCancelled(): boolean;
+};
+
+type StepRunner = (preparation: Preparation, services: PrepareServices) => Promise<Prepared>;
+
+const LIVE_ELSEWHERE: Failure = {
+  cause: "elsewhere",
+  message: "A terminal has this agent session open. Close it there and retry, or fork the chat.",
+};
+
+const STEPS: Record<PrepareStep, { run: StepRunner; cause: Failure["cause"] }> = {
+  workspace: { run: readyWorkspace, cause: "folder" },
+  catchUp: { run: readySession, cause: "agent" },
+};
+
+/** Carries out one step on the way from sleep to a process, a terminal or a job. It never rejects. */
+export function runPrepareStep(step: PrepareStep, preparation: Preparation, services: PrepareServices) {
+  return STEPS[step].run(preparation, services).catch((error) => failed(STEPS[step].cause, error));
+}
+
+async function readyWorkspace({ chat, next }: Preparation, services: PrepareServices): Promise<Prepared> {
+  const { agents, folders, worktrees, prewarmed, keeper } = services;
+  if (next.kind === "agent" && !prewarmed.claim(chat.state.id)) keeper.warm();
+  await worktrees.ready(chat.state);
+  const { trusted, config } = await folders.inspect(chat.state.cwd, chat.state.agent);
+  const ready: Prepared = { step: "workspace", trusted, skippedConfig: trusted ? [] : config };
+  if (next.kind !== "agent") return ready;
+  return agents.requireMode(chat.state.agent, chat.state.mode).then(
+    () => ready,
+    (error) => failed("mode", error),
+  );
+}
+
+async function readySession(preparation: Preparation, services: PrepareServices): Promise<Prepared> {
+  const { chat, next, previousEnded, isCancelled } = preparation;
+  const { agents, journal, transcripts, prewarmed } = services;
+  const { id } = chat.state;
+  await previousEnded;
+  if (next.kind !== "agent") {
+    await transcripts.refresh(chat);
+    if (next.kind === "terminal") transcripts.requireSessionForTerminal(chat.state);
+    return { step: "catchUp", run: randomUUID() };
+  }
+  if (transcripts.isLive(chat.state)) return { step: "failed", failure: LIVE_ELSEWHERE };
+  const resumes = next.turn.phase === "sent";
+  if (resumes && !(await isResumable(chat.state, transcripts, journal.timeline))) {
+    return { step: "failed", failure: TRANSCRIPT_BEHIND };
+  }
+  const agent = agents.get(chat.state.agent);
+  const mayAdopt = prewarmed.has(id) && !resumes;
+  const [read] = await Promise.all([mayAdopt && readAtStart(agent, chat.state), transcripts.refresh(chat)]);
+  const waiting = read && prewarmed.runIdFor({ spec: launchSpecOf(chat.state), read });
+  if (!waiting && !isCancelled()) await prewarmed.drop(id);
+  return { step: "catchUp", run: waiting || randomUUID() };
+}
+
+function failed(cause: Failure["cause"], error: unknown): Prepared {
+  return { step: "failed", failure: { cause, message: messageOf(error) } };
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { isAtRest } from "../../core/chat/activity.ts";
+import { type LaunchSpec, launchSpecOf } from "../../core/chat/launch-spec.ts";
+import { startingMode } from "../../core/modes.ts";
+import type { ParsedParams } from "../../protocol/methods.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import type { Caller } from "../rpc/caller.ts";
+import type { Services } from "../rpc/handler.ts";
+import { readAtStart } from "./prewarmed-agent.ts";
+
+/** Decides when an agent may start ahead of its message. That only saves time, as a launch checks everything again. */
+export class Prewarmer {
+  readonly #services: Services;
+  /** Only each caller's latest request counts. An earlier one that is still being checked starts nothing. */
+  readonly #latest = new WeakMap<Caller, symbol>();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  forChat(chat: LiveChat, caller: Caller): Promise<boolean> {
+    const { agents, folders, transcripts } = this.#services;
+    return this.#start(caller, chat, async () => {
+      const { agent, cwd, mode } = chat.state;
+      if (!agents.get(agent).readAtStart || !mayStartAhead(chat) || transcripts.isLive(chat.state)) return undefined;
+      const { trusted, config } = await folders.inspect(cwd, agent);
+      await agents.requireMode(agent, mode);
+      if (!mayStartAhead(chat)) return undefined;
+      await transcripts.refresh(chat);
+      // The chat has not yet said that it leaves this configuration out.
+      if (!trusted && config.some((file) => !chat.state.skippedConfig.includes(file))) return undefined;
+      return launchSpecOf({ ...chat.state, trusted });
+    });
+  }
+
+  forNewChat(params: ParsedParams<"typing/newChat">, caller: Caller): Promise<boolean> {
+    const { agents, folders, factory } = this.#services;
+    return this.#start(caller, undefined, async () => {
+      const { id: agent, readAtStart: mayPrewarm } = agents.get(params.agent);
+      if (!mayPrewarm) return undefined;
+      const saved = factory.saved(agent);
+      const start = { how: "new", saved: saved.mode, named: params.mode } as const;
+      await factory.requireStart(agent, start, caller);
+      const settings = await factory.settingsFrom(agent, saved, params);
+      const { path: cwd, trusted, config } = await folders.inspect(params.cwd, agent);
+      // The person has yet to be asked about the folder, so no agent enters it.
+      if (!trusted && config.length) return undefined;
+      caller.nextChatId ??= randomUUID();
+      const fresh = { id: caller.nextChatId, agentSessionId: null, rules: [], usage: { costUsd: 0 } };
+      return launchSpecOf({ ...fresh, ...startingMode(start), agent, cwd, settings, trusted });
+    });
+  }
+
+  stop(caller: Caller): void {
+    this.#latest.delete(caller);
+    this.#services.prewarmed.release(caller);
+  }
+
+  async #start(caller: Caller, chat: LiveChat | undefined, plan: () => Promise<LaunchSpec | undefined>) {
+    const { agents, chats, prewarmed } = this.#services;
+    const ticket = Symbol();
+    this.#latest.set(caller, ticket);
+    const isLatest = () => this.#latest.get(caller) === ticket;
+    caller.onLeave("typing", () => this.stop(caller));
+    let spec: LaunchSpec | undefined;
+    try {
+      spec = await plan();
+    } finally {
+      if (isLatest()) prewarmed.release(caller, spec?.chatId);
+    }
+    if (!spec) return false;
+    const { chatId } = spec;
+    const agent = agents.get(spec.agent);
+    const request = { agent, chat, spec, read: await readAtStart(agent, spec), owner: caller };
+    // A new chat may have been made meanwhile, and a sleeping one woken or deleted.
+    const isWanted = () => isLatest() && chats.find(chatId) === chat && (!chat || mayStartAhead(chat));
+    if (!isWanted()) return false;
+    if (prewarmed.renew(request)) return true;
+    // Two processes must never have one agent session open.
+    await (chat ? chat.driver.end() : prewarmed.drop(chatId));
+    if (!isWanted()) return false;
+    prewarmed.start(request);
+    return prewarmed.has(chatId);
+  }
+}
+
+function mayStartAhead({ state }: LiveChat): boolean {
+  return isAtRest(state) && !state.archived;
+}
