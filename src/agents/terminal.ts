@@ -10,12 +10,20 @@ export interface AgentTerminal {
   readonly store: string;
   /** The `reins` command that runs the UI calls this. `changed` is called when `TerminalUi.observer` has news. */
   prepare(launch: TerminalLaunch, changed: () => void): Promise<TerminalUi>;
+  /** This is set for a UI that takes a person's flags. A chat keeps them as its `terminalArgs`. */
+  readonly flags?: {
+    /** Adds the flags of a new command line to those that a chat has. */
+    merge(kept: string[], given: string[]): string[];
+    /** Names the flags that may hold the agent back, without their values. */
+    restrictions(kept: string[]): string[];
+  };
   /** The host calls this. Without it, the chat catches up when the UI has ended. */
   follow?(session: SessionRef, cursor: string | null): TranscriptTail;
 }
 
 /**
- * `args` are the person's own. Those that make sense only once, such as a prompt, count if `isFirst`. `draft` is what
+ * `args` are as the person typed them. Those that a chat does not keep, such as a prompt, count if `isFirst`.
+ * `draft` is what
  * the last process held unsent.
  */
 export type TerminalLaunch = RunSettings & { args: string[]; isFirst: boolean; draft: string };

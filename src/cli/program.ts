@@ -227,13 +227,17 @@ claude.addHelpText(
   "\nAll that follows `claude` goes to Claude Code, so `reins claude --help` lists its flags.",
 );
 claude.parseOptions = (operands) => ({ operands, unknown: [] });
-command("terminal <CHAT>", "continue a chat in its agent's terminal UI");
+command("terminal <CHAT>", "continue a chat in its agent's terminal UI").option(
+  "--drop-flags",
+  "lose the flags that the chat has kept from `reins claude`",
+);
 command("takeover <CHAT>", "take a chat from its terminal now, even in the middle of a turn");
 
 program.commandsGroup("History:");
 command("sleep <CHAT>", "end the agent's process; the next prompt resumes it, with the current login");
 command("fork <CHAT>", "copy a chat into a new one")
   .option("--at <ITEM>", "keep all up to the end of this item's turn")
+  .option("--drop-flags", "leave out the flags that the chat has kept from `reins claude`")
   .option("--worktree", "work in a new git worktree and branch, with a copy of what is not committed")
   .option("--agent <AGENT>", AGENT_HELP)
   .option("--mode <MODE>", MODE_HELP, toMode);

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { TERMINAL_OPENING, TERMINAL_REPORT } from "../protocol/terminal.ts";
 import type { DataPaths } from "./paths.ts";
 
-/** It has an `opening` if no host has heard of the stay. */
+/** It has an `opening` if no host has heard of the terminal session. */
 const NOTE = z.object({ opening: TERMINAL_OPENING.optional(), report: TERMINAL_REPORT });
 
 export type TerminalNote = z.infer<typeof NOTE>;
@@ -24,9 +24,9 @@ export class TerminalNotes {
     renameSync(`${file}.new`, file);
   }
 
-  read(stay: string): TerminalNote | undefined {
+  read(id: string): TerminalNote | undefined {
     try {
-      return NOTE.parse(JSON.parse(readFileSync(this.#file(stay), "utf8")));
+      return NOTE.parse(JSON.parse(readFileSync(this.#file(id), "utf8")));
     } catch {
       return undefined;
     }
@@ -37,11 +37,11 @@ export class TerminalNotes {
     return readdirSync(this.#folder).flatMap((name) => this.read(name.replace(/\.json$/, "")) ?? []);
   }
 
-  remove(stay: string): void {
-    rmSync(this.#file(stay), { force: true });
+  remove(id: string): void {
+    rmSync(this.#file(id), { force: true });
   }
 
-  #file(stay: string): string {
-    return join(this.#folder, `${stay}.json`);
+  #file(id: string): string {
+    return join(this.#folder, `${id}.json`);
   }
 }

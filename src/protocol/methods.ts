@@ -250,6 +250,8 @@ export const METHODS = {
     agent: name.optional(),
     mode: mode.optional(),
     worktree: z.boolean().optional(),
+    /** The fork leaves out the flags that the chat has kept from a terminal UI. Only a person can ask for that. */
+    dropFlags: z.boolean().optional(),
   }),
   /** Stops a running turn and goes back to just before the prompt `item`. Then sends `prompt`, if there is one. */
   "chat/rewind": method<Chat>("drive")({
@@ -308,6 +310,8 @@ export const METHODS = {
 
   /** Gives a chat to a terminal, once the host's own process for it has gone. */
   "terminal/open": method<TerminalOpened>("shell")(TERMINAL_OPENING.shape),
+  /** Returns the flags that the chat has kept from a terminal UI, for a copy that the UI is about to make. */
+  "terminal/flags": method<string[]>("shell")({ chat }),
   "terminal/report": method<TerminalReply>("shell")(TERMINAL_REPORT.shape),
   /** Ends the terminal UI that drives the chat, whatever it is doing. Returns once the host has the chat. */
   "chat/takeOver": method<Chat>("drive")({ chat }),

@@ -9,6 +9,8 @@ export type RefusalReason =
   /** It would run a folder's own programs, and works once a person has trusted the folder. */
   | "untrusted"
   | "limit"
+  /** The new chat would lose a restriction from a terminal UI's flags, and no person has agreed to that. */
+  | "loses-flags"
   /** The machine or the agent can't do it. */
   | "unavailable";
 

@@ -14,7 +14,10 @@ const request = z.custom<Request>(
 
 /** Asks to begin a terminal session, which is one chat in one process of an agent's terminal UI. */
 export const TERMINAL_OPENING = z.strictObject({
-  /** Also the id of the chat, if one has to be made. */
+  /**
+   * This is the terminal session's id, and the chat's too if one has to be made. The field keeps the name that the first
+   * release gave it, as that release's notes and running commands outlive an upgrade.
+   */
   stay: z.uuid(),
   /** The `reins` command that runs the UI. */
   wrapper: identity,
@@ -31,6 +34,10 @@ export const TERMINAL_OPENING = z.strictObject({
   timeLimits: z.array(z.strictObject({ until: z.number(), back: mode.exclude(["plan"]) })).optional(),
   /** The session had recorded this mode before a terminal opened it. */
   recorded: mode.optional(),
+  /** The chat keeps these flags of the UI's command line, as well as those that it has. */
+  flags: z.array(z.string()).optional(),
+  /** The person has agreed to lose the flags that the chat has. */
+  dropFlags: z.boolean().optional(),
   /** The UI runs already. */
   running: z.boolean().optional(),
   /** This stops whatever the chat is doing. */
@@ -66,8 +73,8 @@ export const TERMINAL_REPORT = z.strictObject({
 export type TerminalOpening = z.infer<typeof TERMINAL_OPENING>;
 export type TerminalReport = z.infer<typeof TERMINAL_REPORT>;
 
-/** With `waitsFor`, the terminal has not got the chat, and that is why. */
-export type TerminalOpened = { chat: Chat; waitsFor?: string };
+/** With `waitsFor`, the terminal has not got the chat, and that is why. Otherwise `flags` are all of the chat's. */
+export type TerminalOpened = { chat: Chat; waitsFor?: string; flags?: string[] };
 
 /**
  * `chat` is `null` once the terminal session is over, and `wasTaken` if that came before this report. `answers` are by

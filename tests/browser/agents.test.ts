@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { reinsClaude } from "../agent/terminal/rig.ts";
 import { codex, worldWith } from "../conformance/subjects.ts";
 import { button, chooseInMenu, composer, pick, send, sharedBrowser, timeline } from "../support/browser.ts";
 
@@ -36,4 +37,16 @@ test("the app offers the installed agents, hides what one can't do, and forks to
   await page.getByRole("link", { name: "Settings" }).click();
   const absent = page.getByRole("region", { name: "Agents that are not installed" });
   await absent.getByText("npm install -g @google/gemini-cli").waitFor();
+});
+
+test("a fork to another agent asks before it loses a restriction", async () => {
+  const { chat } = await reinsClaude(world, ["--disallowedTools", "Bash(git push:*)"]);
+  const page = await browser.paired(world, { chat });
+  const forks = async () =>
+    (await world.client.call("chat/list", {})).filter((each) => each.forkedFrom?.chat === chat.id);
+  await chooseInMenu(page, "Fork to Codex");
+  await page.getByRole("dialog").getByText("restricted by --disallowedTools, which Codex can't take").waitFor();
+  expect(await forks()).toEqual([]);
+  await button(page, "Fork without them").click();
+  await expect.poll(forks).toMatchObject([{ agent: "codex" }]);
 });

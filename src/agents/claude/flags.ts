@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Options } from "@anthropic-ai/claude-agent-sdk";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Environment } from "../agent.ts";
@@ -15,6 +16,9 @@ const TERMINAL_ONLY = words(`--allow-account-switch --ax-screen-reader --brief -
   --teammate-mode --verbose`);
 /** The SDK sends these over its pipe, which keeps their values out of the process list. */
 const SDK_OPTIONS = words("--settings --allowedTools --mcp-config --system-prompt --append-system-prompt");
+/** A chat that loses one of these gains no access by it. */
+const NOT_RESTRICTING = words(`--add-dir --allowedTools --autocompact --betas --chrome --fallback-model --mcp-config
+  --exclude-dynamic-system-prompt-sections --system-prompt-snapshot`);
 const PATHS = words("--add-dir --plugin-dir --debug-file");
 /** Giving one of these again adds to its values. Giving any other flag again replaces its value. */
 const CUMULATIVE = words("--add-dir --allowedTools --disallowedTools --mcp-config --plugin-dir --plugin-url");
@@ -54,13 +58,30 @@ export function mergeFlags(kept: string[], given: string[]): string[] {
   const isReplaced = (old: (typeof added)[number]) =>
     added.some(({ flag, values }) => flag === old.flag && (!CUMULATIVE.includes(flag) || values[0] === old.values[0]));
   const remaining = new ClaudeArguments(kept).chatFlags().filter((old) => !isReplaced(old));
-  return [...remaining, ...added].flatMap(({ words }) => words);
+  const merged = new ClaudeArguments([...remaining, ...added].flatMap(({ words }) => words));
+  // New settings are laid over the old ones, so that a deny rule or a hook is not lost with them.
+  const layers = [kept, given].flatMap((flags) => new ClaudeArguments(flags).value("--settings") ?? []);
+  if (layers.length < 2) return merged.without();
+  const settings = layers.map((layer) => JSON.parse(layer)).reduce(overlay);
+  return [...merged.without("--settings"), `--settings=${JSON.stringify(settings)}`];
 }
 
-/** Names the flags that bear on what the agent can do. Their values may be secret, and are left out. */
-export function flagNames(kept: string[]): string[] {
+/** Merges as Claude Code merges its settings files: objects by key, and lists by joining them. */
+function overlay(under: unknown, over: unknown): unknown {
+  if (Array.isArray(under) && Array.isArray(over)) {
+    return [...under.filter((old) => !over.some((each) => isDeepStrictEqual(each, old))), ...over];
+  }
+  if (typeof over !== "object" || !over || Array.isArray(over)) return over;
+  const entries = Object.entries(over).map(([key, value]) => [key, overlay(fieldsOf(under)[key], value)]);
+  return { ...fieldsOf(under), ...Object.fromEntries(entries) };
+}
+
+/** Names the flags that may hold the agent back. Their values may be secret, and are left out. */
+export function restrictionNames(kept: string[]): string[] {
   const names = new ClaudeArguments(kept).chatFlags().map(({ flag }) => flag);
-  return [...new Set(names)].filter((flag) => flag.startsWith("--") && !TERMINAL_ONLY.includes(flag));
+  return [...new Set(names)].filter(
+    (flag) => flag.startsWith("--") && ![...TERMINAL_ONLY, ...NOT_RESTRICTING].includes(flag),
+  );
 }
 
 /** The flags that a chat has kept, as `captureFlags` wrote them. */

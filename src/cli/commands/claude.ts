@@ -1,7 +1,7 @@
 import type { Agent, SessionSummary } from "../../agents/agent.ts";
 import { claudeAgent } from "../../agents/claude/agent.ts";
 import { claudeBinary } from "../../agents/claude/binary.ts";
-import { captureFlags } from "../../agents/claude/flags.ts";
+import { captureFlags, mergeFlags } from "../../agents/claude/flags.ts";
 import { ClaudeArguments } from "../../agents/claude/terminal/arguments.ts";
 import { enter, narrower, startingMode } from "../../core/modes.ts";
 import { readConfig } from "../../host/settings/config.ts";
@@ -30,10 +30,10 @@ export async function run(typed: string[]): Promise<void> {
   }
   // Which session a picker will copy can't be known, so the copy must not get a wide default.
   const unknown = args.choosesSession ? "ask" : undefined;
-  const { mode, timeLimits } = session ? await forkedMode(agent, session, args.mode) : { mode: args.mode ?? unknown };
+  const target = session ? await forkTarget(agent, session, args.mode, flags) : { mode: args.mode ?? unknown, flags };
   process.exitCode = await driveFromTerminal(
     agent,
-    { mode, timeLimits, flags },
+    target,
     session ? ["--fork-session", "--resume", session.id, ...args.withoutSession()] : typed,
   );
 }
@@ -46,14 +46,21 @@ async function namedSession({ sessions }: Agent, args: ClaudeArguments): Promise
   return (await sessions.list(process.cwd())).sort((a, b) => b.updatedAt - a.updatedAt)[0];
 }
 
-async function forkedMode(agent: Agent, session: SessionSummary, named: Mode | undefined): Promise<Target> {
+async function forkTarget(
+  agent: Agent,
+  session: SessionSummary,
+  named: Mode | undefined,
+  flags: string[],
+): Promise<Target> {
   const chats = await withHost((client) => client.call("chat/list", { all: true })).catch(() => []);
   const chat = chats.find(({ agentSessionId }) => agentSessionId === session.id);
   const saved = readConfig(paths.config).agents[agent.id]?.mode;
   if (!chat) {
     const recorded = await agent.sessions.recordedMode(session);
-    return startingMode({ how: "import", saved, named, fork: true, recorded });
+    return { mode: startingMode({ how: "import", saved, named, fork: true, recorded }).mode, flags };
   }
   const source = enter(chat, narrower(chat.mode, chat.terminal?.pendingMode ?? chat.mode));
-  return startingMode({ how: "fork", saved, named, source, sameAgent: true });
+  const { mode, timeLimits } = startingMode({ how: "fork", saved, named, source, sameAgent: true });
+  const kept = await withHost((client) => client.call("terminal/flags", { chat: chat.id }));
+  return { mode, timeLimits, flags: mergeFlags(kept, flags) };
 }

@@ -3,13 +3,13 @@ import { withHost } from "../connection.ts";
 import { printChat } from "../format/chat.ts";
 import { withProgress } from "../progress.ts";
 
-type Options = { at?: string; agent?: string; mode?: Mode; worktree?: boolean };
+type Options = { at?: string; agent?: string; mode?: Mode; worktree?: boolean; dropFlags?: boolean };
 
-export function run(chat: string, { at, agent, mode, worktree }: Options): Promise<void> {
+export function run(chat: string, { at, agent, mode, worktree, dropFlags }: Options): Promise<void> {
   return withHost(async (client) => {
     printChat(
       await withProgress(client, "Forking", (key) =>
-        client.call("chat/fork", { key, chat, at, agent, mode, worktree }),
+        client.call("chat/fork", { key, chat, at, agent, mode, worktree, dropFlags }),
       ),
     );
   });

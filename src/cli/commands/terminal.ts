@@ -5,12 +5,12 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { paths, refuseInsideChat, withHost } from "../connection.ts";
 import { driveFromTerminal } from "../terminal/hand-off.ts";
 
-export async function run(idOrPrefix: string): Promise<void> {
+export async function run(idOrPrefix: string, { dropFlags }: { dropFlags?: boolean }): Promise<void> {
   refuseInsideChat("move a chat to a terminal");
   const chat = await withHost((client) => client.call("chat/get", { chat: idOrPrefix }));
   if (!process.stdin.isTTY || !process.stdout.isTTY) {
     throw new Refusal("invalid", "This needs a terminal. In a script, use `reins send` and `reins follow`.");
   }
   const agent = new AgentCatalog(knownAgents(process.env, () => readConfig(paths.config).agents)).get(chat.agent);
-  process.exitCode = await driveFromTerminal(agent, { chat: chat.id }, []);
+  process.exitCode = await driveFromTerminal(agent, { chat: chat.id, dropFlags }, []);
 }

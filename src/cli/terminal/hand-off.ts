@@ -15,9 +15,10 @@ import { watchUntilClaimed } from "./live-view.ts";
 import { SessionReporter, type TerminalEnd } from "./session-reporter.ts";
 
 /** Says what the terminal runs next. With no `chat` and no `session`, the agent's own arguments decide. */
-export type Target = Pick<TerminalOpening, "chat" | "session" | "mode" | "timeLimits" | "recorded"> & {
-  flags?: string[];
-};
+export type Target = Pick<
+  TerminalOpening,
+  "chat" | "session" | "mode" | "timeLimits" | "recorded" | "flags" | "dropFlags"
+>;
 
 type Start = Omit<TerminalLaunch, "args" | "isFirst" | "draft">;
 
@@ -26,16 +27,15 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
   const { terminal } = agent;
   if (!terminal) throw new Refusal("unavailable", `${agent.name} has no terminal UI that Reins can run.`);
   const client = newClient(true);
-  const { flags: terminalArgs, ...firstTarget } = first;
-  let target: Target = firstTarget;
+  let target = first;
   let isFirst = true;
   let isWatching = false;
   let draft = "";
   try {
     for (;;) {
       const opening = openingOf(agent.id, terminal, target);
-      const claim = (now: boolean) => open(client, { ...opening, now });
-      const opened: TerminalOpened | undefined = isWatching ? undefined : await openFirst(client, opening);
+      const claim = async (now: boolean) => (opened = await open(client, { ...opening, now }));
+      let opened: TerminalOpened | undefined = isWatching ? undefined : await openFirst(client, opening);
       let chat: Chat | undefined = opened?.chat;
       const awaited = opened?.waitsFor ? opened.chat.id : isWatching && target.chat;
       if (awaited) {
@@ -46,9 +46,10 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
         }
       }
       const start = chat ? startOf(chat) : await startAlone(agent, opening);
-      const stay = new SessionReporter(client, opening, chat?.id);
-      const end: TerminalEnd = await stay.run(terminal, { ...start, terminalArgs, args, isFirst, draft });
-      draft = end.type === "exited" ? "" : stay.draft;
+      const terminalArgs = opened?.flags ?? target.flags;
+      const reporter = new SessionReporter(client, opening, chat?.id);
+      const end: TerminalEnd = await reporter.run(terminal, { ...start, terminalArgs, args, isFirst, draft });
+      draft = end.type === "exited" ? "" : reporter.draft;
       if (end.type === "exited") {
         if (end.problem) warn(`Reins did not follow this conversation to its end. ${end.problem}`);
         return end.code;
@@ -63,6 +64,8 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
           recorded: end.recorded,
           mode: isFirst ? first.mode : end.mode,
           timeLimits: end.timeLimits,
+          // A copy has all the flags of its source. Another conversation gets only those that were typed.
+          flags: end.mode ? terminalArgs : first.flags,
         };
     }
   } finally {
@@ -73,7 +76,9 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
 
 function openingOf(agent: string, { store }: AgentTerminal, target: Target): TerminalOpening {
   const wrapper = identify(process.pid) ?? { pid: process.pid, start: "" };
-  return { ...target, stay: randomUUID(), wrapper, agent, store, cwd: process.cwd() };
+  // A host from before an upgrade refuses a field that it does not know.
+  const flags = target.flags?.length ? target.flags : undefined;
+  return { ...target, flags, stay: randomUUID(), wrapper, agent, store, cwd: process.cwd() };
 }
 
 async function open(client: Client, opening: TerminalOpening): Promise<TerminalOpened> {
@@ -101,7 +106,7 @@ function startOf({ id: chatId, cwd, agentSessionId: sessionId, model, effort, ru
 
 async function startAlone(
   agent: Agent,
-  { stay, cwd, session, mode: named, recorded, timeLimits }: TerminalOpening,
+  { stay: chatId, cwd, session, mode: named, recorded, timeLimits }: TerminalOpening,
 ): Promise<Start> {
   // Only the host knows the mode of a chat that continues the session, so it gets no more than Ask.
   const mode = startingMode(
@@ -116,5 +121,5 @@ async function startAlone(
         }
       : { how: "new", saved: readConfig(paths.config).agents[agent.id]?.mode, named, within: timeLimits },
   );
-  return { chatId: stay, cwd, sessionId: session ?? null, model: null, effort: null, rules: [], mode };
+  return { chatId, cwd, sessionId: session ?? null, model: null, effort: null, rules: [], mode };
 }

@@ -21,12 +21,12 @@ export type TerminalEnd =
   | { type: "handedOver"; chat: string }
   | ({ type: "departed"; wasUnderWay: boolean } & Departure);
 
-/** One chat in one process of the terminal UI. It keeps the host informed, and works on while there is none. */
+/** Runs one chat in one process of the terminal UI. It keeps the host informed, and works on while there is none. */
 export class SessionReporter {
   readonly #client: Client;
   readonly #opening: TerminalOpening;
   readonly #notes = new TerminalNotes(paths);
-  /** Once the host has given it one. */
+  /** This is set once the host has given the terminal a chat. */
   #chat: string | undefined;
   #feed: ChatHandle | undefined;
   #observer: TerminalObserver | undefined;
@@ -38,7 +38,7 @@ export class SessionReporter {
   /** The host has ended the UI itself, as this command was suspended. */
   #wasTaken = false;
   #hasReportedEnd = false;
-  /** Why no host will hear of this stay. */
+  /** This says why no host will hear of this terminal session. */
   #problem: string | undefined;
   #syncing: Promise<void> | undefined;
   #isStale = false;
@@ -200,11 +200,11 @@ export class SessionReporter {
   }
 
   #report(): { report: TerminalReport; delivered?: () => void } {
-    const { stay } = this.#opening;
+    const { stay: id } = this.#opening;
     const sessions = this.#session ? [this.#session] : [];
     const unobserved = { observed: false, busy: false, sessions, requests: [], settled: [], delivered: undefined };
     const { delivered, ...news } = this.#observer?.news() ?? unobserved;
-    const report = { ...news, stay, chat: this.#chat ?? stay, process: this.#process, ended: this.#ended };
+    const report = { ...news, stay: id, chat: this.#chat ?? id, process: this.#process, ended: this.#ended };
     return { report, delivered };
   }
 }

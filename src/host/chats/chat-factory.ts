@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { NewChat } from "../../core/chat/decide.ts";
 import { type ChatSettings, DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
+import type { ChatState } from "../../core/chat/state.ts";
 import { type Start, startingMode } from "../../core/modes.ts";
 import { requireMayStart } from "../../core/roles.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -9,9 +10,12 @@ import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 import { type AgentSettings, readConfig } from "../settings/config.ts";
+import { inheritedFlags } from "./inherited-flags.ts";
 
 type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt"> & {
   id?: string;
+  /** It takes over the flags that this chat has kept from a terminal UI. */
+  flagsFrom?: ChatState;
   /** It gets a worktree of its own: `clean` at the last commit, or a `copy` with what is not committed too. */
   worktree?: "clean" | "copy";
   /** It begins in a terminal UI, which has its own question about the folder. */
@@ -75,12 +79,14 @@ export class ChatFactory {
   }
 
   async #build(
-    { fill, asksTrustItself, worktree, ...fields }: Recipe,
+    { fill, flagsFrom, asksTrustItself, worktree, ...fields }: Recipe,
     caller: Caller,
     key: string | undefined,
   ): Promise<Chat> {
-    const { journal, chats, folders, worktrees } = this.#services;
+    const { journal, chats, agents, folders, worktrees } = this.#services;
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
+    const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
+    fields.settings = { ...fields.settings, terminalArgs };
     await this.requireStart(fields.agent, fields.start, caller);
     const source = await folders.inspect(fields.cwd, fields.agent);
     const added = worktree && (await worktrees.add(source.path, { ...source, withChanges: worktree === "copy" }));

@@ -33,6 +33,7 @@ export function createChat(
     }
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
-    return { id, agent, cwd, start, prompt, settings, worktree: params.worktree ? "clean" : undefined };
+    const flagsFrom = like?.agent === agent ? like : undefined;
+    return { id, agent, cwd, start, prompt, settings, flagsFrom, worktree: params.worktree ? "clean" : undefined };
   });
 }

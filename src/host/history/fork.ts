@@ -20,6 +20,7 @@ export function forkChat(
   caller: Caller,
 ): Promise<Chat> {
   const { timeline } = journal;
+  if (params.dropFlags) caller.requireAccess("person");
   return factory.make(params.key, caller, async () => {
     await worktrees.ready(chat.state);
     // The cut is chosen in the timeline, so that has to hold all that the transcript does.
@@ -36,6 +37,7 @@ export function forkChat(
       agent,
       cwd,
       settings: sameAgent ? source.settings : await factory.settingsFrom(agent, saved),
+      flagsFrom: params.dropFlags ? undefined : source,
       start: { how: "fork", source: narrowestKnownMode(source), sameAgent, saved: saved.mode, named: params.mode },
       worktree: params.worktree ? "copy" : undefined,
       fill: async (add, into) => {

@@ -86,9 +86,11 @@ export class SessionImporter {
     return factory.make(key, caller, async () => {
       const saved = factory.saved(agent.id);
       const recorded = await sessions.recordedMode(session);
+      const owner = this.#chatsBySession().get(session.id);
       return {
         agent: agent.id,
         cwd,
+        flagsFrom: owner ? this.#services.chats.get(owner).state : undefined,
         settings: await factory.settingsFrom(agent.id, saved),
         start: { how: "import", recorded, fork, saved: saved.mode, named: mode },
         fill: async (add) => {

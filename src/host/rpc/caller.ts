@@ -1,3 +1,4 @@
+import type { ChatState } from "../../core/chat/state.ts";
 import { isWider, outlasts } from "../../core/modes.ts";
 import { type Access, may, whyNot } from "../../protocol/access.ts";
 import type { Notifications } from "../../protocol/methods.ts";
@@ -69,6 +70,11 @@ export class Caller {
       "forbidden",
       `This is the shell of an agent in ${MODE_LABELS[own]}, which can't drive or create a chat in ${MODE_LABELS[mode]}.`,
     );
+  }
+
+  /** Returns the state of an agent's own chat. Every chat that the agent starts inherits its flags. */
+  get ownChat(): ChatState | undefined {
+    return this.#requireOwnChat()?.state;
   }
 
   /** Returns the time limits of an agent's own chat. Every chat that the agent starts inherits them. */

@@ -15,10 +15,10 @@ import { Sequence } from "../sequence.ts";
 /** An agent writes its transcript a moment after it asks. A request waits this long for its call's row. */
 const CALL_ROW_MS = 1_000;
 
-/** Keeps one chat in step with one stay in a terminal. Its calls take turns. */
+/** Keeps one chat in step with one terminal session. Its calls run one at a time. */
 export class Follower {
   readonly #chat: LiveChat;
-  readonly #stay: string;
+  readonly #id: string;
   readonly #agent: Agent;
   readonly #timeline: Timeline;
   readonly #transcripts: Services["transcripts"];
@@ -27,18 +27,18 @@ export class Follower {
 
   constructor(
     chat: LiveChat,
-    stay: string,
+    id: string,
     { agents, journal, transcripts }: Pick<Services, "agents" | "journal" | "transcripts">,
   ) {
     this.#chat = chat;
-    this.#stay = stay;
+    this.#id = id;
     this.#agent = agents.get(chat.state.agent);
     this.#timeline = journal.timeline;
     this.#transcripts = transcripts;
   }
 
   get isOver(): boolean {
-    return terminalOf(this.#chat.state)?.id !== this.#stay;
+    return terminalOf(this.#chat.state)?.id !== this.#id;
   }
 
   /** Adds what the transcript has gained. */
@@ -46,7 +46,7 @@ export class Follower {
     return this.#inTurn(() => this.#read());
   }
 
-  take({ stay: _stay, chat: _chat, sessions, ended, ...report }: TerminalReport): Promise<void> {
+  take({ stay: _id, chat: _chat, sessions, ended, ...report }: TerminalReport): Promise<void> {
     return this.#inTurn(async () => {
       for (const id of sessions.slice(terminalOf(this.#chat.state)?.sessionCount)) {
         await this.#readToEnd();
@@ -62,7 +62,7 @@ export class Follower {
     });
   }
 
-  /** Ends a stay whose own command never will. */
+  /** Ends a terminal session whose own command never will. */
   abandon(): Promise<void> {
     return this.#inTurn(async () => {
       await this.#readToEnd();
@@ -85,7 +85,7 @@ export class Follower {
   }
 
   #tell(event: TerminalEvent): void {
-    void this.#chat.dispatch({ type: "terminal", id: this.#stay, event });
+    void this.#chat.dispatch({ type: "terminal", id: this.#id, event });
   }
 
   async #awaitCalls(requestIds: string[]): Promise<void> {

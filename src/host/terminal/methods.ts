@@ -10,6 +10,8 @@ export function terminalMethods(services: Services) {
   const handlers = {
     "terminal/open": (opening, caller) => openTerminal(services, opening, caller),
 
+    "terminal/flags": ({ chat }) => chat.state.settings.terminalArgs,
+
     "terminal/report": async ({ chat, ...report }, caller) => {
       const holds = () => terminalOf(chat.state)?.id === report.stay;
       caller.subscribe("terminal", () => {
@@ -26,9 +28,9 @@ export function terminalMethods(services: Services) {
     },
 
     "chat/takeOver": async ({ chat }) => {
-      const stay = terminalOf(chat.state)?.id;
+      const id = terminalOf(chat.state)?.id;
       void chat.dispatch({ type: "takeOver", when: "now" });
-      if (stay) await chat.until((state) => terminalOf(state)?.id !== stay);
+      if (id) await chat.until((state) => terminalOf(state)?.id !== id);
       return chat.public;
     },
   } satisfies Partial<Handlers>;

@@ -8,10 +8,10 @@ import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 
-function existingChat({ chats }: Services, { stay, chat, session }: TerminalOpening): LiveChat | undefined {
+function existingChat({ chats }: Services, { stay: id, chat, session }: TerminalOpening): LiveChat | undefined {
   if (chat) return chats.get(chat);
   const owner = session && chats.list().find(({ agentSessionId }) => agentSessionId === session);
-  return chats.find(owner ? owner.id : stay);
+  return chats.find(owner ? owner.id : id);
 }
 
 async function makeChat(
@@ -45,7 +45,7 @@ export async function openTerminal(
   caller: Caller,
 ): Promise<TerminalOpened> {
   const { agents, terminals, transcripts } = services;
-  const { stay, wrapper, mode, now, running } = opening;
+  const { stay: id, wrapper, mode, now, running } = opening;
   const agent = agents.get(opening.agent);
   if (agent.terminal?.store !== opening.store) {
     const places = `This shell's ${agent.name} keeps its sessions in ${opening.store}, and the host's in ${agent.terminal?.store}.`;
@@ -59,7 +59,8 @@ export async function openTerminal(
   }
   transcripts.requireSessionForTerminal(existing?.state ?? { agent: agent.id, agentSessionId: session ?? null });
   const chat = existing ?? (await makeChat(services, opening, caller));
-  if (terminalOf(chat.state)?.id === stay) return { chat: chat.public };
+  const flags = () => chat.state.settings.terminalArgs;
+  if (terminalOf(chat.state)?.id === id) return { chat: chat.public, flags: flags() };
   if (!running) await agents.requireMode(agent.id, mode ?? chat.state.mode);
 
   const waitsFor = keepsFromTerminal(chat.state, now);
@@ -69,15 +70,16 @@ export async function openTerminal(
   }
   const refused = await chat.dispatch({
     type: "toTerminal",
-    id: stay,
+    id,
+    args: agent.terminal.flags?.merge(opening.dropFlags ? [] : flags(), opening.flags ?? []),
     running,
     wrapper,
     mode: opening.timeLimits?.length ? undefined : mode,
     now,
     by: caller.actor,
   });
-  if (terminalOf(chat.state)?.id !== stay) throw new Refusal("conflict", refused ?? "The chat was archived meanwhile.");
+  if (terminalOf(chat.state)?.id !== id) throw new Refusal("conflict", refused ?? "The chat was archived meanwhile.");
   terminals.follow(chat);
   await chat.driver.end();
-  return { chat: chat.public };
+  return { chat: chat.public, flags: flags() };
 }

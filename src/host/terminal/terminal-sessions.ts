@@ -22,7 +22,7 @@ export class TerminalSessions {
   readonly #log: Logger;
   readonly #notes: TerminalNotes;
   readonly #followers = new Map<string, Follower>();
-  /** Stays whose command has a connection open, and so lives. */
+  /** The command of each of these terminal sessions has a connection open, and so is alive. */
   readonly connected = new Set<string>();
   #closed = false;
 
@@ -32,7 +32,7 @@ export class TerminalSessions {
     this.#notes = new TerminalNotes(services.paths);
   }
 
-  /** Picks up the stays that outlived the last host, and those that began and ended while there was none. */
+  /** Picks up the terminal sessions that outlived the last host, and those that began and ended while there was none. */
   async recover(open: (opening: TerminalOpening) => Promise<LiveChat>): Promise<void> {
     const { journal, chats } = this.#services;
     for (const id of journal.activeChatIds()) this.follow(chats.get(id));
@@ -50,12 +50,12 @@ export class TerminalSessions {
   follow(chat: LiveChat): Follower | undefined {
     const terminal = terminalOf(chat.state);
     if (!terminal) return undefined;
-    const stay = terminal.id;
-    const known = this.#followers.get(stay);
+    const id = terminal.id;
+    const known = this.#followers.get(id);
     if (known) return known;
-    const follower = new Follower(chat, stay, this.#services);
-    this.#followers.set(stay, follower);
-    void this.#watch(chat, stay, follower).finally(() => this.#followers.delete(stay));
+    const follower = new Follower(chat, id, this.#services);
+    this.#followers.set(id, follower);
+    void this.#watch(chat, id, follower).finally(() => this.#followers.delete(id));
     return follower;
   }
 
@@ -63,7 +63,7 @@ export class TerminalSessions {
     this.#closed = true;
   }
 
-  async #watch(chat: LiveChat, stay: string, follower: Follower): Promise<void> {
+  async #watch(chat: LiveChat, id: string, follower: Follower): Promise<void> {
     let insistedAt: number | undefined;
     let failed = false;
     for (let round = 0; !this.#closed && !follower.isOver && this.#services.chats.find(chat.state.id); round++) {
@@ -74,9 +74,9 @@ export class TerminalSessions {
       if (terminal?.leave === "now") insistedAt ??= Date.now();
       const isStuck = terminal && insistedAt && (Date.now() - insistedAt > INSIST_MS || isSuspended(terminal.wrapper));
       try {
-        if (isStuck || (terminal && !this.connected.has(stay) && !lives(terminal.wrapper))) {
-          await this.#takeBack(chat, follower, this.#notes.read(stay)?.report);
-          this.#notes.remove(stay);
+        if (isStuck || (terminal && !this.connected.has(id) && !lives(terminal.wrapper))) {
+          await this.#takeBack(chat, follower, this.#notes.read(id)?.report);
+          this.#notes.remove(id);
         } else if (isWorthReading) await follower.read();
         failed = false;
       } catch (err) {

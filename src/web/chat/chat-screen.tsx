@@ -10,7 +10,6 @@ import { Queue } from "../composer/queue.tsx";
 import { useClient, useConnection, useHomeFolder, useHostLabel, useStore } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { RoleGate, RoleNote } from "../connection/role-gate.tsx";
-import { useChatMaker } from "../connection/use-chat-maker.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { KeptTexts } from "../pairing/kept-texts.tsx";
 import { RequestDock } from "../requests/request-dock.tsx";
@@ -34,6 +33,7 @@ import { RewindDialog } from "./rewind-dialog.tsx";
 import { Tasks } from "./tasks.tsx";
 import { TerminalBar } from "./terminal-bar.tsx";
 import { Todos } from "./todos.tsx";
+import { useFork } from "./use-fork.tsx";
 
 export const ChatScreen = memo(({ id }: { id: string }) => {
   const client = useClient();
@@ -105,16 +105,11 @@ function Place({ chat, agent }: { chat: Chat; agent: string | false | undefined 
 }
 
 function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
-  const client = useClient();
   const agents = useQuery("agent/list", {}).value;
   const mayDrive = useMay("drive");
   const menuAction = useAction();
-  const forking = useChatMaker();
+  const { forking, fork, consent } = useFork(chat.id);
   const [rewinding, setRewinding] = useState<Rewinding>();
-  const fork = (at?: string, agent?: string, worktree?: boolean) =>
-    forking.make(`${chat.id} ${at} ${agent} ${worktree}`, (key) =>
-      client.call("chat/fork", { key, chat: chat.id, at, agent, worktree }),
-    );
   // Kept the same, or every turn's buttons would be drawn again with each change of state.
   const turnActions = useMemo(() => ({ fork, rewind: setRewinding }), [forking.action.busy]);
   const { modes: offers = [], steers = true, name } = agents?.find(({ id }) => id === chat.agent) ?? {};
@@ -150,6 +145,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
         <WithView handle={handle}>{(view) => <Timeline key={resets} view={view} handle={handle} />}</WithView>
       </TurnActions>
       <Announcer chat={chat} />
+      {consent}
       {rewinding && <RewindDialog {...rewinding} chat={chat} onClose={() => setRewinding(undefined)} />}
       <div
         ref={dock}

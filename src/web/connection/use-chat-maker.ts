@@ -23,8 +23,9 @@ export function useChatMaker() {
     };
   }, []);
 
-  /** Trying the same `what` again uses the same key, also after a reload, so a lost reply makes no second chat. */
-  async function make(what: string, command: (key: string) => Promise<Chat>) {
+  /** Trying the same `what` again uses the same key, also after a reload, so a lost reply makes no second chat.
+   * A command that gives no chat has put a question to the person first. */
+  async function make(what: string, command: (key: string) => Promise<Chat | undefined>) {
     if (action.busy) return;
     const last = lastTry.read();
     const key = (last.what === what && Date.now() - (last.at ?? 0) < RETRY_MS && last.key) || newCommandKey();
@@ -34,7 +35,7 @@ export function useChatMaker() {
     await action.run(async () => {
       const chat = await command(key);
       lastTry.clear();
-      if (here.current) navigate(chatPath(chat.id));
+      if (chat && here.current) navigate(chatPath(chat.id));
     });
     stop();
   }

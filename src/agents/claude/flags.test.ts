@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { ChatFlags, captureFlags, mergeFlags, restrictionNames } from "./flags.ts";
+import { ClaudeArguments } from "./terminal/arguments.ts";
+
+const capture = (...typed) => captureFlags(new ClaudeArguments(typed), "/work");
+
+test("a later command line adds to the lists, replaces single values and repeats nothing", async () => {
+  const kept = await capture("--disallowedTools", "Edit", "Write", "--agent", "old", "--restricted");
+  const given = await capture("--disallowed-tools=Write", "--disallowedTools", "Bash", "--agent", "new");
+  const merged = mergeFlags(kept, given);
+  expect(merged.join(" ")).toBe(
+    "--disallowedTools=Edit --restricted --disallowedTools=Write --disallowedTools=Bash --agent=new",
+  );
+  expect(mergeFlags(merged, given)).toEqual(merged);
+});
+
+test("later settings keep the earlier deny rules", async () => {
+  const settings = (model, ...deny) => capture("--settings", JSON.stringify({ model, permissions: { deny } }));
+  const merged = mergeFlags(await settings("a", "Bash", "Edit"), await settings("b", "Edit", "Write"));
+  expect(new ChatFlags(merged).settings).toEqual({ model: "b", permissions: { deny: ["Bash", "Edit", "Write"] } });
+});
+
+test("an empty list of tools is kept, and is named as a restriction without its value", async () => {
+  const kept = await capture("--tools", "", "--mcp-config", '{"mcpServers":{"secret":{}}}', "--ide");
+  expect(new ChatFlags(kept).forHost.args).toEqual(["--tools="]);
+  expect(restrictionNames(kept)).toEqual(["--tools"]);
+});
+
+test("a file that can't be read is refused under its flag's name", async () => {
+  await expect(capture("--mcp-config", "missing.json")).rejects.toThrow(/^--mcp-config takes JSON.*missing\.json/);
+});

@@ -1,0 +1,73 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { TestChat } from "../../support/chat.ts";
+import { MCP_CONFIG } from "../../support/mcp.ts";
+import { until } from "../../support/until.ts";
+import { sharedWorld } from "../../support/world.ts";
+import { asked, desk, drivenChat, reinsClaude, returned, takeOver, trustedFolder, typeTurn } from "./rig.ts";
+
+const world = sharedWorld();
+
+async function logStatus(chat) {
+  await chat.turn("run git log");
+  return (await chat.items("tool")).at(-1).status;
+}
+
+test("the flags of `reins claude` travel with the chat, until a person drops them", async () => {
+  const cwd = await trustedFolder(world);
+  writeFileSync(join(cwd, "servers.json"), MCP_CONFIG.replace('"args"', '"env":{"TOKEN":"hush-hush"},"args"'));
+  const first = desk(world, cwd, "claude", "--disallowedTools", "Bash(git log:*)", "--mcp-config", "servers.json");
+  await first.ready();
+  const chat = await drivenChat(world, cwd);
+  await typeTurn(first, chat, "hello");
+  await until(() => chat.file("mcp-started") !== undefined);
+  for (const name of ["servers.json", "mcp-started"]) rmSync(join(cwd, name));
+
+  expect(await logStatus(chat), "from a device").toBe("denied");
+  await until(() => chat.file("mcp-started") !== undefined);
+  await first.takeBack();
+  await first.submit("run git log ;; say back");
+  await until(async () => (await chat.items("assistant")).at(-1).text === "back");
+  expect((await chat.items("tool")).at(-1).status, "in the terminal again").not.toBe("done");
+  await first.exit();
+  await returned(chat);
+
+  await world.stopAndStartHost();
+  const [, second] = await chat.items("user");
+  await world.client.call("chat/rewind", { chat: chat.id, item: second.id });
+  expect(await logStatus(chat), "after a restart and a rewind").toBe("denied");
+  const fork = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id }));
+  expect(await logStatus(fork), "in a fork").toBe("denied");
+  const like = new TestChat(world, await world.client.call("chat/create", { like: chat.id }));
+  expect(await logStatus(like), "in a chat like it").toBe("denied");
+  expect(JSON.stringify([await chat.state(), await chat.items()])).not.toContain("hush-hush");
+
+  writeFileSync(world.paths.config, JSON.stringify({ agents: { codex: { command: process.execPath } } }));
+  const elsewhere = await world.reins("fork", chat.id, "--agent", "codex");
+  expect(elsewhere.stderr).toMatch(/--disallowedTools.*--drop-flags/s);
+  const bare = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id, dropFlags: true }));
+  expect(await logStatus(bare), "in a fork that dropped them").toBe("done");
+
+  const copying = desk(world, cwd, "claude", "--resume", (await chat.state()).agentSessionId, "--fork-session");
+  await copying.ready();
+  const copy = await drivenChat(world, cwd);
+  await takeOver(world, copy);
+  expect(await logStatus(copy), "in a copy made by the terminal UI").toBe("denied");
+
+  await desk(world, cwd, "terminal", fork.id, "--drop-flags").ready();
+  await takeOver(world, fork);
+  expect(await logStatus(fork), "once they are dropped").toBe("done");
+});
+
+test.runIf(hasSandbox())("a person's sandbox lets no command run unasked in the terminal UI", async () => {
+  const { terminal, chat } = await reinsClaude(world, [], {
+    sandbox: { enabled: true, autoAllowBashIfSandboxed: true },
+  });
+  await terminal.submit("run touch inside ../outside");
+  expect(await asked(chat)).toMatchObject({ command: "touch inside ../outside" });
+  await chat.allow();
+  await chat.until(({ status }) => status === "idle");
+  expect([chat.file("inside"), chat.file("../outside")]).toEqual(["", undefined]);
+});
