@@ -60,16 +60,21 @@ export type Interval = {
 export function doubtAbout(
   change: Change,
   file: string,
-  { own, others, unwatched, switchedBranch, removed }: Interval,
+  interval: Interval,
   changedAt = 0,
 ): Pick<Change, "doubt" | "command" | "movedFrom"> {
+  const { own, others, unwatched, switchedBranch, removed } = interval;
   const couldHave = (call: Call) => call.path === undefined || call.path === change.path;
   // A snapshot comes a moment after its call, and someone may be quicker.
   const suspects = own.filter(
     (call) => couldHave(call) && !call.wroteNothing && changedAt <= (call.endedAt ?? changedAt),
   );
   const during = (doubt: Doubt, call = suspects.find(({ label }) => label)) => ({ doubt, command: call?.label });
-  if (change.doubt) return during(change.doubt);
+  if (change.doubt) {
+    // A file that a command moved here did exist before, but as a recorded one.
+    const { movedFrom } = doubtAbout({ ...change, doubt: undefined }, file, interval, changedAt);
+    return { ...during(change.doubt), movedFrom };
+  }
   if (others.some(couldHave)) return { doubt: "shared" };
   if (unwatched) return { doubt: "unwatched" };
   if (!suspects.length) return { doubt: "between" };

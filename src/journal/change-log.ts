@@ -25,6 +25,12 @@ export class ChangeLog {
     return rows.map((row) => ({ ...row, title: JSON.parse(row.title) }));
   }
 
+  /** Lists the turns, oldest first, without the work of counting their files. */
+  titles(chat: string): Pick<LoggedTurn, "turn" | "title">[] {
+    const sql = "SELECT turn, title FROM changed_turns WHERE chat = ? ORDER BY row";
+    return this.#db.all<LoggedTurn>(sql, chat).map(({ turn, title }) => ({ turn, title: JSON.parse(title) }));
+  }
+
   isOpen(chat: string, turn: string): boolean {
     return !!this.#db.get("SELECT 1 FROM changed_turns WHERE chat = ? AND turn = ? AND open", chat, turn);
   }

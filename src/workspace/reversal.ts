@@ -243,7 +243,12 @@ export class Reversal<Given extends Change> {
 
   #requireUntouched(path: string): void {
     const disk = new Disk(this.#folder);
-    if (disk.obstacle(path) || stampOf(disk.stat(path)) !== stampOf(this.#seen.get(path)?.stats)) {
+    const { stats, twin } = this.#seen.get(path) ?? {};
+    // A system may go on finding a removed file under its other spelling for a moment, so the folder's list is asked.
+    const isUntouched = twin
+      ? !disk.hasExactly(twin) && !disk.hasExactly(path)
+      : stampOf(disk.stat(path)) === stampOf(stats);
+    if (disk.obstacle(path) || !isUntouched) {
       throw new Error("It was changed just now.");
     }
   }

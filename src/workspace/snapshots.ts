@@ -159,7 +159,7 @@ export class Snapshots {
       if (bits === undefined) permissions.delete(path);
       else permissions.set(path, bits);
       const [before, after] = [this.#known.get(path), now.get(path)];
-      const isNowIgnored = !after && disk.stat(path)?.isDirectory() === false;
+      const isNowIgnored = !after && disk.stat(path)?.isDirectory() === false && disk.hasExactly(path);
       if (before === after || isNowIgnored) continue;
       changes.push({ path, before: versionOf(before, this.#permissions.get(path)), after: versionOf(after, bits) });
     }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { type Change, creditMoves, isSame, overall, type TurnChange } from "../../core/attribution.ts";
+import { type Change, creditMoves, hasEffect, isSame, overall, type TurnChange } from "../../core/attribution.ts";
 import { activityOf } from "../../core/chat/activity.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
@@ -23,7 +23,7 @@ import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Diff } from "../../protocol/request.ts";
 import { describe, patchOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
-import { shown } from "../../workspace/git.ts";
+import { asBytes, shown } from "../../workspace/git.ts";
 import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
 import { requireRecordable } from "../../workspace/snapshots.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -36,6 +36,8 @@ const NAMED_FILES = 50;
 const EXPLAINABLE: (Doubt | undefined)[] = ["unwatched", "shared", "unproven", "command", "appeared", "git"];
 
 export type UndoChoice = UndoSelection & { turn?: string; onward?: boolean; redo?: boolean };
+
+type TurnTitle = Pick<LoggedTurn, "turn" | "title">;
 
 /** A change to take back, with the turn's record that it comes from. */
 type Source = Change & { turn: string; record: TurnChange };
@@ -66,7 +68,7 @@ export class Review {
   }
 
   async list(item: string | undefined): Promise<Changes> {
-    const turns = this.#scope(item);
+    const turns = this.#scope(item, this.#log.turns(this.#id));
     const changes = combined(item, await Promise.all(turns.map(({ turn }) => this.#attributed(turn))));
     const described = changes.length ? await describe(await this.#history.store(), changes) : [];
     const files = described
@@ -82,7 +84,13 @@ export class Review {
   }
 
   async patch(item: string | undefined, path: string, from = path): Promise<FilePatch> {
-    const files = this.#scope(item).map(({ turn }) => this.#log.files(this.#id, turn));
+    const names = [...new Set([from, path])];
+    const files = this.#scope(item, this.#log.titles(this.#id)).map(({ turn }) =>
+      // A name that is not UTF-8 can't be looked up by how it is shown.
+      names.some((name) => name.includes("\ufffd"))
+        ? this.#log.files(this.#id, turn)
+        : names.flatMap((name) => this.#log.file(this.#id, turn, asBytes(name)) ?? []).filter(hasEffect),
+    );
     const [source, target] = find([from, path], combined(item, files));
     return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
   }
@@ -186,7 +194,7 @@ export class Review {
   }
 
   /** By its prompt's id or the start of that, or by any item in it. */
-  #requireTurn(item: string, turns: LoggedTurn[]): Pick<LoggedTurn, "turn" | "title"> {
+  #requireTurn(item: string, turns: TurnTitle[]): TurnTitle {
     const { timeline } = this.#journal;
     const prompts = timeline.turnsFrom(this.#id, 0);
     const position = timeline.get(this.#id, item)?.position;
@@ -211,8 +219,7 @@ export class Review {
     return position === undefined ? [] : timeline.turnsFrom(this.#id, position).map(({ id }) => id);
   }
 
-  #scope(item: string | undefined): LoggedTurn[] {
-    const all = this.#log.turns(this.#id);
+  #scope<Turn extends TurnTitle>(item: string | undefined, all: Turn[]): Turn[] {
     const named = item === undefined ? undefined : this.#requireTurn(item, all).turn;
     return all.filter(({ turn }) => turn === (named ?? turn));
   }
