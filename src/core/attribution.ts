@@ -110,8 +110,10 @@ function sourcesOf(from: string, rest: string): string[] {
 
 /** Whether the command names the file as one that it changes, and nobody had the time to change it too. */
 function wrote({ shell }: Call, { after }: Change, file: string, changedAt: number): boolean {
-  if (!shell?.targets.some((target) => below(target, file) !== undefined)) return false;
-  if (shell.isBrief || !after) return true;
+  if (!shell) return false;
+  const covers = (name: string) => below(name, file) !== undefined;
+  if (!after) return shell.removals.some(covers);
+  if (shell.isBrief) return shell.targets.some(covers) || shell.formatted.includes(file);
   return changedAt > 0 && changedAt <= (shell.firstWrites.get(file) ?? 0) + ONE_WRITE_MS;
 }
 

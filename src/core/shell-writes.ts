@@ -1,7 +1,11 @@
 /** What a shell command's text says about the files that it changes. Paths are absolute, and may hold `*` and `?`. */
 export type ShellWrites = {
-  /** The files and folders that it rewrites or removes, before it runs any program that is not known here. */
+  /** The files and folders that it rewrites, before it runs any program that is not known here. */
   targets: string[];
+  /** The files and folders that it removes or moves away by then. */
+  removals: string[];
+  /** The files that it gives to a formatter, which takes its time and may leave them as they are. */
+  formatted: string[];
   /** Where it puts content that it got elsewhere. Only a move has a `from`. */
   arrivals: { from?: string; to: string }[];
   /** It has git bring content into the working tree. */
@@ -14,7 +18,8 @@ type SimpleCommand = { words: string[]; outputs: string[]; isPiped: boolean; isO
 
 const PRINTERS = /^(echo|printf|seq|date|true|:)$/;
 const READERS = /^(cat|ls|pwd|head|wc|grep|diff|sed|test|\[|mkdir|rmdir|touch)$/;
-const WRITERS = /^(rm|unlink|chmod|truncate|black|rustfmt)$/;
+const WRITERS = /^(chmod|truncate|black|rustfmt)$/;
+const FORMATTERS = /^(prettier|biome|eslint|ruff|gofmt|black|rustfmt)$/;
 const COPIERS = /^(cp|install|ln|rsync|scp)$/;
 /** These tools rewrite the files that they are given only with such an option. */
 const IN_PLACE = new Map([
@@ -36,14 +41,14 @@ const QUOTED = /'([^']*)'|"((?:\\[\s\S]|[^"\\])*)"|\\([\s\S])/g;
 
 /** Reads only the plainest shell. Whatever it does not understand gives no evidence. */
 export function shellWrites(script: string, folder: string): ShellWrites {
-  const writes: ShellWrites = { targets: [], arrivals: [], usesGit: false, isBrief: true };
+  const writes: ShellWrites = { targets: [], removals: [], formatted: [], arrivals: [], usesGit: false, isBrief: true };
   let cwd = folder;
   let isLiteral = false;
   const at = (name: string) => resolve(cwd, name);
   for (const { words, outputs, isPiped, isOpaque } of simpleCommands(script)) {
     const isGit = words[0] === "git";
     const [program = ":", ...args] = words.slice(isGit || words[0] === "npx" ? 1 : 0);
-    const names = args.filter((arg) => !arg.startsWith("-"));
+    const names = args.filter((arg) => arg && !arg.startsWith("-"));
     const written = program === "tee" ? [...outputs, ...names] : outputs;
     const removesOrMoves = program === "rm" || program === "mv";
     const rewrites = isGit
@@ -58,7 +63,12 @@ export function shellWrites(script: string, folder: string): ShellWrites {
     writes.isBrief &&= !isOpaque && (rewrites || isKnown);
     writes.usesGit ||= isGit ? !(rewrites || isKnown || GIT_SLOW.test(program)) : words.includes("git") && !isLiteral;
     if (program === "cd") cwd = at(names[0] ?? "/");
-    if (writes.isBrief) writes.targets.push(...[...(rewrites ? names : []), ...(isLiteral ? written : [])].map(at));
+    if (writes.isBrief && isLiteral) writes.targets.push(...written.map(at));
+    if (writes.isBrief && rewrites) {
+      const files = names.map(at);
+      if (program === "mv") writes.targets.push(...files.splice(-1));
+      writes[removesOrMoves ? "removals" : FORMATTERS.test(program) ? "formatted" : "targets"].push(...files);
+    }
     if (!isLiteral) writes.arrivals.push(...written.map((name) => ({ to: at(name) })));
     const to = at(names.at(-1) ?? ".");
     if (program === "mv") writes.arrivals.push(...names.slice(0, -1).map((name) => ({ from: at(name), to })));

@@ -65,7 +65,7 @@ export class Reversal<Given extends Change> {
       const command = parts.findLast((part) => part.doubt)?.command;
       let action: UndoFile["action"];
       // Half of a rename would lose the file, or double it.
-      if (conflict) action = excluded === "skipped" ? excluded : "conflict";
+      if (conflict) action = excluded ?? "conflict";
       else if (steps.every(({ before, after }) => isSame(before, after))) action = "none";
       else if (excluded) action = excluded;
       else if (steps.some(({ change, after }) => !isSame(after, change.before))) action = "merge";

@@ -26,6 +26,7 @@ import { explainedBy } from "../../workspace/edits.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
 import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
 import { requireRecordable } from "../../workspace/snapshots.ts";
+import type { Store } from "../../workspace/store.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { FolderHistory } from "./folder-history.ts";
 import type { Histories } from "./histories.ts";
@@ -164,7 +165,6 @@ export class Review {
     const { cwd } = this.#chat.state;
     if (!existsSync(cwd)) throw new Refusal("not-found", `The folder ${cwd} no longer exists.`);
 
-    const reversal = new Reversal<Source>(await this.#history.store(), cwd);
     const batches: Source[][] = [];
     for (const { turn } of redo ? chosen : chosen.toReversed()) {
       const sources = (await this.#attributed(turn)).flatMap((record): Source[] => {
@@ -177,8 +177,7 @@ export class Review {
       });
       batches.push(sources);
     }
-    const exclusion = exclusionOf(selection, batches.flat());
-    for (const sources of batches) await reversal.plan(sources, exclusion);
+    const reversal = await planAll(await this.#history.store(), cwd, batches, exclusionOf(selection, batches.flat()));
     const known = new Set(reversal.files.map(({ path }) => path));
     const stray = [...(selection.pick ?? []), ...(selection.skip ?? [])].find((path) => !known.has(path));
     if (stray) throw new Refusal("not-found", `${stray} is not among the files of that turn.`);
@@ -283,6 +282,25 @@ function find(paths: string[], changes: Change[]): Change[] {
     if (!change) throw new Refusal("not-found", `${path} is not among the changed files. \`reins diff\` lists them.`);
     return change;
   });
+}
+
+/** Plans several turns. A file that is in conflict in one of them is left in all, as its row says. */
+async function planAll(
+  store: Store,
+  cwd: string,
+  batches: Source[][],
+  exclusion: Exclusion,
+): Promise<Reversal<Source>> {
+  const conflicts = new Map<string, UndoFile>();
+  for (;;) {
+    const reversal = new Reversal<Source>(store, cwd);
+    for (const sources of batches)
+      await reversal.plan(sources, (file) => (conflicts.has(file.path) ? "skipped" : exclusion(file)));
+    for (const file of reversal.files) if (file.action === "conflict") conflicts.set(file.path, file);
+    if (reversal.files.some((file) => isWritten(file) && conflicts.has(file.path))) continue;
+    for (const file of reversal.files) Object.assign(file, conflicts.get(file.path));
+    return reversal;
+  }
 }
 
 /** A file is taken or left as a whole, so a doubt in one of the turns holds it back in all of them. */

@@ -96,8 +96,9 @@ test("what is saved while a command runs stays, also in a file that the command 
       chat.sh("echo mine | tee -a both read saved > made; rm deleted");
     }),
   );
+  chat.write("saved", "saved again\n");
   const all = chat.contents();
-  await chat.undo();
+  expect(await chat.undo()).toMatchObject({ conflicts: 0, left: 5 });
   expect(chat.contents()).toEqual({ ...all, own: "644 1\n" });
 });
 
@@ -149,6 +150,16 @@ test("over several turns, a file that is unticked is not touched", async () => {
   expect(await chat.undo({ turn, onward: true })).toMatchObject({ writes: 0, files: [{ doubt: "appeared" }] });
   await chat.undo({ turn, onward: true, pick: ["a"] });
   expect(existsSync(join(chat.cwd, "a"))).toBe(false);
+});
+
+test("over several turns, a file that is in conflict in one is not touched", async () => {
+  const chat = chatIn("seq 20 > a");
+  const turn = await chat.turn(() => chat.run("sed -i 1s/1/one/ a"));
+  await chat.turn(() => chat.run("echo last >> a"));
+  chat.sh("sed -i s/one/mine/ a");
+  const all = chat.contents();
+  expect(await chat.undo({ turn, onward: true })).toMatchObject({ writes: 0, conflicts: 1 });
+  expect(chat.contents()).toEqual(all);
 });
 
 test("of what the first release recorded, only what edit calls account for is undone", async () => {

@@ -96,8 +96,8 @@ export function UndoPreview({ plan, selection, onSelect }: Props) {
   );
 }
 
-function canTick({ action }: UndoFile): boolean {
-  return action !== "conflict" && action !== "none";
+function canTick({ action, reason }: UndoFile): boolean {
+  return !reason && action !== "none";
 }
 
 function Row({ file, isTicked, onTick }: { file: UndoFile; isTicked: boolean; onTick(on: boolean): void }) {
