@@ -31,7 +31,7 @@ export function recordedChat(setup: string, parent = tmpdir()) {
   let listener = (_event) => {};
   let ids = 0;
   const chat = {
-    state: { ...state, run: { reported: true } },
+    state: { ...state, owner: { kind: "agent", phase: "ready", run: { reported: "full" } } },
     subscribe: (_after, subscriber) => {
       listener = subscriber;
     },
@@ -62,10 +62,10 @@ export function recordedChat(setup: string, parent = tmpdir()) {
     /** Resolves with the prompt's id once the turn is recorded. */
     async turn(work: () => Promise<unknown>) {
       const id = `prompt-${++ids}`;
-      chat.state.turn = { id, prompted: true };
+      chat.state.owner.turn = { id, phase: "sent", prompted: true };
       add({ id, kind: "user", text: `Prompt ${ids}` });
       await work();
-      chat.state.turn = null;
+      chat.state.owner.turn = undefined;
       chat.append([]);
       await review.settled();
       if (errors.length) throw errors[0];
