@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { button, chooseInMenu, composer, send, sharedBrowser } from "../support/browser.ts";
 import { TestChat } from "../support/chat.ts";
@@ -43,12 +43,16 @@ test("on a phone: undo with a pick, redo, comment on a line, and rewind with its
 
   await region(page, "hello-world.js").getByText("Hello, there!").tap();
   await page.getByRole("textbox", { name: "Comment" }).fill("Too casual");
+  // The comment names its line as it is when it is sent.
+  const [path, commented] = [`${chat.cwd}/hello-world.js`, chat.file("hello-world.js")];
+  writeFileSync(path, `// A new first line.\n${commented}`);
   await button(page, "Send 1 comment").tap();
   await expect.poll(() => world.modelCalls("Too casual").length).toBeGreaterThan(0);
   await chat.idle();
   expect((await chat.items("user"))[1].text).toContain(
-    'hello-world.js, line 1:\n> console.log("Hello, there!");\n\nToo casual',
+    'hello-world.js, line 2:\n> console.log("Hello, there!");\n\nToo casual',
   );
+  writeFileSync(path, commented);
 
   await button(page, "Rewind").first().tap();
   await page.getByRole("checkbox", { name: "Also undo their file changes" }).check();

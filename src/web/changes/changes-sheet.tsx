@@ -6,7 +6,7 @@ import { type CommitPreview, isUncommitted } from "../../protocol/commit.ts";
 import { useHostLink } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
-import { commentsMessage } from "../review/comments.ts";
+import { diffMessage } from "../review/diff-message.ts";
 import { Sheet } from "../review/sheet.tsx";
 import { type Comments, useComments } from "../review/use-comments.ts";
 import { ActionError } from "../ui/action-error.tsx";
@@ -37,7 +37,7 @@ type Props = { chat: Chat; turns: ChangedTurn[]; first: string | undefined; onCl
 
 export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
   const mayAct = useMay("answer");
-  const { outbox } = useHostLink();
+  const { client, outbox } = useHostLink();
   const [turn, setTurn] = useState(first);
   const [tab, setTab] = useState("changes");
   const [path, setPath] = useState("");
@@ -65,7 +65,7 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
     sending.run(async () => {
       outbox.send({
         chat: chat.id,
-        prompt: commentsMessage("I have reviewed the files. Please address these comments.", comments.list),
+        prompt: await diffMessage(client, chat.id, comments.list),
       });
       comments.clear();
       onClose();
@@ -77,7 +77,7 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
         <Button look="quiet" onClick={comments.clear}>
           Discard
         </Button>
-        <Button look="primary" className="max-md:flex-1" onClick={send}>
+        <Button look="primary" className="max-md:flex-1" disabled={sending.busy} onClick={send}>
           Send {count} {count === 1 ? "comment" : "comments"}
         </Button>
       </div>
