@@ -30,7 +30,12 @@ export type QueuedPrompt = {
   attachments?: Attachment[];
   /** Handed to the running turn, which has not taken it in yet. */
   steering?: boolean;
+  /** Someone is editing it, so it does not start before this time. */
+  heldUntil?: number;
 };
+
+/** A hold on a queued prompt ends after this long, unless the editor renews it. */
+export const QUEUE_HOLD_MS = 10 * 60_000;
 
 export type TerminalState = {
   /** It has been asked to hand the chat over: when it is idle, or at once. */

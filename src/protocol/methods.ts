@@ -222,6 +222,8 @@ export const METHODS = {
 
   /** The whole text of a queued prompt. `id` may be a unique prefix. */
   "queue/read": method<{ text: string }>("read")({ chat, id: name }),
+  /** Keeps a prompt from starting while it is edited. An edit ends the hold, and so does `release`. */
+  "queue/hold": method<Chat>("drive")({ chat, id: name, release: z.boolean().optional() }),
   "queue/edit": method<Chat>("drive")({ chat, id: name, prompt: message }),
   "queue/remove": method<Chat>("drive")({ chat, id: name }),
   /** Joins the running turn, or else moves to the front. */

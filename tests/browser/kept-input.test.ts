@@ -144,3 +144,20 @@ test("what was written for a request is offered back when someone else answers i
   await button(page, "Use in a message").click();
   expect(await composer(page).inputValue()).toBe("Use another name");
 });
+
+test("a queued message waits while it is edited, also across a reload, and goes out in its new words", async () => {
+  const chat = await world.newChat({ prompt: "run touch queued.txt" });
+  await chat.request();
+  await world.client.call("chat/send", { chat: chat.id, prompt: "say old words" });
+  const page = await browser.paired(world, { chat });
+  await button(page, "Edit queued message").click();
+  await page.getByRole("textbox", { name: "Queued message" }).fill("say new words");
+  await chat.allow();
+  await chat.until(({ status }) => status === "idle");
+  await page.reload();
+  await page.getByText("Being edited").waitFor();
+  await button(page, "Edit queued message").click();
+  await button(page, "Save").click();
+  await timeline(page).getByText("new words", { exact: true }).waitFor();
+  expect(world.modelCalls("old words")).toEqual([]);
+});

@@ -15,7 +15,7 @@ import { addModeNotice, chooseMode } from "./mode-changes.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
 import { addSkippedNotice, finishStep, type Prepared } from "./preparing.ts";
-import { changeQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
+import { changeQueue, expireHolds, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
 import { revokeRule } from "./rules.ts";
@@ -274,6 +274,7 @@ function finish(tx: Transition, before: ChatState): Step {
   expire(tx);
   followPlans(tx);
   advanceTurn(tx);
+  expireHolds(tx);
   if (beginQueuedTurn(tx)) advanceTurn(tx);
   const { context, state, ...step } = tx;
   const at = processDeadline(state);

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { person, SimulatedChat } from "../../../tests/support/simulated-chat.ts";
+import { QUEUE_HOLD_MS } from "../../protocol/chat.ts";
+import { alarmsOf } from "./alarms.ts";
 
 const attachments = [{ id: "file", name: "a.png", size: 1 }];
 const long = "x".repeat(2_000);
@@ -75,4 +77,41 @@ test("archiving shelves queued and steered prompts whole, with their attachments
   for (const id of ["steered", "queued"]) {
     expect(chat.items.get(id)).toEqual({ id, kind: "user", text: long, by: person, attachments, unsent: true });
   }
+});
+
+function held() {
+  const chat = new SimulatedChat();
+  const turn = chat.running();
+  const id = chat.send("old words");
+  chat.send("next");
+  const change = (type, text) => chat.do({ type: "changeQueue", id, change: { type, text } });
+  change("hold");
+  chat.agent({ type: "turnEnded", turn, end: { type: "done" } });
+  expect(chat.chat.status).toBe("idle");
+  expect(chat.state.queue).toHaveLength(2);
+  return { chat, id, change };
+}
+
+test.each([
+  ["edit", "new words"],
+  ["release", "old words"],
+])("a prompt that is being edited keeps its place, and starts on %s", (type, text) => {
+  const { chat, id, change } = held();
+  expect(() => change("steer")).toThrow("being edited");
+  change(type, text);
+  expect(chat.items.get(id)).toMatchObject({ text });
+  expect(chat.items.get(id)).not.toHaveProperty("heldUntil");
+});
+
+test("a hold lasts while it is renewed, and then ends by the clock", () => {
+  const { chat, id, change } = held();
+  chat.now += QUEUE_HOLD_MS / 2;
+  change("hold");
+  chat.now += QUEUE_HOLD_MS / 2;
+  chat.do({ type: "tick" });
+  expect(chat.items.has(id)).toBe(false);
+  chat.now = alarmsOf(chat.state).queueHold;
+  chat.do({ type: "tick" });
+  expect(chat.items.get(id).text).toBe("old words");
+  expect(alarmsOf(chat.state).queueHold).toBeUndefined();
 });

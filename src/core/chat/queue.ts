@@ -1,3 +1,4 @@
+import { QUEUE_HOLD_MS } from "../../protocol/chat.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
@@ -6,7 +7,7 @@ import { type Transition, updateRun, updateTerminal, updateTurn } from "./transi
 
 const PREVIEW_CHARS = 500;
 
-export type QueueChange = { type: "edit"; text: string } | { type: "remove" | "steer" };
+export type QueueChange = { type: "edit"; text: string } | { type: "remove" | "steer" | "hold" | "release" };
 
 export function enqueue(tx: Transition, prompt: NewPrompt): void {
   const { state } = tx;
@@ -26,6 +27,12 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   const { state } = tx;
   const queued = state.queue.find((other) => other.id === id);
   if (!queued || queued.steering) throw new Refusal("conflict", "That prompt has gone to the agent already.");
+  if (change.type === "hold" || change.type === "release") {
+    const heldUntil = change.type === "hold" ? tx.context.now + QUEUE_HOLD_MS : undefined;
+    state.queue = state.queue.map((other) => (other === queued ? { ...queued, heldUntil } : other));
+    return;
+  }
+  if (change.type === "steer" && queued.heldUntil) throw new Refusal("conflict", "That prompt is being edited.");
   if (change.type === "edit") {
     if (!change.text.trim() && !queued.attachments) throw new Refusal("invalid", "The prompt is empty.");
     const edited = store(tx, { ...whole(tx, queued), text: change.text });
@@ -44,6 +51,19 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   if (!steering) return;
   updateRun(tx, { sent: [...(runOf(state)?.sent ?? []), { id, steered: true }] });
   tx.effects.push({ type: "steer", promptId: id });
+}
+
+/** Ends the holds that nobody has renewed, so that a device which went away does not stop the queue for good. */
+export function expireHolds({ state, context }: Transition): void {
+  const isOver = ({ heldUntil }: Queued) => heldUntil !== undefined && heldUntil <= context.now;
+  if (!state.queue.some(isOver)) return;
+  state.queue = state.queue.map((queued) => (isOver(queued) ? { ...queued, heldUntil: undefined } : queued));
+}
+
+/** Returns when `expireHolds` next has something to do. */
+export function nextHoldEnd(queue: Queued[]): number | undefined {
+  const ends = queue.flatMap(({ heldUntil }) => heldUntil ?? []);
+  return ends.length ? Math.min(...ends) : undefined;
 }
 
 /** Empties the queue onto the timeline, so that nothing is lost and nothing runs later by surprise. */
@@ -93,7 +113,7 @@ function store(tx: Transition, prompt: NewPrompt): Queued {
   return { ...prompt, text: text.slice(0, PREVIEW_CHARS), ...(text.length > PREVIEW_CHARS && { clipped: true }) };
 }
 
-function whole(tx: Transition, { clipped, steering: _steering, ...prompt }: Queued): NewPrompt {
+function whole(tx: Transition, { clipped, steering: _steering, heldUntil: _heldUntil, ...prompt }: Queued): NewPrompt {
   if (!clipped) return prompt;
   const storedNow = tx.queued.findLast(({ id }) => id === prompt.id);
   return { ...prompt, text: storedNow?.text ?? tx.context.promptText(prompt.id) };

@@ -29,7 +29,7 @@ export function beginQueuedTurn(tx: Transition): boolean {
   const { state } = tx;
   const [next] = state.queue;
   const blocked = state.failure && state.failure.cause !== "interrupted" && state.failure.cause !== "agent";
-  if (!next || blocked || activityOf(state)?.exclusive) return false;
+  if (!next || next.heldUntil || blocked || activityOf(state)?.exclusive) return false;
   beginTurn(tx, dequeue(tx, next));
   return true;
 }

@@ -21,6 +21,7 @@ export function promptMethods({ journal, attachments }: Services) {
     },
 
     "queue/read": ({ chat, id }) => ({ text: journal.promptText(chat.state.id, findQueued(chat, id)) }),
+    "queue/hold": ({ chat, id, release }) => changeQueue(chat, id, { type: release ? "release" : "hold" }),
     "queue/edit": ({ chat, id, prompt }, caller) => {
       requireMaySend(caller.actor, prompt);
       return changeQueue(chat, id, { type: "edit", text: prompt });

@@ -69,10 +69,12 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
         {chat.status !== "failed" &&
           steers &&
           !chat.terminal &&
+          !prompt.heldUntil &&
           button("Steer with this", Zap, () => client.call("queue/steer", target))}
-        {button("Edit queued message", Pencil, async () =>
-          setEditing({ ...prompt, ...(await client.call("queue/read", target)) }),
-        )}
+        {button("Edit queued message", Pencil, async () => {
+          const [, whole] = await Promise.all([client.call("queue/hold", target), client.call("queue/read", target)]);
+          setEditing({ ...prompt, ...whole });
+        })}
         {button("Remove from queue", X, () => client.call("queue/remove", target))}
       </div>
     );
@@ -86,7 +88,12 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
           className="max-h-28 min-h-10 overflow-y-auto rounded-xl border border-line bg-panel px-4 py-0.5 text-sm"
         >
           {chat.queue.map((prompt) => (
-            <Row key={prompt.id} prompt={prompt} state={prompt.steering ? "Joins at the next step" : "Queued"}>
+            <Row
+              key={prompt.id}
+              prompt={prompt}
+              state={prompt.steering ? "Joins at the next step" : prompt.heldUntil ? "Being edited" : "Queued"}
+              showsState={!!prompt.heldUntil}
+            >
               {mayDrive && !prompt.steering && buttons(prompt)}
             </Row>
           ))}

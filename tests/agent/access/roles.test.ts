@@ -86,6 +86,7 @@ const ADMITTED = {
   "queue/edit": DRIVERS,
   "queue/read": EVERYONE,
   "queue/remove": DRIVERS,
+  "queue/hold": DRIVERS,
   "queue/steer": DRIVERS,
   "rule/revoke": DRIVERS,
   "session/import": DRIVERS,
