@@ -14,7 +14,7 @@ import { Service } from "./service/service.ts";
 
 const STOP_SECONDS = 30;
 
-/** The one message from `reins serve` to the command that started it. */
+/** `reins serve` sends this one message to the command that started it. */
 export type StartReport = { error?: string };
 
 /** Resolves once a host answers, be it this one or one that won a race with it. */

@@ -1,10 +1,10 @@
 import { delimiter } from "node:path";
 
-/** What npm tells a script about its own package. The person's registry and other settings are not among them. */
+/** npm tells a script about its own package in these. The person's registry and other settings are not among them. */
 const ADDED_BY_NPM =
   /^(INIT_CWD|npm_(command|(node_)?execpath|(lifecycle|package)_.+|config_((local_|global_)?prefix|user_agent)))$/;
 
-/** The script that runs this process, as `npm start` does in a clone. */
+/** This names the npm script that runs this process, such as `start` in a clone. */
 export const npmScript = process.env.npm_package_name === "reins" ? process.env.npm_lifecycle_event : undefined;
 
 /** Goes back to the person's own folder and environment. Otherwise an agent's `tsc` or `vite` would be the clone's. */

@@ -6,7 +6,7 @@ import { messageOf, Refusal } from "../protocol/refusal.ts";
 
 export const WILDCARDS = ["0.0.0.0", "::"];
 
-/** Gives the port, which the system picks for 0. */
+/** Resolves with the port, which the system picks for 0. */
 export async function listenOn(server: Server, { port, listen }: { port: number; listen: string }): Promise<number> {
   try {
     await once(server.listen(port, listen), "listening");
@@ -20,7 +20,7 @@ export async function listenOn(server: Server, { port, listen }: { port: number;
   }
 }
 
-/** How this machine reaches a server of its own. */
+/** Returns the URL at which this machine reaches a server of its own. */
 export function ownUrl(listen: string, port: number): string {
   return `http://${WILDCARDS.includes(listen) ? "127.0.0.1" : bracketed(listen)}:${port}`;
 }

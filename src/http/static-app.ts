@@ -1,4 +1,4 @@
-// On plain `node:http`, because a framework of `Request` and `Response` would add a third to the host's start.
+// This uses plain `node:http`, because a framework of `Request` and `Response` would add a third to the host's start.
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage, OutgoingHttpHeaders, RequestListener } from "node:http";
@@ -34,7 +34,7 @@ const TYPES: Record<string, string> = {
 /** The build writes these beside each file. */
 const PACKED = { br: ".br", gzip: ".gz" };
 
-/** The only names that are looked up. They have no way to leave the folder. */
+/** Only these names are looked up. They have no way to leave the folder. */
 const FILE = /^\/(assets\/)?[\w-][\w.-]*$/;
 
 const NOT_FOUND: Reply = { status: 404, body: "Not found." };

@@ -1,4 +1,4 @@
-/** The latest part of a process's output. Offsets count bytes from the start of the whole. */
+/** Holds the latest part of a process's output. Offsets count bytes from the start of the whole. */
 export class Backlog {
   start = 0;
   end = 0;

@@ -201,15 +201,15 @@ test("with no host either, a killed keeper's run is ended before it sees its inp
   expect(existsSync(closed)).toBe(false);
 });
 
-test("after host, keeper, sentry and agent were all killed, the next host ends what is left", async () => {
+test("after host, keeper, watchdog and agent were all killed, the next host ends what is left", async () => {
   const { host, keeperPid, recordFolder } = dataFolder();
   const kept = host().spawn("run", node(WITH_CHILD));
   const [agent, child] = await family(kept);
   kept.detach();
   const keeper = await keeperPid();
-  const agentAndSentry = processTable().filter(({ parent }) => parent === keeper);
+  const agentAndWatchdog = processTable().filter(({ parent }) => parent === keeper);
   process.kill(keeper, "SIGSTOP");
-  for (const { pid } of [...agentAndSentry, { pid: keeper }]) process.kill(pid, "SIGKILL");
+  for (const { pid } of [...agentAndWatchdog, { pid: keeper }]) process.kill(pid, "SIGKILL");
   await eventually(() => living(agent, child)).toEqual([child]);
   await host().endAllExcept(["run"]);
   expect(living(child)).toEqual([]);

@@ -8,14 +8,14 @@ import { OUTSIDE_ANY_RUN } from "./marker.ts";
 import { KEEPER_VERSION, type KeeperSettings, type ToHost, type ToKeeper } from "./messages.ts";
 import { signalIfAlive } from "./process-table.ts";
 
-/** It only passes bytes on. Left alone, V8 lets a busy keeper's garbage grow to tens of megabytes. */
+/** The keeper only passes bytes on. Left alone, V8 lets a busy keeper's garbage grow to tens of megabytes. */
 const SMALL_HEAP = "--max-semi-space-size=1";
 
 export type KeeperLink = Link<ToHost, ToKeeper>;
 
 const SILENCE_MS = 15_000;
 
-/** Gives nothing if no keeper of this version answers. One of another version is ended, with its agents. */
+/** Returns nothing if no keeper of this version answers. One of another version is ended, with its agents. */
 export async function dial(path: string): Promise<KeeperLink | undefined> {
   // Credentials travel over this socket, so it must not be another user's.
   if (process.getuid && lstatSync(path, { throwIfNoEntry: false })?.uid !== process.getuid()) return undefined;
@@ -54,7 +54,7 @@ export async function startKeeper(program: string, settings: KeeperSettings): Pr
   }
 }
 
-/** Empty once it listens. */
+/** Resolves with the reason why the keeper could not start, or with an empty string once it listens. */
 function reportOf(child: ChildProcess, program: string): Promise<string> {
   return new Promise((resolve) => {
     child.once("message", (report) => resolve(String(report)));

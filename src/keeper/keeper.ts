@@ -7,7 +7,7 @@ import { KeeperServer } from "./server.ts";
 const [, program = "", settingsJson = "", strayMarker] = process.argv;
 const settings: KeeperSettings = JSON.parse(settingsJson);
 
-// With a marker, this is a sentry that has outlived its keeper.
+// With a marker, this is a watchdog that has outlived its keeper.
 if (strayMarker) void new Records(settings.recordFolder).endStray(strayMarker);
 else void serve();
 

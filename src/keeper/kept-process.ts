@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { Readable, Writable } from "node:stream";
 import { messageOf } from "../protocol/refusal.ts";
 import type { KeeperLink } from "./dial.ts";
-import type { Opening, Resumption, ToHost } from "./messages.ts";
+import type { FirstMessage, Resumption, ToHost } from "./messages.ts";
 import { type AgentProcess, type Exit, failure } from "./process.ts";
 
-/** A process that outlives this host. Input reaches it in whole lines only. */
+/** This process outlives the host. Input reaches it in whole lines only. */
 export interface KeptProcess extends AgentProcess {
-  /** Never rejects. `note` is the one that was acknowledged with `offset`. */
+  /** This never rejects. `note` is the one that was acknowledged with `offset`. */
   readonly resumed: Promise<Resumption>;
   /** Drops the output before that byte, and keeps the note for the next host. */
   acknowledge(offset: number, note: string): void;
@@ -18,10 +18,10 @@ export interface KeptProcess extends AgentProcess {
 }
 
 const NEWLINE = 10;
-/** How long `exited` waits for a reader to finish the output. */
+/** `exited` waits this long for a reader to finish the output. */
 const READ_MS = 500;
 
-/** The host's side of one run. */
+/** The host has one of these for each run that it is attached to. */
 export class KeeperProcess implements KeptProcess {
   readonly stdout = new Readable({ read() {} });
   readonly stdin = new Writable({
@@ -51,16 +51,16 @@ export class KeeperProcess implements KeptProcess {
 
   constructor(
     linking: Promise<KeeperLink>,
-    opening: Extract<Opening, { runId: string }>,
+    firstMessage: Extract<FirstMessage, { runId: string }>,
     endRun: (marker: string) => Promise<void>,
   ) {
     this.#endRun = endRun;
-    if (opening.type === "spawn") this.#marker = opening.marker;
+    if (firstMessage.type === "spawn") this.#marker = firstMessage.marker;
     this.pid = this.#attached.promise.then((attached) => attached?.pid ?? null);
     this.resumed = this.#attached.promise.then((each) => each?.resumption ?? { offset: 0, note: null, liveFrom: 0 });
     this.exited = this.#exit.promise;
     this.closed = linking
-      .then((link) => this.#serve(link, opening))
+      .then((link) => this.#serve(link, firstMessage))
       .catch((error: unknown) => this.#finish(failure(messageOf(error))))
       .finally(() => this.#attached.resolve(undefined));
   }
@@ -87,7 +87,7 @@ export class KeeperProcess implements KeptProcess {
     if (this.#marker) await this.#endRun(this.#marker);
   }
 
-  async #serve(link: KeeperLink, opening: Opening): Promise<void> {
+  async #serve(link: KeeperLink, firstMessage: FirstMessage): Promise<void> {
     link.onBytes = (bytes) => this.#state === "running" && this.stdout.push(bytes);
     link.onMessage = (message) => {
       if (message.type === "exited") this.#finish(message.exit);
@@ -96,7 +96,7 @@ export class KeeperProcess implements KeptProcess {
       this.#marker = message.marker;
       this.#attached.resolve(message);
     };
-    link.send(opening);
+    link.send(firstMessage);
     this.#link = link;
     for (const action of this.#waiting.splice(0)) action(link);
 

@@ -5,16 +5,16 @@ const HEADER_BYTES = 5;
 const JSON_FRAME = 0;
 const BYTES_FRAME = 1;
 /** Node would deliver 2 MB from one socket before it looked at any other. */
-const BYTES_A_TURN = 32_000;
+const MAX_BYTES_PER_TICK = 32_000;
 
-/** Messages and raw bytes over one socket, each in a frame that arrives whole or not at all. */
+/** Carries messages and raw bytes over one socket, each in a frame that arrives whole or not at all. */
 export class Link<Incoming, Outgoing> {
   readonly socket: Socket;
   readonly closed: Promise<void>;
   onMessage: (message: Incoming) => void = () => {};
   onBytes: (bytes: Buffer) => void = () => {};
   #header: Buffer | null = null;
-  #bytesThisTurn = 0;
+  #bytesThisTick = 0;
 
   constructor(socket: Socket) {
     this.socket = socket;
@@ -30,7 +30,7 @@ export class Link<Incoming, Outgoing> {
     if (bytes.length) this.#write(BYTES_FRAME, bytes);
   }
 
-  /** The next message, or nothing if the link closes first. */
+  /** Resolves with the next message, or with nothing if the link closes first. */
   next(): Promise<Incoming | undefined> {
     return new Promise((resolve) => {
       this.onMessage = resolve;
@@ -49,7 +49,7 @@ export class Link<Incoming, Outgoing> {
   }
 
   #receive(): void {
-    while (this.#bytesThisTurn < BYTES_A_TURN) {
+    while (this.#bytesThisTick < MAX_BYTES_PER_TICK) {
       this.#header ??= this.#read(HEADER_BYTES);
       const body = this.#header && this.#read(this.#header.readUInt32BE(1));
       if (!body) return;
@@ -61,11 +61,11 @@ export class Link<Incoming, Outgoing> {
   }
 
   #deliverBytes(bytes: Buffer): void {
-    this.#bytesThisTurn += bytes.length;
+    this.#bytesThisTick += bytes.length;
     this.onBytes(bytes);
-    if (this.#bytesThisTurn < BYTES_A_TURN) return;
+    if (this.#bytesThisTick < MAX_BYTES_PER_TICK) return;
     setImmediate(() => {
-      this.#bytesThisTurn = 0;
+      this.#bytesThisTick = 0;
       this.#receive();
     });
   }
@@ -85,7 +85,7 @@ export class Link<Incoming, Outgoing> {
   }
 }
 
-/** Whether anything listens at the socket. */
+/** Tells whether anything listens at the socket. */
 export async function answers(path: string): Promise<boolean> {
   const socket = connect(path);
   try {

@@ -4,16 +4,16 @@ import type { Identity } from "./process-table.ts";
 /** A keeper outlives an upgrade. Raise this with any change to the messages below. */
 export const KEEPER_VERSION = 2;
 
-/** The first message on every connection. Its shape and its framing are the same in all versions. */
+/** The keeper sends this first on every connection. Its shape and its framing are the same in all versions. */
 type Greeting = { type: "greeting"; version: number; keeper?: Identity };
 
-/** The keeper's first command-line argument. */
+/** The keeper gets these as its first command-line argument. */
 export type KeeperSettings = {
   socket: string;
   recordFolder: string;
-  /** How long a run is kept with no host attached. */
+  /** A run is kept this long with no host attached. */
   abandonMs: number;
-  /** How long an attached host has to lift a run's deadline, once that has come. */
+  /** An attached host has this long to lift a run's deadline, once that has come. */
   graceMs: number;
   /** With no host, the agent's output is not read beyond this much. */
   bufferBytes: number;
@@ -27,14 +27,14 @@ export type Resumption = { offset: number; note: string | null; liveFrom: number
 export type HeldRun = { runId: string; marker: string };
 
 /** A connection serves one of these. After `spawn` or `attach`, raw bytes on it are the process's input and output. */
-export type Opening =
+export type FirstMessage =
   | { type: "list" }
   | { type: "end"; marker: string }
   | { type: "spawn"; runId: string; marker: string; command: SpawnCommand }
   | { type: "attach"; runId: string };
 
 export type ToKeeper =
-  | Opening
+  | FirstMessage
   | { type: "acknowledge"; offset: number; note: string }
   | { type: "closeInput" }
   | { type: "endAt"; at: number | null };

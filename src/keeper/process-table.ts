@@ -20,7 +20,7 @@ const MARKER = new RegExp(`(?:^|${LINUX ? "\0" : " "})${MARKER_VARIABLE}=([\\w-]
 
 let boot: string | undefined;
 
-/** The living processes. */
+/** Lists the living processes. */
 export function processTable(): ProcessRow[] {
   if (!LINUX) return fromPs(["-A"]);
   return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(Number(name)) : []));

@@ -6,7 +6,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { messageOf } from "../protocol/refusal.ts";
 import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "./marker.ts";
 import { identify } from "./process-table.ts";
-import { endTree, type Trace } from "./tree.ts";
+import { endTree, type RunIdentifiers } from "./tree.ts";
 
 export type SpawnCommand = { command: string; args: string[]; cwd: string; env: Record<string, string | undefined> };
 
@@ -17,15 +17,15 @@ export type Exit = { code: number | null; signal: string | null; stderr: string 
 export interface AgentProcess {
   readonly stdin: Writable;
   readonly stdout: Readable;
-  /** `null` if it could not start. */
+  /** This is `null` if the process could not start. */
   readonly pid: Promise<number | null>;
-  /** Never rejects. */
+  /** This never rejects. */
   readonly exited: Promise<Exit>;
   /** Ends the whole process tree. */
   end(): Promise<void>;
 }
 
-export type TracedProcess = AgentProcess & { readonly trace: Trace; hasExited(): boolean };
+export type TracedProcess = AgentProcess & { readonly trace: RunIdentifiers; hasExited(): boolean };
 
 const STDERR_CHARS = 8_000;
 /** A child that inherited the pipes can hold them open long after the agent is gone. */
@@ -65,7 +65,7 @@ function start({ command, args, cwd, env }: SpawnCommand, marker: string): Trace
   const exited = new Promise<Exit>((resolve) => {
     child.on("error", (error) => resolve(failure(error.message)));
     child.once("exit", async (code, signal) => {
-      // Now, while its pid can't yet belong to anything else.
+      // The tree is ended now, while the pid can't yet belong to anything else.
       ending ??= WINDOWS ? Promise.resolve() : endTree(trace, pid);
       await once(child, "close", { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
       // On a busy machine the time can be up before the pipes were read even once.

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { endTree, type Trace } from "./tree.ts";
+import { endTree, type RunIdentifiers } from "./tree.ts";
 
 const RECORD_NAME = /^[0-9a-f-]{36}$/;
 
-/** One file for each run that may have a process left, named by its marker. They outlast both keeper and host. */
+/** Keeps a file for each run that may have a process left, named by its marker. The files outlast both keeper and host. */
 export class Records {
   readonly #folder: string;
 
@@ -12,7 +12,7 @@ export class Records {
     this.#folder = folder;
   }
 
-  write({ marker, leader }: Trace): void {
+  write({ marker, leader }: RunIdentifiers): void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     writeFileSync(join(this.#folder, marker), leader ? `${leader.pid} ${leader.start}` : "", { mode: 0o600 });
   }
@@ -21,7 +21,7 @@ export class Records {
     return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => RECORD_NAME.test(name)) : [];
   }
 
-  /** For a run whose keeper is gone. */
+  /** Ends a run whose keeper is gone. */
   async endStray(marker: string): Promise<void> {
     await endTree({ marker, leader: this.leader(marker) });
     this.remove(marker);
@@ -36,7 +36,7 @@ export class Records {
   }
 
   /** Returns the first process of the run with that marker, which may have exited. */
-  leader(marker: string): Trace["leader"] {
+  leader(marker: string): RunIdentifiers["leader"] {
     if (!RECORD_NAME.test(marker)) return undefined;
     try {
       const [, pid, start] = /^(\d+) (.+)$/.exec(readFileSync(join(this.#folder, marker), "utf8")) ?? [];

@@ -3,13 +3,13 @@ import { mkdirSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { dirname } from "node:path";
 import { messageOf } from "../protocol/refusal.ts";
-import { Holding, type HostLink } from "./holding.ts";
 import { answers, Link } from "./link.ts";
-import { KEEPER_VERSION, type KeeperSettings, type Opening, type ToKeeper } from "./messages.ts";
+import { type HostLink, ManagedRun } from "./managed-run.ts";
+import { type FirstMessage, KEEPER_VERSION, type KeeperSettings, type ToKeeper } from "./messages.ts";
 import { failure, spawnAgent } from "./process.ts";
 import { identify } from "./process-table.ts";
 import { Records } from "./records.ts";
-import { postSentry } from "./sentry.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** Holds runs for whichever host connects. The process ends with it. */
 export class KeeperServer {
@@ -18,7 +18,7 @@ export class KeeperServer {
   readonly #records: Records;
   readonly #identity = identify(process.pid);
   readonly #server: Server = createServer((socket) => this.#accept(new Link(socket)));
-  readonly #holdings = new Map<string, Holding>();
+  readonly #runs = new Map<string, ManagedRun>();
   readonly #links = new Set<HostLink>();
 
   /** `ownCommand`, with a marker added, ends that run. */
@@ -36,7 +36,7 @@ export class KeeperServer {
       mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
       rmSync(socket, { force: true });
     }
-    // Only for the socket: the agents inherit the person's own mask.
+    // This mask is only for the socket. The agents inherit the person's own mask.
     const mask = process.umask(0o177);
     this.#server.listen(socket);
     process.umask(mask);
@@ -46,14 +46,14 @@ export class KeeperServer {
 
   /** A host sends nothing until it is greeted, so one that connects at this moment just starts another keeper. */
   exitIfIdle(): void {
-    if (this.#holdings.size || this.#links.size) return;
+    if (this.#runs.size || this.#links.size) return;
     this.#server.close();
     process.exit();
   }
 
   async shutDown(): Promise<void> {
     this.#server.close();
-    while (this.#holdings.size) await Promise.all([...this.#holdings.values()].map((holding) => holding.end()));
+    while (this.#runs.size) await Promise.all([...this.#runs.values()].map((run) => run.end()));
     process.exit();
   }
 
@@ -68,15 +68,15 @@ export class KeeperServer {
   }
 
   #open(host: HostLink, message: ToKeeper): void {
-    const all = [...this.#holdings].map(([marker, holding]) => ({ marker, runId: holding.runId, holding }));
+    const all = [...this.#runs].map(([marker, run]) => ({ marker, runId: run.runId, run }));
     if (message.type === "list") {
-      const runs = all.filter(({ holding }) => holding.resumable).map(({ runId, marker }) => ({ runId, marker }));
-      const ending = all.filter(({ holding }) => !holding.resumable).map(({ marker }) => marker);
+      const runs = all.filter(({ run }) => run.resumable).map(({ runId, marker }) => ({ runId, marker }));
+      const ending = all.filter(({ run }) => !run.resumable).map(({ marker }) => marker);
       host.send({ type: "held", runs, ending });
     } else if (message.type === "end") {
-      void Promise.resolve(this.#holdings.get(message.marker)?.end()).then(() => host.send({ type: "ended" }));
+      void Promise.resolve(this.#runs.get(message.marker)?.end()).then(() => host.send({ type: "ended" }));
     } else if (message.type === "spawn" || message.type === "attach") {
-      const held = all.find(({ runId, holding }) => runId === message.runId && holding.resumable)?.holding;
+      const held = all.find(({ runId, run }) => runId === message.runId && run.resumable)?.run;
       try {
         if (message.type === "spawn") void held?.end();
         join(host, message.type === "spawn" ? this.#spawn(message) : held);
@@ -87,16 +87,16 @@ export class KeeperServer {
     }
   }
 
-  #spawn({ runId, marker, command }: Extract<Opening, { type: "spawn" }>): Holding {
-    // Recorded first, so that there is no moment at which a crash leaves a process that nobody knows of.
+  #spawn({ runId, marker, command }: Extract<FirstMessage, { type: "spawn" }>): ManagedRun {
+    // The record is written first, so that a crash never leaves a process that nobody knows of.
     this.#records.write({ marker });
     const agent = spawnAgent(command, marker);
-    const holding = new Holding(runId, agent, this.#settings);
-    this.#holdings.set(marker, holding);
-    const dismissSentry = postSentry(agent, [...this.#ownCommand, marker]);
-    void holding.released.then(() => {
-      dismissSentry();
-      this.#holdings.delete(marker);
+    const run = new ManagedRun(runId, agent, this.#settings);
+    this.#runs.set(marker, run);
+    const stopWatchdog = startWatchdog(agent, [...this.#ownCommand, marker]);
+    void run.released.then(() => {
+      stopWatchdog();
+      this.#runs.delete(marker);
       this.#records.remove(marker);
       this.exitIfIdle();
     });
@@ -105,13 +105,13 @@ export class KeeperServer {
     } catch {
       // On a full disk, the marker alone has to do.
     }
-    return holding;
+    return run;
   }
 }
 
-function join(host: HostLink, holding: Holding | undefined): void {
-  if (!holding) throw new Error("The agent's process has ended.");
-  host.onBytes = (lines) => holding.write(lines);
-  host.onMessage = (message) => holding.receive(host, message);
-  void holding.attach(host);
+function join(host: HostLink, run: ManagedRun | undefined): void {
+  if (!run) throw new Error("The agent's process has ended.");
+  host.onBytes = (lines) => run.write(lines);
+  host.onMessage = (message) => run.receive(host, message);
+  void run.attach(host);
 }

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Identity, type ProcessRow, processTable, signalIfAlive } from "./process-table.ts";
 
-/** What finds a run's processes, for whoever has to end them. */
-export type Trace = { marker: string; leader?: Identity };
+/** These find a run's processes, for whoever has to end them. */
+export type RunIdentifiers = { marker: string; leader?: Identity };
 
 const GRACE_MS = 2_000;
 const FIRST_PAUSE_MS = 10;
@@ -12,9 +12,9 @@ const OPEN_FILES = 16;
  * Asks every process of the run to end, and kills those that do not.
  * `family` is the pid of a leader that exited this instant, and so can't yet belong to anything else.
  */
-export async function endTree({ marker, leader }: Trace, family?: number): Promise<void> {
-  const survey = surveyor(marker, leader);
-  let members = await survey(family);
+export async function endTree({ marker, leader }: RunIdentifiers, family?: number): Promise<void> {
+  const findMembers = memberFinder(marker, leader);
+  let members = await findMembers(family);
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     const signalled = new Set<string>();
     const deadline = Date.now() + GRACE_MS;
@@ -24,13 +24,13 @@ export async function endTree({ marker, leader }: Trace, family?: number): Promi
         signalled.add(keyOf(member));
       }
       await delay(Math.min(pause, deadline - Date.now()));
-      members = await survey();
+      members = await findMembers();
     }
   }
 }
 
 /** Lists the run's living processes. It remembers them, because ending a parent cuts the line to its children. */
-function surveyor(marker: string, leader: Identity | undefined): (family?: number) => Promise<ProcessRow[]> {
+function memberFinder(marker: string, leader: Identity | undefined): (family?: number) => Promise<ProcessRow[]> {
   const known = new Set(leader ? [keyOf(leader)] : []);
   const markers = new Map<string, string | undefined>();
   return async (family) => {

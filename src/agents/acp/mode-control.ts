@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { OptionValues, Profile } from "./profile.ts";
@@ -20,7 +21,7 @@ export class ModeControl {
   readonly #profile: Profile;
   readonly #session: Session;
   readonly #host: ModeControlHooks;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
   /** The agent has been sent these values and has not yet replied. */
   sending: OptionValues | undefined;
 
@@ -79,9 +80,7 @@ export class ModeControl {
   }
 
   inOrder(work: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
+    return this.#queue(work);
   }
 
   async #enforce(mode: Mode, wasUnknown = false): Promise<void> {

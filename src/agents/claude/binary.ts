@@ -6,7 +6,7 @@ const SDK = "@anthropic-ai/claude-agent-sdk";
 
 let isMusl: boolean | undefined;
 
-/** The one Claude Code of the host and of the terminal UI, so that each can read all that the other writes. */
+/** Returns Claude Code's path. The host and the terminal UI share it, so that each can read what the other writes. */
 export function claudeBinary(): string {
   const { platform, arch } = process;
   isMusl ??= platform === "linux" && !hasGlibc();

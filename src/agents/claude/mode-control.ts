@@ -7,6 +7,7 @@ import type {
   SDKMessage,
   Settings,
 } from "@anthropic-ai/claude-agent-sdk";
+import pLimit from "p-limit";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
@@ -47,7 +48,7 @@ export class ModeControl {
   #applied: Fields | undefined;
   #isDetouring = false;
   #approval: { callId: string; settle(): void } | undefined;
-  #applying: Promise<unknown> = Promise.resolve();
+  readonly #applyQueue = pLimit(1);
 
   constructor(context: Context, isAttached: boolean) {
     this.#context = context;
@@ -201,7 +202,7 @@ export class ModeControl {
 
   #applyRules(mode: Mode): Promise<void> {
     this.#rulesMode = mode;
-    const applied = this.#applying.then(async () => {
+    return this.#applyQueue(async () => {
       const { settings, grants, query } = this.#context;
       const rules = await settings.forMode(query, mode === "plan", this.#remembered, grants.guardFor(mode));
       if (isDeepStrictEqual(rules, this.#applied)) return;
@@ -209,8 +210,6 @@ export class ModeControl {
       await query.applyFlagSettings({ permissions, hooks, sandbox });
       this.#applied = rules;
     });
-    this.#applying = applied.catch(() => {});
-    return applied;
   }
 }
 

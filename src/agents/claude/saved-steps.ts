@@ -1,5 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
+import pLimit from "p-limit";
 import type { Environment } from "../agent.ts";
 import { listOf } from "../fields.ts";
 import { findTranscript } from "./sessions/files.ts";
@@ -27,7 +28,7 @@ export class SavedSteps {
   /** The next step's record does not begin before this. */
   #searched = { file: "", to: 0 };
   #isKeepingUp = true;
-  #waiting: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
 
   constructor(env: Environment, cwd: string) {
     this.#env = env;
@@ -50,8 +51,7 @@ export class SavedSteps {
   /** Resolves once the steps so far are saved, in the order of asking. It never rejects. */
   caughtUp(signal: AbortSignal): Promise<unknown> {
     const step = this.last;
-    this.#waiting = this.#waiting.then(() => step && this.#awaitSaved(step, signal));
-    return this.#waiting;
+    return this.#queue(() => step && this.#awaitSaved(step, signal));
   }
 
   async #awaitSaved(step: TranscriptMark, signal: AbortSignal): Promise<void> {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import pLimit from "p-limit";
 
 const GONE = "Claude Code is not running.";
 
@@ -7,7 +8,7 @@ export class Steps<Ready> {
   readonly #ready: Promise<Ready | undefined>;
   readonly #ended: AbortSignal;
   readonly #isDying: () => boolean;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
 
   constructor(ready: Promise<Ready | undefined>, ended: AbortSignal, isDying: () => boolean) {
     this.#ready = ready;
@@ -16,9 +17,7 @@ export class Steps<Ready> {
   }
 
   add(step: (ready: Ready) => void | Promise<void>): Promise<void> {
-    const done = this.#last.then(() => this.#ready).then((ready) => this.#run(step, ready));
-    this.#last = done.catch(() => {});
-    return done;
+    return this.#queue(async () => this.#run(step, await this.#ready));
   }
 
   #run(step: (ready: Ready) => void | Promise<void>, ready: Ready | undefined): Promise<void> {

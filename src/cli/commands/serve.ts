@@ -2,10 +2,10 @@ import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { StartReport } from "../background.ts";
 
-/** The other end of `startInBackground`. */
+/** Runs the host that `startInBackground` spawns, and reports to that command. */
 export async function run(address: WantedAddress): Promise<void> {
   try {
-    // Loaded here so that the caller hears of a broken installation too.
+    // This is loaded here so that the caller hears of a broken installation too.
     const { becomeHost, stopSignal, untilClosed } = await import("../hosting.ts");
     const signalled = stopSignal();
     const host = await becomeHost(address);

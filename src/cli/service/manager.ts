@@ -4,7 +4,7 @@ import { findProgram } from "../../system/programs.ts";
 
 export type Definition = { command: string[]; env: Record<string, string> };
 
-/** The system's own way to keep one program running for this user. */
+/** A service manager keeps one program running for this user. */
 export interface Manager {
   /** The service is installed if this exists. */
   readonly file: string;

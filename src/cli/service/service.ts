@@ -17,7 +17,7 @@ type Notes = { address: WantedAddress; outcome: { pid?: number; error?: string }
 const START_SECONDS = 45;
 const ASK_AGAIN_MS = 1_000;
 
-/** One data folder's service, installed or not. */
+/** Controls one data folder's service, which need not be installed. */
 export class Service {
   readonly manager: Manager;
   readonly environmentFile: string;
@@ -42,7 +42,7 @@ export class Service {
     const deadline = Date.now() + START_SECONDS * 1000;
     let outcome: Notes["outcome"] | undefined;
     while (!outcome && Date.now() < deadline) {
-      // More than once, because the manager may not yet have noticed that the last host is gone.
+      // This is repeated, because the manager may not yet have noticed that the last host is gone.
       await this.manager.start();
       for (const until = Date.now() + ASK_AGAIN_MS; !outcome && Date.now() < until; await delay(20)) {
         outcome = this.read("outcome");

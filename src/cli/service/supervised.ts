@@ -2,7 +2,7 @@ import { messageOf } from "../../protocol/refusal.ts";
 import { readEnvironmentFile } from "./environment-file.ts";
 import type { Service } from "./service.ts";
 
-/** What the service manager runs: the other end of `Service.start`. */
+/** Runs the host under the service manager, and reports to `Service.start`. */
 export async function runSupervised(service: Service): Promise<void> {
   const note: Service["write"] = (name, value) => {
     try {

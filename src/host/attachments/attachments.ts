@@ -1,11 +1,11 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { open, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import pLimit from "p-limit";
 import type { Logger } from "pino";
 import type { AttachmentOwners } from "../../journal/attachment-owners.ts";
 import { type Attachment, CHUNK_BYTES, type ImageType } from "../../protocol/attachment.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { Sequence } from "../sequence.ts";
 
 /** An upload may wait this long in a draft. */
 const ABANDONED_MS = 7 * 24 * 3_600_000;
@@ -26,7 +26,7 @@ export class Attachments {
   readonly #folder: string;
   readonly #owners: AttachmentOwners;
   /** A piece that is sent again after a reconnect may overtake its first copy. */
-  readonly #writing = new Sequence();
+  readonly #writing = pLimit(1);
 
   constructor(folder: string, owners: AttachmentOwners) {
     this.#folder = folder;
@@ -35,7 +35,7 @@ export class Attachments {
 
   /** Takes a piece only if it is the next, and tells how much is here, so that an upload can go on from there. */
   write(chunk: Chunk): Promise<{ received: number; attachment?: Attachment }> {
-    return this.#writing.run(() => this.#write(chunk));
+    return this.#writing(() => this.#write(chunk));
   }
 
   read(id: string, offset: number): Buffer {

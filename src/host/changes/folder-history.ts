@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
+import pLimit from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import type { Call } from "../../core/attribution.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Snapshot, Snapshots } from "../../workspace/snapshots.ts";
 import type { Store } from "../../workspace/store.ts";
-import { Sequence } from "../sequence.ts";
 
 /** How long the list of a folder's files stays in memory once no turn runs there. */
 const IDLE_MS = 300_000;
@@ -40,7 +40,7 @@ export class FolderHistory {
   problem: string | undefined;
   readonly #setting: HistorySetting;
   readonly #observers = new Set<Observer>();
-  readonly #sequence = new Sequence();
+  readonly #queue = pLimit(1);
   #ended: RunningCall[] = [];
   #store: Promise<Store> | undefined;
   #snapshots: Snapshots | undefined;
@@ -95,11 +95,11 @@ export class FolderHistory {
   }
 
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#sequence.run(work);
+    return this.#queue(work);
   }
 
   settled(): Promise<unknown> {
-    return this.#sequence.settled();
+    return this.#queue(() => {});
   }
 
   store(): Promise<Store> {

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
-import { Sequence } from "../sequence.ts";
 import type { Folders } from "./folders.ts";
 
 const load = () => import("../../workspace/worktree.ts");
@@ -23,7 +23,7 @@ export class Worktrees {
   readonly #env: Environment;
   readonly #journal: Journal;
   readonly #folders: Folders;
-  readonly #sequences = new Map<string, Sequence>();
+  readonly #queues = new Map<string, LimitFunction>();
 
   constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders) {
     this.#folder = join(realpathSync.native(dataFolder), "worktrees");
@@ -114,8 +114,8 @@ export class Worktrees {
   }
 
   #inTurn<Result>({ path }: Worktree, work: () => Promise<Result>): Promise<Result> {
-    const sequence = this.#sequences.get(path) ?? new Sequence();
-    this.#sequences.set(path, sequence);
-    return sequence.run(work);
+    const queue = this.#queues.get(path) ?? pLimit(1);
+    this.#queues.set(path, queue);
+    return queue(work);
   }
 }

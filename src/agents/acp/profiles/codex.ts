@@ -3,10 +3,12 @@ import { join } from "node:path";
 import type { Mode } from "../../../protocol/mode.ts";
 import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
+import { fieldsOf } from "../../fields.ts";
 import { jsonVariable } from "../environment.ts";
 import type { Profile } from "../profile.ts";
 import { isLockedElsewhere } from "./codex-locks.ts";
 import { recordedMode, watchModes } from "./codex-records.ts";
+import { parseToml } from "./toml.ts";
 
 const access = (mode: string) => ({ mode, collaboration_mode: "default" });
 
@@ -90,9 +92,8 @@ function codexHome(env: Environment): string {
 
 async function ownSettings(env: Environment, cwd: string) {
   const read = (...path: string[]) => readFile(join(codexHome(env), ...path), "utf8").catch(() => "");
-  // Only the form that Codex itself writes. For any other, Reins asks once more.
-  const config = (await read("config.toml")).replaceAll("\r\n", "\n");
-  const trustedInAgent = `\n${config}`.includes(`\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"`);
+  const { projects } = await parseToml(await read("config.toml"));
+  const trustedInAgent = fieldsOf(fieldsOf(projects)[cwd]).trust_level === "trusted";
   const files = await readdir(join(codexHome(env), "rules")).catch(() => []);
   const text = await Promise.all(files.filter((file) => file.endsWith(".rules")).map((file) => read("rules", file)));
   const allowed = text.join("\n").matchAll(/^prefix_rule\(\s*pattern\s*=\s*(\[.*\]),\s*decision\s*=\s*"allow"/gm);

@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
-import { type Fields, fieldsOf } from "../../fields.ts";
+import { type Fields, fieldsOf, listOf } from "../../fields.ts";
+import { parseToml } from "./toml.ts";
 
 /**
  * A person's allow rules outrank Gemini's own rules for Plan, and only an administrator's policy outranks theirs.
@@ -56,14 +57,21 @@ export function policyArgs(env: Environment): string[] {
 
 export async function ownSettings(env: Environment, cwd: string) {
   const inHome = (...path: string[]) => join(geminiHome(env), ...path);
-  const policies = (existsSync(inHome("policies")) ? readdirSync(inHome("policies")) : [])
+  const policyFiles = (existsSync(inHome("policies")) ? readdirSync(inHome("policies")) : [])
     .map((name) => inHome("policies", name))
-    .filter((file) => file.endsWith(".toml") && /^\s*decision\s*=\s*["']allow/m.test(textIn(file)));
+    .filter((file) => file.endsWith(".toml"));
+  const allows = await Promise.all(policyFiles.map(hasAllowRule));
+  const policies = policyFiles.filter((_, index) => allows[index]);
   const tools = textsOf(fieldsOf(settingsIn(inHome("settings.json")).tools).allowed);
   return {
     trustedInAgent: settingsIn(inHome("trustedFolders.json"))[cwd] === "TRUST_FOLDER",
     rules: [...tools, ...policies.map((file) => `The rules in ${file}`)],
   };
+}
+
+async function hasAllowRule(policyFile: string): Promise<boolean> {
+  const { rule } = await parseToml(textIn(policyFile));
+  return listOf(rule).some((each) => fieldsOf(each).decision === "allow");
 }
 
 function textIn(file: string): string {

@@ -5,15 +5,15 @@ import type { TracedProcess } from "./process.ts";
 const WAIT_THEN_RUN = 'read line; exec "$@"';
 
 /**
- * Posts a shell that runs `cleanUp` if the keeper is killed, and returns the way to dismiss it. It holds the agent's
+ * Starts a shell that runs `cleanUp` if the keeper is killed, and returns a function that stops it. It holds the agent's
  * input open until then: an agent whose input closes takes its open requests as denied, and carries on unwatched.
  */
-export function postSentry(agent: TracedProcess, cleanUp: string[]): () => void {
+export function startWatchdog(agent: TracedProcess, cleanUp: string[]): () => void {
   if (!agent.trace.leader) return () => {};
-  const sentry = spawn("/bin/sh", ["-c", WAIT_THEN_RUN, "reins-sentry", ...cleanUp], {
+  const watchdog = spawn("/bin/sh", ["-c", WAIT_THEN_RUN, "reins-watchdog", ...cleanUp], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore", agent.stdin],
   });
-  sentry.on("error", () => {});
-  return () => sentry.kill("SIGKILL");
+  watchdog.on("error", () => {});
+  return () => watchdog.kill("SIGKILL");
 }

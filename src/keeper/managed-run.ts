@@ -6,8 +6,8 @@ import type { Exit, TracedProcess } from "./process.ts";
 
 export type HostLink = Link<ToKeeper, ToHost>;
 
-/** The keeper's side of one run: the process, its unacknowledged output and the host that is attached, if any. */
-export class Holding {
+/** The keeper has one of these for each run. It holds the process, its unacknowledged output and the attached host. */
+export class ManagedRun {
   readonly runId: string;
   /** Resolves when the process tree is gone and nothing is left to hand over. */
   readonly released: Promise<void>;
@@ -18,10 +18,10 @@ export class Holding {
   #acknowledged: { offset: number; note: string | null } = { offset: 0, note: null };
   #host: HostLink | undefined;
   #exit: Exit | undefined;
-  #abandonment: NodeJS.Timeout | undefined;
-  readonly #deadline = new Alarm(() => this.#timeIsUp());
-  /** Runs once the deadline has come, while the attached host may yet lift it. */
-  #grace: NodeJS.Timeout | undefined;
+  #abandonTimer: NodeJS.Timeout | undefined;
+  readonly #deadline = new Alarm(() => this.#onDeadline());
+  /** This timer runs from the deadline on, while the attached host may still lift it. */
+  #graceTimer: NodeJS.Timeout | undefined;
   #release = () => {};
 
   constructor(runId: string, agent: TracedProcess, settings: KeeperSettings) {
@@ -33,7 +33,7 @@ export class Holding {
       agent.stdout.destroy();
       this.#exit = exit;
       this.#host?.send({ type: "exited", exit });
-      this.#endIfSpent();
+      this.#endIfDrained();
     });
     this.released = new Promise<void>((resolve) => {
       this.#release = resolve;
@@ -48,21 +48,21 @@ export class Holding {
     this.#host?.send({ type: "replaced" });
     this.#host?.socket.end();
     this.#host = host;
-    clearTimeout(this.#abandonment);
+    clearTimeout(this.#abandonTimer);
 
     const resumption = { ...this.#acknowledged, liveFrom: this.#backlog.end };
     host.send({ type: "attached", marker: this.#agent.trace.marker, pid, resumption });
     for (const chunk of this.#backlog.chunks()) host.sendBytes(chunk);
     if (this.#exit) host.send({ type: "exited", exit: this.#exit });
-    host.socket.on("drain", () => this.#regulate());
-    this.#regulate();
+    host.socket.on("drain", () => this.#applyBackpressure());
+    this.#applyBackpressure();
 
     await host.closed;
     if (this.#host !== host) return;
     this.#host = undefined;
-    this.#abandonment = setTimeout(() => this.end(), this.#settings.abandonMs).unref();
-    if (!this.resumable || this.#grace) void this.end();
-    this.#regulate();
+    this.#abandonTimer = setTimeout(() => this.end(), this.#settings.abandonMs).unref();
+    if (!this.resumable || this.#graceTimer) void this.end();
+    this.#applyBackpressure();
   }
 
   get resumable(): boolean {
@@ -80,29 +80,29 @@ export class Holding {
     if (message.type !== "acknowledge" || message.offset < this.#acknowledged.offset) return;
     this.#acknowledged = { offset: Math.min(message.offset, this.#backlog.end), note: message.note };
     this.#backlog.dropBefore(message.offset);
-    this.#endIfSpent();
+    this.#endIfDrained();
   }
 
   end(): Promise<void> {
     this.ending = true;
-    clearTimeout(this.#abandonment);
+    clearTimeout(this.#abandonTimer);
     this.#endAt(null);
     this.#release();
     return this.released;
   }
 
   #endAt(at: number | null): void {
-    clearTimeout(this.#grace);
-    this.#grace = undefined;
+    clearTimeout(this.#graceTimer);
+    this.#graceTimer = undefined;
     this.#deadline.set(at);
   }
 
-  #timeIsUp(): void {
-    if (this.#host) this.#grace = setTimeout(() => this.end(), this.#settings.graceMs).unref();
+  #onDeadline(): void {
+    if (this.#host) this.#graceTimer = setTimeout(() => this.end(), this.#settings.graceMs).unref();
     else void this.end();
   }
 
-  #endIfSpent(): void {
+  #endIfDrained(): void {
     if (this.#exit && !this.#backlog.size) void this.end();
   }
 
@@ -112,11 +112,11 @@ export class Holding {
       this.#host.sendBytes(bytes);
       this.#backlog.dropBefore(this.#backlog.end - this.#settings.attachedBufferBytes);
     }
-    this.#regulate();
+    this.#applyBackpressure();
   }
 
   /** An attached host sets the pace by reading, not by acknowledging: one message may be larger than any bound. */
-  #regulate(): void {
+  #applyBackpressure(): void {
     const full = this.#host ? this.#host.socket.writableNeedDrain : this.#backlog.size >= this.#settings.bufferBytes;
     // What a dead process left in its pipe is small, and would be lost if it were not read now.
     if (full && !this.#agent.hasExited()) this.#agent.stdout.pause();
