@@ -2,7 +2,7 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import manifest from "./package.json" with { type: "json" };
-import { standaloneScripts } from "./scripts/standalone-scripts.ts";
+import { standaloneScripts } from "./scripts/standalone-scripts.mjs";
 
 // The package's dependencies stay outside, because they find native binaries beside themselves or,
 // like web-push (MPL-2.0), have a licence whose terms would follow a bundled copy.

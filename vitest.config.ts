@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { standaloneScripts } from "./scripts/standalone-scripts.ts";
+import { standaloneScripts } from "./scripts/standalone-scripts.mjs";
 
 /** These wait on conditions, so a time-out only bounds a failure and can be long enough for a busy machine. */
 function endToEnd(name: string, timeout = 120_000) {

@@ -5,7 +5,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { runnerImport } from "vite";
-import { standaloneScripts } from "../scripts/standalone-scripts.ts";
+import { standaloneScripts } from "../scripts/standalone-scripts.mjs";
 
 const MEASURES = join(import.meta.dirname, "measures");
 

@@ -81,7 +81,7 @@ function buildIfStale({ name, config, output, reads }) {
     "package-lock.json",
     "tsconfig.json",
     config,
-    "scripts/standalone-scripts.ts",
+    "scripts/standalone-scripts.mjs",
     ...sources.sort(),
   ]) {
     hash.update(`${path}\0`).update(readFileSync(path));

@@ -1,4 +1,4 @@
-// `scripts/standalone-scripts.ts` makes these imports.
+// `scripts/standalone-scripts.mjs` makes these imports.
 declare module "*?script" {
   const source: string;
   export default source;

@@ -1,12 +1,12 @@
-import { build, type Plugin, type Rolldown } from "vite";
+import { build } from "vite";
 
-const FORMATS = { script: "cjs", module: "es" } as const;
+const FORMATS = { script: "cjs", module: "es" };
 
 /**
  * `import text from "./hook.ts?script"` gives that file and all that it imports as the text of one CommonJS script, and
  * `?module` as one ES module. Another process runs the text, so it needs no file that an upgrade could remove.
  */
-export function standaloneScripts(): Plugin {
+export function standaloneScripts() {
   return {
     name: "standalone-scripts",
     enforce: "pre",
@@ -14,7 +14,7 @@ export function standaloneScripts(): Plugin {
       filter: { id: /\.ts\?(script|module)$/ },
       async handler(id) {
         const [file = "", kind] = id.split("?");
-        const { output } = (await build({
+        const { output } = await build({
           configFile: false,
           publicDir: false,
           logLevel: "error",
@@ -25,10 +25,10 @@ export function standaloneScripts(): Plugin {
             rolldownOptions: {
               treeshake: { moduleSideEffects: false },
               experimental: { attachDebugInfo: "none" },
-              output: { format: FORMATS[kind as keyof typeof FORMATS], comments: false },
+              output: { format: FORMATS[kind], comments: false },
             },
           },
-        })) as Rolldown.RolldownOutput;
+        });
         for (const source of output[0].moduleIds) if (!source.startsWith("\0")) this.addWatchFile(source);
         return `export default ${JSON.stringify(output[0].code)};`;
       },
