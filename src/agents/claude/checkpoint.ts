@@ -22,6 +22,8 @@ export type Setup = {
   guardsInHost: boolean;
   /** Every call waits for the rules to be applied. A resumed turn begins before they are. */
   awaitsRules: boolean;
+  /** The process takes its first settings from a request. The first release put them on the command line. */
+  settingsInRequest?: boolean;
 };
 
 /** Holds all that a new host needs to go on reading from one byte of a process's output. The keeper holds it. */

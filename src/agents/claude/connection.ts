@@ -36,10 +36,10 @@ export async function connect(
     sdk.query({
       prompt: prompts,
       options: {
+        settingsDelivery: "initialize",
         ...options,
         // Left to find it, the SDK would block the host for a process report at every launch.
         pathToClaudeCodeExecutable: claudeBinary(),
-        settingsDelivery: "initialize",
         spawnClaudeCodeProcess({ command, args, env }) {
           const process = spawn({ command, args: [...args, ...extraArgs], env, cwd: options.cwd });
           const bridge = new StdioBridge(process, past);

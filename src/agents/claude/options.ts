@@ -21,6 +21,8 @@ export function launchOptions(
   const append = [flags.value("--append-system-prompt"), instructions].filter(Boolean).join("\n\n");
   return {
     cwd: launch.cwd,
+    // The SDK ends a process that does not confirm the settings in a request, which only one launched that way does.
+    settingsDelivery: setup.settingsInRequest ? "initialize" : "argv",
     env: {
       // Left alone, Claude Code gives only some models the tools that keep the to-do list.
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",

@@ -39,6 +39,7 @@ export async function chooseSetup(env: Environment, launch: Launch): Promise<Set
     isPlain: !trusted && readsInstructions && configFiles(env, cwd).length === 0,
     guardsInHost: flags.turnsCustomizationOff || settings.some(turnsHooksOff),
     awaitsRules: isNarrowed && resumeTurn !== undefined,
+    settingsInRequest: true,
   };
 }
 
