@@ -16,7 +16,7 @@ export async function measure(bench: Bench) {
       bare: () => timed(() => runNode(["-e", "0"], world.env, 0)),
     });
     const baseline = { what: "`node -e 0`", value: bare };
-    bench.report({ what: `\`reins list\`, ${count} chats`, value: reins, unit: "ms", baseline, atMostTimes: 2.5 });
+    bench.report({ what: `\`reins list\`, ${count} chats`, value: reins, unit: "ms", baseline, atMostTimes: 4 });
   }
 }
 

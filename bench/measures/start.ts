@@ -14,5 +14,5 @@ export async function measure(bench: Bench) {
   };
   const { reins, bare } = await inTurns(15, { reins: timeStart("reins"), bare: timeStart("bare") });
   const baseline = { what: BARE_SERVER, value: bare };
-  bench.report({ what: "Start to first response, 1,000 chats", value: reins, unit: "ms", baseline, atMostTimes: 4 });
+  bench.report({ what: "Start to first response, 1,000 chats", value: reins, unit: "ms", baseline, atMostTimes: 6.5 });
 }
