@@ -1,11 +1,11 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { TranscriptBatch } from "../../agents/agent.ts";
 import { turnOf } from "../../core/chat/owner.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem, Item } from "../../protocol/item.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { Sequence } from "../sequence.ts";
 
 type Read = (state: ChatState) => AsyncIterable<TranscriptBatch>;
 
@@ -15,7 +15,7 @@ export type Progress = (done: number, total: number) => void;
 const SLICE_MS = 10;
 
 /** One catch-up at a time, or the second would take what the first has added for turns that were gone back over. */
-const underWay = new WeakMap<LiveChat, Sequence>();
+const underWay = new WeakMap<LiveChat, LimitFunction>();
 
 /** Hands items to `store` in small groups, and lets the host work in between. */
 export async function storeInBatches(items: Iterable<DatedItem>, store: (items: DatedItem[]) => void): Promise<void> {
@@ -37,9 +37,9 @@ export async function storeInBatches(items: Iterable<DatedItem>, store: (items: 
  * If the timeline has other turns after that item, the session was rewound there, and they are abandoned.
  */
 export function catchUp(chat: LiveChat, read: Read, timeline: Timeline, progress?: Progress) {
-  const sequence = underWay.get(chat) ?? new Sequence();
-  underWay.set(chat, sequence);
-  return sequence.run(() => addMissing(chat, read, timeline, progress));
+  const queue = underWay.get(chat) ?? pLimit(1);
+  underWay.set(chat, queue);
+  return queue(() => addMissing(chat, read, timeline, progress));
 }
 
 async function addMissing(chat: LiveChat, read: Read, timeline: Timeline, progress?: Progress) {

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import pLimit from "p-limit";
 import { type Agent, TranscriptGone } from "../../agents/agent.ts";
 import type { TranscriptTail } from "../../agents/terminal.ts";
 import { terminalOf } from "../../core/chat/owner.ts";
@@ -10,7 +11,6 @@ import type { TerminalReport } from "../../protocol/terminal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { storeInBatches } from "../history/catch-up.ts";
 import type { Services } from "../rpc/handler.ts";
-import { Sequence } from "../sequence.ts";
 
 /** An agent writes its transcript a moment after it asks. A request waits this long for its call's row. */
 const CALL_ROW_MS = 1_000;
@@ -22,7 +22,7 @@ export class Follower {
   readonly #agent: Agent;
   readonly #timeline: Timeline;
   readonly #transcripts: Services["transcripts"];
-  readonly #sequence = new Sequence();
+  readonly #queue = pLimit(1);
   #tail: TranscriptTail | undefined;
 
   constructor(
@@ -73,7 +73,7 @@ export class Follower {
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
-    return this.#sequence.run(async () => {
+    return this.#queue(async () => {
       try {
         if (!this.isOver) await work();
       } catch (error) {
