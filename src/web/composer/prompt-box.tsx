@@ -2,6 +2,7 @@ import { ArrowUp, Paperclip, Zap } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useClient } from "../connection/context.ts";
+import { isStepping } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
@@ -112,7 +113,7 @@ export function PromptBox(props: Props) {
           ref={field}
           label="Message"
           aria-describedby={hintId}
-          autoFocus={!hasTouchKeyboard()}
+          autoFocus={!hasTouchKeyboard() && !isStepping()}
           placeholder={props.placeholder}
           value={text}
           onValue={(next) => {

@@ -41,5 +41,5 @@ function step(chats: Chat[], by: number): void {
   const paths = inListOrder(chats).map(({ id }) => chatPath(id));
   const index = paths.indexOf(location.pathname);
   const next = paths.at(index < 0 ? Math.min(by, 0) : (index + by) % paths.length);
-  if (next) navigate(next);
+  if (next) navigate(next, { stepping: true });
 }

@@ -18,10 +18,15 @@ export function chatPath(id: string): string {
   return `/chat/${id}`;
 }
 
-export function navigate(path: string): void {
+export function navigate(path: string, { stepping = false } = {}): void {
   if (path === location.pathname + location.search) return;
-  history.pushState(null, "", path);
+  history.pushState({ stepping }, "", path);
   dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Says whether a key that steps through the chats led here. A field that took the focus would swallow the next press. */
+export function isStepping(): boolean {
+  return history.state?.stepping === true;
 }
 
 function subscribe(listener: () => void): () => void {
