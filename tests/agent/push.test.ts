@@ -62,7 +62,7 @@ test("a request, its answer, and the end or failure of a turn are pushed, signed
   await chat.send("fail 400");
   const all = await watcher.inbox.about(chat, 5);
   expect(kinds(all)).toEqual(["done", "request", "settled", "done", "failed"]);
-  expect(all[2].body).toBe("Allowed by Phone");
+  expect(all[2].body).toBe(`Allowed by ${phone.connection.get().host.device.name}`);
   expect(kinds(await phone.inbox.about(chat, 4))).toEqual(["done", "request", "done", "failed"]);
 });
 
