@@ -57,6 +57,8 @@ export interface AgentSessions {
   readonly replayed?: boolean;
   /** Set if `isLive` can't tell, and nothing keeps two processes from driving one session. An import then copies it. */
   readonly forkOnly?: boolean;
+  /** Set if a session works in whichever folder it is resumed in. A chat that moves then needs no copy of it. */
+  readonly resumesAnywhere?: boolean;
   /** Whoever started them. Without `cwd`, those of every folder. */
   list(cwd?: string): Promise<SessionSummary[]>;
   /** Those whose id starts with `prefix`. */

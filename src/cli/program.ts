@@ -263,6 +263,10 @@ command("export <CHAT>", "print the whole chat as Markdown, or as JSON").addOpti
   new Option("--format <FORMAT>", "markdown by default").choices(["markdown", "json"]),
 );
 command("rename <CHAT> <TITLE>", "change the title");
+command("move <CHAT> <DIR>", "point a chat at its folder's new place").option(
+  "--alone",
+  "leave the folder's other chats",
+);
 command("archive <CHAT>", "stop a chat and leave it out of the list")
   .option("--undo", "bring it back")
   .option("--delete-ignored", "remove its worktree although that holds ignored files, such as .env");

@@ -97,6 +97,8 @@ export type WorktreeState = {
   keptBecause?: string;
   /** What git ignores there, and removing it would delete. */
   ignored: string[];
+  /** Its repository is no longer at `source`, so git does not work in it. */
+  lostRepository?: boolean;
 };
 
 export const CHANGE_LIMITS = {

@@ -15,7 +15,7 @@ export type Usage = { costUsd: number; contextTokens?: number; contextLimit?: nu
 export type RateLimit = { status: "warning" | "reached"; resetsAt?: number };
 
 export type Failure = {
-  /** `transcript`: the agent's record is gone, so only a new chat helps. `elsewhere`: a terminal has the session open. */
+  /** `transcript`: the agent's record is gone, and a retry goes on from the journal. `elsewhere`: a terminal has the session open. */
   cause: "credentials" | "rate-limit" | "folder" | "mode" | "transcript" | "elsewhere" | "interrupted" | "agent";
   message: string;
   /** The end of the agent's standard error, for instance. */
@@ -98,6 +98,9 @@ export type Chat = {
   /** When a prompt, a request or the end of a turn last happened. */
   updatedAt: number;
 };
+
+/** `others` are the chats that shared the old folder. One that stayed behind has the reason as `refused`. */
+export type Moved = { chat: Chat; others: { id: string; title: string; refused?: string }[] };
 
 /** A run of the timeline, oldest first, and whether more lies before it. */
 export type Page = { items: Item[]; hasOlder: boolean };

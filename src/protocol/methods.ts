@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Access, ROLES } from "./access.ts";
 import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import type { ChangedTurn, Changes, FilePatch, FileView, UndoPlan, WorktreeState } from "./changes.ts";
-import type { Chat, ChatEvent, ListEvent, OutsideSession, Page, SearchHit } from "./chat.ts";
+import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
@@ -268,6 +268,8 @@ export const METHODS = {
   /** The items that the rewind notice `item` stands for. */
   "chat/abandoned": method<Page>("read")({ chat, item: name, before: count.optional() }),
   "chat/rename": method<Chat>("drive")({ chat, title: z.string().trim().min(1, "The title is empty.").max(200) }),
+  /** Points a chat at its folder's new place. If the old one is gone, its other chats come along, unless `alone`. */
+  "chat/move": method<Moved>("person")({ chat, path, alone: z.boolean().optional() }),
   /** Archiving stops the turn and ends the process. A new message brings the chat back. */
   "chat/archive": method<Chat>("drive")({
     chat,

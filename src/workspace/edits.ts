@@ -6,13 +6,21 @@ import { shown } from "./git.ts";
 import type { Store } from "./store.ts";
 
 /** The changes that these edits, given oldest first, account for to the last line. No one else had a part in them. */
-export async function explainedBy(edits: Diff[], changes: Change[], store: Store, cwd: string): Promise<Set<Change>> {
+export async function explainedBy(
+  edits: Diff[],
+  changes: Change[],
+  store: Store,
+  cwd: string,
+  earlierFolders: string[] = [],
+): Promise<Set<Change>> {
   const byFile = new Map<string, Diff[]>();
   for (const edit of edits) {
     const file = resolve(cwd, edit.path);
     byFile.set(file, [...(byFile.get(file) ?? []), edit]);
   }
-  const editsOf = ({ path }: Change) => byFile.get(resolve(cwd, shown(path))) ?? [];
+  // An edit from before the chat moved names its file in the folder of that time.
+  const editsOf = ({ path }: Change) =>
+    [cwd, ...earlierFolders].map((folder) => byFile.get(resolve(folder, shown(path)))).find(Boolean) ?? [];
   const named = changes.filter((change) => editsOf(change).length && isPlainEdit(change));
   const ids = named.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
   const contents = ids.length ? await store.readAll(ids) : [];

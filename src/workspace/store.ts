@@ -141,6 +141,13 @@ export class Store {
     return String(await this.git(args)).match(/^\w+(?= blob$)/gm) ?? [];
   }
 
+  /** Gives another store those of these versions that this one has. */
+  async copyTo(target: Store, ids: string[]): Promise<void> {
+    const wanted = new Set(ids);
+    const input = (await this.allObjects()).flatMap((id) => (wanted.has(id) ? `${id}\n` : [])).join("");
+    if (input) await this.git(["pack-objects", "-q", "--window=0", join(target.path, "objects/pack/pack")], { input });
+  }
+
   /** Says whether the store has grown by a quarter since it was last packed, which bounds the cost of packing it. */
   async hasGrown(): Promise<boolean> {
     const packed = Number(await readFile(join(this.path, "packed-size"), "utf8").catch(() => 0)) || 0;

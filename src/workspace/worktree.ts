@@ -54,7 +54,11 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
   const state = presenceOf(worktree);
   if (state !== "present") return { state, ignored: [] };
   if (!existsSync(join(worktree.path, ".git"))) return { state, ignored: [], keptBecause: "git no longer knows it" };
-  const repository = await Repository.find(worktree.path, env);
+  const repository = await Repository.find(worktree.path, env).catch((error) =>
+    existsSync(worktree.source) ? Promise.reject(error) : undefined,
+  );
+  if (!repository)
+    return { state, ignored: [], keptBecause: "its repository has moved or is gone", lostRepository: true };
   const index = records((await repository.inert(["ls-files", "-z", "-v", "--stage"])).output);
   const disk = new Disk(worktree.path);
   const pathOf = (line: string) => line.slice(line.indexOf("\t") + 1);
@@ -96,8 +100,14 @@ export async function removeWorktree(worktree: Worktree, env: Environment): Prom
   });
 }
 
-export async function restoreWorktree(worktree: Worktree, cwd: string, setting: Setting): Promise<void> {
+/** Returns what was checked out in a worktree that archiving removed. */
+export async function archivedHead(worktree: Worktree): Promise<{ commit: string; branch?: string }> {
   const [commit = "", branch] = (await readFile(markOf(worktree), "utf8")).split("\n");
+  return { commit, branch };
+}
+
+export async function restoreWorktree(worktree: Worktree, cwd: string, setting: Setting): Promise<void> {
+  const { commit, branch } = await archivedHead(worktree);
   const repository = await Repository.find(worktree.source, setting.env);
   // A branch is often deleted once it has been merged.
   const isGone = branch && !(await repository.ask("rev-parse", "--quiet", "--verify", `refs/heads/${branch}`));

@@ -72,6 +72,8 @@ export type Quirks = {
   liveModes?: boolean;
   /** Its commands outlive their turn, even a cancelled one, with the access that they had. Closing the session ends them. */
   commandsLinger?: boolean;
+  /** Its session works in whichever folder it is resumed in. */
+  resumesAnywhere?: boolean;
   /** No tool-call id comes twice, whichever process gave it. */
   uniqueIds?: boolean;
   /** It can neither list nor fork its sessions, so it is not started to find that out. */

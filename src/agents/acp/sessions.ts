@@ -50,6 +50,7 @@ export function acpSessions(installation: Installation): AgentSessions {
 
   return {
     replayed: true,
+    resumesAnywhere: profile.quirks.resumesAnywhere,
     forkOnly: !profile.isLive,
     list,
     find: async (prefix) => (await list()).filter(({ id }) => id.startsWith(prefix)),

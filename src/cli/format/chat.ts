@@ -67,8 +67,9 @@ export function offerText({ id, mode, offeredMode }: Chat): string | undefined {
 }
 
 function retryHint(chat: Chat): string {
-  if (chat.failure?.cause === "transcript") {
-    return `The chat can't go on. To start a new one like it: ${suggest("new")} --like ${shortId(chat.id)}`;
+  if (chat.failure?.cause === "folder") {
+    const id = shortId(chat.id);
+    return `To go on: ${suggest("retry")} ${id}. If the folder is elsewhere now, first: ${suggest("move")} ${id} DIR`;
   }
   return `The chat has failed. To go on: ${suggest("retry")} ${shortId(chat.id)}`;
 }

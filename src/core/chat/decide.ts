@@ -8,6 +8,7 @@ import { activityOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
 import { expire, processDeadline } from "./expiry.ts";
+import { changeFolder, type FolderChange } from "./folder.ts";
 import { abandon, caughtUp, loseTranscript, type Rewind, rewind } from "./history.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { beginMaintenance, endMaintenance } from "./maintenance.ts";
@@ -60,6 +61,7 @@ export type Input =
   | { type: "caughtUp"; cursor: string; foundItems: boolean }
   | { type: "transcriptGone"; session: string }
   | { type: "folderTrusted" }
+  | ({ type: "folderChanged" } & FolderChange)
   | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" }> }
   | { type: "changeSettled"; change: string; refused?: string }
   | { type: "stopTimedOut"; turn: string }
@@ -238,6 +240,9 @@ function apply(tx: Transition, input: Input): void {
     case "transcriptGone":
       // A process or a terminal that has the session open still knows the conversation.
       if (input.session === state.agentSessionId && !runOf(state) && !terminalOf(state)) loseTranscript(tx);
+      break;
+    case "folderChanged":
+      changeFolder(tx, input);
       break;
     case "folderTrusted":
       state.skippedConfig = [];

@@ -1,10 +1,11 @@
 import { promptSummary } from "../../protocol/attachment.ts";
 import type { ItemBody, NoticeBody } from "../../protocol/item.ts";
 import { endMaintenance } from "./maintenance.ts";
-import { terminalOf, turnOf } from "./owner.ts";
-import { cutShort, switchSession } from "./runs.ts";
+import { type OwedAnswer, terminalOf, turnOf } from "./owner.ts";
+import { applyAnswer } from "./requests.ts";
+import { cutShort, endRun, switchSession } from "./runs.ts";
 import type { NewPrompt } from "./state.ts";
-import { addNotice, type Transition, touch } from "./transition.ts";
+import { addNotice, type Transition, touch, updateTurn } from "./transition.ts";
 import { beginTurn, clearFailure, titleFrom } from "./turns.ts";
 
 /** A copy of an agent session has the id `sessionId`. With `carriesOver`, the conversation goes on as text instead. */
@@ -27,7 +28,7 @@ export function rewind(tx: Transition, { from, resend, ...copy }: Rewind): void 
   if (resend) beginTurn(tx, resend);
 }
 
-function goOnIn(tx: Transition, { sessionId, carriesOver }: SessionCopy): void {
+export function goOnIn(tx: Transition, { sessionId, carriesOver }: SessionCopy): void {
   switchSession(tx, sessionId);
   if (!carriesOver) return;
   tx.state.carriesOver = true;
@@ -41,6 +42,21 @@ export function loseTranscript(tx: Transition): void {
   const text = "The agent no longer has its own record of this chat, so it gets the conversation so far as text";
   addNotice(tx, { ...CARRY_OVER, text });
   keepUnsentPromptLast(tx);
+  const turn = turnOf(tx.state);
+  if (turn?.phase === "sent") goOnFromAnswers(tx, turn.owed ?? []);
+}
+
+/** A turn that waited for a person can't be resumed without its transcript, so a new turn acts on the answers. */
+function goOnFromAnswers(tx: Transition, owed: OwedAnswer[]): void {
+  const last = owed.at(-1)?.outcome;
+  if (!last) return;
+  endRun(tx);
+  const approval = owed.find(({ outcome: { answer } }) => answer.type === "allow" && answer.mode);
+  if (approval) applyAnswer(tx, approval.outcome);
+  const text = approval ? "Implement the approved plan." : "Go on from my answer.";
+  beginTurn(tx, { id: tx.context.newId(), text, by: last.by });
+  // The model reads the other answers, but has to make an allowed call again.
+  updateTurn(tx, { owed: owed.filter((each) => each !== approval && each.outcome.answer.type === "allow") });
 }
 
 export const CARRY_OVER: Omit<NoticeBody, "id" | "kind"> = {

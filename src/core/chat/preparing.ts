@@ -3,9 +3,11 @@ import type { MaintenanceJob, NextOwner, PrepareStep } from "./owner.ts";
 import { failRun } from "./runs.ts";
 import { addNotice, type Transition } from "./transition.ts";
 
+export type FolderTrust = { trusted: boolean; skippedConfig: string[] };
+
 /** The host reports how each step of a preparation went. */
 export type Prepared =
-  | { step: "workspace"; trusted: boolean; skippedConfig: string[] }
+  | ({ step: "workspace" } & FolderTrust)
   /** A process that this preparation leads to gets the id `run`. */
   | { step: "catchUp"; run: string }
   | { step: "failed"; failure: Failure };
@@ -57,7 +59,7 @@ export function handOver(tx: Transition, next: NextOwner, runId: string): void {
   tx.effects.push({ type: "launch", run: runId, ...(turn.phase === "sent" && { resumeTurn: turn.id }) });
 }
 
-function takeTrust(tx: Transition, { trusted, skippedConfig }: Prepared & { step: "workspace" }): void {
+export function takeTrust(tx: Transition, { trusted, skippedConfig }: FolderTrust): void {
   const { state } = tx;
   state.trusted = trusted;
   if (skippedConfig.join("\n") === state.skippedConfig.join("\n")) return;

@@ -51,7 +51,9 @@ const COMMANDS = {
   configure: (_, n) => ({ type: "configure", change: { model: `model-${n}` } }),
   maintain: ({ owner }, n, id) =>
     owner.kind === "maintenance"
-      ? { type: "endMaintenance" }
+      ? owner.job === "move"
+        ? { type: "folderChanged", cwd: `/moved-${n}`, trusted: false, skippedConfig: [] }
+        : { type: "endMaintenance" }
       : { type: "beginMaintenance", id, job: pick(["rewind", "rewind", "import", "move"], n) },
   rewind: ({ owner }, n, id, chat) => {
     const from = pick(

@@ -97,6 +97,11 @@ export function answerAsOf({ answer, timeLimits }: Answered, now: number): Answe
 }
 
 function deliver(tx: Transition, { id: requestId }: Request, outcome: Answered): void {
+  tx.effects.push({ type: "answer", requestId, ...applyAnswer(tx, outcome) });
+}
+
+/** Begins the change of mode that a plan's approval asks for. Returns the answer as it holds now. */
+export function applyAnswer(tx: Transition, outcome: Answered): { answer: Answer; change?: string } {
   const { by } = outcome;
   const given = answerAsOf(outcome, tx.context.now);
   // An answer that waited for a lost agent must not undo a narrowing since.
@@ -108,7 +113,7 @@ function deliver(tx: Transition, { id: requestId }: Request, outcome: Answered):
   const inForce =
     by.role === "approve" ? [...(outcome.timeLimits ?? []), ...(tx.state.timeLimits ?? [])] : outcome.timeLimits;
   const change = mode && beginChange(tx, mode, { cause: "plan-approved", by, timeLimits: inForce ?? [] });
-  tx.effects.push({ type: "answer", requestId, answer, ...(change && { change }) });
+  return { answer, ...(change && { change }) };
 }
 
 /** Checks that the answer suits the request, and fills in what a person may leave out. */

@@ -48,6 +48,8 @@ export type ChatState = PublicState & {
   retry: { promptId: string; sent: boolean } | null;
   /** `/clear` or a rewind has replaced these agent sessions, newest first. They hold the older turns. */
   earlierSessions: string[];
+  /** The chat has moved from these folders, newest first. Its older items name paths in them. */
+  earlierFolders?: string[];
   /** The agent's transcript has been compared with the timeline this far. Only the agent can read the cursor. */
   transcriptCursor: string | null;
   /** No agent session holds the chat's start, so a new session is given the timeline as context. */

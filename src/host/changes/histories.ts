@@ -76,6 +76,23 @@ export class Histories {
     await this.clean(cwd, "deletion");
   }
 
+  /** Gives the folder `to` a chat's versions, runs `commit`, which moves the chat there, and frees the old ones. */
+  async moveChat({ id, cwd }: { id: string; cwd: string }, to: string, commit: () => void): Promise<void> {
+    const [source, target] = [this.of(cwd), this.of(to)];
+    await source.settled();
+    await target.inTurn(async () => {
+      const versions = this.#cleaner.versionsOf(id);
+      if (versions.length) {
+        await (await source.store()).copyTo(await target.store(), versions);
+        await this.#cleaner.ownersOf(to).add(id);
+      }
+      commit();
+      this.#owners.delete(id);
+    });
+    await source.inTurn(() => this.#cleaner.ownersOf(cwd).remove(id));
+    await this.clean(cwd, "growth");
+  }
+
   /** Frees the versions that nothing can reach. A failure is only logged, as no work depends on it. */
   clean(cwd: string, cause: CleaningCause): Promise<void> {
     const history = this.of(cwd);

@@ -235,7 +235,8 @@ export class Review {
     for (const item of timeline.walk(this.#id, end, start)) {
       if (item.kind === "tool" && item.status === "done") edits.push(...(item.diffs ?? []));
     }
-    const own = await explainedBy(edits, doubted, await this.#history.store(), this.#chat.state.cwd);
+    const { cwd, earlierFolders = [] } = this.#chat.state;
+    const own = await explainedBy(edits, doubted, await this.#history.store(), cwd, earlierFolders);
     return changes.map((change) => (own.has(change) ? { ...change, doubt: undefined, command: undefined } : change));
   }
 

@@ -25,6 +25,14 @@ export class StoreCleaner {
     return new StoreOwners(join(this.#folder, storeName(cwd)));
   }
 
+  /** Returns the ids of the versions that a chat's records name. */
+  versionsOf(chat: string): string[] {
+    const { changes } = this.#journal;
+    const records = changes.turns(chat).flatMap(({ turn }) => changes.files(chat, turn, true));
+    // Every object id counts, in whichever field of a record it stands.
+    return records.flatMap((record) => JSON.stringify(record).match(/\b[0-9a-f]{40}\b/g) ?? []);
+  }
+
   /** Removes the stores whose last chat was deleted. Returns the folders that have a store and a chat. */
   async sweep(): Promise<string[]> {
     const folders = new Map(this.#journal.chatFolders().map((cwd) => [storeName(cwd), cwd]));
@@ -44,7 +52,6 @@ export class StoreCleaner {
     const { cwd } = history;
     const path = join(this.#folder, storeName(cwd));
     if (!existsSync(path)) return;
-    const { changes } = this.#journal;
     const chats = this.#journal.chatsUnder(cwd).flatMap((chat) => (chat.cwd === cwd ? chat.id : []));
     const owners = this.ownersOf(cwd);
     const listed = (await owners.list()) ?? [];
@@ -56,9 +63,7 @@ export class StoreCleaner {
     for (const chat of cause === "failure" ? [] : chats) if (!listed.includes(chat)) await owners.add(chat);
     if (cause === "growth" && !(await store.hasGrown())) return;
     const pinned = await Promise.all(strangers.map((chat) => owners.pinned(chat, () => store.allObjects())));
-    const records = chats.flatMap((id) => changes.turns(id).flatMap(({ turn }) => changes.files(id, turn, true)));
-    // Every object id counts, in whichever field of a record it stands.
-    const recorded = records.flatMap((record) => JSON.stringify(record).match(/\b[0-9a-f]{40}\b/g) ?? []);
+    const recorded = chats.flatMap((chat) => this.versionsOf(chat));
     await store.keepOnly([...pinned.flat(), ...recorded], { repack: cause !== "failure" });
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Logger } from "pino";
 import type { AgentRun, RunSettings } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
@@ -126,8 +127,8 @@ export class AgentDriver implements Driver {
       case "prompt":
       case "steer": {
         const { promptId: id } = effect;
-        if (effect.type === "prompt" && this.#isOvertaken()) {
-          // The next launch catches up with the other process, or says that it is still there.
+        if (effect.type === "prompt" && (this.#isOvertaken() || !existsSync(this.#chat.state.cwd))) {
+          // The next launch catches up with the other process, or says that it is still there or the folder is gone.
           return void this.#report({ type: "promptReturned" });
         }
         this.#hasWritten = true;

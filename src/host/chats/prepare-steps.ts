@@ -65,7 +65,7 @@ async function readySession(preparation: Preparation, services: PrepareServices)
   }
   if (transcripts.isLive(chat.state)) return { step: "failed", failure: LIVE_ELSEWHERE };
   const resumes = next.turn.phase === "sent";
-  if (resumes && !(await isResumable(chat.state, transcripts, journal.timeline))) {
+  if (resumes && !(await isResumable(chat, transcripts, journal.timeline))) {
     return { step: "failed", failure: TRANSCRIPT_BEHIND };
   }
   const agent = agents.get(chat.state.agent);

@@ -1,8 +1,8 @@
 import { TranscriptGone } from "../../agents/agent.ts";
-import type { ChatState } from "../../core/chat/state.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
 import type { Transcripts } from "./transcripts.ts";
 
 export const TRANSCRIPT_BEHIND: Failure = {
@@ -16,7 +16,8 @@ export const TRANSCRIPT_BEHIND: Failure = {
  * Says whether the agent's transcript has the last turn, with every call that the timeline shows as run.
  * An agent saves its transcript a moment late, and a model that is not shown a call's result makes the call again.
  */
-export async function isResumable(chat: ChatState, transcripts: Transcripts, timeline: Timeline): Promise<boolean> {
+export async function isResumable(live: LiveChat, transcripts: Transcripts, timeline: Timeline): Promise<boolean> {
+  const chat = live.state;
   if (!chat.agentSessionId) return false;
   const turn = lastTurn(chat.id, timeline);
   const ids = new Set(turn.map(({ id }) => id));
@@ -31,6 +32,8 @@ export async function isResumable(chat: ChatState, transcripts: Transcripts, tim
     }
   } catch (error) {
     if (!(error instanceof TranscriptGone)) throw error;
+    // The chat then begins a new turn in the place of this one.
+    void live.dispatch({ type: "transcriptGone", session: chat.agentSessionId });
   }
   return isKnown && !unsaved.size;
 }

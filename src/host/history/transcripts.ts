@@ -80,6 +80,14 @@ export class Transcripts {
     }
   }
 
+  /** Makes the chat's conversation available in another folder. Returns nothing if its session serves there as it is. */
+  async move(chat: LiveChat, into: string): Promise<SessionCopy | undefined> {
+    await this.refresh(chat);
+    const { state } = chat;
+    if (!state.agentSessionId || this.#of(state).resumesAnywhere) return undefined;
+    return this.copy(state, { leftOut: [], hasPast: true, into });
+  }
+
   /** Says whether the next prompt has to bring the conversation as text, since no agent session holds it. */
   needsContext(state: Pick<Source, "agent" | "agentSessionId" | "carriesOver">): boolean {
     return !state.agentSessionId && Boolean(state.carriesOver || this.#of(state).replayed);

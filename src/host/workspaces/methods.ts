@@ -3,6 +3,7 @@ import { rememberFor } from "../remember-for.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { setArchived } from "./archive.ts";
 import { listFolder } from "./folders.ts";
+import { moveChat } from "./move.ts";
 import { trustFolder } from "./trust.ts";
 
 /** These methods are about folders, their files and worktrees. */
@@ -27,6 +28,7 @@ export function workspaceMethods(services: Services) {
       (await import("../../workspace/browse.ts")).view(chat.state.cwd, path, paths.home),
 
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
+    "chat/move": (params) => moveChat(services, params),
     "chat/archive": async ({ chat, archived, deleteIgnored }, caller) => {
       if (deleteIgnored?.length) caller.requireAccess("answer");
       await setArchived(services, chat, archived, deleteIgnored);

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
 import { useQuery } from "../connection/use-query.ts";
@@ -7,10 +8,18 @@ import { Callout } from "../ui/callout.tsx";
 import { useAction } from "../ui/use-action.ts";
 
 /** Says so before a message fails for it. */
-export default function WorktreeAlert({ chat }: { chat: Chat }) {
+export default function WorktreeAlert({ chat, moveButton }: { chat: Chat; moveButton: ReactNode }) {
   const client = useClient();
   const action = useAction();
-  if (useQuery("worktree/inspect", { chat: chat.id }).value?.state !== "missing") return null;
+  const { state, lostRepository } = useQuery("worktree/inspect", { chat: chat.id }).value ?? {};
+  if (lostRepository) {
+    return (
+      <Callout tone="warn" actions={moveButton}>
+        This worktree's repository is no longer at {chat.worktree?.source}, so git does not work in it.
+      </Callout>
+    );
+  }
+  if (state !== "missing") return null;
   const archive = () => action.run(() => client.call("chat/archive", { chat: chat.id, archived: true }));
   return (
     <>

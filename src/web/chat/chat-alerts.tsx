@@ -1,11 +1,9 @@
+import { useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
-import type { UserBody } from "../../protocol/item.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
-import { restoreAttachments } from "../composer/draft-attachments.ts";
 import { RateLimitNote } from "../composer/rate-limit-note.tsx";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
-import { chatPath, navigate } from "../shell/route.tsx";
 import { within } from "../text/paths.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -13,25 +11,21 @@ import { Callout } from "../ui/callout.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { useAction } from "../ui/use-action.ts";
-import { addToDraft, chatDraft } from "../ui/use-draft.ts";
 
 const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
+const MoveDialog = onDemand(() => import("./move-dialog.tsx"));
 
 /** Shows each thing that stands in a chat's way, with its remedy. */
-export function ChatAlerts({ chat, lastPrompt, onFork }: { chat: Chat; lastPrompt?: UserBody; onFork(): void }) {
+export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
   const client = useClient();
   const action = useAction();
   const { id, cwd, failure, skippedConfig, rateLimit, offeredMode, archived } = chat;
 
   const isOwner = useMay("person");
+  const [isMoving, setMoving] = useState(false);
+  const moveButton = isOwner && <Button onClick={() => setMoving(true)}>Move…</Button>;
 
   const retry = () => client.call("chat/retry", { chat: id });
-  async function startAnew() {
-    const fresh = await client.call("chat/create", { like: id });
-    if (lastPrompt) addToDraft(chatDraft(fresh.id), lastPrompt.text);
-    restoreAttachments(chatDraft(fresh.id), lastPrompt?.attachments);
-    navigate(chatPath(fresh.id));
-  }
   const trust = () => client.call("folder/trust", { path: cwd });
   const button = (label: string, act: () => Promise<unknown>, look?: "quiet" | "primary") => (
     <Button look={look} disabled={action.busy} onClick={() => action.run(act)}>
@@ -49,7 +43,10 @@ export function ChatAlerts({ chat, lastPrompt, onFork }: { chat: Chat; lastPromp
           This chat is archived. A new message brings it back.
         </Callout>
       )}
-      {chat.worktree && !archived && <WorktreeAlert key={failure?.message} chat={chat} />}
+      {chat.worktree && !archived && (
+        <WorktreeAlert key={`${failure?.message} ${chat.worktree.source}`} chat={chat} moveButton={moveButton} />
+      )}
+      {isMoving && <MoveDialog chat={chat} onClose={() => setMoving(false)} />}
       {offeredMode && (
         <Callout
           tone="info"
@@ -80,8 +77,8 @@ export function ChatAlerts({ chat, lastPrompt, onFork }: { chat: Chat; lastPromp
           actions={
             <>
               {failure.cause === "elsewhere" && <Button onClick={onFork}>Fork</Button>}
+              {failure.cause === "folder" && moveButton}
               {button("Retry", retry)}
-              {failure.cause === "transcript" && button("Start a new chat", startAnew, "primary")}
             </>
           }
         >

@@ -18,7 +18,6 @@ import { FullMessage } from "../shell/full-message.tsx";
 import { Link, NEW_CHAT_PATH } from "../shell/route.tsx";
 import { ScreenHeader } from "../shell/screen-header.tsx";
 import { withTilde } from "../text/paths.ts";
-import { beginsTurn } from "../timeline/rows.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { type Rewinding, TurnActions } from "../timeline/turn-actions.tsx";
 import { ActionError } from "../ui/action-error.tsx";
@@ -154,19 +153,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
         <Todos todos={chat.todos} crowded={chat.requests.length > 0} />
         <RoleGate needs="drive">
           <Tasks chat={chat} />
-          <WithView handle={handle}>
-            {(view) => (
-              <ChatAlerts
-                chat={chat}
-                lastPrompt={
-                  chat.failure && !view.hasNewer
-                    ? view.items.filter((item) => item.kind === "user").findLast(beginsTurn)
-                    : undefined
-                }
-                onFork={() => fork()}
-              />
-            )}
-          </WithView>
+          <ChatAlerts chat={chat} onFork={() => fork()} />
           {chat.terminal && <TerminalBar chat={chat} terminal={chat.terminal} onFork={() => fork()} />}
         </RoleGate>
         {forking.action.busy && <Progress label="Forking" fraction={forking.fraction} />}

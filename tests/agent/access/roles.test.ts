@@ -44,6 +44,7 @@ const ADMITTED = {
   "chat/ledger": EVERYONE,
   "chat/list": EVERYONE,
   "chat/markRead": ANSWERERS,
+  "chat/move": OWNERS,
   "chat/newer": EVERYONE,
   "chat/older": EVERYONE,
   "chat/page": EVERYONE,

@@ -52,7 +52,7 @@ export type Exit = { code: number | null; signal: string | null; stderr: string 
 export function exitFailure({ code, signal, stderr }: Exit, said: string, wasReady: boolean): Failure {
   const detail = stderr.trim() || said;
   if (!wasReady && /No conversation found/i.test(`${stderr}${said}`)) {
-    const message = "Claude Code no longer has this chat's transcript, so it can't continue it. Start a new chat.";
+    const message = "Claude Code no longer has this chat's transcript.";
     return { cause: "transcript", message, detail };
   }
   if (!wasReady) return { cause: "agent", message: `Claude Code could not start: ${oneLine(detail)}`, detail };
