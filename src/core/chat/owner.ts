@@ -74,6 +74,8 @@ export type TerminalSession = Pick<TerminalOpening, "wrapper"> &
     /** The UI has this agent session open, and has had `sessionCount` of them. */
     session: string | null;
     sessionCount: number;
+    /** The chat had these flags before, and gets them back if the UI refuses to start with the new ones. */
+    earlierArgs?: string[];
     /** A queued prompt also asks the UI to leave, for as long as it is queued. */
     leave: "idle" | "now" | null;
     pending: (Choice & { mode: Mode }) | null;

@@ -74,7 +74,9 @@ function beginTerminalSession(
   // Naming the mode that it has does not take a time limit away.
   if (mode && mode !== state.mode) chooseMode(tx, mode, by);
   const unheard = { process: null, session: null, sessionCount: 0, observed: true, busy: false };
-  const next = { kind: "terminal", session: { id, wrapper, ...unheard, leave: null, pending: null } } as const;
+  const earlier = args?.length && !running ? { earlierArgs: state.settings.terminalArgs } : {};
+  const session = { id, wrapper, ...unheard, ...earlier, leave: null, pending: null };
+  const next = { kind: "terminal", session } as const;
   if (args) state.settings = { ...state.settings, terminalArgs: args };
   state.archived = false;
   // The terminal UI asks about the folder itself.
@@ -165,6 +167,12 @@ function endTerminalSession(tx: Transition, { recorded, exact, background }: Ter
   if (wasWorking) addNotice(tx, { topic: "stopped", text: "Stopped" });
   if (background) addNotice(tx, { topic: "stopped", text: "Background work ended with the terminal UI" });
   addNotice(tx, { topic: "info", text: "Left the terminal" });
+
+  // A UI that exits by itself before it has a session was given a wrong flag, which would fail every later launch too.
+  const { earlierArgs, sessionCount, leave } = terminalOf(state) ?? {};
+  if (earlierArgs && !sessionCount && !leave && !state.queue.length) {
+    state.settings = { ...state.settings, terminalArgs: earlierArgs };
+  }
 
   const mode = recorded && exact ? recorded : narrower(state.mode, recorded ?? state.mode);
   if (mode !== state.mode) takeMode(tx, mode);

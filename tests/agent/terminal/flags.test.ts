@@ -34,10 +34,19 @@ test("the flags of `reins claude` travel with the chat, until a person drops the
   await first.exit();
   await returned(chat);
 
-  await world.stopAndStartHost();
+  const mistyped = desk(world, cwd, "claude", "--continue", "--no-such-flag");
+  expect(await mistyped.exited).toBe(1);
+  await returned(chat);
+  expect(await logStatus(chat), "after a flag that the UI refused").toBe("denied");
+
+  const { agentPid } = await chat.state();
+  await world.reins("restart");
+  world.client = await world.connect();
+  expect(await logStatus(chat), "in a process that outlived its host").toBe("denied");
+  expect((await chat.state()).agentPid).toBe(agentPid);
   const [, second] = await chat.items("user");
   await world.client.call("chat/rewind", { chat: chat.id, item: second.id });
-  expect(await logStatus(chat), "after a restart and a rewind").toBe("denied");
+  expect(await logStatus(chat), "after a rewind").toBe("denied");
   const fork = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id }));
   expect(await logStatus(fork), "in a fork").toBe("denied");
   const like = new TestChat(world, await world.client.call("chat/create", { like: chat.id }));
