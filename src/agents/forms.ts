@@ -1,4 +1,4 @@
-import type { Answer, Request } from "../protocol/request.ts";
+import type { Answer, Question, Request } from "../protocol/request.ts";
 import { type Fields, fieldsOf, listOf, oneLine, textOf } from "./fields.ts";
 
 type Value = string | number | boolean | string[];
@@ -20,10 +20,16 @@ export function elicitationRequest(id: string, asked: Form): Request {
     header: textOf(field.title) || name,
     multiSelect: field.type === "array",
     options: [...choicesOf(field).keys(), ...(required.includes(name) ? [] : [SKIP])].map((label) => ({ label })),
+    ...defaultsOf(field),
   }));
   if (questions.length)
     return { id, kind: "question", title, questions, ...(!title.endsWith(message) && { note: message }) };
-  return { id, kind: "permission", title, tool: serverName, reason: url ? `${message}\nOpen ${url}` : message };
+  const consent = { id, kind: "permission", title, tool: serverName, reason: message } as const;
+  if (!url) return consent;
+  const address = URL.canParse(url) ? new URL(url) : undefined;
+  // The parsed form spells out a look-alike host name, and is what a browser would open.
+  if (address && /^https?:$/.test(address.protocol)) return { ...consent, url: address.href };
+  return { ...consent, reason: `${message}\nIts address is not a web page: ${url}` };
 }
 
 export function elicitationResult(asked: Form, answer: Answer): FormResult {
@@ -45,6 +51,15 @@ export function elicitationResult(asked: Form, answer: Answer): FormResult {
 
 function formOf({ requestedSchema }: Form): [string, Fields][] {
   return Object.entries(fieldsOf(requestedSchema?.properties)).map(([name, field]) => [name, fieldsOf(field)]);
+}
+
+function defaultsOf(field: Fields): Pick<Question, "defaults"> {
+  const choices = [...choicesOf(field)];
+  const defaults = [field.default]
+    .flat()
+    .filter((value) => ["string", "number", "boolean"].includes(typeof value) && String(value).trim())
+    .map((value) => choices.find(([, choice]) => String(choice) === String(value))?.[0] ?? String(value));
+  return defaults.length ? { defaults: field.type === "array" ? defaults : defaults.slice(0, 1) } : {};
 }
 
 function isNumeric({ type }: Fields): boolean {

@@ -11,7 +11,10 @@ export type Question = {
   question: string;
   header?: string;
   multiSelect: boolean;
-  options: { label: string; description?: string }[];
+  /** A `preview` is a mock-up or a snippet, to be shown in a fixed-width font. */
+  options: { label: string; description?: string; preview?: string }[];
+  /** A form proposes this answer: labels of options, or else text. */
+  defaults?: string[];
 };
 
 type RequestBase = {
@@ -34,6 +37,8 @@ export type PermissionRequest = RequestBase & {
   input?: string;
   /** The agent gives this reason for asking. */
   reason?: string;
+  /** The person is asked to visit this address, usually to sign in. It is always http or https. */
+  url?: string;
   /** "Allow for this chat" would add exactly these rules. They are absent when that is not offered. */
   rules?: string[];
   /** The agent advises against it, so Allow must not be the default button. */

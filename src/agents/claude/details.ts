@@ -6,9 +6,13 @@ import type { Environment, Launch } from "../agent.ts";
 import { oneLine } from "../fields.ts";
 import { connect, type SdkQuery } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
+import { providerProblem } from "./providers.ts";
 import { CREDENTIALS_FIX, NO_CREDENTIALS } from "./translate/failures.ts";
 
 const START_MS = 60_000;
+
+const PROVIDER_FIX =
+  "Provide that in a shell and run `reins restart` there. With the service, variables go in service.env in the data folder.";
 
 export async function readDetails(env: Environment, spawn: Launch["spawn"]): Promise<AgentDetails> {
   let connection: SdkQuery | undefined;
@@ -16,8 +20,7 @@ export async function readDetails(env: Environment, spawn: Launch["spawn"]): Pro
   try {
     connection = await connectBriefly(env, spawn);
     const { models, account } = await connection.query.initializationResult();
-    const problem = { cause: "credentials", message: NO_CREDENTIALS, fix: CREDENTIALS_FIX } as const;
-    return { models: models.map(modelFrom), problem: hasCredentials(account) ? null : problem };
+    return { models: models.map(modelFrom), problem: await credentialsProblem(env, account) };
   } catch (error) {
     await connection?.close();
     const stderr = (await connection?.process.exited)?.stderr.trim();
@@ -68,6 +71,12 @@ function modelFrom({ value, resolvedModel, displayName, description, supportedEf
     efforts: supportedEffortLevels ?? [],
     ...(resolvedModel && resolvedModel !== value && { aliases: [resolvedModel] }),
   };
+}
+
+async function credentialsProblem(env: Environment, account: AccountInfo): Promise<AgentProblem | null> {
+  if (!hasCredentials(account)) return { cause: "credentials", message: NO_CREDENTIALS, fix: CREDENTIALS_FIX };
+  const message = await providerProblem(env);
+  return message ? { cause: "credentials", message, fix: PROVIDER_FIX } : null;
 }
 
 function hasCredentials({

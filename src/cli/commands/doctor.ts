@@ -3,6 +3,8 @@ import { type Config, readConfig } from "../../host/settings/config.ts";
 import type { Check } from "../../protocol/host.ts";
 import { paths, withRunningHost } from "../connection.ts";
 import { EXIT, type Lines, print, styled } from "../output.ts";
+import { serviceEnvironment } from "../service/environment-file.ts";
+import { Service } from "../service/service.ts";
 
 export async function run(): Promise<void> {
   // Agents get the running host's environment, so its view is the one that counts.
@@ -11,10 +13,7 @@ export async function run(): Promise<void> {
       { name: "Host", ok: true, message: `Running at ${url}. These checks use its environment.` },
       ...(await client.call("host/check", {})),
     ],
-    async () => [
-      { name: "Host", ok: true, message: "Not running. These checks use this shell's environment." },
-      ...(await checkHere()),
-    ],
+    checkWithoutHost,
   );
   checks.push(checkJournalFile(paths.journal));
   const width = Math.max(...checks.map(({ name }) => name.length));
@@ -22,9 +21,15 @@ export async function run(): Promise<void> {
   if (!checks.every(({ ok }) => ok)) process.exitCode = EXIT.failed;
 }
 
-async function checkHere(): Promise<Check[]> {
+async function checkWithoutHost(): Promise<Check[]> {
   const { knownAgents } = await import("../../host/agents/known-agents.ts");
-  return runChecks({ paths, agents: knownAgents(process.env, agentSettings)() });
+  const { installed, environmentFile } = new Service(paths);
+  const env = installed ? await serviceEnvironment(environmentFile, process.env) : process.env;
+  const source = installed ? `the service's variables, from ${environmentFile}` : "this shell's environment";
+  return [
+    { name: "Host", ok: true, message: `Not running. These checks use ${source}.` },
+    ...(await runChecks({ paths, agents: knownAgents(env, agentSettings)() })),
+  ];
 }
 
 /** A broken file is the Settings check's to report. */

@@ -33,9 +33,13 @@ async function install(service: Service): Promise<void> {
     throw error;
   });
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
-  const copied = ensureEnvironmentFile(service.environmentFile, process.env);
+  const { copied, leftOut } = await ensureEnvironmentFile(service.environmentFile, process.env);
   if (!(await hostState(service)).running) await service.start({});
-  await report(service, [copied.length > 0 && `Copied there from this shell: ${copied.join(", ")}`]);
+  await report(service, [
+    copied.length > 0 && `Copied there from this shell: ${copied.join(", ")}`,
+    copied.includes("AWS_SESSION_TOKEN") && "AWS_SESSION_TOKEN will expire. A profile, named by AWS_PROFILE, lasts.",
+    leftOut.length > 0 && `This shell has these, and that file does not: ${leftOut.join(", ")}`,
+  ]);
 }
 
 async function uninstall(service: Service): Promise<void> {

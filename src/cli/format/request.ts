@@ -26,29 +26,37 @@ function content(request: Request): Text[] {
   return request.kind === "question" ? request.questions.flatMap(questionLines) : permissionLines(request);
 }
 
-function permissionLines({ command, path, diffs, input, reason, risky }: PermissionRequest): Text[] {
+function permissionLines({ command, path, diffs, input, reason, url, risky }: PermissionRequest): Text[] {
   return [
     ...(command?.split("\n") ?? []),
     ...(diffs?.flatMap(diffLines) ?? (path ? [oneLine(path)] : [])),
     ...(input ? splitLines(input) : []),
     ...(reason ? [styled("dim", oneLine(reason))] : []),
+    ...(url ? [`Open ${oneLine(url)}`] : []),
     ...(risky ? [styled("red", "The agent advises against this.")] : []),
   ];
 }
 
-function questionLines({ question, multiSelect, options }: Question): Text[] {
+function questionLines({ question, multiSelect, options, defaults }: Question): Text[] {
   return [
     styled("bold", oneLine(multiSelect ? `${question} (one or more, with commas between)` : question)),
-    ...options.map(({ label, description }) => [
-      `  ${oneLine(label)}`,
-      styled("dim", description ? `  ${oneLine(description)}` : ""),
+    ...options.flatMap(({ label, description, preview }): Text[] => [
+      [`  ${oneLine(label)}`, styled("dim", description ? `  ${oneLine(description)}` : "")],
+      ...(preview ? splitLines(preview).map((line) => `    ${line}`) : []),
     ]),
+    ...(defaults ? [styled("dim", oneLine(`  Default: ${defaults.join(", ")}`))] : []),
   ];
 }
 
 function answerChoices(chat: Chat, request: Request): [flags: string, effect: string][] {
   if (request.kind === "question") {
-    return [[request.questions.map(() => "--choice TEXT").join(" "), "an option, or your own words"]];
+    const { questions } = request;
+    const own: [string, string] = [questions.map(() => "--choice TEXT").join(" "), "an option, or your own words"];
+    if (!questions.some(({ defaults }) => defaults)) return [own];
+    const filled = questions.map(
+      ({ defaults }) => `--choice ${defaults ? shellWord(oneLine(defaults.join(", "))) : "TEXT"}`,
+    );
+    return [own, [filled.join(" "), "the defaults"]];
   }
   if (request.kind === "plan") {
     return [

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { ensureEnvironmentFile, readEnvironmentFile } from "./environment-file.ts";
+import { ensureEnvironmentFile, readEnvironmentFile, serviceEnvironment } from "./environment-file.ts";
 import { launchd } from "./launchd.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "service-"));
@@ -11,7 +11,7 @@ afterAll(() => {
   rmSync(folder, { recursive: true });
 });
 
-test("credentials come back from the environment file as they were, and nothing else goes in", () => {
+test("credentials come back from the environment file as they were, and nothing else goes in", async () => {
   const file = join(folder, "fresh.env");
   const credentials = {
     ANTHROPIC_API_KEY: `a#b $c "d" \\n=`,
@@ -19,8 +19,33 @@ test("credentials come back from the environment file as they were, and nothing 
     CODEX_HOME: "/second account",
     GEMINI_API_KEY: "g",
   };
-  expect(ensureEnvironmentFile(file, { ...credentials, OTHER: "x" })).toEqual(Object.keys(credentials));
+  const { copied } = await ensureEnvironmentFile(file, { ...credentials, HOME: folder, AWS_PROFILE: "other work" });
+  expect(copied).toEqual(Object.keys(credentials));
   expect(readEnvironmentFile(file)).toEqual(credentials);
+});
+
+const AWS = { AWS_PROFILE: "work", AWS_REGION: "eu-west-1" };
+const GOOGLE = { CLOUD_ML_REGION: "global", GOOGLE_APPLICATION_CREDENTIALS: "/key.json" };
+const AZURE = { AZURE_CLIENT_ID: "id" };
+
+test.each([
+  ["BEDROCK", AWS],
+  ["MANTLE", AWS],
+  ["VERTEX", GOOGLE],
+  ["FOUNDRY", AZURE],
+])("CLAUDE_CODE_USE_%s brings its own cloud's variables, and no other's", async (id, own) => {
+  const file = join(folder, `${id}.env`);
+  const selects = { [`CLAUDE_CODE_USE_${id}`]: "1" };
+  await ensureEnvironmentFile(file, { HOME: folder, ...selects, ...AWS, ...GOOGLE, ...AZURE });
+  expect(readEnvironmentFile(file)).toEqual({ ...selects, ...own });
+});
+
+test("what an existing file lacks is named, and the service is not credited with it", async () => {
+  const file = join(folder, "earlier.env");
+  writeFileSync(file, "CLAUDE_CODE_USE_BEDROCK=1");
+  const shell = { HOME: folder, CLAUDE_CODE_USE_BEDROCK: "1", ...AWS };
+  expect(await ensureEnvironmentFile(file, shell)).toEqual({ copied: [], leftOut: Object.keys(AWS) });
+  expect(await serviceEnvironment(file, shell)).toEqual({ HOME: folder, CLAUDE_CODE_USE_BEDROCK: "1" });
 });
 
 test("an environment file may be saved by any editor", () => {

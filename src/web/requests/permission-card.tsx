@@ -82,7 +82,7 @@ export function PermissionCard({
 }
 
 export function PermissionDetails({ request, cwd }: { request: PermissionRequest; cwd: string }) {
-  const { command, input, diffs, path, reason } = request;
+  const { command, input, diffs, path, reason, url } = request;
   const home = useHomeFolder();
   const lineCount = command?.split("\n").length ?? 0;
   const facts = Object.entries({
@@ -109,6 +109,14 @@ export function PermissionDetails({ request, cwd }: { request: PermissionRequest
             ),
         )}
       </dl>
+      {url && (
+        <p className="well px-3 py-2 wrap-anywhere">
+          <a href={url} target="_blank" rel="noopener noreferrer" className="font-medium text-accent underline">
+            Open {new URL(url).host}
+          </a>
+          <span className="code block text-xs text-muted">{url}</span>
+        </p>
+      )}
       {[command, input].filter(Boolean).map((text = "") => (
         <pre key={text} className="well code px-3 py-2 whitespace-pre-wrap wrap-anywhere">
           <ExactBlock text={text} />

@@ -1,7 +1,8 @@
 import { MessageCircleQuestionMark } from "lucide-react";
 import { useId } from "react";
 import type { Answer, Question, QuestionRequest } from "../../protocol/request.ts";
-import { spellHidden } from "../text/exact.tsx";
+import { ExactBlock, spellHidden } from "../text/exact.tsx";
+import { Scrollable } from "../text/scrollable.tsx";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/text-field.tsx";
 import { useDraft } from "../ui/use-draft.ts";
@@ -12,7 +13,7 @@ type Reply = { picked: string[]; typed: string };
 
 export function QuestionCard({ request, draft: draftName, busy, onAnswer }: CardProps<QuestionRequest>) {
   const [draft, setDraft] = useDraft(`answers.${draftName}`);
-  const replies: Reply[] = draft ? JSON.parse(draft) : request.questions.map(() => ({ picked: [], typed: "" }));
+  const replies: Reply[] = draft ? JSON.parse(draft) : request.questions.map(defaultReply);
   const answer = async (given: Answer) => (await onAnswer(given)) && setDraft("");
   const choices = replies.map(({ picked, typed }) => (typed.trim() ? [...picked, typed.trim()] : picked));
   const complete = choices.every((choice) => choice.length);
@@ -50,6 +51,11 @@ export function QuestionCard({ request, draft: draftName, busy, onAnswer }: Card
   );
 }
 
+function defaultReply({ options, defaults = [] }: Question): Reply {
+  const isOption = (text: string) => options.some(({ label }) => label === text);
+  return { picked: defaults.filter(isOption), typed: defaults.filter((text) => !isOption(text)).join(", ") };
+}
+
 type Props = { question: Question; reply: Reply; onReply(reply: Reply): void; onEnter(): void };
 
 function Choices({ question: { question, header, multiSelect, options }, reply, onReply, onEnter }: Props) {
@@ -64,7 +70,7 @@ function Choices({ question: { question, header, multiSelect, options }, reply, 
         {header && <span className="block text-xs font-normal text-muted">{spellHidden(header)}</span>}
         {spellHidden(question)}
       </legend>
-      {options.map(({ label, description }) => (
+      {options.map(({ label, description, preview }) => (
         <label
           key={label}
           className="flex cursor-pointer gap-2.5 rounded-lg border border-line px-3 py-2 hover:bg-wash has-checked:border-accent has-checked:bg-accent/6"
@@ -76,15 +82,20 @@ function Choices({ question: { question, header, multiSelect, options }, reply, 
             checked={reply.picked.includes(label)}
             onChange={(event) => pick(label, event.target.checked)}
           />
-          <span>
+          <span className="min-w-0 flex-1">
             {spellHidden(label)}{" "}
             <span className="text-muted max-sm:block sm:ml-1">{spellHidden(description ?? "")}</span>
+            {preview && (
+              <Scrollable className="well code mt-1.5 px-3 py-2 whitespace-pre">
+                <ExactBlock text={preview} />
+              </Scrollable>
+            )}
           </span>
         </label>
       ))}
       <TextInput
         label={`Your own answer to: ${question}`}
-        placeholder="Or type your own answer"
+        placeholder={options.length ? "Or type your own answer" : "Your answer"}
         value={reply.typed}
         onValue={(typed) => onReply({ picked: multiSelect ? reply.picked : [], typed })}
         onEnter={onEnter}

@@ -95,9 +95,10 @@ function questionFrom({ question, header, multiSelect, options }: Fields): Quest
     question: textOf(question),
     ...(textOf(header) && { header: textOf(header) }),
     multiSelect: multiSelect === true,
-    options: listOf(options).map(({ label, description }) => ({
+    options: listOf(options).map(({ label, description, preview }) => ({
       label: textOf(label),
       ...(textOf(description) && { description: textOf(description) }),
+      ...(textOf(preview) && { preview: textOf(preview) }),
     })),
   };
 }
