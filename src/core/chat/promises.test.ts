@@ -168,12 +168,12 @@ function* play(chat, script) {
   for (const [index, [name, n]] of script.entries()) {
     const input = inputFor(chat, name, n, `input-${index}`);
     if (input) yield* attempt(chat, input);
-    // The host checks a prompt just as it would leave, so only then can it come back.
-    if (chat.effectTypes.includes("prompt") && n % 5 === 0) yield* attempt(chat, MISHAPS.promptReturned());
-    else if (chat.effectTypes.includes("prompt") && n % 2)
-      yield* attempt(chat, inputFor(chat, "send", 0, `steer-${index}`));
     while (n % 2 && chat.state.owner.kind === "preparing") yield* attempt(chat, chat.prepared());
     if (n % 4 === 1 && chat.state.owner.phase === "starting") yield* attempt(chat, inputFor(chat, "ready", n));
+    // The host checks a prompt just as it would leave, so only then can it come back.
+    if (chat.effectTypes.includes("prompt") && index % 4 === 0) yield* attempt(chat, MISHAPS.promptReturned());
+    else if (chat.effectTypes.includes("prompt") && n % 2)
+      yield* attempt(chat, inputFor(chat, "send", 0, `steer-${index}`));
   }
 }
 
