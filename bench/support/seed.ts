@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { createChat } from "../../src/core/chat/decide.ts";
-import { DEFAULT_SETTINGS } from "../../src/core/chat/launch-spec.ts";
 import { Journal } from "../../src/journal/journal.ts";
+import { DEFAULT_SETTINGS } from "../../src/protocol/chat-settings.ts";
 import type { ItemBody } from "../../src/protocol/item.ts";
 import type { World } from "../../tests/support/world.ts";
 

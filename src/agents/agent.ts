@@ -111,12 +111,11 @@ export type FolderConfig = {
 };
 
 /** A process runs with its launch spec, and can ask the host for these. */
-export type RunSettings = Omit<LaunchSpec, "agent" | "trusted" | "spentUsd" | "terminalArgs"> &
-  Partial<LaunchSpec> & {
-    /** Whether the person attached this very file to the chat, so that reading it needs no approval. */
-    isAttachment?(path: string): boolean;
-    calls?: CallWatcher;
-  };
+export type RunSettings = LaunchSpec & {
+  /** Whether the person attached this very file to the chat, so that reading it needs no approval. */
+  isAttachment?(path: string): boolean;
+  calls?: CallWatcher;
+};
 
 /** The longest that a call waits for the folder's snapshot. */
 export const CALL_WAIT_MS = 60_000;
@@ -130,16 +129,15 @@ export type CallWatcher = {
   waits(id: string): void;
 };
 
-export type Launch = RunSettings &
-  LaunchSpec & {
-    /**
-     * A turn that lost its process while it waited for a person. The agent goes on with it, and always ends it.
-     * It runs no call before `ready`.
-     */
-    resumeTurn?: string;
+export type Launch = RunSettings & {
+  /**
+   * A turn that lost its process while it waited for a person. The agent goes on with it, and always ends it.
+   * It runs no call before `ready`.
+   */
+  resumeTurn?: string;
 
-    spawn(command: SpawnCommand): LaunchedProcess;
-  };
+  spawn(command: SpawnCommand): LaunchedProcess;
+};
 
 /** Only one that the keeper holds can be acknowledged and detached. */
 export type LaunchedProcess = AgentProcess & Partial<Pick<KeptProcess, "acknowledge" | "detach">>;

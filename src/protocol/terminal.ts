@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Chat } from "./chat.ts";
+import type { ChatSettings } from "./chat-settings.ts";
 import { MODES } from "./mode.ts";
 import type { Answer, Request } from "./request.ts";
 
@@ -73,8 +74,8 @@ export const TERMINAL_REPORT = z.strictObject({
 export type TerminalOpening = z.infer<typeof TERMINAL_OPENING>;
 export type TerminalReport = z.infer<typeof TERMINAL_REPORT>;
 
-/** With `waitsFor`, the terminal has not got the chat, and that is why. Otherwise `flags` are all of the chat's. */
-export type TerminalOpened = { chat: Chat; waitsFor?: string; flags?: string[] };
+/** With `waitsFor`, the terminal has not got the chat, and that is why. Otherwise it gets `settings`. */
+export type TerminalOpened = { chat: Chat; waitsFor?: string; settings?: ChatSettings };
 
 /**
  * `chat` is `null` once the terminal session is over, and `wasTaken` if that came before this report. `answers` are by

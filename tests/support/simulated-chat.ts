@@ -1,7 +1,7 @@
 import { createChat, decide } from "../../src/core/chat/decide.ts";
-import { DEFAULT_SETTINGS } from "../../src/core/chat/launch-spec.ts";
 import { runOf, startedRunOf, turnOf } from "../../src/core/chat/owner.ts";
 import { publicChat } from "../../src/core/chat/state.ts";
+import { DEFAULT_SETTINGS } from "../../src/protocol/chat-settings.ts";
 
 export const person = { kind: "device", name: "Phone" };
 

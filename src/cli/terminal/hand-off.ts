@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Agent } from "../../agents/agent.ts";
-import type { AgentTerminal, TerminalLaunch } from "../../agents/terminal.ts";
+import type { AgentTerminal } from "../../agents/terminal.ts";
 import type { Client } from "../../client/client.ts";
+import { launchSpecOf } from "../../core/chat/launch-spec.ts";
 import { startingMode } from "../../core/modes.ts";
 import { readConfig } from "../../host/settings/config.ts";
 import { identify } from "../../keeper/process-table.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import { DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { TerminalOpened, TerminalOpening } from "../../protocol/terminal.ts";
 import { newClient, paths, withHost } from "../connection.ts";
@@ -19,8 +21,6 @@ export type Target = Pick<
   TerminalOpening,
   "chat" | "session" | "mode" | "timeLimits" | "recorded" | "flags" | "dropFlags"
 >;
-
-type Start = Omit<TerminalLaunch, "args" | "isFirst" | "draft">;
 
 /** Alternates between an agent's terminal UI and the live view. Resolves with the exit code. */
 export async function driveFromTerminal(agent: Agent, first: Target, args: string[]): Promise<number> {
@@ -45,10 +45,11 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
           return 0;
         }
       }
-      const start = chat ? startOf(chat) : await startAlone(agent, opening);
-      const terminalArgs = opened?.flags ?? target.flags;
+      const settings = opened?.settings ?? { ...DEFAULT_SETTINGS, terminalArgs: target.flags ?? [] };
+      // The UI asks about the folder itself, so Reins's trust plays no part.
+      const spec = launchSpecOf({ ...(chat ?? (await chatWithoutHost(agent, opening))), settings, trusted: false });
       const reporter = new SessionReporter(client, opening, chat?.id);
-      const end: TerminalEnd = await reporter.run(terminal, { ...start, terminalArgs, args, isFirst, draft });
+      const end: TerminalEnd = await reporter.run(terminal, { ...spec, args, isFirst, draft });
       draft = end.type === "exited" ? "" : reporter.draft;
       if (end.type === "exited") {
         if (end.problem) warn(`Reins did not follow this conversation to its end. ${end.problem}`);
@@ -65,7 +66,7 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
           mode: isFirst ? first.mode : end.mode,
           timeLimits: end.timeLimits,
           // A copy has all the flags of its source. Another conversation gets only those that were typed.
-          flags: end.mode ? terminalArgs : first.flags,
+          flags: end.mode ? spec.terminalArgs : first.flags,
         };
     }
   } finally {
@@ -100,14 +101,10 @@ async function openFirst(client: Client, opening: TerminalOpening): Promise<Term
   return opening.chat || opening.session ? open(client, opening) : undefined;
 }
 
-function startOf({ id: chatId, cwd, agentSessionId: sessionId, model, effort, rules, ...source }: Chat): Start {
-  return { chatId, cwd, sessionId, model, effort, rules, mode: startingMode({ how: "resume", source }) };
-}
-
-async function startAlone(
+async function chatWithoutHost(
   agent: Agent,
-  { stay: chatId, cwd, session, mode: named, recorded, timeLimits }: TerminalOpening,
-): Promise<Start> {
+  { stay: id, cwd, session, mode: named, recorded, timeLimits }: TerminalOpening,
+) {
   // Only the host knows the mode of a chat that continues the session, so it gets no more than Ask.
   const mode = startingMode(
     session
@@ -121,5 +118,5 @@ async function startAlone(
         }
       : { how: "new", saved: readConfig(paths.config).agents[agent.id]?.mode, named, within: timeLimits },
   );
-  return { chatId, cwd, sessionId: session ?? null, model: null, effort: null, rules: [], mode };
+  return { ...mode, id, agent: agent.id, cwd, agentSessionId: session ?? null, rules: [], usage: { costUsd: 0 } };
 }

@@ -1,15 +1,7 @@
-import type { Chat } from "../../protocol/chat.ts";
+import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { AgentOption } from "../../protocol/host.ts";
 import { type GrantedMode, type ModeState, startingMode } from "../modes.ts";
 import type { ChatState } from "./state.ts";
-
-/** These are the choices that a chat's agent runs with. A fork to the same agent inherits them whole. */
-export type ChatSettings = Pick<Chat, "model" | "effort" | "options"> & {
-  /** A terminal UI was started with these arguments. They may hold secrets, so they never leave the host. */
-  terminalArgs: string[];
-};
-
-export const DEFAULT_SETTINGS: ChatSettings = { model: null, effort: null, terminalArgs: [] };
 
 /** A change names only what differs. `among` holds the agent's options, for a chat that has had none reported. */
 export type SettingsChange = Partial<Omit<ChatSettings, "options" | "terminalArgs">> & {

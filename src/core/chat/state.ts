@@ -1,10 +1,10 @@
 import type { Attachment } from "../../protocol/attachment.ts";
 import type { Chat, QueuedPrompt } from "../../protocol/chat.ts";
+import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { ModeCause } from "../../protocol/item.ts";
 import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
 import { statusOf } from "./activity.ts";
-import type { ChatSettings } from "./launch-spec.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
 
 /** Every device gets these fields as they are stored. A field that is not listed stays on the host. */

@@ -4,7 +4,6 @@ import type { AgentRun, RunSettings } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import type { Input } from "../../core/chat/decide.ts";
 import { processDeadline } from "../../core/chat/expiry.ts";
-import type { LaunchSpec } from "../../core/chat/launch-spec.ts";
 import { launchSpecOf } from "../../core/chat/launch-spec.ts";
 import { runOf, startedRunOf } from "../../core/chat/owner.ts";
 import { ENDED_WITH_HOST } from "../../core/chat/recovery.ts";
@@ -248,7 +247,7 @@ export class AgentDriver implements Driver {
     return process;
   }
 
-  #settings(): RunSettings & LaunchSpec {
+  #settings(): RunSettings {
     const { state } = this.#chat;
     const isAttachment = (path: string) => this.#services.attachments.belongsTo(state.id, path);
     return { ...launchSpecOf(state), isAttachment, calls: this.#recorder };

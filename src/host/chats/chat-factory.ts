@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { NewChat } from "../../core/chat/decide.ts";
-import { type ChatSettings, DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { type Start, startingMode } from "../../core/modes.ts";
 import { requireMayStart } from "../../core/roles.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import { type ChatSettings, DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";

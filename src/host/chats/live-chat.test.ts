@@ -5,10 +5,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { person } from "../../../tests/support/simulated-chat.ts";
-import { DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
 import { runOf, turnOf } from "../../core/chat/owner.ts";
 import { applyChatEvent } from "../../core/view.ts";
 import { Journal } from "../../journal/journal.ts";
+import { DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { LiveChat } from "./live-chat.ts";
 

@@ -1,7 +1,7 @@
-import { DEFAULT_SETTINGS } from "../../core/chat/launch-spec.ts";
 import { terminalOf } from "../../core/chat/owner.ts";
 import { keepsFromTerminal } from "../../core/chat/terminal.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
+import { DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { TerminalOpened, TerminalOpening } from "../../protocol/terminal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -59,8 +59,8 @@ export async function openTerminal(
   }
   transcripts.requireSessionForTerminal(existing?.state ?? { agent: agent.id, agentSessionId: session ?? null });
   const chat = existing ?? (await makeChat(services, opening, caller));
-  const flags = () => chat.state.settings.terminalArgs;
-  if (terminalOf(chat.state)?.id === id) return { chat: chat.public, flags: flags() };
+
+  if (terminalOf(chat.state)?.id === id) return { chat: chat.public, settings: chat.state.settings };
   if (!running) await agents.requireMode(agent.id, mode ?? chat.state.mode);
 
   const waitsFor = keepsFromTerminal(chat.state, now);
@@ -71,7 +71,7 @@ export async function openTerminal(
   const refused = await chat.dispatch({
     type: "toTerminal",
     id,
-    args: agent.terminal.flags?.merge(opening.dropFlags ? [] : flags(), opening.flags ?? []),
+    args: agent.terminal.flags?.merge(opening.dropFlags ? [] : chat.state.settings.terminalArgs, opening.flags ?? []),
     running,
     wrapper,
     mode: opening.timeLimits?.length ? undefined : mode,
@@ -81,5 +81,5 @@ export async function openTerminal(
   if (terminalOf(chat.state)?.id !== id) throw new Refusal("conflict", refused ?? "The chat was archived meanwhile.");
   terminals.follow(chat);
   await chat.driver.end();
-  return { chat: chat.public, flags: flags() };
+  return { chat: chat.public, settings: chat.state.settings };
 }
