@@ -45,6 +45,7 @@ import { keepIndexed } from "./timeline/indexer.ts";
 import { timelineMethods } from "./timeline/methods.ts";
 import { Folders } from "./workspaces/folders.ts";
 import { workspaceMethods } from "./workspaces/methods.ts";
+import { Workspaces } from "./workspaces/workspaces.ts";
 import { Worktrees } from "./workspaces/worktrees.ts";
 
 export type HostOptions = Address & {
@@ -113,7 +114,19 @@ async function serve(
   const keeper = keeperOf(paths, options.keeperProgram);
   const prewarmed = new PrewarmPool(keeper, histories.socket);
   const transcripts = new Transcripts(agents, journal);
-  const shared = { paths, journal, agents, folders, attachments, histories, worktrees, transcripts, prewarmed };
+  const workspaces = new Workspaces(journal, env);
+  const shared = {
+    paths,
+    workspaces,
+    journal,
+    agents,
+    folders,
+    attachments,
+    histories,
+    worktrees,
+    transcripts,
+    prewarmed,
+  };
   const chats = new Chats({
     journal,
     log,

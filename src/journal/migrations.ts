@@ -131,6 +131,9 @@ export const MIGRATIONS: readonly string[] = [
     WHERE state -> 'timeLimits' IS NOT NULL OR state -> '$.terminal.pending.timeLimits' IS NOT NULL;
   DROP INDEX chats_timed;
 
+  CREATE TABLE projects (root TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+  CREATE TABLE workspaces (root TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
   -- One owner takes the place of run, turn, terminal and held.
   UPDATE chats SET state = json_remove(
     json_set(

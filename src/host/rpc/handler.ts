@@ -13,6 +13,7 @@ import type { Listeners } from "../listeners/listeners.ts";
 import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
 import type { TerminalSessions } from "../terminal/terminal-sessions.ts";
 import type { Folders } from "../workspaces/folders.ts";
+import type { Workspaces } from "../workspaces/workspaces.ts";
 import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Caller } from "./caller.ts";
 import type { Invalidations } from "./invalidations.ts";
@@ -41,6 +42,7 @@ export type Services = {
   attachments: Attachments;
   histories: Histories;
   worktrees: Worktrees;
+  workspaces: Workspaces;
   invalidations: Invalidations;
   host: {
     info(): HostInfo;

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Environment } from "../../agents/agent.ts";
+import type { ChatState } from "../../core/chat/state.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { Workspace } from "../../protocol/workspace.ts";
+import { contains, selfAndParents } from "../../workspace/containment.ts";
+import { mainCheckout } from "../../workspace/main-checkout.ts";
+import type { Repository } from "../../workspace/repository.ts";
+
+type Place = Pick<ChatState, "cwd" | "worktree">;
+
+/** Finds the workspace and the project behind a folder, and keeps Reins's own changes to them from overlapping. */
+export class Workspaces {
+  readonly #journal: Journal;
+  readonly #env: Environment;
+  readonly #queues = new Map<string, LimitFunction>();
+  readonly #listeners = new Set<(workspace: Workspace) => void>();
+
+  constructor(journal: Journal, env: Environment) {
+    this.#journal = journal;
+    this.#env = env;
+  }
+
+  /** This starts no process, and also finds a worktree that archiving has removed. */
+  async of({ cwd, worktree }: Place): Promise<Workspace> {
+    if (worktree && !existsSync(worktree.path))
+      return { ...(await this.of({ cwd: worktree.source })), root: worktree.path };
+    const root = selfAndParents(cwd).find((folder) => existsSync(join(folder, ".git")));
+    if (!root) return { root: cwd, project: cwd, inRepository: false };
+    return { root, project: (await mainCheckout(root)) ?? root, inRepository: true };
+  }
+
+  /** Throws a refusal that names the cause if the workspace is gone, or is no repository. */
+  async repository({ root }: Workspace): Promise<Repository> {
+    return (await import("../../workspace/repository.ts")).Repository.find(root, this.#env);
+  }
+
+  /** Returns the chats that work in it, archived ones too. */
+  async chatsIn({ root }: Workspace): Promise<ChatState[]> {
+    const under = this.#journal.chatsUnder(root).filter(({ cwd }) => contains(root, cwd));
+    const roots = await Promise.all(under.map(async (chat) => (await this.of(chat)).root));
+    return under.filter((_chat, index) => roots[index] === root);
+  }
+
+  /** Runs `work` after all earlier work on that folder, which is a workspace's root or its project's. */
+  inTurn<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+    const queue = this.#queues.get(folder) ?? pLimit(1);
+    this.#queues.set(folder, queue);
+    return queue(work);
+  }
+
+  /** Call this when its files, its branch or its record have changed. */
+  changed(workspace: Workspace): void {
+    for (const listener of this.#listeners) listener(workspace);
+  }
+
+  onChange(listener: (workspace: Workspace) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+}

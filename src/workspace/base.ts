@@ -1,0 +1,38 @@
+import type { Repository } from "./repository.ts";
+
+/** A base is the branch that work lands on. It may exist locally, on a remote, or both. */
+export type Base = {
+  /** This is its short name, such as `main`. */
+  branch: string;
+  /** Work is compared with this full ref: the remote's where a person named that or no local one exists. */
+  ref: string;
+  /** This remote has the branch, as far as the last fetch told. */
+  remote?: string;
+};
+
+const USUAL_BASES = ["main", "master", "trunk", "develop"];
+
+/** Returns the base that a workspace recorded. If that is no branch, it is the remote's default or a usual name. */
+export async function findBase(repository: Repository, recorded: string | undefined): Promise<Base | undefined> {
+  const format = "--format=%(refname) %(symref) %(upstream:remotename)";
+  const lines = (await repository.ask("for-each-ref", format, "refs/heads", "refs/remotes")).split("\n");
+  const refs = new Map(
+    lines.map((line) => line.split(" ")).map(([ref = "", target, remote]) => [ref, { target, remote }]),
+  );
+  const remotes = (await repository.ask("remote")).split("\n").filter(Boolean);
+  remotes.sort((a, b) => Number(b === "origin") - Number(a === "origin"));
+
+  function named(name: string): Base | undefined {
+    const ref = `refs/heads/${name}`;
+    const holder = [refs.get(ref)?.remote, ...remotes].find((each) => each && refs.has(`refs/remotes/${each}/${name}`));
+    if (refs.has(ref)) return { branch: name, ref, remote: holder };
+    if (holder) return { branch: name, ref: `refs/remotes/${holder}/${name}`, remote: holder };
+    const remote = remotes.find((each) => name.startsWith(`${each}/`) && refs.has(`refs/remotes/${name}`));
+    return remote ? { branch: name.slice(remote.length + 1), ref: `refs/remotes/${name}`, remote } : undefined;
+  }
+
+  const defaults = remotes.map((each) =>
+    refs.get(`refs/remotes/${each}/HEAD`)?.target?.slice(`refs/remotes/${each}/`.length),
+  );
+  return [recorded, ...defaults, ...USUAL_BASES].map((name) => (name ? named(name) : undefined)).find(Boolean);
+}
