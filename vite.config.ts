@@ -10,9 +10,10 @@ import { CONTENT_POLICY, policyText } from "./src/protocol/content-policy.ts";
 const ROOT = join(import.meta.dirname, "src/web");
 const WORKER = "service-worker.js";
 
-/** The highlighter and its grammars outweigh all the rest, and most are never needed. */
-function isHighlighter(file: Rolldown.OutputBundle[string]): boolean {
-  return file.type === "chunk" && file.moduleIds.some((id) => /node_modules\/@?shiki/.test(id));
+/** The libraries that draw code, diagrams and maths outweigh all the rest, and most are never needed. */
+function isOptional(file: Rolldown.OutputBundle[string]): boolean {
+  const sources = file.type === "chunk" ? file.moduleIds : file.originalFileNames;
+  return sources.some((id) => /node_modules\/(@?shiki|temml|@mermaid-js\/.*\.js$)/.test(id));
 }
 
 /** Builds the service worker, and tells it which files make up this release. */
@@ -25,9 +26,7 @@ function serviceWorker(): Plugin {
       this.emitFile({ type: "chunk", id: join(ROOT, "install/service-worker.ts"), fileName: WORKER });
     },
     generateBundle(_options, bundle) {
-      const assets = Object.values(bundle).filter(
-        (file) => file.fileName.startsWith("assets/") && !isHighlighter(file),
-      );
+      const assets = Object.values(bundle).filter((file) => file.fileName.startsWith("assets/") && !isOptional(file));
       const copied = readdirSync(join(ROOT, "public"));
       const files = ["", ...copied, ...assets.map((file) => file.fileName)].map((name) => `/${name}`);
       const hash = createHash("sha256").update(files.join());
@@ -79,7 +78,7 @@ function precompress(): Plugin {
         const file = join(dir, name);
         const bytes = readFileSync(file);
         // The highest quality is slow, so it is kept for what a first load fetches.
-        const params = { [constants.BROTLI_PARAM_QUALITY]: isHighlighter(output) ? 9 : 11 };
+        const params = { [constants.BROTLI_PARAM_QUALITY]: isOptional(output) ? 9 : 11 };
         writeFileSync(`${file}.br`, brotliCompressSync(bytes, { params }));
         writeFileSync(`${file}.gz`, gzipSync(bytes, { level: 9 }));
       }

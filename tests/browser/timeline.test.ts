@@ -108,7 +108,7 @@ test("a long chat holds the reader's place, jumps straight to a folded match, pa
     const top = match?.getBoundingClientRect().top;
     return String(match) === "b-123.ts" && top > 0 && top < innerHeight;
   });
-  await page.waitForFunction(() => !CSS.highlights.has("match"));
+  await page.locator(".flash").waitFor({ state: "detached" });
   expect(await driftAt(page, "bottom")).toBeLessThan(2);
   await button(page, "Jump to latest").click();
   await timeline(page)

@@ -9,6 +9,7 @@ import { useQuery } from "../connection/use-query.ts";
 import { diffMessage } from "../review/diff-message.ts";
 import { Sheet } from "../review/sheet.tsx";
 import { type Comments, useComments } from "../review/use-comments.ts";
+import type { FileReference } from "../text/file-reference.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -33,14 +34,14 @@ const LAYOUTS: [string, string][] = [
   ["split", "Split"],
 ];
 
-type Props = { chat: Chat; turns: ChangedTurn[]; first: string | undefined; onClose(): void };
+type Props = { chat: Chat; turns: ChangedTurn[]; first: string | undefined; file?: FileReference; onClose(): void };
 
-export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
+export default function ChangesSheet({ chat, turns, first, file, onClose }: Props) {
   const mayAct = useMay("answer");
   const { client, outbox } = useHostLink();
   const [turn, setTurn] = useState(first);
-  const [tab, setTab] = useState("changes");
-  const [path, setPath] = useState("");
+  const [tab, setTab] = useState(file ? "files" : "changes");
+  const [place, setPlace] = useState(file ?? { path: "" });
   const [layout, setLayout] = useDraft("diff-layout", "unified");
   const [asking, setAsking] = useState<"undo" | "redo" | "commit">();
   const [done, setDone] = useState<string>();
@@ -115,8 +116,8 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
     )
   );
   const dialog = { chat, onDone: setDone, onClose: () => setAsking(undefined) };
-  const browse = (file: string) => {
-    setPath(file);
+  const browse = (path: string) => {
+    setPlace({ path });
     setTab("files");
   };
 
@@ -128,10 +129,10 @@ export default function ChangesSheet({ chat, turns, first, onClose }: Props) {
         footer={mayAct && footer}
         tools={mayAct && <Tabs label="View" options={TABS} value={tab} onPick={setTab} />}
       >
-        <div key={`${tab} ${path}`} className="min-h-0 flex-1 overflow-y-auto">
+        <div key={`${tab} ${place.path}`} className="min-h-0 flex-1 overflow-y-auto">
           <div className="column space-y-3 py-3 max-md:px-2">
             {tab === "files" ? (
-              <FileBrowser chat={chat} path={path} onPath={setPath} comments={comments} />
+              <FileBrowser chat={chat} place={place} onPlace={setPlace} comments={comments} />
             ) : (
               <>
                 {turns.length > 0 && (

@@ -10,10 +10,11 @@ import { anchorOf, findLine, type Line, sideBySide, withNeighbours } from "./lin
 const PART_ROWS = 80;
 
 type Row = (Line | undefined)[];
-type Props = { path: string; lines: Line[]; isSplit?: boolean; comments?: Comments };
+/** `marked` holds the first and last line of a whole file that are to be tinted and scrolled to. */
+type Props = { path: string; lines: Line[]; isSplit?: boolean; comments?: Comments; marked?: [number, number] };
 
 /** A diff or a whole file, drawn as it nears the screen. With `comments`, every line takes one. */
-export function CodeLines({ path, lines: given, isSplit, comments }: Props) {
+export function CodeLines({ path, lines: given, isSplit, comments, marked }: Props) {
   const lines = useMemo(() => withNeighbours(given), [given]);
   const { parts, digits } = useMemo(() => {
     const rows: Row[] = isSplit ? sideBySide(lines) : lines.map((line) => [line]);
@@ -36,11 +37,13 @@ export function CodeLines({ path, lines: given, isSplit, comments }: Props) {
     }
     return { placed, unplaced };
   }, [comments?.all, lines, path]);
+  // The parts around the marked line are drawn at once, so that it does not move after the scroll.
+  const markedPart = marked ? Math.floor((marked[0] - 1) / PART_ROWS) : Number.POSITIVE_INFINITY;
   return (
     <>
       {parts.map(({ rows, text }, index) => (
-        <Deferred key={index} eager={index === 0} text={text} className="code">
-          <Rows {...{ path, rows, digits, comments, placed }} />
+        <Deferred key={index} eager={index === 0 || Math.abs(index - markedPart) <= 1} text={text} className="code">
+          <Rows {...{ path, rows, digits, comments, placed, marked }} />
         </Deferred>
       ))}
       {comments && unplaced.length > 0 && (
@@ -59,14 +62,19 @@ export function CodeLines({ path, lines: given, isSplit, comments }: Props) {
 
 type RowsProps = Omit<Props, "lines"> & { rows: Row[]; digits: number; placed: Map<Line, Anchor> };
 
-function Rows({ path, rows, digits, comments, placed }: RowsProps) {
+function Rows({ path, rows, digits, comments, placed, marked }: RowsProps) {
   const language = path.split(".").at(-1);
   const code = (side: number) =>
     rows.map((row) => (row[side]?.kind === "gap" ? "" : (row[side]?.text ?? ""))).join("\n");
   const isSplit = rows[0]?.length === 2;
   const colours = [useColours(code(0), language), useColours(code(1), isSplit ? language : undefined)];
+  const isMarked = ([line]: Row) => marked && line?.number && line.number >= marked[0] && line.number <= marked[1];
   return rows.map((row, index) => (
-    <div key={index} className={isSplit ? "grid grid-cols-2 divide-x divide-line" : ""}>
+    <div
+      key={index}
+      {...(marked && row[0]?.number === marked[0] && { ref: scrollTo, "aria-current": "location" })}
+      className={isSplit ? "grid grid-cols-2 divide-x divide-line" : isMarked(row) ? "bg-match/40" : ""}
+    >
       {row.map((line, side) => {
         if (!line) return <div key={side} className="bg-panel" />;
         const isOld = isSplit && side === 0;
@@ -88,4 +96,14 @@ function Rows({ path, rows, digits, comments, placed }: RowsProps) {
       })}
     </div>
   ));
+}
+
+/** The sheet around the line is shown only after the line is mounted, so this waits for the line to have a size. */
+function scrollTo(line: HTMLDivElement): () => void {
+  const observer = new ResizeObserver(() => {
+    line.scrollIntoView({ block: "center" });
+    observer.disconnect();
+  });
+  observer.observe(line);
+  return () => observer.disconnect();
 }

@@ -2,7 +2,10 @@ import { FileDiff } from "lucide-react";
 import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from "react";
 import { type ChangedTurn, undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
+import type { FileReference } from "../text/file-reference.ts";
+import { FileOpener } from "../text/link.tsx";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 
@@ -21,7 +24,9 @@ export function ChangesProvider({
   children: ReactNode;
 }) {
   const { value: turns, refresh } = useQuery("changes/turns", { chat: chat.id });
-  const [opened, setOpened] = useState<{ turn?: string }>();
+  const [opened, setOpened] = useState<{ turn?: string; file?: FileReference }>();
+  const mayViewFiles = useMay("answer");
+  const opener = useMemo(() => ({ cwd: chat.cwd, open: (file: FileReference) => setOpened({ file }) }), [chat.cwd]);
   const version = `${chat.updatedAt} ${lastNotice}`;
   const asked = useRef(version);
   useEffect(() => {
@@ -31,9 +36,15 @@ export function ChangesProvider({
   const shared = useMemo(() => ({ turns: turns ?? [], open: (turn?: string) => setOpened({ turn }) }), [turns]);
   return (
     <Changes value={shared}>
-      {children}
+      <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
       {opened && (
-        <ChangesSheet chat={chat} turns={shared.turns} first={opened.turn} onClose={() => setOpened(undefined)} />
+        <ChangesSheet
+          chat={chat}
+          turns={shared.turns}
+          first={opened.turn}
+          file={opened.file}
+          onClose={() => setOpened(undefined)}
+        />
       )}
     </Changes>
   );

@@ -1,9 +1,11 @@
 import { File, FileX, Folder } from "lucide-react";
-import { Fragment, useMemo } from "react";
+import { Fragment, useEffect, useMemo } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { useQuery } from "../connection/use-query.ts";
 import type { Comments } from "../review/use-comments.ts";
+import type { FileReference } from "../text/file-reference.ts";
 import { folderName } from "../text/paths.ts";
+import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CodeLines } from "./code-lines.tsx";
 import { FileName } from "./file-card.tsx";
@@ -11,9 +13,11 @@ import { fileLines } from "./lines.ts";
 
 const ICONS = { folder: Folder, file: File, other: FileX };
 
-type Props = { chat: Chat; path: string; onPath(path: string): void; comments: Comments };
+type Props = { chat: Chat; place: FileReference; onPlace(place: FileReference): void; comments: Comments };
 
-export function FileBrowser({ chat, path, onPath, comments }: Props) {
+export function FileBrowser({ chat, place, onPlace, comments }: Props) {
+  const { path, line, lastLine = line } = place;
+  const onPath = (path: string) => onPlace({ path });
   const { value: view, error } = useQuery("file/view", { chat: chat.id, path });
   const names = path ? path.split("/") : [];
   const lines = useMemo(() => (view?.kind === "text" ? fileLines(view.text) : []), [view]);
@@ -35,7 +39,12 @@ export function FileBrowser({ chat, path, onPath, comments }: Props) {
           </Fragment>
         ))}
       </nav>
-      {error && <Callout tone="danger">{error}</Callout>}
+      {error && <Namesakes cwd={chat.cwd} path={path} error={error} onPath={(path) => onPlace({ ...place, path })} />}
+      {view?.kind === "text" && line && line > lines.length && (
+        <Callout tone="info">
+          {view.clipped ? `Line ${line} is past the part that can be shown.` : `This file has no line ${line}.`}
+        </Callout>
+      )}
       {view?.kind === "folder" && view.entries.length > 0 && (
         <ul className="divide-y divide-line overflow-hidden rounded-lg border border-line text-sm">
           {view.entries.map(({ name, kind }) => {
@@ -64,10 +73,42 @@ export function FileBrowser({ chat, path, onPath, comments }: Props) {
       {view?.kind === "text" && !view.size && remark("An empty file.")}
       {lines.length > 0 && (
         <section aria-label={path} className="overflow-hidden rounded-lg border border-line py-1">
-          <CodeLines path={path} lines={lines} comments={comments} />
+          <CodeLines
+            path={path}
+            lines={lines}
+            comments={comments}
+            marked={line && lastLine ? [line, Math.max(line, lastLine)] : undefined}
+          />
         </section>
       )}
       {view && view.kind !== "binary" && view.clipped && remark("The rest is too long to show.")}
     </>
+  );
+}
+
+type NamesakesProps = { cwd: string; path: string; error: string; onPath(path: string): void };
+
+/** Agents often name a file without its folders. This opens the only file that ends in `path`, or offers several. */
+function Namesakes({ cwd, path, error, onPath }: NamesakesProps) {
+  const search = useQuery("folder/files", { path: cwd, query: path });
+  const files = search.value ?? [];
+  const found = files.includes(path) ? [] : files.filter((file) => file.endsWith(`/${path}`));
+  const only = found.length === 1 ? found[0] : undefined;
+  useEffect(() => {
+    if (only) onPath(only);
+  }, [only]);
+  if (only || !(search.value || search.error)) return null;
+  if (!found.length) return <Callout tone="danger">{error}</Callout>;
+  return (
+    <div className="flex flex-col items-start gap-2 px-2">
+      <p className="text-sm text-muted">Several files have this name.</p>
+      {found.map((file) => (
+        <Button key={file} className="max-w-full" onClick={() => onPath(file)}>
+          <span className="truncate">
+            <FileName path={file} />
+          </span>
+        </Button>
+      ))}
+    </div>
   );
 }

@@ -3,7 +3,7 @@
 import type { PushMessage } from "../../protocol/device.ts";
 
 declare const self: ServiceWorkerGlobalScope;
-/** The build puts this ahead of the code. `files` is the whole app but the highlighter. */
+/** The build puts this ahead of the code. `files` is the whole app but the libraries that draw code, diagrams and maths. */
 declare const RELEASE: { id: string; files: string[] };
 
 const CACHE = `reins-${RELEASE.id}`;

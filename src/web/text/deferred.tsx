@@ -21,6 +21,7 @@ export function Deferred({ text, eager, className, children }: Props) {
   return (
     <div
       ref={standIn}
+      data-deferred
       className="whitespace-pre-wrap text-transparent [content-visibility:auto]"
       style={{ height: lines * LINE_PX }}
     >

@@ -1,46 +1,64 @@
+import { Square, SquareCheck } from "lucide-react";
 import { memo, useState } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import { useStore } from "../connection/context.ts";
 import { splitSections, steadyPart } from "./blocks.ts";
-import { CodeBlock } from "./code-block.tsx";
 import { Deferred, LongText } from "./deferred.tsx";
-import { readGfm } from "./gfm.ts";
+import { FencedBlock, Growing } from "./fenced-block.tsx";
+import { isWebAddress, TextLink } from "./link.tsx";
+import { Formula } from "./math.tsx";
+import { fenceMath } from "./math-syntax.ts";
 import { markCloser } from "./open-marks.ts";
 import { Scrollable } from "./scrollable.tsx";
+import { agentSyntax } from "./syntax.ts";
 
-const PLUGINS = [readGfm];
+const PLUGINS = [agentSyntax];
 /** One block that is longer than this would hold the page for seconds in the parser. */
 const MOST_PARSED_CHARS = 100_000;
 const SMOOTH_CHARS = 4_096;
 const EAGER_SECTIONS = 3;
 
 const COMPONENTS: Components = {
-  a: ({ href, children }) =>
-    href ? (
-      <a href={href} title={href} target="_blank" rel="noopener noreferrer">
-        {children}
-      </a>
-    ) : (
-      children
-    ),
+  a: TextLink,
+  code: ({ node, children }) => {
+    const tex = node?.properties.dataMath;
+    return typeof tex === "string" ? <Formula tex={tex}>{children}</Formula> : <code>{children}</code>;
+  },
+  // The only input that Markdown makes is a task's checkbox.
+  input: ({ checked }) => {
+    const Icon = checked ? SquareCheck : Square;
+    return (
+      <Icon
+        role="img"
+        aria-label={checked ? "Done" : "To do"}
+        className={`task-mark ${checked ? "text-ok" : "text-muted"}`}
+      />
+    );
+  },
   // Loading an image would tell its server whatever the agent put in the address.
   img: ({ src, alt }) => <span className="text-muted">[image: {[alt, src].filter(Boolean).join(", ")}]</span>,
   table: ({ children }) => (
-    <Scrollable as="figure" className="overflow-x-auto">
+    <Scrollable as="figure" className="scroll-hint-x">
       <table>{children}</table>
     </Scrollable>
+  ),
+  td: ({ style, children }) => (
+    <td style={style}>
+      <div>{children}</div>
+    </td>
   ),
   pre: ({ node }) => {
     const code = node?.children[0];
     if (code?.type !== "element") return null;
     const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
     const language = /language-([^,]+)/.exec(String(code.properties.className))?.[1];
-    return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
+    return <FencedBlock code={text.replace(/\n$/, "")} language={language} />;
   },
 };
 
-function webAddressOnly(url: string): string | undefined {
-  return /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
+/** `TextLink` decides where a link may lead. */
+function keptAddress(url: string, attribute: string): string | undefined {
+  return attribute === "href" || isWebAddress(url) ? url : undefined;
 }
 
 /** Only a block that is still growing has `closeMarks`. */
@@ -53,9 +71,11 @@ const Block = memo(({ text, closeMarks }: { text: string; closeMarks?(text: stri
     );
   }
   return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={webAddressOnly}>
-      {closeMarks ? closeMarks(steadyPart(text)) : text}
-    </ReactMarkdown>
+    <Growing value={!!closeMarks}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={keptAddress}>
+        {closeMarks ? closeMarks(fenceMath(steadyPart(text))) : fenceMath(text)}
+      </ReactMarkdown>
+    </Growing>
   );
 });
 

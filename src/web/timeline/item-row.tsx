@@ -1,33 +1,44 @@
 import { Brain, CircleAlert, Info, Layers, Shield, Undo2 } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
+import { memo } from "react";
 import type { NoticeBody } from "../../protocol/item.ts";
 import { Attachments } from "../composer/attachments.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Abandoned } from "./abandoned.tsx";
 import { Fold, type Folding } from "./fold.tsx";
-import { markMatch } from "./mark-match.ts";
+import { MessageFooter } from "./message-footer.tsx";
 import { RequestRow } from "./request-row.tsx";
 import { beginsTurn, type RowProps } from "./rows.ts";
 import { EarlierSubagent, ToolRow } from "./tool-row.tsx";
 import { ForkButton, PromptActions } from "./turn-actions.tsx";
 
+/** A turn has many messages on the way to its last. With a mouse, their footers show when they are pointed at. */
+const ON_HOVER = "pointer-fine:not-group-hover/row:not-focus-within:opacity-0";
+
 export const ItemRow = memo((props: RowProps) => {
-  const { item, depth, match, endsTurn } = props;
-  const row = useRef<HTMLDivElement>(null);
-  useEffect(() => (match && row.current ? markMatch(row.current, match) : undefined), [match]);
+  const { item, depth, flashes, endsTurn, group } = props;
+  const fork = endsTurn && <ForkButton at={item.id} />;
+  const isReply = item.kind === "assistant" && !group;
   return (
     <div
-      ref={row}
       // The virtualiser turns the pointer off while it scrolls, which is all the time that a reply streams.
-      className={`column pointer-events-auto ${match ? "flash" : ""}`}
+      className={`group/row column pointer-events-auto ${flashes ? "flash" : ""}`}
       data-row={props.id}
       data-kind={props.group ?? item.kind}
     >
       <div className={depth ? "border-l border-line pl-4" : ""} style={{ marginLeft: depth && depth * 16 - 10 }}>
         <Content {...props} />
+        {isReply && (
+          <MessageFooter
+            text={item.text}
+            at={item.at}
+            className={`-mt-2 ${item.streaming ? "invisible" : endsTurn ? "" : ON_HOVER}`}
+          >
+            {fork}
+          </MessageFooter>
+        )}
       </div>
-      {endsTurn && <ForkButton at={item.id} />}
+      {!isReply && fork && <div className="-ml-2">{fork}</div>}
     </div>
   );
 });
@@ -46,7 +57,9 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
             {text}
           </p>
           {item.unsent && <p className="pt-1 text-xs text-muted">Not sent</p>}
-          {beginsTurn(item) && <PromptActions prompt={item} />}
+          <MessageFooter text={text} at={item.at} className="-mb-3 justify-end">
+            {beginsTurn(item) && <PromptActions prompt={item} />}
+          </MessageFooter>
         </article>
       );
     case "assistant":

@@ -21,8 +21,13 @@ export type Row = {
   endsTurn?: boolean;
 };
 
-/** `match` is set while the row is shown as a search hit. */
-export type RowProps = Row & { match?: string; chatId: string; cwd: string; onToggle(id: string, open: boolean): void };
+/** `flashes` is set while the row is shown as a search hit. */
+export type RowProps = Row & {
+  flashes?: boolean;
+  chatId: string;
+  cwd: string;
+  onToggle(id: string, open: boolean): void;
+};
 
 const RUN = "run-";
 

@@ -40,6 +40,8 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
   const jump = useJump({
     view,
     rows,
+    scroller,
+    hold,
     moveTo: handle.moveTo,
     unfold(ids) {
       hold();
@@ -109,7 +111,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
               <ItemRow
                 key={row.id}
                 {...row}
-                match={jump?.hit.item === row.id ? jump.hit.snippet[1] : undefined}
+                flashes={jump?.hit.item === row.id}
                 chatId={chat.id}
                 cwd={chat.cwd}
                 onToggle={toggle}

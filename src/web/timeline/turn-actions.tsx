@@ -14,22 +14,17 @@ export function PromptActions({ prompt }: { prompt: UserBody }) {
   const actions = use(TurnActions);
   if (!actions) return <TurnChanges prompt={prompt.id} />;
   return (
-    <div className="-mb-3 flex">
+    <>
       <TurnChanges prompt={prompt.id} />
       <TurnButton Icon={Pencil} name="Edit" onClick={() => actions.rewind({ prompt, edit: true })} />
       <TurnButton Icon={Undo2} name="Rewind" onClick={() => actions.rewind({ prompt, edit: false })} />
-    </div>
+    </>
   );
 }
 
 export function ForkButton({ at }: { at: string }) {
   const actions = use(TurnActions);
-  if (!actions) return null;
-  return (
-    <div className="-ml-2">
-      <TurnButton Icon={GitFork} name="Fork from here" onClick={() => actions.fork(at)} />
-    </div>
-  );
+  return actions && <TurnButton Icon={GitFork} name="Fork from here" onClick={() => actions.fork(at)} />;
 }
 
 function TurnButton({ Icon, name, onClick }: { Icon: LucideIcon; name: string; onClick(): void }) {

@@ -1,24 +1,35 @@
-import { useEffect, useRef, useState } from "react";
+import { type RefObject, useEffect, useRef, useState } from "react";
 import type { ChatView } from "../../core/view.ts";
 import type { SearchHit } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
 import { pendingJump } from "../shell/jump.ts";
+import { clearMatch, holdMatch } from "./mark-match.ts";
 import type { Row } from "./rows.ts";
 
 const SHOWN_MS = 4_000;
+/** After any of these, the reader decides what is in view. */
+const TAKE_OVERS = ["wheel", "pointerdown", "keydown", "popstate"];
 
 type Timeline = {
   view: ChatView;
   rows: Row[];
+  scroller: RefObject<HTMLElement | null>;
+  /** Stops the timeline from following its end. */
+  hold(): void;
   moveTo(position: number): Promise<void>;
   unfold(ids: string[]): void;
   scrollTo(index: number): void;
 };
 
-/** Brings a chosen search hit on screen: loads what is around it, unfolds it, and scrolls. Gives the outcome for a moment. */
-export function useJump({ view: { chat, items, hasOlder, hasNewer }, rows, moveTo, unfold, scrollTo }: Timeline) {
+/**
+ * Brings a chosen search hit on screen: loads what is around it, unfolds it, and keeps the match in view. The hit stays
+ * pending until the reader takes over, so a timeline that starts afresh lands on it too. Gives the outcome for a moment.
+ */
+export function useJump({ view, rows, scroller, hold, moveTo, unfold, scrollTo }: Timeline) {
+  const { chat, items, hasOlder, hasNewer } = view;
   const pending = useStore(pendingJump);
-  const hit = pending?.chat === chat.id ? pending : undefined;
+  const [reached, setReached] = useState<SearchHit>();
+  const hit = pending?.chat === chat.id && pending !== reached ? pending : undefined;
   const [outcome, setOutcome] = useState<{ hit: SearchHit; found: boolean }>();
   const unfolded = useRef<SearchHit>(undefined);
   const isElsewhere =
@@ -28,7 +39,8 @@ export function useJump({ view: { chat, items, hasOlder, hasNewer }, rows, moveT
 
   function finish(hit: SearchHit, found: boolean) {
     unfolded.current = undefined;
-    pendingJump.set(undefined);
+    if (found) setReached(hit);
+    else pendingJump.set(undefined);
     setOutcome({ hit, found });
   }
 
@@ -48,6 +60,31 @@ export function useJump({ view: { chat, items, hasOlder, hasNewer }, rows, moveT
     if (index >= 0) scrollTo(index);
     finish(hit, index >= 0);
   }, [hit, isElsewhere, rows]);
+
+  useEffect(() => {
+    if (!reached || reached !== pending || !scroller.current) return;
+    clearMatch();
+    const release = holdMatch({
+      list: scroller.current,
+      rowId: reached.item,
+      match: reached.snippet[1],
+      beforeScroll: hold,
+    });
+    const listening = new AbortController();
+    const takeOver = () => {
+      release();
+      setReached(undefined);
+      pendingJump.set(undefined);
+    };
+    for (const type of TAKE_OVERS)
+      addEventListener(type, takeOver, { capture: true, passive: true, signal: listening.signal });
+    return () => {
+      release();
+      listening.abort();
+    };
+  }, [reached, pending]);
+
+  useEffect(() => clearMatch, []);
 
   useEffect(() => {
     const timer = setTimeout(() => setOutcome(undefined), SHOWN_MS);

@@ -2,7 +2,7 @@ import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { Button } from "./button.tsx";
 
-export function CopyButton({ text }: { text: string }) {
+export function CopyButton({ text, label = "Copy", className }: { text: string; label?: string; className?: string }) {
   const [copied, setCopied] = useState(false);
   // Browsers keep the clipboard from pages served over plain HTTP.
   if (!isSecureContext) return null;
@@ -11,7 +11,8 @@ export function CopyButton({ text }: { text: string }) {
     <Button
       look="quiet"
       square
-      aria-label={copied ? "Copied" : "Copy"}
+      aria-label={copied ? "Copied" : label}
+      className={className}
       onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
       onBlur={() => setCopied(false)}
     >
