@@ -24,7 +24,7 @@ export function FileBrowser({ chat, place, onPlace, comments }: Props) {
   const remark = (text: string) => <p className="py-6 text-center text-sm text-muted">{text}</p>;
   return (
     <>
-      <nav aria-label="Path" className="flex flex-wrap items-center text-sm text-muted">
+      <nav aria-label="Path" className="sticky top-0 z-10 flex flex-wrap items-center bg-canvas text-sm text-muted">
         {[folderName(chat.cwd), ...names].map((name, depth) => (
           <Fragment key={depth}>
             {depth > 0 && "/"}

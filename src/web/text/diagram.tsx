@@ -64,7 +64,7 @@ export default function Diagram({ source }: { source: string }) {
         </Button>
         <CopyButton text={source} />
       </figcaption>
-      <Scrollable className="overflow-x-auto p-3">
+      <Scrollable className="scroll-hint-x p-3">
         {showsText ? (
           <pre className="code">{source}</pre>
         ) : (

@@ -65,6 +65,7 @@ function configFor(darkMode: boolean) {
     htmlLabels: false,
     maxEdges: LIMITS.edges,
     fontFamily,
+    fontSize: 14,
     flowchart: { nodeSpacing: 32, rankSpacing: 36, padding: 10 },
     sequence: { mirrorActors: false, width: 110, height: 40, actorMargin: 30 },
     theme: "base",

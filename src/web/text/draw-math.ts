@@ -1,5 +1,5 @@
 import temml from "temml";
-import "temml/dist/Temml-Local.css";
+import "./math.css";
 
 /** Builds MathML node by node, so no text is parsed as HTML. Links, pictures, ids and styles in the TeX are refused. */
 export function drawMath(tex: string, into: HTMLElement, displayMode: boolean): void {

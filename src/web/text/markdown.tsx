@@ -17,6 +17,7 @@ const PLUGINS = [agentSyntax];
 const MOST_PARSED_CHARS = 100_000;
 const SMOOTH_CHARS = 4_096;
 const EAGER_SECTIONS = 3;
+const SENTENCE_CHARS = 28;
 
 const COMPONENTS: Components = {
   a: TextLink,
@@ -42,11 +43,16 @@ const COMPONENTS: Components = {
       <table>{children}</table>
     </Scrollable>
   ),
-  td: ({ style, children }) => (
-    <td style={style}>
-      <div>{children}</div>
-    </td>
-  ),
+  // A table scrolls sideways before it squeezes a sentence to a word on each line.
+  td: ({ node, style, children }) => {
+    const { start, end } = node?.position ?? {};
+    const isSentence = (end?.column ?? 0) - (start?.column ?? 0) > SENTENCE_CHARS;
+    return (
+      <td style={style} className={isSentence ? "min-w-48" : "max-md:whitespace-nowrap"}>
+        {children}
+      </td>
+    );
+  },
   pre: ({ node }) => {
     const code = node?.children[0];
     if (code?.type !== "element") return null;

@@ -23,7 +23,7 @@ export function Formula({ tex, block = false, children }: { tex: string; block?:
   return (
     <>
       {block ? (
-        <Scrollable as="figure" className={isDrawn ? "overflow-x-auto contain-paint" : "hidden"}>
+        <Scrollable as="figure" className={isDrawn ? "scroll-hint-x overflow-y-hidden contain-paint" : "hidden"}>
           {drawing}
         </Scrollable>
       ) : (

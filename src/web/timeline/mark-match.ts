@@ -15,8 +15,7 @@ export function holdMatch({ list, rowId, match, beforeScroll }: Target): () => v
     if (!row) return;
     // A range collapses when its text is drawn anew.
     if (!range || range.collapsed) {
-      // A search reads the Markdown, whose marks are not drawn.
-      range = findText(row, match) ?? findText(row, match.replace(/[*`~]|^[_#[]+|_+$|\]\(.*/g, ""));
+      range = findMatch(row, match);
       if (range) CSS.highlights.set("match", new Highlight(range));
     }
     if (range) bringIntoView(range, beforeScroll);
@@ -39,6 +38,18 @@ export function holdMatch({ list, rowId, match, beforeScroll }: Target): () => v
 
 export function clearMatch(): void {
   CSS.highlights.delete("match");
+}
+
+/** A search reads the Markdown, so the match may hold marks that are not drawn, or lie in a diagram, formula or address. */
+function findMatch(row: Element, match: string): Range | undefined {
+  const text = findText(row, match) ?? findText(row, match.replace(/[*`~]|^[_#[]+|_+$|\]\(.*/g, ""));
+  if (text) return text;
+  const source = (element: Element) => element.getAttribute("alt") ?? element.getAttribute("title");
+  const drawn = [...row.querySelectorAll("[alt], [title]")].find((element) => source(element)?.includes(match));
+  if (!drawn) return undefined;
+  const range = new Range();
+  range.selectNode(drawn);
+  return range;
 }
 
 /** Finds text that may span several nodes, as coloured code does. */
