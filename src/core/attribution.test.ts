@@ -5,10 +5,11 @@ import { shellWrites } from "./shell-writes.ts";
 const version = (id) => ({ id, mode: "100644" });
 const change = (before, after, more = {}) => ({ path: "a", before: version(before), after: version(after), ...more });
 const COMMAND = {};
-const run = (label, firstWrite?) => ({
-  label,
-  shell: { ...shellWrites(label, "/p"), firstWrites: new Map(firstWrite ? [["/p/a", firstWrite]] : []) },
-});
+const run = (label, firstWrite?) => {
+  const writes = shellWrites(label, "/p");
+  const seen = firstWrite ? writes.targets.map((target) => [target, firstWrite]) : [];
+  return { label, shell: { ...writes, firstWrites: new Map(seen) } };
+};
 const doubtOf = (interval, more) => judge(interval, more).doubt;
 const judge = (interval, { changedAt = 1_000, removed = [], ...more } = {}) => {
   const whole = {
@@ -77,6 +78,26 @@ test("a long command owns a file that it names only if nothing wrote to that lat
     "command",
     "command",
   ]);
+});
+
+test.each([
+  ["an edit whose hooks take long", { path: "a" }],
+  ["a slow formatter", run("npx eslint --fix a")],
+  ["a long search", run("sed -i s/x/y/ a; grep -r x /", 1_010)],
+  ["a long search after a pattern", run("sed -i s/x/y/ *; grep -r x /")],
+])("a late write during %s may be a person's save", (_, call) => {
+  const own = [{ ...call, startedAt: 1_000 }];
+  expect([1_050, 9_000].map((changedAt) => doubtOf({ own }, { changedAt }))).toEqual([undefined, "command"]);
+});
+
+test.each([
+  ["grep -q x a || echo x >> a; npm test", "command"],
+  ["test -f b && cd . && sed -i s/x/y/ a; npm test", "command"],
+  ["grep x a | wc -l &&\n echo x | tee a; npm test", "command"],
+  ["grep -q x a || echo x >> a", undefined],
+  ["grep x a; cd . && sed -i s/x/y/ a && npm test", undefined],
+])("the only write to a file during %j, which may skip it, has the doubt %s", (command, doubt) => {
+  expect(doubtOf({ own: [run(command, 1_000)] })).toBe(doubt);
 });
 
 test("a file that appears is a command's only if it moved a recorded file there, which undo can put back", () => {

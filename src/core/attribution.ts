@@ -3,6 +3,8 @@ import { below, type ShellWrites } from "./shell-writes.ts";
 
 /** Writes to one file that come this close together count as one. */
 export const ONE_WRITE_MS = 100;
+/** An edit or a brief command has written by then. If it is still running, a person has had the time to save. */
+export const BRIEF_MS = 2_000;
 
 /** A file's bytes, by their id in the snapshot store, and its git mode. `null` is no file. */
 export type Version = { id: string; mode: string; permissions?: number } | null;
@@ -39,7 +41,7 @@ export type Call = {
   wroteNothing?: boolean;
   /** How the call is named to a person. */
   label?: string;
-  /** `firstWrites` has the time at which each target of a long command was first seen to change. */
+  /** `firstWrites` has the time at which each target of a command was first seen to change. */
   shell?: ShellWrites & { firstWrites: Map<string, number> };
 };
 
@@ -84,7 +86,7 @@ export function doubtAbout(
 
   // What a command moved or copied here may be the only copy that is left.
   const arrivals = own.flatMap(({ shell }) => shell?.arrivals ?? []).filter(({ to }) => below(to, file) !== undefined);
-  const isEdited = suspects.some(({ path }) => path !== undefined);
+  const isEdited = suspects.some((call) => call.path !== undefined && isEarlyIn(call, changedAt));
   if (isEdited && !arrivals.length) return {};
   const isNamed = suspects.some((call) => wrote(call, change, file, changedAt));
   if (change.before) return isNamed && !(change.after && arrivals.length) ? {} : during("command");
@@ -109,12 +111,17 @@ function sourcesOf(from: string, rest: string): string[] {
 }
 
 /** Whether the command names the file as one that it changes, and nobody had the time to change it too. */
-function wrote({ shell }: Call, { after }: Change, file: string, changedAt: number): boolean {
+function wrote(call: Call, { after }: Change, file: string, changedAt: number): boolean {
+  const { shell } = call;
   if (!shell) return false;
   const covers = (name: string) => below(name, file) !== undefined;
   if (!after) return shell.removals.some(covers);
-  if (shell.isBrief) return shell.targets.some(covers) || shell.formatted.includes(file);
+  if (shell.isBrief && isEarlyIn(call, changedAt)) return shell.targets.some(covers) || shell.possible.includes(file);
   return changedAt > 0 && changedAt <= (shell.firstWrites.get(file) ?? 0) + ONE_WRITE_MS;
+}
+
+function isEarlyIn({ startedAt }: Call, changedAt: number): boolean {
+  return changedAt <= (startedAt ?? changedAt) + BRIEF_MS;
 }
 
 /** Whether a change that a turn's last snapshots saw was made only once the turn had ended. */

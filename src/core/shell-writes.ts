@@ -4,20 +4,22 @@ export type ShellWrites = {
   targets: string[];
   /** The files and folders that it removes or moves away by then. */
   removals: string[];
-  /** The files that it gives to a formatter, which takes its time and may leave them as they are. */
-  formatted: string[];
+  /** The files that it may rewrite or leave as they are: a formatter's, and those that it writes on a condition. */
+  possible: string[];
   /** Where it puts content that it got elsewhere. Only a move has a `from`. */
   arrivals: { from?: string; to: string }[];
   /** It has git bring content into the working tree. */
   usesGit: boolean;
-  /** It runs only known tools, which leave nobody the time to save a file. */
+  /** It runs only known tools, which as a rule leave nobody the time to save a file. */
   isBrief: boolean;
 };
 
-type SimpleCommand = { words: string[]; outputs: string[]; isPiped: boolean; isOpaque: boolean };
+/** `follows` is the operator that joins it to the command before. */
+type SimpleCommand = { words: string[]; outputs: string[]; follows: string; isOpaque: boolean };
 
 const PRINTERS = /^(echo|printf|seq|date|true|:)$/;
 const READERS = /^(cat|ls|pwd|head|wc|grep|diff|sed|test|\[|mkdir|rmdir|touch)$/;
+const CONDITIONS = /^(test|\[|grep|diff|ls)$/;
 const WRITERS = /^(chmod|truncate|black|rustfmt)$/;
 const FORMATTERS = /^(prettier|biome|eslint|ruff|gofmt|black|rustfmt)$/;
 const COPIERS = /^(cp|install|ln|rsync|scp)$/;
@@ -41,11 +43,12 @@ const QUOTED = /'([^']*)'|"((?:\\[\s\S]|[^"\\])*)"|\\([\s\S])/g;
 
 /** Reads only the plainest shell. Whatever it does not understand gives no evidence. */
 export function shellWrites(script: string, folder: string): ShellWrites {
-  const writes: ShellWrites = { targets: [], removals: [], formatted: [], arrivals: [], usesGit: false, isBrief: true };
+  const writes: ShellWrites = { targets: [], removals: [], possible: [], arrivals: [], usesGit: false, isBrief: true };
   let cwd = folder;
   let isLiteral = false;
+  let isConditional = false;
   const at = (name: string) => resolve(cwd, name);
-  for (const { words, outputs, isPiped, isOpaque } of simpleCommands(script)) {
+  for (const { words, outputs, follows, isOpaque } of simpleCommands(script)) {
     const isGit = words[0] === "git";
     const [program = ":", ...args] = words.slice(isGit || words[0] === "npx" ? 1 : 0);
     const names = args.filter((arg) => arg && !arg.startsWith("-"));
@@ -58,16 +61,19 @@ export function shellWrites(script: string, folder: string): ShellWrites {
       ? GIT_BRIEF.test(program)
       : PRINTERS.test(program) || READERS.test(program) || program === "cd" || program === "tee";
     const passesOn = program === "tee" || (program === "cat" && !names.length);
-    isLiteral = !isOpaque && (PRINTERS.test(program) || (passesOn && (isLiteral || !isPiped)));
+    isLiteral = !isOpaque && (PRINTERS.test(program) || (passesOn && (isLiteral || follows !== "|")));
+    isConditional = follows === "||" || (isConditional && (follows === "&&" || follows === "|"));
+    const targets = isConditional ? writes.possible : writes.targets;
+    isConditional ||= CONDITIONS.test(program);
 
     writes.isBrief &&= !isOpaque && (rewrites || isKnown);
     writes.usesGit ||= isGit ? !(rewrites || isKnown || GIT_SLOW.test(program)) : words.includes("git") && !isLiteral;
     if (program === "cd") cwd = at(names[0] ?? "/");
-    if (writes.isBrief && isLiteral) writes.targets.push(...written.map(at));
+    if (writes.isBrief && isLiteral) targets.push(...written.map(at));
     if (writes.isBrief && rewrites) {
       const files = names.map(at);
-      if (program === "mv") writes.targets.push(...files.splice(-1));
-      writes[removesOrMoves ? "removals" : FORMATTERS.test(program) ? "formatted" : "targets"].push(...files);
+      if (program === "mv") targets.push(...files.splice(-1));
+      (removesOrMoves ? writes.removals : FORMATTERS.test(program) ? writes.possible : targets).push(...files);
     }
     if (!isLiteral) writes.arrivals.push(...written.map((name) => ({ to: at(name) })));
     const to = at(names.at(-1) ?? ".");
@@ -106,11 +112,11 @@ function resolve(cwd: string, name: string): string {
 }
 
 function simpleCommands(script: string): SimpleCommand[] {
-  const begin = (isPiped: boolean): SimpleCommand => ({ words: [], outputs: [], isPiped, isOpaque: false });
+  const begin = (follows = ";"): SimpleCommand => ({ words: [], outputs: [], follows, isOpaque: false });
   const text = script.replace(HERE_DOCUMENT, (_, quote, _end, rest, body) =>
     !quote && /[$`]/.test(body) ? `$expanded ${rest}` : rest,
   );
-  let command = begin(false);
+  let command = begin();
   const commands = [command];
   let isOutput = false;
   for (const [token] of text.matchAll(TOKEN)) {
@@ -118,10 +124,11 @@ function simpleCommands(script: string): SimpleCommand[] {
     if (/^[\d&]?>/.test(token)) isOutput = true;
     else if (/^[&()<]$/.test(token)) {
       command.isOpaque = true;
-      command = { ...begin(false), isOpaque: true };
+      command = { ...begin(), isOpaque: true };
       commands.push(command);
     } else if (/^[;|&\n]/.test(token)) {
-      command = begin(token === "|");
+      // A line that ends in an operator goes on in the next one.
+      command = begin(token === "\n" && !command.words.length ? command.follows : token);
       commands.push(command);
     } else {
       const expanding = token.replace(QUOTED, (_, _single, double = "") => double.replace(/\\[\s\S]/g, ""));

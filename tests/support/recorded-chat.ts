@@ -72,13 +72,14 @@ export function recordedChat(setup: string, parent = tmpdir()) {
       return id;
     },
 
-    /** An edit call, which gets the file's text, or "" if there is no such file. */
-    edit: (name: string, change: (text: string) => string) =>
-      call({ tool: "Edit", category: "edit", path: join(cwd, name) }, () => {
+    /** An edit call, which gets the file's text, or "" if there is no such file. `hooks` runs after its write. */
+    edit: (name: string, change: (text: string) => string, hooks?: () => unknown) =>
+      call({ tool: "Edit", category: "edit", path: join(cwd, name) }, async () => {
         const created = !(name in folder.contents());
         const before = created ? "" : folder.read(name);
         folder.write(name, change(before));
         const patch = createPatch(name, before, folder.read(name)).replace(/^[^@]*/, "");
+        await hooks?.();
         return { diffs: [{ path: name, patch, created }] };
       }),
 

@@ -33,11 +33,11 @@ function keepSampling(call: RunningCall): void {
 }
 
 /**
- * Notes when each file that a long command names is first written, which tells the command's write from a later save.
+ * Notes when each file that a command names is first written, which tells the command's write from a later save.
  * Returns whether there is more to wait for.
  */
 function sampleFirstWrites({ cwd, shell, startedAt = 0 }: RunningCall): boolean {
-  if (!shell || shell.isBrief || Date.now() > startedAt + FIRST_WRITE_MS) return false;
+  if (!shell || Date.now() > startedAt + FIRST_WRITE_MS) return false;
   const waiting = shell.targets.filter((target) => !shell.firstWrites.has(target));
   for (const target of waiting) {
     const changedAt = changeTime(resolve(cwd, target));

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { mixedWork, playMixedWork } from "../../../tests/support/mixed-work.ts";
 import { recordedChat } from "../../../tests/support/recorded-chat.ts";
-import { ONE_WRITE_MS } from "../../core/attribution.ts";
+import { BRIEF_MS, ONE_WRITE_MS } from "../../core/attribution.ts";
 import { Database } from "../../journal/database.ts";
 import { undoneLabel } from "../../protocol/changes.ts";
 
@@ -100,6 +100,26 @@ test("what is saved while a command runs stays, also in a file that the command 
   const all = chat.contents();
   expect(await chat.undo()).toMatchObject({ conflicts: 0, left: 5 });
   expect(chat.contents()).toEqual({ ...all, own: "644 1\n" });
+});
+
+test("a save stays if a command skipped its write to that file, or if an edit's hooks were still running", async () => {
+  const chat = chatIn("echo 1 | tee skipped hooked > slow");
+  const hooks = () => pause(BRIEF_MS + ONE_WRITE_MS);
+  await chat.turn(async () => {
+    await chat.run("grep -q 1 skipped || echo 1 >> skipped", () => chat.sh("echo mine >> skipped"));
+    await chat.edit(
+      "hooked",
+      () => "2\n",
+      () => hooks().then(() => chat.sh("echo mine >> hooked")),
+    );
+    await chat.edit(
+      "slow",
+      () => "2\n",
+      () => hooks().then(() => chat.sh("touch slow")),
+    );
+  });
+  expect(actions(await chat.undo())).toEqual({ skipped: "command", hooked: "command", slow: "restore" });
+  expect(chat.sh("cat skipped hooked slow")).toBe("1\nmine\n2\nmine\n1\n");
 });
 
 test("undo and redo remove only the folders that were made for the files", async () => {
