@@ -77,4 +77,6 @@ export interface TranscriptTail {
    * Throws `TranscriptGone` while there is no transcript.
    */
   read(): AsyncIterable<DatedItem | "jumped">;
+  /** Returns the title that the agent has given the session, as far as the transcript has been read. */
+  title?(): string | undefined;
 }

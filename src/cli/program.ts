@@ -161,6 +161,7 @@ command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running t
 command("queue <CHAT> [PROMPT]", "list the queued prompts, or change one")
   .addOption(new Option("--edit <ID>", "replace its text with PROMPT").conflicts(["remove", "steer"]))
   .addOption(new Option("--remove <ID>", "take it out of the queue").conflicts("steer"))
+  .addOption(new Option("--resume", "go on after the app's Stop paused it").conflicts(["edit", "remove", "steer"]))
   .option("--steer <ID>", "have it join the running turn");
 command("wait <CHAT>", "wait until it is done (exit 0), has failed (1) or needs you (3)").option(
   "--timeout <SECONDS>",

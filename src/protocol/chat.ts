@@ -12,6 +12,12 @@ export type Task = { id: string; title: string; kind: "command" | "subagent" | "
 
 export type Usage = { costUsd: number; contextTokens?: number; contextLimit?: number };
 
+/** A window limits a subscription's usage over some time. `used` is a share, from 0 to 1. */
+export type UsageWindow = { name: string; used: number; resetsAt?: number };
+
+/** A subscription pays for the chat, so its cost is not billed. `extraUsage` is billed, past the windows. */
+export type Subscription = { windows: UsageWindow[]; extraUsage?: boolean };
+
 export type RateLimit = { status: "warning" | "reached"; resetsAt?: number };
 
 export type Failure = {
@@ -32,7 +38,14 @@ export type QueuedPrompt = {
   steering?: boolean;
   /** Someone is editing it, so it does not start before this time. */
   heldUntil?: number;
+  /** Stop has paused it, so it does not start until a person resumes the queue. Newer prompts go past it. */
+  paused?: boolean;
 };
+
+/** Returns the first prompt that will run without a person resuming the queue. */
+export function nextQueued<Prompt extends QueuedPrompt>(queue: Prompt[]): Prompt | undefined {
+  return queue.find(({ paused }) => !paused);
+}
 
 /** A hold on a queued prompt ends after this long, unless the editor renews it. */
 export const QUEUE_HOLD_MS = 10 * 60_000;
@@ -83,6 +96,8 @@ export type Chat = {
   tasks: Task[];
   usage: Usage;
   rateLimit: RateLimit | null;
+  /** This is as the agent last reported it, and absent unless it uses a subscription. */
+  subscription?: Subscription;
   failure: Failure | null;
   /** The folder's agent configuration files that the last launch left out, because the folder is not trusted. */
   skippedConfig: string[];

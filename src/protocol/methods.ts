@@ -192,8 +192,8 @@ export const METHODS = {
     effort: name.nullable().optional(),
     option: z.strictObject({ id: name, value: name }).optional(),
   }),
-  /** Returns once the turn has ended. */
-  "chat/interrupt": method<Chat>("drive")({ chat }),
+  /** Returns once the turn has ended. With `pauseQueue`, what is queued waits for `queue/resume`. */
+  "chat/interrupt": method<Chat>("drive")({ chat, pauseQueue: z.boolean().optional() }),
   /** Goes on after a failure: sends the failed prompt again, if there is one, and then the queue. */
   "chat/retry": method<Chat>("drive")({ key, chat }),
 
@@ -225,6 +225,7 @@ export const METHODS = {
   /** Keeps a prompt from starting while it is edited. An edit ends the hold, and so does `release`. */
   "queue/hold": method<Chat>("drive")({ chat, id: name, release: z.boolean().optional() }),
   "queue/edit": method<Chat>("drive")({ chat, id: name, prompt: message }),
+  "queue/resume": method<Chat>("drive")({ chat }),
   "queue/remove": method<Chat>("drive")({ chat, id: name }),
   /** Joins the running turn, or else moves to the front. */
   "queue/steer": method<Chat>("drive")({ chat, id: name }),

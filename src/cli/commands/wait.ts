@@ -1,5 +1,5 @@
 import { applyChatEvent, type ChatView } from "../../core/view.ts";
-import type { Chat } from "../../protocol/chat.ts";
+import { type Chat, nextQueued } from "../../protocol/chat.ts";
 import { failureText, headingLines } from "../format/chat.ts";
 import { itemLines } from "../format/item.ts";
 import { requestLines } from "../format/request.ts";
@@ -22,7 +22,7 @@ export async function run(id: string, { timeout }: { timeout?: number }): Promis
 function exitCode({ status, queue }: Chat): number | undefined {
   if (status === "waiting") return EXIT.waiting;
   if (status === "failed") return EXIT.failed;
-  return status === "idle" && !queue.length ? EXIT.done : undefined;
+  return status === "idle" && !nextQueued(queue) ? EXIT.done : undefined;
 }
 
 function report(view: ChatView): void {

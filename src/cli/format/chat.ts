@@ -1,6 +1,7 @@
 import type { Chat } from "../../protocol/chat.ts";
 import { describeDuration } from "../../protocol/duration.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { usageSentences } from "../../protocol/subscription.ts";
 import { type Lines, print, type Style, styled } from "../output.ts";
 import { suggest } from "../target.ts";
 import { requestLines } from "./request.ts";
@@ -26,18 +27,20 @@ export function headingLines(chat: Chat): Lines {
     chat.terminal?.pendingMode && `${MODE_LABELS[chat.terminal.pendingMode]} pending`,
     chat.model ?? chat.agent,
     chat.effort && `${chat.effort} effort`,
-    chat.queue.length && `${chat.queue.length} queued`,
+    chat.queue.length && `${chat.queue.length} queued${chat.queue.some(({ paused }) => paused) ? " (paused)" : ""}`,
     chat.archived && "archived",
     chat.forkedFrom && `forked from ${shortId(chat.forkedFrom.chat)}`,
     chat.worktree && `on ${chat.worktree.branch}`,
     chat.cwd,
   ];
+  const usage = chat.subscription ? usageSentences(chat.subscription, Date.now()) : [];
   return [
     [styled("bold", shortId(chat.id)), `  ${oneLine(chat.title)}`],
     [
       styled(STATUS_STYLES[chat.status], chat.status),
       styled("dim", oneLine(` · ${facts.filter(Boolean).join(" · ")}`)),
     ],
+    usage.length > 0 && styled("dim", oneLine(usage.join("  "))),
   ];
 }
 

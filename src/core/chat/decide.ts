@@ -16,7 +16,7 @@ import { addModeNotice, chooseMode } from "./mode-changes.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
 import { addSkippedNotice, finishStep, type Prepared } from "./preparing.ts";
-import { changeQueue, expireHolds, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
+import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
 import { revokeRule } from "./rules.ts";
@@ -24,8 +24,9 @@ import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
 import { configure, settleSettings } from "./settings.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, type TerminalInput } from "./terminal.ts";
+import { offerTitle, type TitleSource, UNTITLED } from "./title.ts";
 import { addNotice, type Context, type Step, type Transition, updateRun, updateTurn } from "./transition.ts";
-import { beginQueuedTurn, retryTurn, sendPrompt, UNTITLED } from "./turns.ts";
+import { beginQueuedTurn, retryTurn, sendPrompt } from "./turns.ts";
 
 /** An input is anything that can happen to a chat. */
 export type Input =
@@ -40,11 +41,12 @@ export type Input =
   | { type: "rulesRefused"; reason: string }
   | { type: "configure"; change: SettingsChange }
   | { type: "configured"; change: SettingsChange; accepted: boolean }
-  | { type: "interrupt" }
+  | { type: "interrupt"; pauseQueue?: boolean }
+  | { type: "resumeQueue" }
   | { type: "stopTask"; task: string }
   | { type: "retry"; by: Actor }
   | { type: "sleep" }
-  | { type: "rename"; title: string }
+  | { type: "rename"; title: string; source?: TitleSource }
   | { type: "archive"; archived: boolean }
   | { type: "declineMode" }
   | { type: "markRead"; seen: number }
@@ -85,6 +87,7 @@ export type NewChat = Pick<ChatState, "id" | "agent" | "cwd" | "worktree" | "set
     Pick<
       ChatState,
       | "title"
+      | "titleSource"
       | "agentSessionId"
       | "earlierSessions"
       | "transcriptCursor"
@@ -174,7 +177,11 @@ function apply(tx: Transition, input: Input): void {
     case "configured":
       settleSettings(tx, input.change, input.accepted);
       break;
+    case "resumeQueue":
+      pauseQueue(tx, false);
+      break;
     case "interrupt": {
+      if (input.pauseQueue) pauseQueue(tx, true);
       const terminal = terminalOf(state);
       if (!terminal) stopTurn(tx);
       else if (terminal.busy || !terminal.observed) askToLeave(tx, "now");
@@ -196,7 +203,7 @@ function apply(tx: Transition, input: Input): void {
       break;
     }
     case "rename":
-      state.title = input.title.replace(/\s+/g, " ");
+      offerTitle(state, input.title, input.source ?? "person");
       break;
     case "archive":
       if (input.archived) {

@@ -1,3 +1,4 @@
+import { nextQueued } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { activityOf } from "./activity.ts";
 import { type MaintenanceJob, turnOf } from "./owner.ts";
@@ -15,7 +16,7 @@ export function requireMayMaintain(state: ChatState, job: MaintenanceJob): void 
   if (activity && !(job === "rewind" && isAgents)) {
     throw new Refusal("conflict", `That can't be done to the chat while ${activity.reason}.`);
   }
-  if (job === "rewind" && state.queue.length) {
+  if (job === "rewind" && nextQueued(state.queue)) {
     throw new Refusal("conflict", "Prompts are queued in this chat. Remove them, or let them run.");
   }
 }

@@ -115,3 +115,38 @@ test("a hold lasts while it is renewed, and then ends by the clock", () => {
   expect(chat.items.get(id).text).toBe("old words");
   expect(alarmsOf(chat.state).queueHold).toBeUndefined();
 });
+
+test("Stop pauses what is queued until it is resumed, also across a restart, and a new message goes past it", () => {
+  const chat = new SimulatedChat();
+  const turn = chat.running();
+  for (const id of ["first", "second"]) send(chat, id);
+  chat.do({ type: "interrupt", pauseQueue: true });
+  chat.agent({ type: "turnEnded", turn, end: { type: "stopped" } });
+  chat.do({ type: "changeQueue", id: "first", change: { type: "edit", text: "reworded" } });
+  expect(chat.chat).toMatchObject({ status: "idle", queue: [{ paused: true }, { paused: true }] });
+
+  send(chat, "correction");
+  expect(chat.effects).toEqual([{ type: "prompt", promptId: "correction" }]);
+  chat.agent({ type: "turnEnded", turn: "correction", end: { type: "done" } });
+  chat.do({ type: "recover", kept: false });
+  expect(chat.chat.status).toBe("idle");
+
+  chat.do({ type: "resumeQueue" });
+  expect(chat.items.get("first")).toMatchObject({ text: "reworded" });
+  expect(chat.items.get("first")).not.toHaveProperty("paused");
+  expect(chat.chat).toMatchObject({ status: "running", queue: [{ id: "second", paused: undefined }] });
+});
+
+test("a plain interrupt lets the queue go on, and steering sends one paused message", () => {
+  const chat = new SimulatedChat();
+  const turn = chat.running();
+  for (const id of ["first", "second", "third"]) send(chat, id);
+  chat.do({ type: "interrupt" });
+  chat.agent({ type: "turnEnded", turn, end: { type: "stopped" } });
+  expect(chat.effects).toEqual([{ type: "prompt", promptId: "first" }]);
+  chat.do({ type: "interrupt", pauseQueue: true });
+  chat.agent({ type: "turnEnded", turn: "first", end: { type: "stopped" } });
+  chat.do({ type: "changeQueue", id: "third", change: { type: "steer" } });
+  expect(chat.effects).toEqual([{ type: "prompt", promptId: "third" }]);
+  expect(chat.chat.queue).toMatchObject([{ id: "second", paused: true }]);
+});

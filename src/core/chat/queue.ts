@@ -35,7 +35,7 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   if (change.type === "steer" && queued.heldUntil) throw new Refusal("conflict", "That prompt is being edited.");
   if (change.type === "edit") {
     if (!change.text.trim() && !queued.attachments) throw new Refusal("invalid", "The prompt is empty.");
-    const edited = store(tx, { ...whole(tx, queued), text: change.text });
+    const edited = { ...store(tx, { ...whole(tx, queued), text: change.text }), paused: queued.paused };
     state.queue = state.queue.map((other) => (other === queued ? edited : other));
     return;
   }
@@ -47,10 +47,20 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   // With no process to take it in, it is the next to run.
   const steering = turnOf(state)?.phase === "sent" && startedRunOf(state) !== undefined;
   const ahead = rest.filter((other) => other.steering);
-  state.queue = [...ahead, steering ? { ...queued, steering } : queued, ...rest.filter((other) => !other.steering)];
+  state.queue = [
+    ...ahead,
+    { ...queued, paused: undefined, ...(steering && { steering }) },
+    ...rest.filter((other) => !other.steering),
+  ];
   if (!steering) return;
   updateRun(tx, { sent: [...(runOf(state)?.sent ?? []), { id, steered: true }] });
   tx.effects.push({ type: "steer", promptId: id });
+}
+
+/** Pauses or resumes all that is queued now. A steered prompt is the agent's already, and goes on. */
+export function pauseQueue({ state }: Transition, paused: boolean): void {
+  if (!state.queue.length) return;
+  state.queue = state.queue.map((queued) => (queued.steering ? queued : { ...queued, paused: paused || undefined }));
 }
 
 /** Ends the holds that nobody has renewed, so that a device which went away does not stop the queue for good. */
@@ -113,7 +123,8 @@ function store(tx: Transition, prompt: NewPrompt): Queued {
   return { ...prompt, text: text.slice(0, PREVIEW_CHARS), ...(text.length > PREVIEW_CHARS && { clipped: true }) };
 }
 
-function whole(tx: Transition, { clipped, steering: _steering, heldUntil: _heldUntil, ...prompt }: Queued): NewPrompt {
+function whole(tx: Transition, queued: Queued): NewPrompt {
+  const { clipped, steering: _steering, heldUntil: _heldUntil, paused: _paused, ...prompt } = queued;
   if (!clipped) return prompt;
   const storedNow = tx.queued.findLast(({ id }) => id === prompt.id);
   return { ...prompt, text: storedNow?.text ?? tx.context.promptText(prompt.id) };

@@ -6,6 +6,7 @@ import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
 import { statusOf } from "./activity.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
+import type { TitleSource } from "./title.ts";
 
 /** Every device gets these fields as they are stored. A field that is not listed stays on the host. */
 const PUBLIC_FIELDS = [
@@ -24,6 +25,7 @@ const PUBLIC_FIELDS = [
   "tasks",
   "usage",
   "rateLimit",
+  "subscription",
   "failure",
   "skippedConfig",
   "archived",
@@ -39,6 +41,7 @@ type PublicState = Pick<Chat, (typeof PUBLIC_FIELDS)[number]>;
 /** The state is all that the journal keeps of a chat beside its timeline. It is never changed in place. */
 export type ChatState = PublicState & {
   owner: Owner;
+  titleSource?: TitleSource;
   settings: ChatSettings;
   /** The folder was trusted when the last process was prepared. */
   trusted: boolean;

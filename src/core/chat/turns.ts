@@ -1,5 +1,5 @@
 import { promptSummary } from "../../protocol/attachment.ts";
-import type { Failure } from "../../protocol/chat.ts";
+import { type Failure, nextQueued } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { TurnEnd } from "../agent-event.ts";
@@ -7,18 +7,18 @@ import { activityOf } from "./activity.ts";
 import { turnOf } from "./owner.ts";
 import { changeQueue, dequeue, enqueue } from "./queue.ts";
 import type { NewPrompt } from "./state.ts";
+import { offerTitle, UNTITLED } from "./title.ts";
 import { addNotice, setTurn, type Transition, touch, updateRun } from "./transition.ts";
 
-export const UNTITLED = "New chat";
 const TITLE_CHARS = 80;
 
 export function sendPrompt(tx: Transition, prompt: NewPrompt, steer: boolean): void {
   const { state } = tx;
-  if (state.title === UNTITLED) state.title = titleFrom(promptSummary(prompt));
+  offerTitle(state, titleFrom(promptSummary(prompt)), "prompt");
   state.archived = false;
   clearFailure(tx);
   touch(tx);
-  if (activityOf(state)?.exclusive || state.queue.length) {
+  if (activityOf(state)?.exclusive || nextQueued(state.queue)) {
     enqueue(tx, prompt);
     if (steer) changeQueue(tx, prompt.id, { type: "steer" });
   } else beginTurn(tx, prompt);
@@ -27,7 +27,7 @@ export function sendPrompt(tx: Transition, prompt: NewPrompt, steer: boolean): v
 /** A failure that the next prompt would meet too holds the queue, until a person sends or retries. */
 export function beginQueuedTurn(tx: Transition): boolean {
   const { state } = tx;
-  const [next] = state.queue;
+  const next = nextQueued(state.queue);
   const blocked = state.failure && state.failure.cause !== "interrupted" && state.failure.cause !== "agent";
   if (!next || next.heldUntil || blocked || activityOf(state)?.exclusive) return false;
   beginTurn(tx, dequeue(tx, next));

@@ -16,9 +16,9 @@ export function chatMethods(services: Services) {
     "chat/create": (params, caller) => createChat(services, params, caller),
     "chat/answer": (params, caller) => answerRequest(services, params, caller),
 
-    "chat/interrupt": async ({ chat }) => {
+    "chat/interrupt": async ({ chat, pauseQueue }) => {
       const turn = turnOf(chat.state)?.id;
-      void chat.dispatch({ type: "interrupt" });
+      void chat.dispatch({ type: "interrupt", pauseQueue });
       if (turn) await chat.until((state) => turnOf(state)?.id !== turn);
       await chat.until((state) => terminalOf(state)?.leave !== "now");
       return chat.public;

@@ -3,6 +3,7 @@ import { asHistory } from "../../core/chat/history.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { narrowestKnownMode } from "../../core/chat/terminal.ts";
+import { forkTitle } from "../../core/chat/title.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { DatedItem } from "../../protocol/item.ts";
@@ -15,7 +16,7 @@ import { cutAt, requireItem } from "./find-item.ts";
 
 /** A fork only reads its source, which goes on working meanwhile. */
 export function forkChat(
-  { journal, agents, terminals, transcripts, worktrees, factory }: Services,
+  { journal, chats, agents, terminals, transcripts, worktrees, factory }: Services,
   { chat, ...params }: HandlerParams<"chat/fork">,
   caller: Caller,
 ): Promise<Chat> {
@@ -50,7 +51,7 @@ export function forkChat(
           throw new Refusal("conflict", "The chat was rewound or deleted while it was being forked.");
         }
         return {
-          title,
+          ...forkTitle(source, chats.list()),
           agentSessionId: copy.sessionId,
           earlierSessions: sameAgent ? [source.agentSessionId ?? [], source.earlierSessions].flat() : [],
           carriesOver: copy.carriesOver || (sameAgent && source.carriesOver),

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Agent, SessionSummary } from "../../agents/agent.ts";
 import { activityOf } from "../../core/chat/activity.ts";
+import { forkTitle } from "../../core/chat/title.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { Chat, OutsideSession } from "../../protocol/chat.ts";
 import type { DatedItem } from "../../protocol/item.ts";
@@ -110,7 +111,9 @@ export class SessionImporter {
           if (carriesOver) await add([carryOverNotice()]);
           if (copies && !fork) await add([notice(copiedText(agent.name))]);
           if (recorded && !mode && sessions.isLive(session.id)) await add([notice(STILL_OPEN)]);
-          return { title: titleFrom(session.title), agentSessionId: sessionId, transcriptCursor, carriesOver };
+          const title = titleFrom(session.title);
+          const named = fork ? forkTitle({ title }, this.#services.chats.list()) : { title };
+          return { ...named, agentSessionId: sessionId, transcriptCursor, carriesOver };
         },
       };
     });

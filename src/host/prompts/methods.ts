@@ -26,6 +26,10 @@ export function promptMethods({ journal, attachments }: Services) {
       requireMaySend(caller.actor, prompt);
       return changeQueue(chat, id, { type: "edit", text: prompt });
     },
+    "queue/resume": ({ chat }) => {
+      void chat.dispatch({ type: "resumeQueue" });
+      return chat.public;
+    },
     "queue/remove": ({ chat, id }) => changeQueue(chat, id, { type: "remove" }),
     "queue/steer": ({ chat, id }) => changeQueue(chat, id, { type: "steer" }),
   } satisfies Partial<Handlers>;

@@ -4,8 +4,10 @@ import { type Agent, TranscriptGone } from "../../agents/agent.ts";
 import type { TranscriptTail } from "../../agents/terminal.ts";
 import { terminalOf } from "../../core/chat/owner.ts";
 import type { TerminalEvent } from "../../core/chat/terminal.ts";
-import { titleFrom, UNTITLED } from "../../core/chat/turns.ts";
+import { type TitleSource, wantsTitle } from "../../core/chat/title.ts";
+import { titleFrom } from "../../core/chat/turns.ts";
 import type { Timeline } from "../../journal/timeline.ts";
+import { promptSummary } from "../../protocol/attachment.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 import type { TerminalReport } from "../../protocol/terminal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -122,7 +124,7 @@ export class Follower {
     if (jumped) await this.#catchUp();
     const items = [...found.values()].filter((item) => !jumped || this.#isUnsettled(item.id));
     await storeInBatches(items, (group) => this.#chat.append(group));
-    if (jumped || items.length) this.#name();
+    this.#name();
   }
 
   async #catchUp(): Promise<void> {
@@ -136,10 +138,13 @@ export class Follower {
   }
 
   #name(): void {
-    const { id, title } = this.#chat.state;
-    const [first] = title === UNTITLED ? this.#timeline.turnsFrom(id, 0) : [];
-    if (first)
-      void this.#chat.dispatch({ type: "rename", title: titleFrom(this.#timeline.userItem(id, first.id).text) });
+    const { state } = this.#chat;
+    const offer = (text: string, source: TitleSource) =>
+      void this.#chat.dispatch({ type: "rename", title: titleFrom(text), source });
+    const [first] = wantsTitle(state, "prompt") ? this.#timeline.turnsFrom(state.id, 0) : [];
+    if (first) offer(promptSummary(this.#timeline.userItem(state.id, first.id)), "prompt");
+    const given = this.#tail?.title?.();
+    if (given && wantsTitle(state, "agent")) offer(given, "agent");
   }
 }
 

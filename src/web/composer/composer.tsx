@@ -96,7 +96,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
               square
               aria-label="Stop"
               title="Stop"
-              onClick={() => action.run(() => client.call("chat/interrupt", target))}
+              onClick={() => action.run(() => client.call("chat/interrupt", { ...target, pauseQueue: true }))}
             >
               <Square className="size-3 fill-current" />
             </Button>

@@ -1,4 +1,4 @@
-import { Clock, type LucideIcon, Paperclip, Pencil, X, Zap } from "lucide-react";
+import { Clock, type LucideIcon, Paperclip, Pause, Pencil, X, Zap } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { OutboxEntry } from "../../client/outbox.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
@@ -18,7 +18,7 @@ const QueueEditor = onDemand(() => import("./queue-editor.tsx"));
 /** A message that the host takes sooner than this never flashes up as unsent. */
 const SLOW_MS = 500;
 
-/** What was sent and has not reached the agent: queued on the host, still in this browser, or refused. */
+/** Shows what was sent and has not reached the agent: queued on the host, still in this browser, or refused. */
 export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
   const { client, outbox } = useHostLink();
   const action = useAction();
@@ -70,7 +70,9 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
           steers &&
           !chat.terminal &&
           !prompt.heldUntil &&
-          button("Steer with this", Zap, () => client.call("queue/steer", target))}
+          button(chat.status === "idle" ? "Send this now" : "Steer with this", Zap, () =>
+            client.call("queue/steer", target),
+          )}
         {button("Edit queued message", Pencil, async () => {
           const [, whole] = await Promise.all([client.call("queue/hold", target), client.call("queue/read", target)]);
           setEditing({ ...prompt, ...whole });
@@ -82,18 +84,23 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
 
   return (
     <>
+      {chat.queue.some(({ paused }) => paused) && (
+        <div className="flex items-center justify-between gap-2 pl-4 text-sm text-muted">
+          <p role="status">Stop paused the queue.</p>
+          {mayDrive && (
+            <Button onClick={() => action.run(() => client.call("queue/resume", { chat: chat.id }))}>
+              Resume queue
+            </Button>
+          )}
+        </div>
+      )}
       {(chat.queue.length > 0 || (slow && sending)) && (
         <ul
           aria-label="Queue"
           className="max-h-28 min-h-10 overflow-y-auto rounded-xl border border-line bg-panel px-4 py-0.5 text-sm"
         >
           {chat.queue.map((prompt) => (
-            <Row
-              key={prompt.id}
-              prompt={prompt}
-              state={prompt.steering ? "Joins at the next step" : prompt.heldUntil ? "Being edited" : "Queued"}
-              showsState={!!prompt.heldUntil}
-            >
+            <Row key={prompt.id} prompt={prompt} state={stateOf(prompt)} showsState={!!prompt.heldUntil}>
               {mayDrive && !prompt.steering && buttons(prompt)}
             </Row>
           ))}
@@ -137,10 +144,16 @@ export function Queue({ chat, steers }: { chat: Chat; steers: boolean }) {
   );
 }
 
+function stateOf({ steering, heldUntil, paused }: QueuedPrompt): string {
+  if (steering) return "Joins at the next step";
+  if (heldUntil) return "Being edited";
+  return paused ? "Paused" : "Queued";
+}
+
 type RowProps = { prompt: QueuedPrompt; state: string; showsState?: boolean; children?: ReactNode };
 
 function Row({ prompt, state, showsState, children }: RowProps) {
-  const Icon = prompt.steering ? Zap : Clock;
+  const Icon = prompt.steering ? Zap : prompt.paused ? Pause : Clock;
   return (
     <li className="flex h-8.5 items-center gap-2 pointer-coarse:h-10">
       <Icon className={`size-3.5 shrink-0 ${prompt.steering ? "text-accent" : "text-muted"}`} />

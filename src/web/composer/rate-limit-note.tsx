@@ -3,7 +3,7 @@ import { Callout } from "../ui/callout.tsx";
 import { useNow } from "../ui/use-now.ts";
 import { rateLimitText } from "./rate-limit.ts";
 
-/** Goes once the limit has reset, which an idle agent never reports. */
+/** The note disappears once the limit has reset, which an idle agent never reports. */
 export function RateLimitNote({ limit }: { limit: RateLimit }) {
   const text = rateLimitText(limit, useNow());
   return text && <Callout tone="warn">{text}</Callout>;

@@ -36,7 +36,7 @@ export function useCommandSection(text: string): Section {
     commands.push({
       name: "Stop this turn",
       icon: <Square />,
-      run: () => client.call("chat/interrupt", { chat: open.id }),
+      run: () => client.call("chat/interrupt", { chat: open.id, pauseQueue: true }),
     });
   } else if (open) {
     commands.push({

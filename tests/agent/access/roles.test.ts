@@ -87,6 +87,7 @@ const ADMITTED = {
   "queue/edit": DRIVERS,
   "queue/read": EVERYONE,
   "queue/remove": DRIVERS,
+  "queue/resume": DRIVERS,
   "queue/hold": DRIVERS,
   "queue/steer": DRIVERS,
   "rule/revoke": DRIVERS,

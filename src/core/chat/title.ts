@@ -1,0 +1,33 @@
+import type { ChatState } from "./state.ts";
+
+export const UNTITLED = "New chat";
+
+/** A title gives way to one from a later source. A fork's or an import's counts as the agent's. */
+const SOURCES = ["none", "prompt", "agent", "person"] as const;
+
+export type TitleSource = (typeof SOURCES)[number];
+
+const FORK_SUFFIX = / \(fork(?: \d+)?\)$/;
+
+/** Only a person can replace a title from the same source, so a chat's name does not keep changing. */
+export function offerTitle(state: ChatState, title: string, source: TitleSource): void {
+  if (!wantsTitle(state, source)) return;
+  state.title = title.replace(/\s+/g, " ");
+  state.titleSource = source;
+}
+
+export function wantsTitle(state: Pick<ChatState, "title" | "titleSource">, source: TitleSource): boolean {
+  // A title with no recorded source may be a person's.
+  const current = state.titleSource ?? (state.title === UNTITLED ? "none" : "person");
+  return source === "person" || SOURCES.indexOf(source) > SOURCES.indexOf(current);
+}
+
+/** Returns a title that differs from the source's and from all that are `taken`. */
+export function forkTitle(source: Pick<ChatState, "title" | "titleSource">, taken: { title: string }[]) {
+  const titles = new Set([source, ...taken].map(({ title }) => title));
+  const base = source.title.replace(FORK_SUFFIX, "");
+  let title = `${base} (fork)`;
+  for (let number = 2; titles.has(title); number++) title = `${base} (fork ${number})`;
+  const titleSource: TitleSource = wantsTitle(source, "prompt") ? "none" : "agent";
+  return { title, titleSource };
+}
