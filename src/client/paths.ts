@@ -14,6 +14,7 @@ export type DataPaths = {
   releases: string;
   compileCache: string;
   journal: string;
+  attachments: string;
   config: string;
   log: string;
   lock: string;
@@ -33,6 +34,7 @@ export function dataPaths(env: NodeJS.ProcessEnv = process.env): DataPaths {
     releases: join(home, "cache", "releases"),
     compileCache: join(home, "cache", "compiled"),
     journal: join(home, "journal.db"),
+    attachments: join(home, "attachments"),
     config: join(home, "config.json"),
     log: join(home, "host.log"),
     lock: join(home, "host.lock"),

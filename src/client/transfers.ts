@@ -24,7 +24,11 @@ export async function download(client: Client, { id, size, image }: Attachment):
   const pieces: Uint8Array<ArrayBuffer>[] = [];
   for (let offset = 0; offset < size; offset += CHUNK_BYTES) {
     const { data } = await whenOnline(client, () => client.call("attachment/read", { id, offset }));
-    pieces.push(Uint8Array.from(atob(data), (character) => character.charCodeAt(0)));
+    pieces.push(bytesOf(data));
   }
   return new Blob(pieces, { type: image ?? "application/octet-stream" });
+}
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 }

@@ -1,6 +1,5 @@
 import { chmodSync, mkdirSync } from "node:fs";
 import { homedir, hostname } from "node:os";
-import { join } from "node:path";
 import { pino } from "pino";
 import type { Environment } from "../agents/agent.ts";
 import type { DataPaths } from "../client/paths.ts";
@@ -12,6 +11,7 @@ import { keeperOf } from "./agents/keeper-client.ts";
 import { knownAgents } from "./agents/known-agents.ts";
 import { agentMethods } from "./agents/methods.ts";
 import { Attachments } from "./attachments/attachments.ts";
+import { storeEmbeddedImages } from "./attachments/embedded-images.ts";
 import { attachmentMethods } from "./attachments/methods.ts";
 import { Histories } from "./changes/histories.ts";
 import { changesMethods } from "./changes/methods.ts";
@@ -87,7 +87,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
   };
   try {
     const currentConfig = followConfig(paths.config);
-    journal = new Journal(paths.journal);
+    journal = new Journal(paths.journal, (item) => storeEmbeddedImages(paths.attachments, item));
     return await serve(options, journal, currentConfig, release);
   } catch (error) {
     release();
@@ -108,7 +108,7 @@ async function serve(
   );
   const agents = new AgentCatalog(knownAgents(env, () => currentConfig().agents));
   const folders = new Folders(journal, agents, env.HOME || homedir());
-  const attachments = new Attachments(join(paths.home, "attachments"), journal.attachments);
+  const attachments = new Attachments(paths.attachments, journal.attachments);
   const histories = new Histories(paths, env, journal, log);
   const worktrees = new Worktrees(paths.home, env, journal, folders);
   const keeper = keeperOf(paths, options.keeperProgram);

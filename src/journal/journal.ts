@@ -2,7 +2,7 @@ import { isAtRest } from "../core/chat/activity.ts";
 import type { ChatState } from "../core/chat/state.ts";
 import type { Step } from "../core/chat/transition.ts";
 import { witnessFound, witnessLive } from "../core/ledger.ts";
-import type { DatedItem, Item } from "../protocol/item.ts";
+import type { DatedItem, Item, ItemBody } from "../protocol/item.ts";
 import type { ProjectRecord, WorkspaceRecord } from "../protocol/workspace.ts";
 import { Alarms } from "./alarms.ts";
 import { AttachmentOwners } from "./attachment-owners.ts";
@@ -16,6 +16,9 @@ import { FolderRecords } from "./records.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Timeline } from "./timeline.ts";
+
+/** Replaces an item's embedded images with attachments, so that no row holds their bytes. */
+type StoreImages = <Body extends ItemBody>(item: Body) => Body;
 
 /** A chat as of its commit number `seq`. */
 export type StoredChat = { state: ChatState; seq: number };
@@ -39,7 +42,10 @@ export class Journal {
   readonly attachments: AttachmentOwners;
   readonly changes: ChangeLog;
 
-  constructor(file: string) {
+  readonly #storeImages: StoreImages;
+
+  constructor(file: string, storeImages: StoreImages = (item) => item) {
+    this.#storeImages = storeImages;
     this.#db = new Database(file);
     this.search = new Search(this.#db);
     this.index = new SearchIndex(this.#db);
@@ -68,12 +74,12 @@ export class Journal {
       }
       if (!before) this.#db.run("DELETE FROM discarded_chats WHERE id = ?", state.id);
       else if (state.agentSessionId !== before.state.agentSessionId) this.claimSession(state.agentSessionId);
-      this.attachments.claim(state.id, step.items);
       const witness = witnessLive(state);
       if (before && witness && witness.mode !== witnessLive(before.state)?.mode) {
         this.ledger.modeChanged(state.id, witness.mode);
       }
-      const dated = step.items.map((item) => ({ ...item, at: now }));
+      const dated = step.items.map((item) => ({ ...this.#storeImages(item), at: now }));
+      this.attachments.claim(state.id, dated);
       const items = this.timeline.write(state.id, seq, dated, "later");
       for (const item of items) this.ledger.record(state.id, item, now, witness);
       if (!before && state.forkedFrom) this.ledger.inherit(state.id, state.forkedFrom.chat);
@@ -111,7 +117,8 @@ export class Journal {
    * Adds items from the past, as one commit. A chat that does not exist yet stays invisible until its first `commit`,
    * and is swept away if that never comes.
    */
-  append(chat: string, before: StoredChat | undefined, dated: DatedItem[]): { seq: number; items: Item[] } {
+  append(chat: string, before: StoredChat | undefined, found: DatedItem[]): { seq: number; items: Item[] } {
+    const dated = found.map(this.#storeImages);
     const seq = before ? before.seq + 1 : 0;
     return this.#db.transaction(() => {
       if (before) this.#db.run("UPDATE chats SET seq = ? WHERE id = ?", seq, chat);

@@ -3,8 +3,11 @@ import { LIMITS } from "./limits.ts";
 /** Models accept these formats, and none of them can hold a script. */
 export type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 
-/** An attachment is a file that the host keeps for a message. `image` comes from its bytes, never from its name. */
+/** An attachment is a file that the host keeps for an item. `image` comes from its bytes, never from its name. */
 export type Attachment = { id: string; name: string; size: number; image?: ImageType };
+
+/** An agent hands over an item's images in base64. The journal stores them as its `attachments`, so no client gets this. */
+export type EmbeddedImages = { images?: string[] };
 
 /**
  * A chunk is small, so that an answer never waits long behind one. Its size is a multiple of 3, so base64 needs no

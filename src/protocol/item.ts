@@ -1,4 +1,4 @@
-import type { Attachment } from "./attachment.ts";
+import type { Attachment, EmbeddedImages } from "./attachment.ts";
 import type { Mode, TimeLimit } from "./mode.ts";
 import type { Actor, Diff, Outcome, Request } from "./request.ts";
 
@@ -12,7 +12,10 @@ type Body<Kind, Fields = unknown> = {
 } & Fields;
 
 /** An `unsent` prompt never reached the agent, so the model does not know it. */
-export type UserBody = Body<"user", { by?: Actor; steered?: boolean; unsent?: boolean; attachments?: Attachment[] }>;
+export type UserBody = Body<
+  "user",
+  { by?: Actor; steered?: boolean; unsent?: boolean; attachments?: Attachment[] } & EmbeddedImages
+>;
 
 /** While `streaming`, the text grows through `text` events. */
 export type TextBody = Body<"assistant" | "thinking", { streaming?: boolean }>;
@@ -33,11 +36,13 @@ export type ToolBody = Body<
     diffs?: Diff[];
     /** The output may hold ANSI colours. */
     output?: string;
+    /** These are the pictures that the tool returned. */
+    attachments?: Attachment[];
     /** Says why Reins let the call through, although the agent asked about it. */
     waived?: string;
     /** The journal sets this when it cuts `input`, `diffs` or `output` short. `item/read` returns the whole. */
     clipped?: boolean;
-  }
+  } & EmbeddedImages
 >;
 
 /** Its id is `requestItemId(request.id)`. It is open until it has an outcome. */

@@ -10,6 +10,7 @@ import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInf
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
+import type { PictureChunk } from "./picture.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 type Method<Params extends z.ZodType, Result> = { access: Access; params: Params; result?: Result };
@@ -289,6 +290,14 @@ export const METHODS = {
   /** Without `turn`, what stands of the whole chat's. */
   "changes/list": method<Changes>("read")({ chat, turn: name.optional() }),
   "changes/patch": method<FilePatch>("read")({ chat, turn: name.optional(), path, from: path.optional() }),
+  /** This is a whole file and no diff, so it needs the same role as `file/view`. */
+  "changes/picture": method<PictureChunk>("answer")({
+    chat,
+    turn: name.optional(),
+    path,
+    side: z.enum(["before", "after"]),
+    offset: count,
+  }),
   /** With `onward`, of the later turns too, as a rewind undoes them. */
   "changes/preview": method<UndoPlan>("answer")({ ...reversal, onward: z.boolean().optional() }),
   /** Refused if `expect`, a preview's digest, no longer holds. */
@@ -309,6 +318,7 @@ export const METHODS = {
   }),
   /** A file or folder in the chat's folder. Not for `watch`, as it reaches what no chat has shown, such as `.env`. */
   "file/view": method<FileView>("answer")({ chat, path: z.string().max(4096) }),
+  "file/picture": method<PictureChunk>("answer")({ chat, path, offset: count }),
   /** From an agent's hook, ahead of a call that can change files. Returns once the folder has its snapshot. */
   "call/announce": method<null>("shell")({ chat, id: name, file: z.string().max(4096).optional() }),
   "worktree/inspect": method<WorktreeState | null>("read")({ chat }),

@@ -1,12 +1,44 @@
-import { constants } from "node:fs";
-import { open, readdir, realpath, stat } from "node:fs/promises";
+import { constants, type Stats } from "node:fs";
+import { type FileHandle, open, readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
+import { CHUNK_BYTES } from "../protocol/attachment.ts";
 import { CHANGE_LIMITS, type FileView, type FolderEntry } from "../protocol/changes.ts";
+import { type PictureChunk, pictureType } from "../protocol/picture.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { contains } from "./containment.ts";
 
-/** A file or a folder in `root`. Links count as where they lead, and git's and Reins' own records are not shown. */
-export async function view(root: string, path: string, dataFolder: string): Promise<FileView> {
+type Readers<Result> = {
+  file(file: FileHandle, stats: Stats): Promise<Result>;
+  folder?(real: string, isAllowed: (real: string) => boolean): Promise<Result>;
+};
+
+/** Returns a file's text or a folder's entries. */
+export function view(root: string, path: string, dataFolder: string): Promise<FileView> {
+  return readConfined(root, path, dataFolder, {
+    folder: list,
+    file: async (file, { size }) => contentOf(await readAt(file, 0, Math.min(size, CHANGE_LIMITS.shownBytes)), size),
+  });
+}
+
+export async function readPicture(
+  root: string,
+  path: string,
+  dataFolder: string,
+  offset: number,
+): Promise<PictureChunk> {
+  if (!pictureType(path)) throw new Refusal("invalid", `${path} is not a picture.`);
+  return readConfined(root, path, dataFolder, {
+    async file(file, { size, ino, ctimeMs }) {
+      if (size > CHANGE_LIMITS.fileBytes)
+        throw new Refusal("invalid", `${path} is over the limit of 20 MB for a picture.`);
+      const bytes = await readAt(file, offset, CHUNK_BYTES);
+      return { data: bytes.toString("base64"), size, version: `${ino}-${ctimeMs}-${size}` };
+    },
+  });
+}
+
+/** Reads a path only if it is in `root`. A link counts as where it leads, and git's and Reins's own records are refused. */
+async function readConfined<Result>(root: string, path: string, dataFolder: string, read: Readers<Result>) {
   const data = await realpath(dataFolder);
   const isAllowed = (real: string) =>
     contains(root, real) &&
@@ -18,14 +50,14 @@ export async function view(root: string, path: string, dataFolder: string): Prom
     const real = await realpath(resolve(root, path));
     if (!isAllowed(real)) throw outside;
     const stats = await stat(real);
-    if (stats.isDirectory()) return await list(real, isAllowed);
-    if (!stats.isFile()) throw new Refusal("invalid", `${path} is neither a file nor a folder.`);
+    if (stats.isDirectory() && read.folder) return await read.folder(real, isAllowed);
+    if (!stats.isFile())
+      throw new Refusal("invalid", `${path} is ${read.folder ? "neither a file nor a folder" : "not a file"}.`);
     const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
       // A folder on the way may have been swapped for a link meanwhile.
       if ((await realpath(real)) !== real || (await file.stat()).ino !== (await stat(real)).ino) throw outside;
-      const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(stats.size, CHANGE_LIMITS.shownBytes)));
-      return contentOf(buffer.subarray(0, bytesRead), stats.size);
+      return await read.file(file, stats);
     } finally {
       await file.close();
     }
@@ -35,6 +67,11 @@ export async function view(root: string, path: string, dataFolder: string): Prom
     if (isGone) throw new Refusal("not-found", `There is no ${path || root}.`);
     throw new Refusal("unavailable", `${path} can't be read: ${messageOf(error)}`);
   }
+}
+
+async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), { position });
+  return buffer.subarray(0, bytesRead);
 }
 
 function contentOf(bytes: Buffer, size: number): FileView {

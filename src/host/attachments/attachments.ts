@@ -4,20 +4,12 @@ import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
 import type { AttachmentOwners } from "../../journal/attachment-owners.ts";
-import { type Attachment, CHUNK_BYTES, type ImageType } from "../../protocol/attachment.ts";
+import { type Attachment, CHUNK_BYTES } from "../../protocol/attachment.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { imageTypeOf, PARTIAL, safeName } from "./stored-files.ts";
 
 /** An upload may wait this long in a draft. */
 const ABANDONED_MS = 7 * 24 * 3_600_000;
-/** No stored name starts with a dot. */
-const PARTIAL = ".partial";
-
-const SIGNATURES: [ImageType, RegExp][] = [
-  ["image/png", /^89504e470d0a1a0a/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-];
 
 type Chunk = { id: string; name: string; size: number; offset: number; bytes: Uint8Array };
 
@@ -106,8 +98,7 @@ export class Attachments {
 
   #describe(id: string): Attachment {
     const path = this.#path(id);
-    const start = readSlice(path, 0, 12).toString("hex");
-    const [image] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
+    const image = imageTypeOf(readSlice(path, 0, 12));
     return { id, name: basename(path), size: statSync(path).size, ...(image && { image }) };
   }
 
@@ -115,13 +106,6 @@ export class Attachments {
     const folder = join(this.#folder, id);
     return existsSync(folder) ? readdirSync(folder).find((name) => !name.startsWith(".")) : undefined;
   }
-}
-
-/** Returns a name that is safe in a shell and a file system, fits in 255 bytes, and keeps the extension. */
-function safeName(name: string): string {
-  const plain = [...name.normalize().replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "_")];
-  const short = (plain.length > 60 ? [...plain.slice(0, 45), ...plain.slice(-15)] : plain).join("");
-  return short.replace(/^(?=$|[.-]|(con|prn|aux|nul|com\d|lpt\d)(\.|$))/i, "_").replace(/\.$/, "_");
 }
 
 function readSlice(path: string, offset: number, length: number): Buffer {

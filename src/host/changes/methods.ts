@@ -19,6 +19,8 @@ export function changesMethods(services: Services) {
     },
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),
     "changes/patch": async ({ chat, turn, path, from }) => (await review(chat)).patch(turn, path, from),
+    "changes/picture": async ({ chat, turn, path, side, offset }) =>
+      (await review(chat)).picture(turn, path, side, offset),
     "changes/preview": async ({ chat, ...choice }) => (await review(chat)).preview(choice),
     "changes/undo": async ({ chat, expect, ...choice }, caller) =>
       (await review(chat)).reverse(choice, expect, caller.actor),

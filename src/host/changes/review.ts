@@ -30,6 +30,7 @@ import type { Store } from "../../workspace/store.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { FolderHistory } from "./folder-history.ts";
 import type { Histories } from "./histories.ts";
+import { recordedPicture } from "./recorded-picture.ts";
 
 const NAMED_FILES = 50;
 
@@ -85,15 +86,24 @@ export class Review {
   }
 
   async patch(item: string | undefined, path: string, from = path): Promise<FilePatch> {
-    const names = [...new Set([from, path])];
+    const [source, target] = this.#changesTo([from, path], item);
+    return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
+  }
+
+  async picture(item: string | undefined, path: string, side: "before" | "after", offset: number) {
+    const [change] = this.#changesTo([path], item);
+    return recordedPicture(await this.#history.store(), path, change?.[side] ?? null, offset);
+  }
+
+  #changesTo(paths: string[], item: string | undefined): Change[] {
+    const names = [...new Set(paths)];
     const files = this.#scope(item, this.#log.titles(this.#id)).map(({ turn }) =>
       // A name that is not UTF-8 can't be looked up by how it is shown.
       names.some((name) => name.includes("\ufffd"))
         ? this.#log.files(this.#id, turn)
         : names.flatMap((name) => this.#log.file(this.#id, turn, asBytes(name)) ?? []).filter(hasEffect),
     );
-    const [source, target] = find([from, path], combined(item, files));
-    return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
+    return find(paths, combined(item, files));
   }
 
   preview(choice: UndoChoice): Promise<UndoPlan> {

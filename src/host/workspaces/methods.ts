@@ -26,6 +26,8 @@ export function workspaceMethods(services: Services) {
     },
     "file/view": async ({ chat, path }) =>
       (await import("../../workspace/browse.ts")).view(chat.state.cwd, path, paths.home),
+    "file/picture": async ({ chat, path, offset }) =>
+      (await import("../../workspace/browse.ts")).readPicture(chat.state.cwd, path, paths.home, offset),
 
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
     "chat/move": (params) => moveChat(services, params),

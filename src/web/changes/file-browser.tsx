@@ -1,7 +1,9 @@
 import { File, FileX, Folder } from "lucide-react";
 import { Fragment, useEffect, useMemo } from "react";
 import type { Chat } from "../../protocol/chat.ts";
+import { pictureType } from "../../protocol/picture.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { Picture } from "../pictures/picture.tsx";
 import type { Comments } from "../review/use-comments.ts";
 import type { FileReference } from "../text/file-reference.ts";
 import { folderName } from "../text/paths.ts";
@@ -21,6 +23,7 @@ export function FileBrowser({ chat, place, onPlace, comments }: Props) {
   const { value: view, error } = useQuery("file/view", { chat: chat.id, path });
   const names = path ? path.split("/") : [];
   const lines = useMemo(() => (view?.kind === "text" ? fileLines(view.text) : []), [view]);
+  const isPicture = view && view.kind !== "folder" && !!pictureType(path);
   const remark = (text: string) => <p className="py-6 text-center text-sm text-muted">{text}</p>;
   return (
     <>
@@ -69,7 +72,8 @@ export function FileBrowser({ chat, place, onPlace, comments }: Props) {
         </ul>
       )}
       {view?.kind === "folder" && !view.entries.length && remark("An empty folder.")}
-      {view?.kind === "binary" && remark(`A binary file of ${view.size.toLocaleString()} bytes.`)}
+      {isPicture && <Picture key={view.size} source={{ file: { chat: chat.id, path } }} className="h-[50dvh]" />}
+      {view?.kind === "binary" && !isPicture && remark(`A binary file of ${view.size.toLocaleString()} bytes.`)}
       {view?.kind === "text" && !view.size && remark("An empty file.")}
       {lines.length > 0 && (
         <section aria-label={path} className="overflow-hidden rounded-lg border border-line py-1">

@@ -2,10 +2,13 @@ import { ChevronRight, FileText, TriangleAlert } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type ChangedFile, DOUBTS } from "../../protocol/changes.ts";
 import type { CommitFile } from "../../protocol/commit.ts";
+import { pictureType } from "../../protocol/picture.ts";
+import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import type { Comments } from "../review/use-comments.ts";
 import { Exact } from "../text/exact.tsx";
 import { Button } from "../ui/button.tsx";
+import { ChangedPicture } from "./changed-picture.tsx";
 import { CodeLines } from "./code-lines.tsx";
 import { numberedLines } from "./lines.ts";
 
@@ -35,11 +38,12 @@ export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, 
     open && content === "text" ? { chat, turn, path, from } : undefined,
   );
   const lines = useMemo(() => numberedLines(value?.patch ?? ""), [value]);
+  const showsPicture = useMay("answer") && content !== "large" && !!pictureType(path);
   const unchanged = status === "added" || status === "deleted" ? "An empty file." : "Its content is the same.";
   const remark =
     error ??
     (content !== "text"
-      ? CONTENTS[content]
+      ? !showsPicture && CONTENTS[content]
       : value?.clipped
         ? "The rest is too long to show."
         : value && !lines.length && unchanged);
@@ -79,6 +83,7 @@ export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, 
           {DOUBTS[doubt]}
         </p>
       )}
+      {open && showsPicture && <ChangedPicture chat={chat} turn={turn} file={file} />}
       {open && lines.length > 0 && (
         <div className="border-t border-line">
           <CodeLines

@@ -2,10 +2,11 @@ import { Square, SquareCheck } from "lucide-react";
 import { memo, useState } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import { useStore } from "../connection/context.ts";
+import { MarkdownImage } from "../pictures/reply-pictures.tsx";
 import { splitSections, steadyPart } from "./blocks.ts";
 import { Deferred, LongText } from "./deferred.tsx";
 import { FencedBlock, Growing } from "./fenced-block.tsx";
-import { isWebAddress, TextLink } from "./link.tsx";
+import { TextLink } from "./link.tsx";
 import { Formula } from "./math.tsx";
 import { fenceMath } from "./math-syntax.ts";
 import { markCloser } from "./open-marks.ts";
@@ -36,8 +37,7 @@ const COMPONENTS: Components = {
       />
     );
   },
-  // Loading an image would tell its server whatever the agent put in the address.
-  img: ({ src, alt }) => <span className="text-muted">[image: {[alt, src].filter(Boolean).join(", ")}]</span>,
+  img: MarkdownImage,
   table: ({ children }) => (
     <Scrollable as="figure" className="scroll-hint-x">
       <table>{children}</table>
@@ -62,9 +62,9 @@ const COMPONENTS: Components = {
   },
 };
 
-/** `TextLink` decides where a link may lead. */
-function keptAddress(url: string, attribute: string): string | undefined {
-  return attribute === "href" || isWebAddress(url) ? url : undefined;
+/** `TextLink` and `MarkdownImage` decide where an address may lead. */
+function keptAddress(url: string): string {
+  return url;
 }
 
 /** Only a block that is still growing has `closeMarks`. */

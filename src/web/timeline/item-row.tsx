@@ -2,6 +2,8 @@ import { Brain, CircleAlert, Info, Layers, Shield, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { NoticeBody } from "../../protocol/item.ts";
 import { Attachments } from "../composer/attachments.tsx";
+import { ToolPictures } from "../pictures/picture.tsx";
+import { ReplyPictures } from "../pictures/reply-pictures.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Abandoned } from "./abandoned.tsx";
@@ -65,7 +67,9 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
     case "assistant":
       return (
         <article aria-label="Agent" className="py-2" aria-busy={item.streaming}>
-          <Markdown text={text} streaming={item.streaming} />
+          <ReplyPictures reply={item} chat={chatId} cwd={cwd}>
+            <Markdown text={text} streaming={item.streaming} />
+          </ReplyPictures>
         </article>
       );
     case "thinking":
@@ -77,7 +81,12 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
         </Fold>
       );
     case "tool":
-      return <ToolRow {...folding} item={item} steps={steps} waiting={waiting} chatId={chatId} cwd={cwd} />;
+      return (
+        <>
+          <ToolRow {...folding} item={item} steps={steps} waiting={waiting} chatId={chatId} cwd={cwd} />
+          <ToolPictures attachments={item.attachments} />
+        </>
+      );
     case "request":
       return item.outcome && <RequestRow {...folding} request={item.request} outcome={item.outcome} cwd={cwd} />;
     case "notice":

@@ -10,9 +10,10 @@ const PHRASES: Partial<Record<ToolCategory, [verb: string, one: string, many: st
 };
 const OTHER = ["made", "tool call", "tool calls"];
 
-/** Tells whether a row may be folded. A call that runs, fails, edits or delegates stays in sight. */
+/** Tells whether a row may be folded. A call that runs, fails, edits, delegates or has a picture stays in sight. */
 export function isRoutine(item: Item): boolean {
   if (item.kind === "thinking") return !item.streaming;
+  if (item.kind === "tool" && item.attachments) return false;
   if (item.kind === "tool") return item.status === "done" && item.category !== "edit" && item.category !== "subagent";
   if (item.kind !== "request" || item.request.kind !== "permission") return false;
   return item.outcome?.type === "answered" && item.outcome.answer.type === "allow" && !item.outcome.answer.remember;

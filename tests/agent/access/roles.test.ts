@@ -67,6 +67,8 @@ const ADMITTED = {
   "device/showing": DEVICES,
   "device/update": OWNERS,
   "file/view": ANSWERERS,
+  "file/picture": ANSWERERS,
+  "changes/picture": ANSWERERS,
   "folder/files": EVERYONE,
   "folder/inspect": EVERYONE,
   "folder/list": EVERYONE,

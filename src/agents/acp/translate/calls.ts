@@ -4,6 +4,7 @@ import type { ToolBody, ToolCategory } from "../../../protocol/item.ts";
 import type { Diff } from "../../../protocol/request.ts";
 import { diffOf } from "../../diffs.ts";
 import { type Fields, fieldsOf, listOf, oneLine, textOf } from "../../fields.ts";
+import { imagesIn } from "../../images.ts";
 
 /** A call collects all that the agent has reported about one tool call so far. `id` is the id of its item. */
 export type Call = {
@@ -17,6 +18,7 @@ export type Call = {
   input: Fields;
   path?: string;
   diffs?: Diff[];
+  images?: string[];
   /** Each new text content replaces the one before. */
   text: string;
   /** Terminal output is appended to what came before. */
@@ -57,6 +59,9 @@ export function updatedCall(call: Call, update: ToolCallUpdate): Call {
     path: update.locations?.[0]?.path ?? call.path,
     // OpenCode asks with the whole file, and reports the end with an excerpt.
     diffs: diffs.length && !(ended && call.diffs) ? diffs : call.diffs,
+    // Codex passes an MCP server's result on as it is.
+    ...imagesIn(fieldsOf(fieldsOf(update.rawOutput).result).content),
+    ...imagesIn(content.flatMap((part) => (part.type === "content" ? part.content : []))),
     text: update.content ? texts.join("\n") || raw : raw || call.text,
     printed: call.printed + textOf(fieldsOf(delta ?? output).data),
   };
@@ -90,14 +95,23 @@ function quoted(word: unknown): string {
 
 export function toolItem(call: Call): ToolBody {
   const shown = describeCall(call);
-  const { id, status, title, kind, cwd } = call;
+  const { id, status, title, kind, cwd, images } = call;
   const file = kind === "edit" || kind === "read" ? shown.path : undefined;
   const more = (shown.diffs?.length ?? 0) > 1 ? ` and ${(shown.diffs?.length ?? 0) - 1} more` : "";
   const verb = kind === "read" ? "Read" : shown.diffs?.[0]?.created ? "Write" : "Edit";
   const text = file ? `${verb} ${file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file}${more}` : title;
   const category = todosIn(call.input.todos) ? "todo" : (CATEGORIES[kind] ?? "other");
   const output = status === "running" ? undefined : call.printed || call.text || undefined;
-  return { id, kind: "tool", text: oneLine(shown.command ?? text), category, status, ...shown, output };
+  return {
+    id,
+    kind: "tool",
+    text: oneLine(shown.command ?? text),
+    category,
+    status,
+    ...shown,
+    output,
+    ...(images && { images }),
+  };
 }
 
 /** Reads to-dos from ACP's plan entries, or from the input of OpenCode's to-do tool, which has the same shape. */

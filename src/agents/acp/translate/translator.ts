@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { TextBody } from "../../../protocol/item.ts";
+import { imagesIn } from "../../images.ts";
 import { type Call, newCall, textOfBlock, todosIn, toolItem, updatedCall } from "./calls.ts";
 
 /** `spentUsd` is what the session has cost before, in case the agent does not say so as it opens. */
@@ -30,7 +31,9 @@ export class Translator {
       case "agent_message_chunk":
       case "agent_thought_chunk": {
         const kind = update.sessionUpdate === "agent_message_chunk" ? "assistant" : "thinking";
-        this.#addText(kind, textOfBlock(update.content), update.messageId);
+        const { images } = imagesIn([update.content]);
+        if (images) this.#addImages(images);
+        else this.#addText(kind, textOfBlock(update.content), update.messageId);
         break;
       }
       case "tool_call":
@@ -126,6 +129,12 @@ export class Translator {
     }
     this.#text.item.text += text;
     this.#emit({ type: "text", itemId: this.#text.item.id, text });
+  }
+
+  /** A picture in a reply gets a row of its own, like one from a tool. */
+  #addImages(images: string[]): void {
+    this.endText();
+    this.#show({ ...newCall(this.#newId(), this.#options.cwd), title: "Image", status: "done", images });
   }
 
   #updateCall(update: ToolCallUpdate): Call {

@@ -3,6 +3,7 @@ import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { Todo } from "../../../protocol/chat.ts";
 import type { ToolBody } from "../../../protocol/item.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
+import { imagesIn } from "../../images.ts";
 import { type TodoList, todosAfter } from "./todos.ts";
 import { describeCall, describeResult, outputText } from "./tools.ts";
 
@@ -58,6 +59,7 @@ export class Calls {
     return listOf(message.message.content).flatMap((block) => {
       const call = this.#open.get(textOf(block.tool_use_id));
       if (!call) return [];
+      call.item = { ...call.item, ...imagesIn(block.content) };
       if (!block.is_error) return this.#succeed(call, block.content, result);
       const skipped = textOf(notes.find(({ id }) => id === call.item.id)?.non_execution_kind);
       return this.#fail(call, outputText(block.content), skipped);
