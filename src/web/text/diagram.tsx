@@ -71,7 +71,7 @@ export default function Diagram({ source }: { source: string }) {
           <img
             src={url}
             alt={`Diagram: ${source}`}
-            className="mx-auto"
+            className="mx-auto rounded"
             style={{ width, minWidth: width * SMALLEST_SCALE, aspectRatio: width / height }}
           />
         )}

@@ -33,7 +33,8 @@ async function draw(source: string, dark: boolean): Promise<Drawing> {
   if (source.length > LIMITS.chars) throw new Error("The diagram is too large.");
   script ??= loadScript();
   await script;
-  const config = configFor(dark);
+  // A diagram's own fills are usually pale, and light text could not be read on them.
+  const config = configFor(dark && !/\bfill:|^\s*rect rgb/m.test(source));
   // A diagram's own directives can't change the keys in `secure`.
   mermaid.initialize({ ...config, secure: [...Object.keys(config), "secure", "themeCSS", "altFontFamily"] });
   const { svg } = await mermaid.render("diagram", source);
@@ -41,6 +42,7 @@ async function draw(source: string, dark: boolean): Promise<Drawing> {
   const picture = new DOMParser().parseFromString(svg, "text/html").querySelector("svg");
   const { width, height } = picture?.viewBox.baseVal ?? {};
   if (!picture || !width || !height) throw new Error("The diagram is empty.");
+  picture.style.background = config.themeVariables.background;
   const xml = new XMLSerializer().serializeToString(picture);
   return { url: `data:image/svg+xml,${encodeURIComponent(xml)}`, width, height };
 }
@@ -68,6 +70,7 @@ function configFor(darkMode: boolean) {
     fontSize: 14,
     flowchart: { nodeSpacing: 32, rankSpacing: 36, padding: 10 },
     sequence: { mirrorActors: false, width: 110, height: 40, actorMargin: 30 },
+    gantt: { useWidth: 680 },
     theme: "base",
     themeVariables: {
       ...Object.fromEntries(SERIES.map((colour, index) => [`pie${index + 1}`, colour])),
