@@ -18,7 +18,7 @@ const PLUGINS = [agentSyntax];
 const MOST_PARSED_CHARS = 100_000;
 const SMOOTH_CHARS = 4_096;
 const EAGER_SECTIONS = 3;
-const SENTENCE_CHARS = 28;
+const SENTENCE_CHARS = 24;
 
 const COMPONENTS: Components = {
   a: TextLink,
@@ -48,7 +48,7 @@ const COMPONENTS: Components = {
     const { start, end } = node?.position ?? {};
     const isSentence = (end?.column ?? 0) - (start?.column ?? 0) > SENTENCE_CHARS;
     return (
-      <td style={style} className={isSentence ? "min-w-48" : "max-md:whitespace-nowrap"}>
+      <td style={style} className={isSentence ? "min-w-44" : "whitespace-nowrap"}>
         {children}
       </td>
     );
