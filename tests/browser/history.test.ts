@@ -1,4 +1,5 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { button, chooseInMenu, composer, sharedBrowser, timeline } from "../support/browser.ts";
 import { contextOf } from "../support/history.ts";
@@ -111,7 +112,18 @@ test("an outside session offers its wider mode, catches up, and gives way to a n
   rmSync(transcriptPath(world, session.id));
   await composer(page).fill("say lost");
   await page.keyboard.press("Enter");
-  await button(page, "Start a new chat").click();
-  await expect.poll(() => composer(page).inputValue()).toBe("say lost");
-  expect(await prompts(page)).toEqual([]);
+  await timeline(page).getByText("The agent no longer has its own record").waitFor();
+  await timeline(page).getByText("lost", { exact: true }).waitFor();
+});
+
+test("on a phone: a chat whose folder was renamed is moved and retried from its failure", async () => {
+  const chat = await world.newChat();
+  renameSync(chat.cwd, `${chat.cwd}-renamed`);
+  await chat.send("say arrived");
+  const page = await browser.paired(world, { chat, phone: true });
+  await button(page, "Move…").tap();
+  await button(page, `${basename(chat.cwd)}-renamed`).tap();
+  await button(page, "Move and retry").tap();
+  await timeline(page).getByText("arrived", { exact: true }).waitFor();
+  expect((await chat.state()).cwd).toBe(`${chat.cwd}-renamed`);
 });

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { CANCEL_MS, STOP_MS as RUN_STOP_MS } from "../../src/agents/acp/run.ts";
@@ -33,6 +33,22 @@ export function conformance(world, subject) {
   const newChat = (params) => world.newChat({ agent, ...params });
   // A denial or a narrowing cancels the turn, and a busy machine may take its time over that.
   beforeEach(() => void world.time.holdTimers(CANCEL_MS));
+
+  test("a chat goes on in its renamed folder, and can undo what it did in the old one", async () => {
+    const chat = await newChat({ mode: "full", prompt: "write before-move.txt x" });
+    await chat.idle();
+    await world.client.call("changes/list", { chat: chat.id });
+    const path = `${chat.cwd}-renamed`;
+    renameSync(chat.cwd, path);
+    const moved = new TestChat(world, (await world.client.call("chat/move", { chat: chat.id, path })).chat);
+    await world.client.call("changes/undo", { chat: chat.id });
+    expect(moved.file("before-move.txt")).toBeUndefined();
+
+    await moved.turn("run touch after-move.txt");
+    expect(moved.file("after-move.txt")).toBe("");
+    expect(lastSent(world, "after-move.txt")).toContain("write before-move.txt x");
+    expect(lastSent(world, "after-move.txt")).toContain("The project has moved");
+  });
 
   test("a chat streams, waits for trust, asks, obeys the answers, stops, and changes its mode and model", async () => {
     const ran = join(world.root, "config-ran");

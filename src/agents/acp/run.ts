@@ -6,7 +6,7 @@ import type { Failure } from "../../protocol/chat.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
-import type { AgentRun, Launch, Prompt } from "../agent.ts";
+import { type AgentRun, type Launch, type Prompt, TranscriptGone } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
 import { AcpClient, type Installation, type LaunchContext, type Listener, printedJson } from "./connection.ts";
 import type { Effort } from "./effort.ts";
@@ -16,7 +16,7 @@ import { OpenRequests } from "./open-requests.ts";
 import type { Profile } from "./profile.ts";
 import { noteContent, promptContent } from "./prompt-content.ts";
 import { Session } from "./session.ts";
-import { AgentFailure, errorText, failureOf, turnEndOf } from "./translate/failures.ts";
+import { AgentFailure, errorText, failureOf, isGone, turnEndOf } from "./translate/failures.ts";
 import { chatOptionsOf } from "./translate/options.ts";
 import { Translator } from "./translate/translator.ts";
 import { tune } from "./tune.ts";
@@ -86,7 +86,7 @@ export class AcpRun implements AgentRun {
     // A command is one only at the start of a prompt, so the context waits for the next.
     const isCommand = SLASH_COMMAND.test(prompt.text);
     const context = this.#hasRecord || isCommand ? undefined : prompt.context;
-    this.#signOfRecord = !isCommand ? /^(agent|tool)_/ : prompt.context ? undefined : /^tool_/;
+    this.#signOfRecord = !isCommand ? /^(agent_|tool_|plan)/ : prompt.context ? undefined : /^tool_/;
     // OpenCode takes any first word with a slash for a command.
     const command = /^\s*\/(\S+)/.exec(prompt.text)?.[1];
     void this.#runTurn(prompt.id, promptContent({ ...prompt, context }, takesImages), command);
@@ -219,6 +219,8 @@ export class AcpRun implements AgentRun {
     });
     await modes.send(mode).catch((error: Error) => {
       if (error.cause instanceof AgentFailure) throw error.cause;
+      // Codex resumes a thread from its index alone, and misses the transcript only at the next call.
+      if (this.#hasRecord && isGone(error.message)) throw new TranscriptGone();
       const remedy = this.#place.distrusted.length ? " Trust the folder, or choose a narrower mode." : "";
       const message = `${name} did not take ${MODE_LABELS[mode]}: ${error.message}${remedy}`;
       throw new AgentFailure({ cause: "mode", message });

@@ -5,7 +5,7 @@ import { loseTranscript } from "./history.ts";
 import { endMaintenance } from "./maintenance.ts";
 import { assertMode, completeChange } from "./mode-changes.ts";
 import type { Run } from "./owner.ts";
-import { turnOf } from "./owner.ts";
+import { startedRunOf, turnOf } from "./owner.ts";
 import { findLostSteered } from "./queue.ts";
 import { addNoteToRequests } from "./requests.ts";
 import { endRun, failRun, releaseRun } from "./runs.ts";
@@ -76,7 +76,8 @@ export function loseRun(tx: Transition, failure: Failure): void {
   const { state } = tx;
   const phase = turnOf(state)?.phase;
   // Some agents can tell that a transcript is gone only by trying to resume it.
-  if (failure.cause === "transcript" && phase === "unsent" && state.agentSessionId) {
+  const resumes = phase === "sent" && !startedRunOf(state) && turnOf(state)?.owed?.length;
+  if (failure.cause === "transcript" && (phase === "unsent" || resumes) && state.agentSessionId) {
     endRun(tx);
     loseTranscript(tx);
     return;

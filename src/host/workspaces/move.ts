@@ -18,7 +18,10 @@ export async function moveChat(services: Services, { chat, path, alone }: Handle
   await moveOne(services, chat, to);
   const moved: Moved = { chat: chat.public, others: [] };
   if (alone || existsSync(from)) return moved;
+  const { presenceOf } = await import("../../workspace/worktree.ts");
   for (const other of chats.list().filter((each) => each.id !== chat.state.id && contains(from, projectOf(each)))) {
+    // Only a person's own choice puts a chat that has lost its worktree into the main checkout.
+    if (other.worktree && presenceOf(other.worktree) === "missing") continue;
     const refused = await folders
       .resolve(join(to, relative(from, projectOf(other))))
       .then((target) => moveOne(services, chats.get(other.id), target))

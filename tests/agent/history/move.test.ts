@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatFrom, contextOf } from "../../support/history.ts";
+import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
 
 const world = sharedWorld();
@@ -18,10 +19,11 @@ test("a chat follows its renamed folder with its history, queue and changes, and
   const below = await world.newChat({ cwd: join(cwd, "lib") });
   const before = await chat.idle();
   await world.client.call("changes/list", { chat: chat.id });
-  const moved = rename(cwd);
+  for (const prompt of ["hang", "run pwd > where.txt", "say queued"]) await chat.send(prompt);
+  await until(() => world.modelCalls('"hang"').length);
   // The process is still alive, in a folder that has another name now.
-  await chat.send("run pwd > where.txt");
-  await chat.send("say queued");
+  const moved = rename(cwd);
+  await chat.interrupt();
   expect(await chat.settled()).toMatchObject({ failure: { cause: "folder" } });
 
   for (const [path, cause] of [
@@ -47,7 +49,7 @@ test("a chat follows its renamed folder with its history, queue and changes, and
   await world.client.call("chat/retry", { chat: chat.id });
   await chat.idle();
   expect(readFileSync(join(moved, "where.txt"), "utf8").trim()).toBe(moved);
-  expect(await contextOf(chat)).toEqual(["write made.txt one", "run pwd > where.txt", "say queued"]);
+  expect(await contextOf(chat)).toEqual(["write made.txt one", "hang", "run pwd > where.txt", "say queued"]);
   expect(JSON.stringify(world.modelCalls("where.txt")[0].messages)).toContain("The project has moved");
 
   await chat.send("hang");
@@ -60,6 +62,8 @@ test("chats in worktrees, also archived ones, work again once they know where th
   const chat = await world.newChat({ cwd: source, worktree: true });
   const archived = await world.newChat({ cwd: source, worktree: true });
   await world.client.call("chat/archive", { chat: archived.id, archived: true });
+  const lost = await world.newChat({ cwd: source, worktree: true });
+  rmSync(lost.cwd, { recursive: true });
   const moved = rename(source);
   const inspect = () => world.client.call("worktree/inspect", { chat: chat.id });
   expect(await inspect()).toMatchObject({ lostRepository: true });
@@ -76,4 +80,8 @@ test("chats in worktrees, also archived ones, work again once they know where th
   for (const { cwd } of [chat, archived]) {
     expect(String(execFileSync("git", ["branch", "--show-current"], { cwd, env: world.env }))).toContain("reins/");
   }
+
+  expect((await lost.state()).cwd).toBe(lost.cwd);
+  const { chat: found } = await world.client.call("chat/move", { chat: lost.id, path: moved });
+  expect([found.cwd, found.worktree]).toEqual([moved, undefined]);
 });

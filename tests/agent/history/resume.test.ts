@@ -1,8 +1,6 @@
-import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../../../src/demo/repository.ts";
-import { chatFrom, contextOf, cutPower, promptsOf } from "../../support/history.ts";
-import { transcriptPath } from "../../support/outside.ts";
+import { contextOf, cutPower, promptsOf } from "../../support/history.ts";
 import { isAlive, killTree } from "../../support/processes.ts";
 import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
@@ -86,20 +84,6 @@ test("after the host is killed, the running prompt is not resent and queued ones
   expect(chat.file("log")).toBe("once\nsecond\nthird\n");
   expect(await promptsOf(chat)).toHaveLength(3);
   expect(await chat.items("notice")).toContainEqual(expect.objectContaining({ topic: "error" }));
-});
-
-test("a lost transcript leads to a new chat, which is not in Plan", async () => {
-  const chat = await world.newChat({ mode: "plan", prompt: "say one" });
-  const { agentSessionId } = await chat.idle();
-  await world.reins("sleep", chat.id);
-  rmSync(transcriptPath(world, agentSessionId));
-
-  await chat.send("say two");
-  const { code, stderr, json } = await world.reins("wait", chat.id, "--json");
-  expect([code, json.failure?.cause]).toEqual([1, "transcript"]);
-  expect(stderr).toContain(`reins new --like ${chat.id.slice(0, 8)}`);
-  const next = await chatFrom(world, "new", "--like", chat.id);
-  expect(await next.state()).toMatchObject({ mode: "ask", cwd: chat.cwd });
 });
 
 test("after /clear and after compaction, a restart has the later history and the mode", async () => {

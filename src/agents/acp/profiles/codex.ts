@@ -80,6 +80,7 @@ export const codex: Profile = {
   quirks: {
     uniqueIds: true,
     commandsLinger: true,
+    resumesAnywhere: true,
     plansApart: true,
     approvalPrompt: "Implement the approved plan.",
     notAPrompt: /^Implement the approved plan\.$/,

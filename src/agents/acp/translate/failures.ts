@@ -48,7 +48,9 @@ export function errorText(error: unknown): string {
 }
 
 export function isGone(said: string): boolean {
-  return /(session|thread|resource).{0,80}not found|no (rollout|previous sessions?) found|invalid session/i.test(said);
+  return /(session|thread|resource).{0,80}not found|no (rollout|previous sessions?) found|missing source rollout|invalid session/i.test(
+    said,
+  );
 }
 
 export function requireSignedIn({ quirks }: Profile, model: Option | undefined): void {
