@@ -44,6 +44,28 @@ test("New chat shows the saved settings, keeps its choices, and starts one chat 
   expect(await composer(page).inputValue()).toBe("");
 });
 
+test("New chat keeps its model and worktree tick after a visit elsewhere, and follows a default that is narrowed", async () => {
+  const other = await world.newChat();
+  await world.client.call("config/set", { key: "agents.claude.mode", value: "full" });
+  const page = await browser.paired(world);
+  const tick = page.getByRole("checkbox", { name: "Work in a new worktree" });
+  await page.getByRole("button", { name: "Mode: Full access" }).waitFor();
+  await pick(page, "Model", "Haiku");
+  await tick.check();
+  await page.getByRole("link", { name: "Settings" }).click();
+  await page.goBack();
+  await page.getByRole("button", { name: "Model: Haiku" }).waitFor();
+  expect(await tick.isChecked()).toBe(true);
+
+  await composer(page).fill("say narrowed");
+  await world.client.call("config/set", { key: "agents.claude.mode", value: "ask" });
+  await page.getByRole("button", { name: "Mode: Ask" }).waitFor();
+  await button(page, "Send").click();
+  await timeline(page).getByText("narrowed", { exact: true }).waitFor();
+  const started = (await world.client.call("chat/list", {})).find(({ title }) => title.includes("narrowed"));
+  expect(started).toMatchObject({ mode: "ask", model: "haiku", worktree: { source: other.cwd } });
+});
+
 test("an unsent message is marked, can be cancelled, and outlives its chat", async () => {
   const chat = await world.newChat();
   const network = faultyNetwork();
@@ -145,15 +167,17 @@ test("what was written for a request is offered back when someone else answers i
   expect(await composer(page).inputValue()).toBe("Use another name");
 });
 
-test("a queued message waits while it is edited, also across a reload, and goes out in its new words", async () => {
+test("a queued message waits while it is edited, also across a restart and a reload, and goes out in its new words", async () => {
   const chat = await world.newChat({ prompt: "run touch queued.txt" });
   await chat.request();
   await world.client.call("chat/send", { chat: chat.id, prompt: "say old words" });
-  const page = await browser.paired(world, { chat });
+  const page = await browser.paired(world, { chat, installed: true });
   await button(page, "Edit queued message").click();
   await page.getByRole("textbox", { name: "Queued message" }).fill("say new words");
   await chat.allow();
   await chat.until(({ status }) => status === "idle");
+  await world.reins("restart");
+  world.client = await world.connect();
   await page.reload();
   await page.getByText("Being edited").waitFor();
   await button(page, "Edit queued message").click();
