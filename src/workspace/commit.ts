@@ -18,9 +18,10 @@ export type PreparedCommit = { status: Status; entries: CommitEntry[] };
 
 /**
  * Git runs the editor after the pre-commit hook, and gives up if it fails, so this script stands in for one. It passes
- * if HEAD has not moved, and if the hook has staged no file that holds work which is not meant for the commit.
+ * if HEAD has not moved, and if the hook has staged no file that holds work which is not meant for the commit. Its
+ * first write fails if the host has gone, which would leave the person's index staging the reverse of the commit.
  */
-const LAST_CHECK = `test "$(git rev-parse -q --verify HEAD) $(git branch --show-current)" = "$REINS_HEAD" &&
+const LAST_CHECK = `echo >&2 && test "$(git rev-parse -q --verify HEAD) $(git branch --show-current)" = "$REINS_HEAD" &&
 { test ! -s "$REINS_GUARDED" || git diff-index --cached --quiet "$REINS_TREE" -- ||
   xargs -0 git --literal-pathspecs diff-index --cached --quiet "$REINS_TREE" -- < "$REINS_GUARDED"; } && :`;
 

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { isRunning } from "../../src/keeper/process-table.ts";
 import { TestChat } from "../support/chat.ts";
 import { checkout, IDENTITY } from "../support/checkout.ts";
 import { REINS } from "../support/cli.ts";
@@ -179,6 +180,26 @@ test("a turn's record outlives the host, and what happened meanwhile is flagged"
   });
   await chat.idle();
   expect(await doubts(chat)).toEqual({ early: "appeared", meanwhile: "unwatched" });
+});
+
+test("a commit is given up if the host restarts while its hook runs, and the index stays as it was", async () => {
+  const folder = checkout(await world.repository({ a: "1\n" }));
+  const chat = await world.newChat({ cwd: folder.cwd, trust: true, mode: "full", prompt: "run echo 2 > a" });
+  await chat.idle();
+  folder.write(".git/hooks/pre-commit", `#!/bin/sh\necho $PPID > .git/pid; ${WAIT}\n`);
+  folder.sh("chmod +x .git/hooks/pre-commit");
+  const state = () => folder.sh("git rev-parse HEAD; git status --short");
+  const before = state();
+
+  const committing = world.reins("commit", chat.id, "-m", "Cut short");
+  await until(() => chat.file(".git/began") !== undefined);
+  await world.reins("restart");
+  world.client = await world.connect();
+  folder.write(".git/go", "");
+  await until(() => !isRunning(Number(chat.file(".git/pid"))));
+  expect([(await committing).code, state()]).toEqual([1, before]);
+  expect((await world.reins("commit", chat.id, "-m", "Again")).code).toBe(0);
+  expect(folder.sh("git status --short")).toBe("");
 });
 
 test("a turn's changes are its own also where the settings turn hooks off", async () => {
