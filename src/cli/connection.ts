@@ -3,8 +3,8 @@ import { dialLocal, HostNotRunning } from "../client/local.ts";
 import { dataPaths } from "../client/paths.ts";
 import { MARKER_VARIABLE, OUTSIDE_ANY_RUN, TERMINAL_TOKEN_VARIABLE } from "../keeper/marker.ts";
 import type { HostInfo } from "../protocol/host.ts";
-import { Refusal } from "../protocol/refusal.ts";
-import type { Wire } from "../protocol/wire.ts";
+import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { STABLE_WIRE_VERSION, type Wire } from "../protocol/wire.ts";
 import { remoteHost } from "./target.ts";
 
 const HELLO_SECONDS = 20;
@@ -21,8 +21,17 @@ export const insideChat = Boolean(agentToken || process.env.REINS_CHAT);
 
 type Work<Result> = (client: Client, host: HostInfo) => Promise<Result>;
 
-export function newClient(reconnect = false): Client {
-  return new Client({ dial, agent: insideChat ? { token: agentToken || undefined } : undefined, reconnect });
+/** A `stable` connection reaches a local host of any release, and can call only `STABLE_METHODS`. */
+type Options = { stable?: boolean; reconnect?: boolean };
+
+/** A host runs, and it is of another release. */
+export class OtherRelease extends Refusal {}
+
+export function newClient({ stable, reconnect }: Options = {}): Client {
+  const hello = stable
+    ? { wire: STABLE_WIRE_VERSION, insideChat: insideChat ? process.env.REINS_CHAT || "unknown" : undefined }
+    : { agent: insideChat ? { token: agentToken || undefined } : undefined };
+  return new Client({ dial, hello, reconnect });
 }
 
 async function dial(): Promise<Wire> {
@@ -43,10 +52,11 @@ async function loadRemote(name: string) {
 export async function withRunningHost<Result>(
   work: Work<Result>,
   withoutHost: () => Result | Promise<Result>,
+  options?: Options,
 ): Promise<Result> {
   const name = remoteHost();
   if (name) return loadRemote(name).then(({ known, withRemote }) => withRemote(name, known, work));
-  const client = newClient();
+  const client = newClient(options);
   try {
     const host = await greet(client);
     return await (host ? work(client, host) : withoutHost());
@@ -56,14 +66,18 @@ export async function withRunningHost<Result>(
 }
 
 /** Starts the host in the background if none runs. */
-export function withHost<Result>(work: Work<Result>): Promise<Result> {
-  return withRunningHost(work, async () => {
-    const { startInBackground } = await import("./background.ts");
-    await startInBackground(paths.home, {});
-    return withRunningHost(work, () => {
-      throw new Refusal("unavailable", `The host stopped just after it had started. See ${paths.log}.`);
-    });
-  });
+export function withHost<Result>(work: Work<Result>, options?: Options): Promise<Result> {
+  return withRunningHost(
+    work,
+    async () => {
+      const { startInBackground } = await import("./background.ts");
+      await startInBackground(paths.home, {});
+      return withRunningHost(work, () => {
+        throw new Refusal("unavailable", `The host stopped just after it had started. See ${paths.log}.`);
+      });
+    },
+    options,
+  );
 }
 
 /** The host guards its own methods. This is for what a command does without it. */
@@ -81,7 +95,7 @@ async function greet(client: Client): Promise<HostInfo | undefined> {
     return await Promise.race([client.ready(), silence]);
   } catch (error) {
     if (error instanceof HostNotRunning || error instanceof Disconnected) return undefined;
-    throw error;
+    throw client.connection.get().status === "refused" ? new OtherRelease("unavailable", messageOf(error)) : error;
   } finally {
     clearTimeout(timer);
   }

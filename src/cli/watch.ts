@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Client } from "../client/client.ts";
 import type { ChatEvent } from "../protocol/chat.ts";
 import { newClient, withHost } from "./connection.ts";
@@ -9,13 +10,13 @@ type Watcher = (event: ChatEvent, client: Client) => void | Promise<void>;
 export async function watchChat(chat: string, signal: AbortSignal, watcher: Watcher): Promise<void> {
   // Only now is a host started. One that a person stops later stays stopped.
   const { id } = await withHost((client) => client.call("chat/get", { chat }));
-  const client = newClient(true);
+  const client = newClient({ reconnect: true });
   await new Promise((resolve, reject) => {
     signal.addEventListener("abort", resolve);
 
-    let handled = Promise.resolve();
+    const inOrder = pLimit(1);
     const { error } = client.openChat(id, (event) => {
-      handled = handled.then(() => (signal.aborted ? undefined : watcher(event, client))).catch(reject);
+      inOrder(() => (signal.aborted ? undefined : watcher(event, client))).catch(reject);
     });
     error.subscribe(() => error.get() && reject(error.get()));
 

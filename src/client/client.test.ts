@@ -20,9 +20,9 @@ async function connect(reconnect = true) {
 
 test("a call made while first connecting waits for the hello", async () => {
   const host = memoryHost();
-  const client = new Client({ dial: host.dial, agent: { token: "mine" } });
+  const client = new Client({ dial: host.dial, hello: { agent: { token: "mine" } } });
   expect(await client.call("chat/get", { chat: "abc" })).toEqual(CHAT);
-  expect(host.requests[0]).toEqual({ method: "host/hello", params: { wire: 1, agent: { token: "mine" } } });
+  expect(host.requests[0]).toEqual({ method: "host/hello", params: { wire: 2, agent: { token: "mine" } } });
 });
 
 test("refusals keep their reason, and the connection outlives them", async () => {

@@ -1,7 +1,7 @@
 import { applyListEvent } from "../core/view.ts";
 import type { Chat, ChatEvent } from "../protocol/chat.ts";
 import type { HostInfo } from "../protocol/host.ts";
-import type { MethodName } from "../protocol/methods.ts";
+import type { MethodName, Params } from "../protocol/methods.ts";
 import { messageOf, Refusal, type RefusalReason } from "../protocol/refusal.ts";
 import { WIRE_VERSION, type Wire } from "../protocol/wire.ts";
 import { ChatFeeds, type ChatHandle } from "./chat-feeds.ts";
@@ -26,8 +26,8 @@ export type LastKnown = { host: HostInfo; chats: Chat[]; clockAhead?: number };
 
 export type ClientOptions = {
   dial: () => Promise<Wire>;
-  /** This is set in an agent's shell, with the token of its run or terminal UI. */
-  agent?: { token?: string };
+  /** These fields go into `host/hello`. An agent's shell gives the token of its run or terminal UI here. */
+  hello?: Partial<Params<"host/hello">>;
   reconnect?: boolean;
   lastKnown?: LastKnown;
 };
@@ -153,12 +153,12 @@ export class Client {
   }
 
   async #connectUntilLost(): Promise<void> {
-    const { agent, reconnect } = this.#options;
+    const { hello, reconnect } = this.#options;
     const session = new Session(await this.#dial(), this.clock, (notification) => this.#notify(notification));
     this.#session = session;
     if (this.#finalError) return;
     if (reconnect) session.startHeartbeat();
-    const host = await session.call("host/hello", { wire: WIRE_VERSION, agent });
+    const host = await session.call("host/hello", { wire: WIRE_VERSION, ...hello });
     if (this.#finalError) return;
     // The clock is read ahead of the subscriptions, so that it is known before any deadline is shown.
     if (reconnect) session.readClock();

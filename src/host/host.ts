@@ -175,7 +175,12 @@ async function serve(
   };
 
   const host: Services["host"] = {
-    info: () => ({ ...identity, url: listeners.url, relay: listeners.relay(), restartDue: options.isOutdated?.() }),
+    info: () => ({
+      ...identity,
+      url: listeners.url,
+      relay: listeners.relay(),
+      restartDue: options.isOutdated?.() ?? false,
+    }),
     check: () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, relay: listeners.relay() }),
     pairingLink: (link) => listeners.pairingLink(link),
     close,

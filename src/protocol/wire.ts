@@ -1,5 +1,23 @@
 /** The version changes when a client and a host of different releases can no longer understand each other. */
-export const WIRE_VERSION = 1;
+export const WIRE_VERSION = 2;
+
+/**
+ * Every release takes this version on its local socket, for `STABLE_METHODS` alone. So a new command line can stop an
+ * old host, and a terminal UI outlives the host that it began with.
+ */
+export const STABLE_WIRE_VERSION = 1;
+
+/** These methods may gain optional fields, and must not change otherwise. */
+export const STABLE_METHODS: readonly string[] = [
+  "host/hello",
+  "host/ping",
+  "host/stop",
+  "chat/get",
+  "chat/subscribe",
+  "chat/unsubscribe",
+  "terminal/open",
+  "terminal/report",
+];
 
 /**
  * A wire is an ordered, private stream of whole JSON-RPC messages. The local socket and the channel both provide one.

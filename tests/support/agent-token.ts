@@ -11,5 +11,5 @@ export async function agentToken(world: World, chat: TestChat): Promise<string |
 
 /** Connects as `reins` does from the shell of the chat's running agent. */
 export async function connectAsAgent(world: World, chat: TestChat) {
-  return world.connect({ agent: { token: await agentToken(world, chat) } });
+  return world.connect({ hello: { agent: { token: await agentToken(world, chat) } } });
 }

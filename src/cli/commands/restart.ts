@@ -17,6 +17,7 @@ export async function run(named: WantedAddress): Promise<void> {
       return lastAddress(paths);
     },
     () => undefined,
+    { stable: true },
   );
   await startInBackground(paths.home, { ...kept, ...named });
   await withHost(async (_, { pid, url, version, relay }) =>

@@ -76,6 +76,7 @@ function hostState(service: Service): Promise<{ running: boolean; supervised: bo
   return withRunningHost<{ running: boolean; supervised: boolean }>(
     async (_, { pid }) => ({ running: true, supervised: service.read("outcome")?.pid === pid }),
     () => ({ running: false, supervised: false }),
+    { stable: true },
   );
 }
 

@@ -8,7 +8,8 @@ export function run(): Promise<void> {
   return withRunningHost(
     async (_, { name, pid, url, version, relay, ...host }) => {
       const isOtherVersion = !remoteHost() && version !== installed;
-      const restartDue = isOtherVersion || Boolean(host.restartDue);
+      // Only the first release leaves the field out.
+      const restartDue = isOtherVersion || (host.restartDue ?? true);
       const change = isOtherVersion ? `${installed} is installed` : "Reins or Node has been updated";
       print({ running: true, pid, url, version, relay, restartDue }, () => [
         `Reins ${version} is running ${remoteHost() ? `on ${name}` : `at ${url}`} (process ${pid}).`,
@@ -20,5 +21,6 @@ export function run(): Promise<void> {
       print({ running: false, pid: null, url: null, version: installed }, () => [
         "Reins is not running. `reins` starts it.",
       ]),
+    { stable: true },
   );
 }

@@ -8,6 +8,7 @@ export async function run(): Promise<void> {
   const stopped = await withRunningHost(
     (client, { pid }) => stopHost(client, pid).then(() => true),
     () => endLeftAgents().then(() => false),
+    { stable: true },
   );
   print({ running: false, stopped }, () => [stopped ? "Reins has stopped." : "Reins is not running."]);
 }

@@ -10,7 +10,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import { DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { TerminalOpened, TerminalOpening } from "../../protocol/terminal.ts";
-import { newClient, paths, withHost } from "../connection.ts";
+import { newClient, OtherRelease, paths, withHost } from "../connection.ts";
 import { shortId } from "../format/text.ts";
 import { warn } from "../output.ts";
 import { watchUntilClaimed } from "./live-view.ts";
@@ -26,7 +26,7 @@ export type Target = Pick<
 export async function driveFromTerminal(agent: Agent, first: Target, args: string[]): Promise<number> {
   const { terminal } = agent;
   if (!terminal) throw new Refusal("unavailable", `${agent.name} has no terminal UI that Reins can run.`);
-  const client = newClient(true);
+  const client = newClient({ stable: true, reconnect: true });
   let target = first;
   let isFirst = true;
   let isWatching = false;
@@ -77,26 +77,24 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
 
 function openingOf(agent: string, { store }: AgentTerminal, target: Target): TerminalOpening {
   const wrapper = identify(process.pid) ?? { pid: process.pid, start: "" };
-  // A host from before an upgrade refuses a field that it does not know.
-  const flags = target.flags?.length ? target.flags : undefined;
-  return { ...target, flags, stay: randomUUID(), wrapper, agent, store, cwd: process.cwd() };
+  return { ...target, stay: randomUUID(), wrapper, agent, store, cwd: process.cwd() };
 }
 
 async function open(client: Client, opening: TerminalOpening): Promise<TerminalOpened> {
-  const opened = await withHost((host) => host.call("terminal/open", opening));
+  const opened = await withHost((host) => host.call("terminal/open", opening), { stable: true });
   client.wake();
   return opened;
 }
 
 /** A new conversation gets its chat once the UI is up. Only a chat that is named can't do without a host. */
 async function openFirst(client: Client, opening: TerminalOpening): Promise<TerminalOpened | undefined> {
-  if (!opening.chat) {
-    try {
-      await withHost(async () => client.wake());
-    } catch (error) {
-      warn(`${messageOf(error)}\nThe terminal goes on alone, and its chat appears when a host runs.`);
-      return undefined;
-    }
+  try {
+    await withHost(async () => client.wake());
+  } catch (error) {
+    // A host of another release might not keep this terminal's flags.
+    if (opening.chat || error instanceof OtherRelease) throw error;
+    warn(`${messageOf(error)}\nThe terminal goes on alone, and its chat appears when a host runs.`);
+    return undefined;
   }
   return opening.chat || opening.session ? open(client, opening) : undefined;
 }

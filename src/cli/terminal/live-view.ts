@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Client } from "../../client/client.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { Item } from "../../protocol/item.ts";
@@ -29,7 +30,7 @@ export function watchUntilClaimed({ client, chat, isWanted, claim }: Watch): Pro
   const feed = followFeed(livePrinter());
   let wanted: "idle" | "now" | undefined = isWanted ? "idle" : undefined;
   let waitsFor: string | undefined;
-  let claiming = Promise.resolve();
+  const oneAtATime = pLimit(1);
   let hasFooter = false;
   let isOver = false;
 
@@ -65,7 +66,7 @@ export function watchUntilClaimed({ client, chat, isWanted, claim }: Watch): Pro
   }
 
   function tryToClaim(): void {
-    claiming = claiming.then(async () => {
+    void oneAtATime(async () => {
       if (!wanted || isOver) return;
       try {
         const opened = await claim(wanted === "now");

@@ -19,8 +19,8 @@ export class Caller {
   readonly notify: Notify;
   /** The caller's next new chat takes this id, because an agent was prewarmed with it. */
   nextChatId: string | undefined;
-  /** Until `host/hello` has succeeded, the host can't tell a person's shell from an agent's. */
-  hasGreeted = false;
+  /** `host/hello` sets this version. Until then, the host can't tell a person's shell from an agent's. */
+  wire: number | undefined;
   readonly #subscriptions = new Map<string, () => void>();
   /** This is set when the caller is a command in an agent's shell. */
   #findOwnChat: (() => LiveChat | undefined) | undefined;

@@ -4,7 +4,7 @@ import { type ZodError, ZodString } from "zod";
 import { METHODS, type MethodName } from "../../protocol/methods.ts";
 import { messageOf, REFUSAL_CODE, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
-import type { Wire } from "../../protocol/wire.ts";
+import { STABLE_METHODS, STABLE_WIRE_VERSION, type Wire } from "../../protocol/wire.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { Devices } from "../devices/devices.ts";
 import { Caller } from "./caller.ts";
@@ -75,8 +75,11 @@ export function serveMethods(
 
 function call<Name extends MethodName>(handlers: Handlers, chats: Chats, name: Name, sent: unknown, caller: Caller) {
   const { access, params: schema } = METHODS[name];
-  if (caller.actor.kind !== "device" && !caller.hasGreeted && !BEFORE_HELLO.includes(name)) {
+  if (caller.actor.kind !== "device" && !caller.wire && !BEFORE_HELLO.includes(name)) {
     throw new Refusal("forbidden", "Call host/hello first, so that the host knows who is calling.");
+  }
+  if (caller.wire === STABLE_WIRE_VERSION && !STABLE_METHODS.includes(name)) {
+    throw new Refusal("unavailable", "The host is another release of Reins. Upgrade this command line.");
   }
   caller.requireAccess(access);
   const parsed = schema.safeParse(sent ?? {});

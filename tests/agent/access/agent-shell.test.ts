@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
-import { WIRE_VERSION } from "../../../src/protocol/wire.ts";
+import { STABLE_WIRE_VERSION, WIRE_VERSION } from "../../../src/protocol/wire.ts";
 import { agentToken } from "../../support/agent-token.ts";
 import { REINS } from "../../support/cli.ts";
 import { ownWorld, sharedWorld } from "../../support/world.ts";
@@ -54,7 +54,7 @@ test("an agent is known by its run's token, and is no person once its chat has b
   const wider = await world.newChat({ mode: "full" });
   const token = await agentToken(world, agent);
   const widen = async (env) => (await world.reinsWith({ env }, "mode", peer.id, "full")).stderr;
-  const open = await world.connect({ agent: { token } });
+  const open = await world.connect({ hello: { agent: { token } } });
   await open.call("chat/rename", { chat: peer.id, title: "Renamed" });
 
   const borrowing = await world.reinsWith({ env: { REINS_CHAT: wider.id, REINS_RUN: token } }, "send", wider.id, "hi");
@@ -79,7 +79,10 @@ test("a local connection does nothing before its hello, and a second hello does 
   expect(await errorFor("device/list")).toContain("host/hello first");
   expect(await errorFor("host/hello", { wire: WIRE_VERSION + 1 })).toContain("another release");
   expect(await errorFor("device/list")).toContain("host/hello first");
-  expect(await errorFor("host/hello", { wire: WIRE_VERSION, insideChat: "any" })).toBeUndefined();
+  expect(await errorFor("host/hello", { wire: STABLE_WIRE_VERSION, insideChat: "any" })).toBeUndefined();
+  expect(await errorFor("host/ping")).toBeUndefined();
+  expect(await errorFor("host/stop")).toContain("Only a person");
+  expect(await errorFor("chat/list")).toContain("another release");
   expect(await errorFor("host/hello", { wire: WIRE_VERSION })).toBeUndefined();
   expect(await errorFor("device/list")).toContain("Only a person");
   socket.destroy();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { METHODS } from "../../../src/protocol/methods.ts";
-import { WIRE_VERSION } from "../../../src/protocol/wire.ts";
+import { STABLE_WIRE_VERSION, WIRE_VERSION } from "../../../src/protocol/wire.ts";
 import { connectAsAgent } from "../../support/agent-token.ts";
 import { pairDevice } from "../../support/devices.ts";
 import { outsideSession } from "../../support/outside.ts";
@@ -117,7 +117,7 @@ test("every method admits exactly whom it should", async () => {
     full: await pairDevice(world, { role: "full" }),
     shell: world.client,
     agent: await connectAsAgent(world, await world.newChat({ prompt: "say hi" })),
-    chatless: await world.connect({ agent: { token: crypto.randomUUID() } }),
+    chatless: await world.connect({ hello: { agent: { token: crypto.randomUUID() } } }),
   };
   const admitted = {};
   for (const method of Object.keys(METHODS)) {
@@ -152,6 +152,8 @@ test("a device that watches can't pass for an agent, which may drive", async () 
   const chat = await world.newChat();
   const watcher = await pairDevice(world, { role: "watch" });
   await refuses(watcher.call("host/hello", { wire: WIRE_VERSION, agent: {} }));
+  // A page of the first release shows its Reload button for these words.
+  await expect(watcher.call("host/hello", { wire: STABLE_WIRE_VERSION })).rejects.toThrow("another release");
   await refuses(watcher.call("chat/send", { chat: chat.id, prompt: "say hi" }), "Watch role");
 });
 
