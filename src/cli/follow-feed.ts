@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Chat, ChatEvent } from "../protocol/chat.ts";
 import type { Item } from "../protocol/item.ts";
 
-/** A line of `reins follow --json`. */
+/** This is a line of `reins follow --json`. */
 export type FollowEvent =
   { type: "chat"; chat: Chat } | { type: "item"; item: Item } | { type: "text"; itemId: string; text: string };
 

@@ -4,7 +4,7 @@ import { messageOf, Refusal } from "../protocol/refusal.ts";
 
 const TOO_LONG = "The prompt is over the limit of 1 MB. Save it as a file and mention the file.";
 
-/** The prompt as given, or standard input for `-`. */
+/** Returns the prompt as given, or standard input for `-`. */
 export async function readPrompt(argument: string): Promise<string> {
   const prompt = argument === "-" ? await readAll(process.stdin, "The prompt on standard input", TOO_LONG) : argument;
   const problem = promptProblem(prompt);
@@ -12,7 +12,7 @@ export async function readPrompt(argument: string): Promise<string> {
   return prompt;
 }
 
-/** An edited plan from a file, or from standard input for `-`. */
+/** Reads an edited plan from a file, or from standard input for `-`. */
 export async function readPlanText(file: string): Promise<string> {
   const tooLong = "The plan is over the limit of 1 MB.";
   const text = await readAll(file === "-" ? process.stdin : createReadStream(file), "The plan", tooLong).catch(

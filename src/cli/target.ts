@@ -7,7 +7,7 @@ export function setRemoteHost(wanted: string | undefined): void {
   name = wanted;
 }
 
-/** What `--host` names. Without it, a command is about this machine. */
+/** Returns the host that `--host` names. Without it, a command is about this machine. */
 export function remoteHost(): string | undefined {
   return name;
 }

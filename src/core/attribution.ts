@@ -6,7 +6,7 @@ export const ONE_WRITE_MS = 100;
 /** An edit or a brief command has written by then. If it is still running, a person has had the time to save. */
 export const BRIEF_MS = 2_000;
 
-/** A file's bytes, by their id in the snapshot store, and its git mode. `null` is no file. */
+/** This names a file's bytes by their id in the snapshot store, with its git mode. `null` is no file. */
 export type Version = { id: string; mode: string; permissions?: number } | null;
 
 export const MODES = { file: "100644", executable: "100755", link: "120000", notKept: "160000" } as const;
@@ -25,10 +25,10 @@ export type Change = {
   newFolder?: string;
 };
 
-/** What an undo did to a file. With `cutShort`, the file may be either way. */
+/** An undo did this to a file. With `cutShort`, the file may be either way. */
 export type Undo = Pick<Change, "before" | "after" | "newFolder"> & { cutShort?: boolean };
 
-/** What a turn did to a file. It has an `undo` for as long as it is undone. */
+/** A turn did this to a file. It has an `undo` for as long as it is undone. */
 export type TurnChange = Change & { undo?: Undo };
 
 /** A call that can change files. */
@@ -147,7 +147,7 @@ export function hasEffect({ before, after }: Change): boolean {
   return !isSame(before, after);
 }
 
-/** What stands of several turns' changes, given oldest first. */
+/** Returns what remains of several turns' changes, given oldest first. */
 export function overall(changes: TurnChange[]): Change[] {
   const byPath = new Map<string, Change>();
   for (const change of changes) {

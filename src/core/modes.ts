@@ -8,7 +8,7 @@ export type ModeState = { mode: Mode; level: Level; timeLimits: TimeLimit[] | un
 
 declare const granted: unique symbol;
 
-/** A mode that came out of `startingMode`. Launching an agent takes one, so no launch can make up its own. */
+/** This mode came out of `startingMode`. Launching an agent takes one, so no launch can make up its own. */
 export type GrantedMode = ModeState & { readonly [granted]: true };
 
 /** Every way that a chat or its agent process starts. `saved` is the agent's default level, if one is saved. */

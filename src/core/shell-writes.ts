@@ -6,7 +6,7 @@ export type ShellWrites = {
   removals: string[];
   /** The files that it may rewrite or leave as they are: a formatter's, and those that it writes on a condition. */
   possible: string[];
-  /** Where it puts content that it got elsewhere. Only a move has a `from`. */
+  /** The command puts content here that it got elsewhere. Only a move has a `from`. */
   arrivals: { from?: string; to: string }[];
   /** It has git bring content into the working tree. */
   usesGit: boolean;

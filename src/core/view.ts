@@ -1,10 +1,10 @@
 import type { Chat, ChatEvent, ListEvent } from "../protocol/chat.ts";
 import type { Item } from "../protocol/item.ts";
 
-/** What a client holds of one chat: its state and one unbroken run of its timeline, at first the newest. */
+/** A client holds this much of one chat: its state and one unbroken run of its timeline, at first the newest. */
 export type ChatView = { chat: Chat; seq: number; items: Item[]; hasOlder: boolean; hasNewer: boolean };
 
-/** The one reducer for replayed and live events. Rows that an event does not touch keep their identity. */
+/** This is the one reducer for replayed and live events. Rows that an event does not touch keep their identity. */
 export function applyChatEvent(view: ChatView | undefined, event: ChatEvent): ChatView | undefined {
   if (event.type === "reset") {
     return { chat: event.chat, seq: event.seq, items: event.items, hasOlder: event.hasOlder, hasNewer: false };

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { uptime } from "node:os";
-import { MARKER_VARIABLE } from "./marker.ts";
+import { MARKER_VARIABLE, OUTSIDE_ANY_RUN } from "./marker.ts";
 
 /** A pid is used again, so only together with its start time does it name one process. */
 export type Identity = { pid: number; start: string };
@@ -17,6 +17,7 @@ export type ProcessRow = Identity & {
 
 const LINUX = process.platform === "linux";
 const MARKER = new RegExp(`(?:^|${LINUX ? "\0" : " "})${MARKER_VARIABLE}=([\\w-]+)`);
+const FLOCK_HOLDER = /^\d+: FLOCK +\w+ +WRITE +(\d+)/gm;
 
 let boot: string | undefined;
 
@@ -62,6 +63,27 @@ export function signalIfAlive(target: Identity, signal: NodeJS.Signals): void {
     if (isAlive(target)) process.kill(target.pid, signal);
   } catch {
     // It has just gone, or it runs as another user.
+  }
+}
+
+/** Tells whether a process outside every run locks a file whose path ends that way. Only Linux says who holds a lock. */
+export function isLockedOutsideRuns(pathEnd: string): boolean {
+  const locks = attempt(() => readFileSync("/proc/locks", "latin1")) ?? "";
+  return [...locks.matchAll(FLOCK_HOLDER)].some(([, pid]) => {
+    // A process that is ending has no environment.
+    const environment = attempt(() => readFileSync(`/proc/${pid}/environ`, "latin1"));
+    const marker = MARKER.exec(environment ?? "")?.[1];
+    if (!environment || (marker && marker !== OUTSIDE_ANY_RUN[MARKER_VARIABLE])) return false;
+    const open = attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+    return open.some((fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`))?.endsWith(pathEnd));
+  });
+}
+
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }
 

@@ -24,7 +24,7 @@ export class Blobs {
   readonly #store: Store;
   readonly #config: Record<string, string>;
   readonly #conversions = new Map<string, Conversion>();
-  /** What `survey` found in the store's versions. */
+  /** `survey` found this in the store's versions. */
   readonly #contents = new Map<string, Content>();
   /** The ids of plain texts with CRLF, and the ids of the same texts with LF. */
   readonly #withLf = new Map<string, string>();

@@ -23,7 +23,7 @@ const REASONS = {
   large: "It is over 20 MB or unreadable, so Reins has no copy of it.",
 };
 
-/** A file of the preview. Its entries have the store's ids. */
+/** This is a file of the preview. Its entries have the store's ids. */
 type Planned = { file: CommitFile; entries: CommitEntry[] };
 
 /**
@@ -36,7 +36,7 @@ export class CommitPlan {
   readonly #status: Status;
   readonly #blobs: Blobs;
   readonly #disk: Disk;
-  /** The path from the repository's root to the folder that the changes' paths start at. */
+  /** This path leads from the repository's root to the folder that the changes' paths start at. */
   readonly #prefix: string;
   readonly #planned: Planned[] = [];
   #trustsModes = true;

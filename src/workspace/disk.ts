@@ -37,7 +37,7 @@ export class Disk {
     });
   }
 
-  /** Whether each file and each empty folder at or under the path passes. */
+  /** Tells whether each file and each empty folder at or under the path passes. */
   everyLeaf(path: string, passes: (path: string) => boolean): boolean {
     const names = this.#lstat(path)?.isDirectory() ? readdirSync(onDisk(this.#folder, path), "latin1") : [];
     return names.length ? names.every((name) => this.everyLeaf(`${path}/${name}`, passes)) : passes(path);

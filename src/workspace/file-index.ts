@@ -13,7 +13,7 @@ const MATCHES = 20;
 /** The rules of one ignore file, which are about the paths below `base`. */
 type Rules = { base: string; matcher: Ignore };
 
-/** A folder's paths, shallowest first. Those of folders end with a slash. */
+/** These are a folder's paths, shallowest first. Those of folders end with a slash. */
 export type FileIndex = Prepared[];
 
 /** Reads the folder itself and follows no link. Git is not asked, since a repository can configure it to run commands. */

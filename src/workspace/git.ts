@@ -64,7 +64,7 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
   });
 }
 
-/** The records of `-z` output. Names stay bytes, one to a character. */
+/** Splits `-z` output into its records. Names stay bytes, one to a character. */
 export function records(output: Buffer): string[] {
   return output.toString("latin1").split("\0").slice(0, -1);
 }

@@ -13,7 +13,7 @@ const PROGRAMS =
 /** Its `env` is added to the person's own. */
 type Extra = Partial<GitOptions>;
 
-/** The person's own repository, as seen from one folder in it. */
+/** This is the person's own repository, as seen from one folder in it. */
 export class Repository {
   readonly cwd: string;
   readonly root: string;

@@ -34,9 +34,9 @@ export class Reversal<Given extends Change> {
   readonly #folder: string;
   readonly #disk: Disk;
   readonly #seen = new Map<string, Seen>();
-  /** What the steps so far make of each file. */
+  /** This holds what the steps so far make of each file. */
   readonly #planned = new Map<string, Version>();
-  /** The old name of each renamed file, by its new one. */
+  /** This holds the old name of each renamed file, by its new one. */
   readonly #oldNames = new Map<string, string>();
   /** All the names in the plan, by their folded form. */
   readonly #spellings = new Map<string, string[]>();

@@ -5,7 +5,7 @@ import type { Repository } from "./repository.ts";
 /** A file's entries in the last commit and in the index. Their ids are those of the person's repository. */
 export type Entries = { head: Version; index: Version };
 
-/** What git says of a repository at one moment. Paths start at its root. */
+/** Git says this of a repository at one moment. Paths start at its root. */
 export type Status = {
   /** This is empty before the first commit. */
   head: string;

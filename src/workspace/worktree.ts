@@ -38,7 +38,7 @@ export async function addWorktree(
   }
 }
 
-/** For one that no chat ever had. */
+/** Removes a worktree that no chat ever had. */
 export async function discardWorktree({ path, branch }: Worktree, from: string, env: Environment): Promise<void> {
   const repository = await Repository.find(from, env);
   await repository.inert(["worktree", "remove", "--force", path], { answers: () => true });

@@ -6,7 +6,7 @@ import type { ChatState } from "./state.ts";
 import type { Transition } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
 
-/** The text to approve in the agent's place, if it really differs. */
+/** Returns the text to approve in the agent's place, if it really differs. */
 export function editedPlan(request: PlanRequest, given: string | undefined): string | undefined {
   const edited = given?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   if (edited === undefined || edited.trim() === request.plan.replaceAll("\r\n", "\n").trim()) return undefined;

@@ -1,8 +1,8 @@
 import { startingMode } from "../../core/modes.ts";
 import { mayRunCommand } from "../../core/roles.ts";
 import type { SlashCommand } from "../../protocol/host.ts";
-import { rememberFor } from "../remember-for.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { rememberFor } from "../rpc/remember-for.ts";
 import { readConfig } from "../settings/config.ts";
 
 export function agentMethods({ paths, agents, folders }: Services) {

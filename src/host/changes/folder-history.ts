@@ -33,10 +33,10 @@ export function storeName(cwd: string): string {
   return createHash("sha256").update(cwd).digest("hex").slice(0, 32);
 }
 
-/** One folder's snapshots, which all its chats share. Whatever changes the store or the folder takes turns here. */
+/** Holds one folder's snapshots, which all its chats share. Whatever changes the store or the folder takes turns here. */
 export class FolderHistory {
   readonly cwd: string;
-  /** Why the last snapshot failed, if it did. */
+  /** This says why the last snapshot failed, if it did. */
   problem: string | undefined;
   readonly #setting: HistorySetting;
   readonly #observers = new Set<Observer>();

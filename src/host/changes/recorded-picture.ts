@@ -3,7 +3,7 @@ import { CHUNK_BYTES } from "../../protocol/attachment.ts";
 import { type PictureChunk, pictureType } from "../../protocol/picture.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Store } from "../../workspace/store.ts";
-import { rememberFor } from "../remember-for.ts";
+import { rememberFor } from "../rpc/remember-for.ts";
 
 /** Git reads a version only whole, and a client asks for it chunk by chunk. */
 const recentVersion = rememberFor<Buffer[]>(10_000);

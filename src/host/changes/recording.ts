@@ -10,7 +10,7 @@ type Setting = {
   chat: string;
   history: FolderHistory;
   log: ChangeLog;
-  /** The prompt that the changes go under. A terminal's is known only once its transcript has been read. */
+  /** The changes go under this prompt. A terminal's is known only once its transcript has been read. */
   prompt(): { id: string; title: string } | undefined;
   /** Whether the agent tells of each call before it makes it. */
   isWatched: boolean;

@@ -41,10 +41,10 @@ export type UndoChoice = UndoSelection & { turn?: string; onward?: boolean; redo
 
 type TurnTitle = Pick<LoggedTurn, "turn" | "title">;
 
-/** A change to take back, with the turn's record that it comes from. */
+/** This is a change to take back, with the turn's record that it comes from. */
 type Source = Change & { turn: string; record: TurnChange };
 
-/** One chat's recorded changes: reading them, and taking them back. */
+/** Reads one chat's recorded changes, and takes them back. */
 export class Review {
   readonly #chat: LiveChat;
   readonly #id: string;
@@ -202,7 +202,7 @@ export class Review {
     return { plan, reversal };
   }
 
-  /** By its prompt's id or the start of that, or by any item in it. */
+  /** Finds a turn by its prompt's id or the start of that, or by any item in it. */
   #requireTurn(item: string, turns: TurnTitle[]): TurnTitle {
     const { timeline } = this.#journal;
     const prompts = timeline.turnsFrom(this.#id, 0);
@@ -233,7 +233,7 @@ export class Review {
     return all.filter(({ turn }) => turn === (named ?? turn));
   }
 
-  /** A turn's changes, with no doubt about those that its own edit calls account for. */
+  /** Returns a turn's changes, with no doubt about those that its own edit calls account for. */
   async #attributed(turn: string): Promise<TurnChange[]> {
     const { timeline } = this.#journal;
     const changes = creditMoves(this.#log.files(this.#id, turn));

@@ -14,7 +14,7 @@ import { Sleeper } from "./sleeper.ts";
 
 type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver"> & { idleMs(): number; log: Logger };
 
-/** All the chats of a host. One is loaded from the journal when it is first needed. */
+/** Holds all the chats of a host. One is loaded from the journal when it is first needed. */
 export class Chats {
   readonly #journal: Journal;
   readonly #log: Logger;

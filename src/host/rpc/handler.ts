@@ -18,7 +18,7 @@ import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Caller } from "./caller.ts";
 import type { Invalidations } from "./invalidations.ts";
 
-/** A method's validated parameters. A required `chat` has become the chat itself. */
+/** These are a method's validated parameters. A required `chat` has become the chat itself. */
 export type HandlerParams<Name extends MethodName> =
   ParsedParams<Name> extends { chat: string }
     ? Omit<ParsedParams<Name>, "chat"> & { chat: LiveChat }

@@ -1,6 +1,6 @@
 import type { FileIndex } from "../../workspace/file-index.ts";
-import { rememberFor } from "../remember-for.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { rememberFor } from "../rpc/remember-for.ts";
 import { setArchived } from "./archive.ts";
 import { listFolder } from "./folders.ts";
 import { moveChat } from "./move.ts";

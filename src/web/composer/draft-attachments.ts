@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Client } from "../../client/client.ts";
 import { newCommandKey } from "../../client/outbox.ts";
 import { createStore, type WritableStore } from "../../client/store.ts";
@@ -9,12 +10,12 @@ export type DraftAttachment = Attachment & { progress?: number; error?: string }
 
 const drafts = new Map<string, WritableStore<DraftAttachment[]>>();
 const uploads = new Map<string, AbortController>();
-/** One file at a time, or twenty pieces would stand in an answer's way. */
-let lastUpload: Promise<unknown> = Promise.resolve();
+/** Files go up one at a time, or twenty pieces would stand in an answer's way. */
+const oneAtATime = pLimit(1);
 
 export const isUploaded = ({ progress }: DraftAttachment) => progress === undefined;
 
-/** Lives outside React, so that an upload goes on in another chat. Finished ones outlive a reload. */
+/** The store lives outside React, so that an upload goes on in another chat. Finished ones outlive a reload. */
 export function draftAttachments(draft: string): WritableStore<DraftAttachment[]> {
   const known = drafts.get(draft);
   if (known) return known;
@@ -62,11 +63,10 @@ export function attach(client: Client, draft: string, files: File[]): void {
     const stop = new AbortController();
     uploads.set(id, stop);
     store.set([...store.get(), entry]);
-    lastUpload = lastUpload
-      .then(async () => {
-        const { uploadFile } = await import("./upload-file.ts");
-        show(await uploadFile(client, id, file, stop.signal, (progress) => show({ ...entry, progress })));
-      })
+    oneAtATime(async () => {
+      const { uploadFile } = await import("./upload-file.ts");
+      show(await uploadFile(client, id, file, stop.signal, (progress) => show({ ...entry, progress })));
+    })
       .catch((error) => show({ ...entry, error: messageOf(error) }))
       .finally(() => uploads.delete(id));
   }
@@ -77,5 +77,5 @@ export function detach(client: Client, draft: string, id: string): void {
   uploads.get(id)?.abort();
   store.set(store.get().filter((other) => other.id !== id));
   // Failing that, the host sweeps it away later.
-  lastUpload.then(() => client.call("attachment/discard", { id })).catch(() => {});
+  oneAtATime(() => client.call("attachment/discard", { id })).catch(() => {});
 }

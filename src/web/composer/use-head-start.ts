@@ -14,8 +14,8 @@ export function useHeadStart(text: string, place: string, choices: unknown[], as
   const client = useClient();
   const online = useConnection().status === "online";
   const typed = useRef({ text, place: "", at: 0 });
-  const asked = useRef<{ wish: string; at: number }>(undefined);
-  const wish = online && ask && text.trim() ? JSON.stringify([place, choices]) : undefined;
+  const asked = useRef<{ target: string; at: number }>(undefined);
+  const target = online && ask && text.trim() ? JSON.stringify([place, choices]) : undefined;
 
   // Whatever goes wrong here, Send reports it.
   function stop() {
@@ -28,16 +28,16 @@ export function useHeadStart(text: string, place: string, choices: unknown[], as
     // The text also changes when it is typed in another tab.
     const isKeystroke = text !== typed.current.text && document.hasFocus();
     if (isKeystroke) typed.current = { text, place, at: now };
-    if (!wish || typed.current.place !== place || now - typed.current.at > PREWARM_LIFE_MS) return stop();
-    if (asked.current?.wish === wish && now - asked.current.at < RENEW_MS) return;
+    if (!target || typed.current.place !== place || now - typed.current.at > PREWARM_LIFE_MS) return stop();
+    if (asked.current?.target === target && now - asked.current.at < RENEW_MS) return;
     const start = () => {
-      asked.current = { wish, at: now };
+      asked.current = { target, at: now };
       ask?.().catch(() => {});
     };
     if (isKeystroke) return start();
     const timer = setTimeout(start, SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [text, wish]);
+  }, [text, target]);
 
   useEffect(() => stop, [client]);
 }

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import pLimit from "p-limit";
 import { cappedAt, isWider, narrower } from "../../../core/modes.ts";
 import type { Mode } from "../../../protocol/mode.ts";
 import type { Answer } from "../../../protocol/request.ts";
@@ -52,7 +53,7 @@ export class Observer implements TerminalObserver {
   #sessions: string[] = [];
   /** This holds the session that the process has open, and how long its transcript was when it opened it. */
   #current: { id: string; size: number } | undefined;
-  #entering: Promise<void> = Promise.resolve();
+  readonly #entering = pLimit(1);
   #told: Pick<TerminalNews, "mode" | "model" | "todos"> = {};
   #mode: Mode;
   #chat: Alignment;
@@ -139,7 +140,7 @@ export class Observer implements TerminalObserver {
   async finish(killed: boolean): ReturnType<TerminalObserver["finish"]> {
     clearInterval(this.#timer);
     this.#isEnding = true;
-    await this.#entering;
+    await this.#entering(() => {});
     const last = await this.#lastMode(killed).finally(this.#context.listener.close);
     return { ...last, background: this.#hasBackground };
   }
@@ -278,7 +279,7 @@ export class Observer implements TerminalObserver {
 
   /** `source` is SessionStart's, and empty without hooks. */
   #enter(id: string, source: string): Promise<void> {
-    this.#entering = this.#entering.then(async () => {
+    return this.#entering(async () => {
       if (id === this.#sessions.at(-1) || this.departure) return;
       const isExpected = id === this.#context.session;
       const transcript = await findTranscript(this.#context.env, { id, cwd: this.cwd });
@@ -302,8 +303,7 @@ export class Observer implements TerminalObserver {
             : { session: id, recorded: transcript && (await lastMode(transcript)) };
       }
       this.#context.changed();
-    });
-    return this.#entering.catch(() => {});
+    }).catch(() => {});
   }
 
   async #readTodos(session: string): Promise<void> {
