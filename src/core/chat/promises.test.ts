@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { person, SimulatedChat } from "../../../tests/support/simulated-chat.ts";
@@ -275,12 +276,13 @@ test("a terminal and a process of the host never drive together, and a trip ther
     for (const { before, step } of steps) {
       const { terminal, run, turn, queue } = step.state;
       const { driver } = publicChat(step.state);
-      expect(driver).toBe(terminal ? "terminal" : "host");
+      // This runs for every step, where `expect` would take most of the test's time.
+      assert.equal(driver, terminal ? "terminal" : "host");
       if (!terminal) continue;
-      expect([run, turn]).toEqual([undefined, undefined]);
-      expect(step.effects.filter(({ type }) => ["launch", "attach", "prompt", "steer"].includes(type))).toEqual([]);
+      assert(!run && !turn);
+      assert(!step.effects.some(({ type }) => ["launch", "attach", "prompt", "steer"].includes(type)));
       const shelved = step.items.filter((item) => item.kind === "user");
-      expect(queue.length + shelved.length).toBeGreaterThanOrEqual(before.queue.length);
+      assert(queue.length + shelved.length >= before.queue.length);
       if (!before.terminal) trips++;
     }
   });

@@ -240,3 +240,21 @@ test("the warning that Full access shadows canUseTool has a code, and a question
 test("resuming a session that has no transcript fails in known words", async () => {
   await expect(ownClaude({ resume: randomUUID() })).rejects.toThrow(/No conversation found/);
 });
+
+// sessions/tree.ts
+test("going back starts a branch in the same transcript, which only parentUuid tells from the abandoned one", async () => {
+  const first = await ownClaude();
+  const kept = await first.turn("say kept");
+  const abandoned = await first.turn("say abandoned");
+  await until(() => first.transcript().some(({ uuid }) => uuid === abandoned.id));
+  await first.end();
+  const resumeSessionAt = kept.messages.findLast(({ type }) => type === "assistant").uuid;
+  const second = await ownClaude({ resume: first.sessionId, resumeSessionAt });
+  const { id } = await second.turn("say instead");
+  const find = (wanted) => second.transcript().find(({ uuid }) => uuid === wanted);
+  const lineage = [];
+  for (let record = await until(() => find(id)); record; record = find(record.parentUuid)) lineage.push(record.uuid);
+  expect(lineage).toContain(kept.id);
+  expect(lineage).not.toContain(abandoned.id);
+  expect(find(abandoned.id)).toBeDefined();
+});
