@@ -33,7 +33,7 @@ test("on a phone: edit and resend, read what was abandoned, rewind, and branch",
   await button(page, 'Went back to before "say two"').tap();
   const abandoned = page.getByRole("region", { name: "Abandoned turns" });
   await abandoned.getByText("say two").waitFor();
-  expect(await abandoned.getByRole("button").count()).toBe(0);
+  expect(await abandoned.getByRole("button", { name: /^(?!Copy message)/ }).count()).toBe(0);
 
   await button(page, "Fork from here").first().tap();
   await page.getByText("Forked from").getByRole("link").waitFor();

@@ -16,7 +16,7 @@ test("a person picks a folder, watches the reply stream, and approves a command 
   await button(desk, basename(cwd)).click();
   await desk.evaluate(() => {
     window.seenReplies = new Set();
-    const look = () => window.seenReplies.add(document.querySelector("[data-kind=assistant]")?.textContent);
+    const look = () => window.seenReplies.add(document.querySelector("[data-kind=assistant] article")?.textContent);
     new MutationObserver(look).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
   await send(desk, "stream 2000 50");
