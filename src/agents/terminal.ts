@@ -14,8 +14,8 @@ export interface AgentTerminal {
   readonly flags?: {
     /** Adds the flags of a new command line to those that a chat has. */
     merge(kept: string[], given: string[]): string[];
-    /** Names the flags that may hold the agent back, without their values. */
-    restrictions(kept: string[]): string[];
+    /** Names the restrictions of `own` that `other` lacks, and the grants that only `other` has, without their values. */
+    compare(own: string[], other: string[]): { lacks: string[]; grants: string[] };
   };
   /** The host calls this. Without it, the chat catches up when the UI has ended. */
   follow?(session: SessionRef, cursor: string | null): TranscriptTail;

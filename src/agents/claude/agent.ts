@@ -1,7 +1,7 @@
 import type { Agent, Environment, Launch } from "../agent.ts";
 import { readCommands, readDetails } from "./details.ts";
 import { configFolder } from "./environment.ts";
-import { mergeFlags, restrictionNames } from "./flags.ts";
+import { compareFlags, mergeFlags } from "./flags.ts";
 import { readAtStart } from "./read-at-start.ts";
 import { ClaudeRun } from "./run.ts";
 import { claudeSessions } from "./sessions/sessions.ts";
@@ -22,7 +22,7 @@ export function claudeAgent({ env, spawn }: { env: Environment; spawn: Launch["s
     terminal: {
       store: configFolder(env),
       prepare: async (launch, changed) => (await import("./terminal/prepare.ts")).prepareTerminal(env, launch, changed),
-      flags: { merge: mergeFlags, restrictions: restrictionNames },
+      flags: { merge: mergeFlags, compare: compareFlags },
       follow: (session, cursor) => followTranscript(env, session, cursor),
     },
     readAtStart: (cwd, trusted) => readAtStart(env, cwd, trusted),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ChatFlags, captureFlags, mergeFlags, restrictionNames } from "./flags.ts";
+import { ChatFlags, captureFlags, compareFlags, mergeFlags } from "./flags.ts";
 import { ClaudeArguments } from "./terminal/arguments.ts";
 
 const capture = (...typed) => captureFlags(new ClaudeArguments(typed), "/work");
@@ -23,7 +23,24 @@ test("later settings keep the earlier deny rules", async () => {
 test("an empty list of tools is kept, and is named as a restriction without its value", async () => {
   const kept = await capture("--tools", "", "--mcp-config", '{"mcpServers":{"secret":{}}}', "--ide");
   expect(new ChatFlags(kept).forHost.args).toEqual(["--tools="]);
-  expect(restrictionNames(kept)).toEqual(["--tools"]);
+  expect(compareFlags(kept, []).lacks).toEqual(["--tools"]);
+});
+
+test.each([
+  ["--disallowedTools A B --ide", "--disallowedTools B C A --restricted --verbose", [], []],
+  ["--disallowedTools A B --tools Read", "--disallowedTools A --tools default", ["--disallowedTools", "--tools"], []],
+  ["--add-dir a --allowedTools A", "--add-dir a --allowedTools A B", [], ["--allowedTools"]],
+  ['--settings {"permissions":{"deny":["A"]}}', '--settings {"permissions":{"deny":["A"]}}', [], []],
+  [
+    '--settings {"permissions":{"deny":["A"]}}',
+    '--settings {"permissions":{"allow":["A"]}}',
+    ["--settings"],
+    ["--settings"],
+  ],
+  ["--tools Read", "--tools Read Bash", ["--tools"], []],
+  ["--unknown a", "--unknown b", ["--unknown"], []],
+])("against %s, a chat with %s lacks %j and is granted %j", async (own, other, lacks, grants) => {
+  expect(compareFlags(await capture(...own.split(" ")), await capture(...other.split(" ")))).toEqual({ lacks, grants });
 });
 
 test("a file that can't be read is refused under its flag's name", async () => {

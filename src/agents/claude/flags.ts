@@ -19,6 +19,9 @@ const SDK_OPTIONS = words("--settings --allowedTools --mcp-config --system-promp
 /** A chat that loses one of these gains no access by it. */
 const NOT_RESTRICTING = words(`--add-dir --allowedTools --autocompact --betas --chrome --fallback-model --mcp-config
   --exclude-dynamic-system-prompt-sections --system-prompt-snapshot`);
+/** A chat that has one of these may do more than its mode allows. */
+const GRANTING = words(`--add-dir --agent --agents --allowedTools --chrome --mcp-config --plugin-dir --plugin-url
+  --settings`);
 const PATHS = words("--add-dir --plugin-dir --debug-file");
 /** Giving one of these again adds to its values. Giving any other flag again replaces its value. */
 const CUMULATIVE = words("--add-dir --allowedTools --disallowedTools --mcp-config --plugin-dir --plugin-url");
@@ -77,11 +80,30 @@ function overlay(under: unknown, over: unknown): unknown {
 }
 
 /** Names the flags that may hold the agent back. Their values may be secret, and are left out. */
-export function restrictionNames(kept: string[]): string[] {
+function restrictionNames(kept: string[]): string[] {
   const names = new ClaudeArguments(kept).chatFlags().map(({ flag }) => flag);
   return [...new Set(names)].filter(
     (flag) => flag.startsWith("--") && ![...TERMINAL_ONLY, ...NOT_RESTRICTING].includes(flag),
   );
+}
+
+/** Names the restrictions of `own` that `other` lacks, and the grants that only `other` has. */
+export function compareFlags(own: string[], other: string[]): { lacks: string[]; grants: string[] } {
+  // A chat has all of `own` if giving it those flags would neither add nor replace anything.
+  const restricted = mergeFlags(other, own);
+  const lacks = restrictionNames([...newWords(other, restricted), ...newWords(restricted, other)]);
+  const added = new ClaudeArguments(newWords(own, mergeFlags(own, other)));
+  return { lacks, grants: GRANTING.filter((flag) => added.has(flag)) };
+}
+
+function newWords(before: string[], after: string[]): string[] {
+  const known = new ClaudeArguments(before).chatFlags();
+  const isNew = ({ flag, values }: (typeof known)[number]) =>
+    !known.some((old) => old.flag === flag && isDeepStrictEqual(old.values, values));
+  return new ClaudeArguments(after)
+    .chatFlags()
+    .filter(isNew)
+    .flatMap(({ words }) => words);
 }
 
 /** The flags that a chat has kept, as `captureFlags` wrote them. */

@@ -1,13 +1,15 @@
 import type { Agent, SessionSummary } from "../../agents/agent.ts";
 import { claudeAgent } from "../../agents/claude/agent.ts";
 import { claudeBinary } from "../../agents/claude/binary.ts";
-import { captureFlags, mergeFlags } from "../../agents/claude/flags.ts";
+import { captureFlags, compareFlags, mergeFlags } from "../../agents/claude/flags.ts";
 import { ClaudeArguments } from "../../agents/claude/terminal/arguments.ts";
 import { enter, narrower, startingMode } from "../../core/modes.ts";
 import { readConfig } from "../../host/settings/config.ts";
 import { spawnAgent } from "../../keeper/process.ts";
 import type { Mode } from "../../protocol/mode.ts";
+import { confirm } from "../confirm.ts";
 import { paths, refuseInsideChat, withHost } from "../connection.ts";
+import { EXIT, warn } from "../output.ts";
 import { driveFromTerminal, type Target } from "../terminal/hand-off.ts";
 import { runOnScreen } from "../terminal/screen.ts";
 
@@ -28,6 +30,10 @@ export async function run(typed: string[]): Promise<void> {
     process.exitCode = await driveFromTerminal(agent, { session: session?.id, mode: args.mode, flags }, typed);
     return;
   }
+  if (!session && args.choosesSession && !(await mayLoseRestrictions(agent, flags))) {
+    process.exitCode = EXIT.failed;
+    return;
+  }
   // Which session a picker will copy can't be known, so the copy must not get a wide default.
   const unknown = args.choosesSession ? "ask" : undefined;
   const target = session ? await forkTarget(agent, session, args.mode, flags) : { mode: args.mode ?? unknown, flags };
@@ -44,6 +50,21 @@ async function namedSession({ sessions }: Agent, args: ClaudeArguments): Promise
   if (id) return (await sessions.find(id)).find((found) => found.id === id);
   if (!args.has("--continue")) return undefined;
   return (await sessions.list(process.cwd())).sort((a, b) => b.updatedAt - a.updatedAt)[0];
+}
+
+/** A copy from the picker can't take its source's flags, so the person is asked if a chat here has restrictions. */
+async function mayLoseRestrictions(agent: Agent, flags: string[]): Promise<boolean> {
+  const kept = await withHost(async (client) => {
+    const chats = (await client.call("chat/list", { all: true })).filter(
+      (chat) => chat.agent === agent.id && [chat.cwd, chat.worktree?.source].includes(process.cwd()),
+    );
+    return Promise.all(chats.map(({ id }) => client.call("terminal/flags", { chat: id })));
+  }).catch(() => []);
+  const lost = new Set(kept.flatMap((each) => compareFlags(each, flags).lacks));
+  if (!lost.size) return true;
+  warn(`A chat in this folder is restricted by ${[...lost].join(", ")}. A copy from the picker would not be.`);
+  warn("To keep that, copy it with `reins fork CHAT`, or give --resume its session's id.");
+  return confirm("Go on to the picker?");
 }
 
 async function forkTarget(

@@ -10,7 +10,7 @@ import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 import { type AgentSettings, readConfig } from "../settings/config.ts";
-import { inheritedFlags } from "./inherited-flags.ts";
+import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
 type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt"> & {
   id?: string;
@@ -87,6 +87,7 @@ export class ChatFactory {
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
     const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
     fields.settings = { ...fields.settings, terminalArgs };
+    requireNoWiderFlags(agents, caller.ownChat, fields);
     await this.requireStart(fields.agent, fields.start, caller);
     const source = await folders.inspect(fields.cwd, fields.agent);
     const added = worktree && (await worktrees.add(source.path, { ...source, withChanges: worktree === "copy" }));

@@ -16,7 +16,7 @@ export function inheritedFlags(agents: AgentCatalog, agent: string, sources: (Ch
       inherited = flags?.merge(inherited, terminalArgs) ?? terminalArgs;
       continue;
     }
-    const lost = flags?.restrictions(terminalArgs) ?? [];
+    const lost = flags?.compare(terminalArgs, []).lacks ?? [];
     if (lost.length) {
       const problem = `The chat is restricted by ${lost.join(", ")}, which ${agents.get(agent).name} can't take.`;
       throw new Refusal(
@@ -26,4 +26,35 @@ export function inheritedFlags(agents: AgentCatalog, agent: string, sources: (Ch
     }
   }
   return inherited;
+}
+
+/** Refuses the agent of the chat `own` a chat whose flags would let it do more than its own do. */
+export function requireNoWiderFlags(
+  agents: AgentCatalog,
+  own: ChatState | undefined,
+  other: Pick<ChatState, "agent" | "settings">,
+): void {
+  if (!own) return;
+  const compare = (agent: string, ownArgs: string[], otherArgs: string[]) =>
+    (ownArgs.length || otherArgs.length
+      ? agents.get(agent).terminal?.flags?.compare(ownArgs, otherArgs)
+      : undefined) ?? { lacks: [], grants: [] };
+  const [ownArgs, otherArgs] = [own.settings.terminalArgs, other.settings.terminalArgs];
+  const isSameAgent = own.agent === other.agent;
+  const { lacks } = compare(own.agent, ownArgs, isSameAgent ? otherArgs : []);
+  if (lacks.length) {
+    throw new Refusal(
+      "forbidden",
+      `This agent is restricted by ${lacks.join(", ")}, so it can't drive a chat that is not.`,
+    );
+  }
+  // Full access with no restriction has nothing left to gain.
+  if (own.mode === "full" && !compare(own.agent, ownArgs, []).lacks.length) return;
+  const { grants } = compare(other.agent, isSameAgent ? ownArgs : [], otherArgs);
+  if (grants.length) {
+    throw new Refusal(
+      "forbidden",
+      `This agent can't drive or copy a chat that has more access by ${grants.join(", ")}.`,
+    );
+  }
 }

@@ -17,7 +17,7 @@ export function machineMethods(services: Services) {
         throw new Refusal("unavailable", `The host is Reins ${host.info().version}, another release. ${remedy}`);
       }
       // `insideChat` proves nothing, and only marks the connection as an agent's.
-      if (agent || insideChat) caller.actAsAgent(chatFinder(services, agent?.token));
+      if (agent || insideChat) caller.actAsAgent(chatFinder(services, agent?.token), services.agents);
       caller.wire = wire;
       const { deviceId: id, name, role } = caller.actor;
       return { ...host.info(), ...(id && role && { device: { id, name, role } }) };

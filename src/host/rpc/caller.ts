@@ -5,6 +5,8 @@ import type { Notifications } from "../../protocol/methods.ts";
 import { MODE_LABELS, type Mode, type TimeLimit } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
+import type { AgentCatalog } from "../agents/agent-catalog.ts";
+import { requireNoWiderFlags } from "../chats/inherited-flags.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Progress } from "../history/catch-up.ts";
 
@@ -24,6 +26,7 @@ export class Caller {
   readonly #subscriptions = new Map<string, () => void>();
   /** This is set when the caller is a command in an agent's shell. */
   #findOwnChat: (() => LiveChat | undefined) | undefined;
+  #agents: AgentCatalog | undefined;
   #hasLeft = false;
 
   constructor(actor: Actor, notify: Notify) {
@@ -32,11 +35,12 @@ export class Caller {
   }
 
   /** A connection that is an agent's stays that agent's, whatever a later `host/hello` says. */
-  actAsAgent(findOwnChat: () => LiveChat | undefined): void {
+  actAsAgent(findOwnChat: () => LiveChat | undefined, agents: AgentCatalog): void {
     // An agent may do more than a device that only watches.
     if (this.actor.kind === "device")
       throw new Refusal("forbidden", "An agent's shell can't use a device's connection.");
     this.#findOwnChat ??= findOwnChat;
+    this.#agents = agents;
     this.actor = { kind: "agent", name: "an agent" };
   }
 
@@ -85,6 +89,7 @@ export class Caller {
   /** An agent may drive only a chat whose access is no wider, and lasts no longer, than its own. */
   requireMayDrive(chat: LiveChat): void {
     this.requireMayUse(chat.state.mode);
+    if (this.#agents) requireNoWiderFlags(this.#agents, this.ownChat, chat.state);
     if (outlasts(chat.state, this.timeLimits)) {
       throw new Refusal(
         "forbidden",

@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { connectAsAgent } from "../../support/agent-token.ts";
 import { TestChat } from "../../support/chat.ts";
 import { MCP_CONFIG } from "../../support/mcp.ts";
 import { until } from "../../support/until.ts";
@@ -65,9 +66,45 @@ test("the flags of `reins claude` travel with the chat, until a person drops the
   await takeOver(world, copy);
   expect(await logStatus(copy), "in a copy made by the terminal UI").toBe("denied");
 
+  const picking = desk(world, cwd, "claude", "--resume", "--fork-session");
+  await picking.shows(/restricted by --disallowedTools.*Go on to the picker\?/s);
+  picking.press("\r");
+  expect(await picking.exited).toBe(1);
+
   await desk(world, cwd, "terminal", fork.id, "--drop-flags").ready();
   await takeOver(world, fork);
   expect(await logStatus(fork), "once they are dropped").toBe("done");
+});
+
+test("an agent can't get round its flags through another chat, or borrow that one's", async () => {
+  const withFlags = async (...flags) => {
+    const { terminal, chat } = await reinsClaude(world, flags);
+    await typeTurn(terminal, chat, "hello");
+    await takeOver(world, chat);
+    await chat.turn("say awake");
+    return chat;
+  };
+  const restricted = await withFlags("--disallowedTools", "Bash(git log:*)");
+  const granted = await withFlags("--allowedTools", "Bash(rm:*)");
+  const plain = await world.newChat({ prompt: "say hi" });
+  const [asRestricted, asPlain] = [await connectAsAgent(world, restricted), await connectAsAgent(world, plain)];
+  const send = (client, { id }) => client.call("chat/send", { chat: id, prompt: "say sent" });
+
+  await expect(send(asRestricted, plain)).rejects.toThrow("restricted by --disallowedTools");
+  await expect(send(asPlain, granted)).rejects.toThrow("--allowedTools");
+  await expect(asPlain.call("chat/fork", { chat: granted.id })).rejects.toThrow("--allowedTools");
+  await expect(asPlain.call("chat/create", { like: granted.id })).rejects.toThrow("--allowedTools");
+  await send(asPlain, restricted);
+  await restricted.idle();
+
+  const child = new TestChat(world, await asRestricted.call("chat/create", { cwd: plain.cwd }));
+  expect(await logStatus(child), "in its child").toBe("denied");
+  await send(asRestricted, child);
+
+  const { agentSessionId: session } = await restricted.state();
+  const imported = new TestChat(world, await world.client.call("session/import", { session, fork: true }));
+  await world.client.call("typing/chat", { chat: imported.id });
+  expect(await logStatus(imported), "in an imported copy that started ahead").toBe("denied");
 });
 
 test.runIf(hasSandbox())("a person's sandbox lets no command run unasked in the terminal UI", async () => {
