@@ -20,6 +20,8 @@ export type Setup = {
   isPlain: boolean;
   /** The settings turn command hooks off, so the host judges each call itself. */
   guardsInHost: boolean;
+  /** A policy allows a whole tool and voids the ask rules that would override that, so Plan is guarded throughout. */
+  guardsPlan?: boolean;
   /** Every call waits for the rules to be applied. A resumed turn begins before they are. */
   awaitsRules: boolean;
   /** The process takes its first settings from a request. The first release put them on the command line. */

@@ -15,6 +15,8 @@ export function flagSettings(own: Fields, { allow = [], ask = [], hooks = {} }: 
     hooks: { ...ownHooks, ...Object.fromEntries(merged) },
     askUserQuestionTimeout: "never",
     dialogExpiry: "never",
+    // Otherwise an agent in Plan could hand its work, unasked, to a chat in Accept edits or Auto.
+    crossSessionInbound: "refuse",
     // Otherwise a command in Plan goes to the reviewer, and not to a person.
     useAutoModeDuringPlan: false,
     // Otherwise a sandboxed command runs unasked in every mode. The person's sandbox itself stays on.

@@ -27,10 +27,10 @@ export class Grants {
   }
 
   /** Returns no guard where no call could slip through, as a guard costs each call a process. */
-  guardFor(mode: Mode): Guard | undefined {
+  guardFor(mode: Mode, guardsPlan = false): Guard | undefined {
     const { hasSubagents, loading, inTurn, subagents } = this.state;
     const widerModes = hasSubagents ? subagentModesBeyond(mode) : [];
-    const inPlan = mode !== "plan" ? [] : inTurn || loading.length ? "all" : [...subagents];
+    const inPlan = mode !== "plan" ? [] : guardsPlan || inTurn || loading.length ? "all" : [...subagents];
     return widerModes.length || inPlan.length ? { widerModes, inPlan } : undefined;
   }
 

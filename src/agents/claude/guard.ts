@@ -52,6 +52,6 @@ export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput):
   if (!asks) return {};
   const permissionDecisionReason = isWider
     ? "This subagent's own mode is wider than the chat's."
-    : "A skill or command may allow this, which does not count in Plan.";
+    : "A skill, command or policy may allow this, which does not count in Plan.";
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason } };
 }

@@ -68,7 +68,7 @@ export class ModeControl {
   }
 
   get guard(): Guard | undefined {
-    return this.#context.grants.guardFor(this.#rulesMode);
+    return this.#context.grants.guardFor(this.#rulesMode, this.#context.settings.setup.guardsPlan);
   }
 
   /** A subagent, skill or slash command is starting, and waits for this. */
@@ -204,7 +204,12 @@ export class ModeControl {
     this.#rulesMode = mode;
     return this.#applyQueue(async () => {
       const { settings, grants, query } = this.#context;
-      const rules = await settings.forMode(query, mode === "plan", this.#remembered, grants.guardFor(mode));
+      const rules = await settings.forMode(
+        query,
+        mode === "plan",
+        this.#remembered,
+        grants.guardFor(mode, settings.setup.guardsPlan),
+      );
       if (isDeepStrictEqual(rules, this.#applied)) return;
       const { permissions, hooks, sandbox } = rules as Settings;
       await query.applyFlagSettings({ permissions, hooks, sandbox });

@@ -32,12 +32,14 @@ export async function chooseSetup(env: Environment, launch: Launch): Promise<Set
   const { cwd, trusted, mode, resumeTurn } = launch;
   const flags = new ChatFlags(launch.terminalArgs);
   const settings = [...(await settingsInForce(env, cwd, trusted)), flags.settings];
-  const isNarrowed = mode.mode === "plan" && overriddenInPlan(allowRulesOf(settings)).length > 0;
+  const allowsWholeTools = overriddenInPlan(allowRulesOf(settings)).length > 0;
+  const isNarrowed = mode.mode === "plan" && allowsWholeTools;
   const readsInstructions = flags.settingSources.includes("project") && !flags.turnsCustomizationOff;
   return {
     trusted,
     isPlain: !trusted && readsInstructions && configFiles(env, cwd).length === 0,
     guardsInHost: flags.turnsCustomizationOff || settings.some(turnsHooksOff),
+    guardsPlan: settings.some((each) => each.allowManagedPermissionRulesOnly) && allowsWholeTools,
     awaitsRules: isNarrowed && resumeTurn !== undefined,
     settingsInRequest: true,
   };

@@ -46,7 +46,8 @@ export function uiSettings(own: Fields, loaded: Fields[], rules: string[], liste
     PreSkillShellCommand: guards,
     PermissionRequest: [...rivals("PermissionRequest"), { hooks: [{ ...listener.hook(), timeout: LONGEST_S }] }],
   };
-  return flagSettings(own, { allow: rules, hooks: added });
+  // Only the terminal UI can put a message from another session to a person.
+  return { ...flagSettings(own, { allow: rules, hooks: added }), crossSessionInbound: "hold" };
 }
 
 function repositoryOf(folder: string): string | undefined {
