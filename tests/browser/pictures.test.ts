@@ -11,31 +11,31 @@ const browser = sharedBrowser();
 const SVG = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20" onload="console.error('ran')">
   <circle cx="10" cy="10" r="9"/><script>console.error("ran")</script></svg>`;
 
-const widthOf = (scope, name) =>
-  scope
-    .getByRole("button", { name: `View ${name}` })
-    .locator("img")
-    .evaluate(async (image) => {
-      await image.decode();
-      return image.naturalWidth;
-    });
+async function widthOf(scope, name) {
+  const frame = button(scope, `View ${name}`);
+  await frame.scrollIntoViewIfNeeded();
+  return frame.locator("img").evaluate((image) => image.decode().then(() => image.naturalWidth));
+}
 
 test("pictures show in the timeline, in Changes and in Files, and Watch gets none of the workspace", async () => {
-  const cwd = await world.repository({ "shots/chart.svg": SVG });
+  const cwd = await world.repository({ "shots/chart.svg": SVG, "mark.svg": SVG });
   for (const [name, width] of Object.entries({ "logo.png": 300, "shots/next.png": 400, "shots/large.png": 1100 })) {
     writeFileSync(join(cwd, name), noisePng(width, width > 1000 ? 1000 : 200));
   }
   const reply = `![Chart](shots/chart.svg) ![Far](${world.model.url}/far.png) See \`shots/large.png\`, not \`gone.png\`.`;
-  const prompt = `read logo.png ;; run cp shots/next.png logo.png ;; say ${reply}`;
+  const prompt = `read mark.svg ;; read logo.png ;; run cp shots/next.png logo.png ;; say ${reply}`;
   const chat = await world.newChat({ cwd, mode: "full", prompt });
   await chat.idle();
   const page = await browser.paired(world, { chat });
   const agent = page.getByRole("article", { name: "Agent" }).last();
 
   expect(await widthOf(page, "logo.png")).toBe(300);
+  // The agent got this one as text, so the file itself is shown.
+  expect(await widthOf(page, "mark.svg")).toBeGreaterThan(0);
   expect(await widthOf(agent, "shots/chart.svg")).toBeGreaterThan(0);
   expect(await agent.getByRole("img", { name: "Chart" }).getAttribute("src")).toMatch(/^data:image\/svg/);
   await agent.getByText("[image: Far,").waitFor();
+  await agent.getByRole("button", { name: "large.png" }).scrollIntoViewIfNeeded();
   await agent.getByRole("button", { name: "gone.png" }).waitFor({ state: "detached" });
   const { height } = await agent.boundingBox();
   await button(agent, "shots/large.png: Show 3.3 MB").click();
@@ -61,5 +61,9 @@ test("pictures show in the timeline, in Changes and in Files, and Watch gets non
   await watcher.goto(link.href);
   expect(await widthOf(watcher, "logo.png")).toBe(300);
   await timeline(watcher).getByText("[image: Chart, shots/chart.svg]").waitFor();
-  expect(await timeline(watcher).getByRole("button", { name: "shots/" }).count()).toBe(0);
+  expect(
+    await timeline(watcher)
+      .getByRole("button", { name: /^View .*svg|large\.png: / })
+      .count(),
+  ).toBe(0);
 });

@@ -1,3 +1,4 @@
+import type { ToolBody } from "../../protocol/item.ts";
 import { pictureType } from "../../protocol/picture.ts";
 import { parseFileReference } from "../text/file-reference.ts";
 
@@ -17,4 +18,8 @@ export function namedPictures(text: string, cwd: string): string[] {
   const words = text.replace(SKIPPED, " ").match(WORD) ?? [];
   const names = words.map((word) => word.replace(/^`|[`.:;!?]$/g, "")).filter(pictureType);
   return [...new Set(names.flatMap((name) => picturePath(name, cwd) ?? []))].slice(0, MOST_NAMED);
+}
+
+export function pictureReadBy({ category, status, path }: ToolBody): string | undefined {
+  return category === "read" && status === "done" && path && pictureType(path) ? path : undefined;
 }

@@ -1,4 +1,3 @@
-import type { Attachment } from "../../protocol/attachment.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import type { FramedPictureProps } from "./framed-picture.tsx";
 
@@ -10,16 +9,5 @@ export function Picture({ className = "h-48 w-72", ...props }: FramedPictureProp
     <span className={`block max-w-full shrink-0 overflow-hidden rounded-xl border border-line bg-panel ${className}`}>
       <FramedPicture {...props} />
     </span>
-  );
-}
-
-export function ToolPictures({ attachments }: { attachments?: Attachment[] }) {
-  if (!attachments?.length) return null;
-  return (
-    <div className="flex gap-2 overflow-x-auto pt-0.5 pb-2 pl-5.5">
-      {attachments.map((attachment) => (
-        <Picture key={attachment.id} source={{ attachment }} />
-      ))}
-    </div>
   );
 }

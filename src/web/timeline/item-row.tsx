@@ -2,8 +2,8 @@ import { Brain, CircleAlert, Info, Layers, Shield, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { NoticeBody } from "../../protocol/item.ts";
 import { Attachments } from "../composer/attachments.tsx";
-import { ToolPictures } from "../pictures/picture.tsx";
 import { ReplyPictures } from "../pictures/reply-pictures.tsx";
+import { ToolPictures } from "../pictures/tool-pictures.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Abandoned } from "./abandoned.tsx";
@@ -84,7 +84,7 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
       return (
         <>
           <ToolRow {...folding} item={item} steps={steps} waiting={waiting} chatId={chatId} cwd={cwd} />
-          <ToolPictures attachments={item.attachments} />
+          <ToolPictures call={item} chat={chatId} cwd={cwd} />
         </>
       );
     case "request":

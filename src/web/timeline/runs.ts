@@ -1,4 +1,5 @@
 import type { Item, ToolCategory } from "../../protocol/item.ts";
+import { pictureReadBy } from "../pictures/named-pictures.ts";
 
 export const FEWEST_CALLS = 3;
 
@@ -13,7 +14,7 @@ const OTHER = ["made", "tool call", "tool calls"];
 /** Tells whether a row may be folded. A call that runs, fails, edits, delegates or has a picture stays in sight. */
 export function isRoutine(item: Item): boolean {
   if (item.kind === "thinking") return !item.streaming;
-  if (item.kind === "tool" && item.attachments) return false;
+  if (item.kind === "tool" && (item.attachments || pictureReadBy(item))) return false;
   if (item.kind === "tool") return item.status === "done" && item.category !== "edit" && item.category !== "subagent";
   if (item.kind !== "request" || item.request.kind !== "permission") return false;
   return item.outcome?.type === "answered" && item.outcome.answer.type === "allow" && !item.outcome.answer.remember;
