@@ -157,6 +157,8 @@ export type Prompt = {
   id: string;
   text: string;
   context?: string;
+  /** A person sent it, and not an agent or Reins. */
+  byPerson?: boolean;
   /** What Reins has to tell the model, such as that its changes were undone. */
   note?: string;
   attachments?: (Attachment & { path: string })[];

@@ -35,7 +35,7 @@ function itemBlocks(item: Item): Blocks {
         fenced([item.text, ...(item.attachments ?? []).map(({ name }) => `Attached: ${name}`)].join("\n")),
       ];
     case "assistant":
-      return [heading("Reply"), fenced(item.text, "markdown")];
+      return item.text ? [heading("Reply"), fenced(item.text, "markdown")] : [];
     case "thinking":
       return item.text ? [heading("Thinking"), fenced(item.text)] : [];
     case "tool":

@@ -6,6 +6,13 @@ import type { Request } from "../protocol/request.ts";
 
 export type TurnEnd = { type: "done" } | { type: "stopped" } | { type: "failed"; failure: Failure };
 
+export type Fingerprints = {
+  /** This is equal for two calls exactly when they do the same. */
+  fingerprint: string;
+  /** The first release would have stored this one for the call. */
+  formerFingerprint?: string;
+};
+
 /** Everything that an agent process can tell its chat, in the order that it happened. */
 export type AgentEvent =
   /** Once: the process takes prompts, and `mode` is what the agent itself reports. */
@@ -21,11 +28,8 @@ export type AgentEvent =
   | { type: "item"; item: TextBody | ToolBody | NoticeBody }
   /** More text for an item that is `streaming`. */
   | { type: "text"; itemId: string; text: string }
-  /**
-   * `fingerprint` is equal for two calls exactly when their tool and input are.
-   * `stillOpen` marks one that the process had put before the host reattached, and still waits on.
-   */
-  | { type: "request"; request: Request; fingerprint: string; stillOpen?: boolean }
+  /** `stillOpen` marks one that the process had put before the host reattached, and still waits on. */
+  | ({ type: "request"; request: Request; stillOpen?: boolean } & Fingerprints)
   | { type: "withdrawn"; requestId: string }
   /** The agent began a turn with no prompt, as it does when background work finishes. */
   | { type: "turnStarted"; turn: string }

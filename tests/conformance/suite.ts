@@ -55,7 +55,7 @@ export function conformance(world, subject) {
     const cwd = await world.repository(folderConfig?.(ran));
     const chat = await newChat({ cwd, mode: "ask", prompt: "think pondering ;; say hello" });
     expect(await chat.reply()).toBe("hello");
-    expect((await chat.items("thinking"))[0].text).toContain("pondering");
+    expect((await chat.items("thinking", "assistant"))[0].text).toContain("pondering");
     if (folderConfig) {
       expect((await chat.state()).skippedConfig).toHaveLength(1);
       expect(existsSync(ran)).toBe(false);

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { Readable } from "node:stream";
-import type { Options, Query, SDKUserMessage, SpawnedProcess } from "@anthropic-ai/claude-agent-sdk";
-import type { AgentProcess, Launch, LaunchedProcess } from "../agent.ts";
+import type { Options, Query, SpawnedProcess } from "@anthropic-ai/claude-agent-sdk";
+import type { AgentProcess, Launch, LaunchedProcess, Prompt } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
 import { claudeBinary } from "./binary.ts";
-import type { PromptContent } from "./prompt-content.ts";
+import { userMessage } from "./prompt-content.ts";
 import { type ReplayState, StdioBridge } from "./stdio-bridge.ts";
 
 export type SdkQuery = {
@@ -12,7 +12,7 @@ export type SdkQuery = {
   process: LaunchedProcess;
   /** Nothing is read until its `listen` is called. */
   bridge: StdioBridge;
-  send(id: string, content: PromptContent): void;
+  send(prompt: Prompt): Promise<void>;
   /** Resolves when the output ends, with the SDK's error if it has one. */
   finished(): Promise<unknown>;
   close(): Promise<void>;
@@ -61,10 +61,8 @@ export async function connect(
     query,
     process,
     bridge,
-    send(id, content) {
-      const uuid = id as NonNullable<SDKUserMessage["uuid"]>;
-      const message = { role: "user", content } as const;
-      prompts.push({ type: "user", uuid, message, parent_tool_use_id: null } satisfies SDKUserMessage);
+    async send(prompt) {
+      prompts.push(await userMessage(prompt));
     },
     async finished() {
       try {

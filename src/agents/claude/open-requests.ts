@@ -2,14 +2,21 @@ import { readFile, stat, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { CanUseTool, HookCallback, OnElicitation, SDKMessage } from "@anthropic-ai/claude-agent-sdk";
-import type { AgentEvent } from "../../core/agent-event.ts";
+import type { AgentEvent, Fingerprints } from "../../core/agent-event.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { Answer, Request } from "../../protocol/request.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
 import { elicitationRequest, elicitationResult } from "../forms.ts";
 import type { ModeControl } from "./mode-control.ts";
 import type { Overruled } from "./rival-hooks.ts";
-import { type Asked, fingerprintOf, hookOutputFrom, requestFrom, resultFrom } from "./translate/requests.ts";
+import {
+  type Asked,
+  fingerprintOf,
+  hookOutputFrom,
+  requestFrom,
+  resultFrom,
+  withoutLabel,
+} from "./translate/requests.ts";
 import { categoryOf, outputText } from "./translate/tools.ts";
 
 const PREVIEW_BYTES = 5_000_000;
@@ -74,7 +81,7 @@ export class OpenRequests {
 
   readonly onElicitation: OnElicitation = async (asked, { requestId, signal }) => {
     const request = elicitationRequest(`elicitation-${requestId}`, asked);
-    const answer = await this.#ask(request, fingerprintOf(asked.serverName, asked), signal);
+    const answer = await this.#ask(request, { fingerprint: fingerprintOf(asked.serverName, asked) }, signal);
     return elicitationResult(asked, this.#stopIfBareDeny(answer, signal));
   };
 
@@ -166,7 +173,8 @@ export class OpenRequests {
       request.editable = await this.#beforeAsking(this.#context.isPlanFile(textOf(asked.input.planFilePath)));
     }
     if (asked.agentID) request.subagent = this.#context.subagentName(asked.agentID);
-    return this.#ask(request, fingerprintOf(asked.tool, asked.input), signal);
+    const fingerprint = fingerprintOf(asked.tool, withoutLabel(asked.tool, asked.input));
+    return this.#ask(request, { fingerprint, formerFingerprint: fingerprintOf(asked.tool, asked.input) }, signal);
   }
 
   #beforeAsking<Value>(reading: Promise<Value>): Promise<Value> {
@@ -174,7 +182,7 @@ export class OpenRequests {
     return reading.finally(() => this.#preparing.delete(reading));
   }
 
-  async #ask(request: Request, fingerprint: string, signal: AbortSignal): Promise<Answer> {
+  async #ask(request: Request, fingerprints: Fingerprints, signal: AbortSignal): Promise<Answer> {
     // One that the journal had open may have been answered since, and that answer is on its way.
     const isShown = this.#journaled?.includes(request.id);
     // Once it is shown, its answer must count even if the agent dies.
@@ -185,7 +193,7 @@ export class OpenRequests {
       // The SDK also aborts when the process dies, and a request outlives that.
       signal.addEventListener("abort", () => this.#context.isGone() || this.#withdraw(request.id), { once: true });
       if (isShown) return;
-      this.#context.emit({ type: "request", request, fingerprint, ...(this.#journaled && { stillOpen: true }) });
+      this.#context.emit({ type: "request", request, ...fingerprints, ...(this.#journaled && { stillOpen: true }) });
     });
   }
 }

@@ -2,13 +2,24 @@ import { readFile } from "node:fs/promises";
 import type { SDKUserMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { Prompt } from "../agent.ts";
 
-export type PromptContent = SDKUserMessage["message"]["content"];
+type PromptContent = SDKUserMessage["message"]["content"];
 
 /** A message is one line of JSON. Images past this go by their paths, and the agent's Read tool shows them. */
 const INLINE_BYTES = 21_000_000;
 
+export async function userMessage(prompt: Prompt): Promise<SDKUserMessage> {
+  return {
+    type: "user",
+    uuid: prompt.id as NonNullable<SDKUserMessage["uuid"]>,
+    message: { role: "user", content: await promptContent(prompt) },
+    parent_tool_use_id: null,
+    // Claude Code acts on some keywords only if a person wrote them.
+    ...(prompt.byPerson && { origin: { kind: "human" } }),
+  };
+}
+
 /** Claude Code itself scales an image down to what the API takes. */
-export async function promptContent({ text, context, note, attachments = [] }: Prompt): Promise<PromptContent> {
+async function promptContent({ text, context, note, attachments = [] }: Prompt): Promise<PromptContent> {
   const blocks: Exclude<PromptContent, string>[number][] = context ? [{ type: "text", text: context }] : [];
   if (note) blocks.push({ type: "text", text: `<system-reminder>${note}</system-reminder>` });
   if (!attachments.length) return blocks.length ? [...blocks, { type: "text", text }] : text;

@@ -16,7 +16,6 @@ import { type Detour, ModeControl } from "./mode-control.ts";
 import { OpenRequests } from "./open-requests.ts";
 import { effortLevel, hooksFor, launchOptions } from "./options.ts";
 import { isPlanFile } from "./plan-file.ts";
-import { promptContent } from "./prompt-content.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
 import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } from "./setup.ts";
@@ -86,14 +85,14 @@ export class ClaudeRun implements AgentRun {
   prompt(prompt: Prompt): void {
     this.#tell(async ({ send }) => {
       this.#reader.turns.prompted(prompt.id);
-      send(prompt.id, await promptContent(prompt));
+      await send(prompt);
     });
   }
 
   steer(prompt: Prompt): void {
     this.#tell(async ({ send }) => {
       this.#reader.turns.steered(prompt.id);
-      send(prompt.id, await promptContent(prompt));
+      await send(prompt);
     });
   }
 
@@ -190,7 +189,7 @@ export class ClaudeRun implements AgentRun {
     await applyEffort(ready, effort).catch(() => {});
     if (model && model !== this.#model) await this.#applyModel(ready, model).catch(() => {});
     await this.#requests.finishRejoining();
-    for (const prompt of turns.takeUnreceived()) ready.send(prompt.id, await promptContent(prompt));
+    for (const prompt of turns.takeUnreceived()) await ready.send(prompt);
     await this.#announce(ready);
     return ready;
   }

@@ -24,7 +24,7 @@ function ownLines(item: Item, full: boolean): Text[] {
         "",
       ];
     case "assistant":
-      return splitLines(item.text);
+      return item.text ? splitLines(item.text) : [];
     case "thinking":
       return full ? splitLines(item.text).map((line) => styled("dim", line)) : [];
     case "tool":

@@ -38,7 +38,7 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       tx.items.push(event.item);
       break;
     case "request":
-      openRequest(tx, { request: event.request, fingerprint: event.fingerprint }, event.stillOpen);
+      openRequest(tx, event);
       break;
     case "withdrawn":
       withdrawRequest(tx, event.requestId, "The agent no longer needs an answer.");

@@ -2,6 +2,7 @@ import { requestItemId } from "../../protocol/item.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer, Answered, Outcome, Request } from "../../protocol/request.ts";
+import type { Fingerprints } from "../agent-event.ts";
 import { cappedAt, isWider, narrower } from "../modes.ts";
 import { planCeiling, refuseApprover } from "../roles.ts";
 import { beginChange, limitsKept } from "./mode-changes.ts";
@@ -11,17 +12,20 @@ import type { OpenRequest } from "./state.ts";
 import { type Transition, touch, updateTurn } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
 
-export function openRequest(tx: Transition, open: OpenRequest, stillOpen = false): void {
+export function openRequest(tx: Transition, asked: OpenRequest & Fingerprints & { stillOpen?: boolean }): void {
   const { state } = tx;
+  const open = { request: asked.request, fingerprint: asked.fingerprint };
+  const isSameCall = ({ fingerprint }: OwedAnswer) =>
+    [asked.fingerprint, asked.formerFingerprint].includes(fingerprint);
   if (state.requests.some(({ request }) => request.id === open.request.id)) return;
-  const earlier = stillOpen ? tx.context.outcomeOf(open.request.id) : undefined;
+  const earlier = asked.stillOpen ? tx.context.outcomeOf(open.request.id) : undefined;
   // The last host journaled the answer, and died before it left.
   if (earlier?.type === "answered") {
     deliver(tx, open.request, earlier);
     return;
   }
-  const owed = takeOwedAnswer(tx, open.fingerprint);
-  if (owed?.fingerprint === open.fingerprint) {
+  const owed = takeOwedAnswer(tx, isSameCall);
+  if (owed && isSameCall(owed)) {
     const note = "The agent was restarted and made the same call again, so the earlier answer applies.";
     writeRequestItem(tx, { ...open.request, note }, owed.outcome);
     deliver(tx, open.request, owed.outcome);
@@ -35,9 +39,9 @@ export function openRequest(tx: Transition, open: OpenRequest, stillOpen = false
 }
 
 /** Returns the answer for this very call, else the oldest. Each call uses one up, so that none lingers for a later one. */
-function takeOwedAnswer(tx: Transition, fingerprint: string): OwedAnswer | undefined {
+function takeOwedAnswer(tx: Transition, isSameCall: (answer: OwedAnswer) => boolean): OwedAnswer | undefined {
   const all = turnOf(tx.state)?.owed ?? [];
-  const owed = all.find((answer) => answer.fingerprint === fingerprint) ?? all[0];
+  const owed = all.find(isSameCall) ?? all[0];
   if (owed) updateTurn(tx, { owed: all.filter((answer) => answer !== owed) });
   return owed;
 }

@@ -3,6 +3,7 @@ import type { ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
 import { type Message, readConversation, toolFor } from "./claude-code.ts";
+import { withLiveHabits } from "./habits.ts";
 import { nextReply, type Part, type Prose, prose, type Script } from "./script.ts";
 
 const text = z
@@ -28,6 +29,7 @@ const messagesRequest = z.object({
   model: z.string(),
   stream: z.boolean().default(false),
   system: text,
+  thinking: z.object({ display: z.string().optional() }).optional(),
   messages: z.array(message),
   tools: z.array(z.unknown()).default([]),
 });
@@ -59,11 +61,14 @@ export async function answerMessages(
   const request = messagesRequest.parse(body);
   const system = { role: "system", texts: [request.system], results: [] };
   const conversation = dialect.readConversation([system, ...request.messages]);
-  const parts = request.tools.length > 0 ? nextReply(script, conversation) : [prose("text", aside)];
+  const scripted = request.tools.length > 0 ? nextReply(script, conversation) : [prose("text", aside)];
+  const wantsProgressNotes = request.thinking?.display === "updates";
+  const parts = withLiveHabits(scripted, { cwd: conversation.cwd, wantsProgressNotes });
 
   const blocks: (Prose | ToolUse)[] = [];
   for (const part of parts) {
     if (part.type === "fail") return sendError(response, part.status, "Scripted failure");
+    if (part.type === "break") break;
     if (isProse(part)) blocks.push(part);
     else if (part.type !== "hang") {
       blocks.push({ type: "tool_use", id: newId("toolu"), ...dialect.toolFor(part, conversation.cwd) });
@@ -84,10 +89,18 @@ export async function answerMessages(
   response.writeHead(200, { "content-type": "text/event-stream", "request-id": newId("req") });
   sendEvent(response, "message_start", { message: { ...head, content: [], stop_reason: null, stop_sequence: null } });
   for (const [index, each] of blocks.entries()) await streamBlock(response, index, each);
+  const broken = parts.find((part) => part.type === "break");
+  if (broken) return breakOff(response, blocks.length, broken.text);
   if (hangs) return;
   sendEvent(response, "message_delta", { delta: stop, usage: { output_tokens: USAGE.output_tokens } });
   sendEvent(response, "message_stop", {});
   response.end();
+}
+
+function breakOff(response: ServerResponse, index: number, text: string) {
+  sendEvent(response, "content_block_start", { index, content_block: proseBlock("text", []) });
+  sendEvent(response, "content_block_delta", { index, delta: { type: "text_delta", text } });
+  response.socket?.end();
 }
 
 async function streamBlock(response: ServerResponse, index: number, block: Prose | ToolUse) {

@@ -33,6 +33,7 @@ export async function answerGeneration(body: unknown, response: ServerResponse, 
   const send = (sent: object[], isLast = false) => response.write(`data: ${JSON.stringify(chunk(sent, isLast))}\n\n`);
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const each of parts) {
+    if (each.type === "break") throw new Error("Only a stream of the Anthropic API can be broken.");
     if (each.type === "hang" || each.type === "fail") return;
     if (!isProse(each)) {
       send([{ functionCall: geminiTool(each) }]);

@@ -44,6 +44,7 @@ export async function answerResponses(body: unknown, response: ServerResponse, s
   response.writeHead(200, { "content-type": "text/event-stream" });
   sendEvent(response, "response.created", { response: { id } });
   for (const part of parts) {
+    if (part.type === "break") throw new Error("Only a stream of the Anthropic API can be broken.");
     if (part.type === "hang" || part.type === "fail") return;
     if (isProse(part)) await streamProse(response, part);
     else if (part.type === "proposePlan") {

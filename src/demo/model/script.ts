@@ -7,7 +7,8 @@ export type Call =
   | { type: "ask"; questions: { question: string; header: string; options: Record<string, string> }[] }
   | { type: "addTodo"; text: string }
   | { type: "markTodo"; id: string; status: "active" | "done" }
-  | { type: "subagent"; prompt: string; background: boolean }
+  /** Without `background`, the agent decides, and Claude Code runs it in the background. */
+  | { type: "subagent"; prompt: string; background?: boolean }
   | { type: "enterPlan" }
   /** Without `plan`, the agent takes it from its plan file. */
   | { type: "proposePlan"; plan?: string }
@@ -16,8 +17,11 @@ export type Call =
 /** `pieces` is pulled one at a time while the reply is sent, `pauseMs` apart. */
 export type Prose = { type: "text" | "thinking"; pieces: Iterable<string>; pauseMs: number };
 
-/** A part is one piece of a reply. `hang` keeps the reply open for good, and `fail` makes all of it an HTTP error. */
-export type Part = Prose | Call | { type: "hang" } | { type: "fail"; status: number };
+/**
+ * A part is one piece of a reply. `hang` keeps the reply open for good, and `fail` makes all of it an HTTP error.
+ * `break` loses the connection in the middle of its text.
+ */
+export type Part = Prose | Call | { type: "hang" } | { type: "fail"; status: number } | { type: "break"; text: string };
 
 export type CallResult = { failed: boolean; text: string };
 

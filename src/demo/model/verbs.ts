@@ -27,6 +27,7 @@ export function* followVerbs(context: ScriptContext): ScriptRun<Part[]> {
     else if (verb === "think") unsent.push(prose("thinking", rest), ...(isLast ? [prose("text", rest)] : []));
     else if (verb === "history") unsent.push(prose("text", JSON.stringify(context.prompts)));
     else if (verb === "stream") unsent.push(numberedStream(rest));
+    else if (verb === "break") unsent.push({ type: "break", text: rest });
     else if (verb === "hang") return [...unsent, { type: "hang" }];
     else if (verb === "fail") return [{ type: "fail", status: Number(rest) || 400 }];
     else if (verb === "plan" || verb === "propose") {
@@ -65,8 +66,11 @@ function parseCall(step: string): Call | undefined {
     case "finish":
       return { type: "markTodo", id: subject, status: verb === "begin" ? "active" : "done" };
     case "subagent":
-    case "background":
-      return { type: "subagent", prompt: rest.replaceAll(" >> ", " ;; "), background: verb === "background" };
+    case "foreground":
+    case "background": {
+      const background = verb === "subagent" ? undefined : verb === "background";
+      return { type: "subagent", prompt: rest.replaceAll(" >> ", " ;; "), background };
+    }
     case "enterplan":
       return { type: "enterPlan" };
     case "tool":

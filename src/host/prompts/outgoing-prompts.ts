@@ -20,10 +20,12 @@ export class OutgoingPrompts {
   plain(id: string): Prompt {
     const { journal, attachments } = this.#services;
     const { id: chat, queue } = this.#chat.state;
-    const attached = (queue.find((queued) => queued.id === id) ?? journal.timeline.userItem(chat, id)).attachments;
+    const { attachments: attached, by } =
+      queue.find((queued) => queued.id === id) ?? journal.timeline.userItem(chat, id);
     const files = attached?.map((attachment) => ({ ...attachment, path: attachments.pathOf(attachment) }));
     const note = journal.changes.notes(chat, id).join("\n") || undefined;
-    return { id, text: journal.promptText(chat, id), note, attachments: files };
+    const byPerson = by?.kind === "device" || by?.kind === "shell";
+    return { id, text: journal.promptText(chat, id), byPerson, note, attachments: files };
   }
 
   /** Until the agent reports a session, each prompt brings the conversation that it is to take over. */

@@ -49,7 +49,7 @@ test("a branch holds what came before its prompt, across compaction and /clear",
 test("branches of branches pass over lost prompts, turns with no reply and a torn line", async () => {
   const { open, branch, context, fileOf, read } = await historyRig();
   const chat = open({ mode: "full" });
-  await chat.turn("subagent say mark-a", "fail 400", "say mark-b ;; run echo mark-run");
+  await chat.turn("foreground say mark-a", "fail 400", "say mark-b ;; run echo mark-run");
   chat.send("hang");
   await expect.poll(() => readFileSync(fileOf(chat.sessions()[0]), "utf8")).toContain(`"uuid":"${chat.ids.hang}"`);
   const [source] = chat.sessions();

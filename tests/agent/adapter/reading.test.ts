@@ -12,7 +12,7 @@ test("a transcript reads as the rows that it was live", async () => {
   const chat = open({ mode: "full" });
   const prompts = [
     "think hm ;; say a ;; write f one ;; edit f one two ;; run cat f",
-    "subagent run ls >> say report",
+    "foreground run ls >> say report",
     "/model haiku",
   ];
   await chat.turn(...prompts);
@@ -106,7 +106,7 @@ test("however a turn of Reins' own ends, reading adds nothing to its timeline", 
   expect((await read(id)).items.at(-1)).toMatchObject({ command: "touch y", status: "interrupted" });
   await check("resumed with no prompt", () => chat.next("ready"));
   await check("a local command", () => chat.turn("/cost"));
-  await check("stopped in a subagent", () => chat.turn("subagent say hm ;; run touch z").then(stop));
+  await check("stopped in a subagent", () => chat.turn("foreground say hm ;; run touch z").then(stop));
   await check("woken", async () => {
     chat.send("background run touch w");
     await chat.next("turnEnded");

@@ -15,7 +15,7 @@ test("text, a call and more text keep their order, and the request follows the t
 
   expect(await chat.answer(request, { type: "allow" })).toEqual(DONE);
   expect(has("x")).toBe(true);
-  expect(chat.items()).toMatchObject([{ kind: "thinking" }, {}, { id: request.id, status: "done" }, { text: "last" }]);
+  expect(chat.items()).toMatchObject([{ kind: "assistant" }, {}, { id: request.id, status: "done" }, { text: "last" }]);
   expect(chat.items().filter((item) => item.streaming)).toEqual([]);
   expect(chat.all("text").map(({ text }) => text)).toEqual(["hm", "first", "last"]);
   expect(chat.all("session")).toHaveLength(1);

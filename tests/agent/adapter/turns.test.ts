@@ -97,7 +97,7 @@ test("a background subagent asks after its turn has ended, and its end starts a 
 
 test("a subagent's rows name their parent, and its report is the call's output", async () => {
   const chat = (await rig()).launch();
-  const request = await chat.turn("subagent run touch x >> say report");
+  const request = await chat.turn("foreground run touch x >> say report");
   expect(request.subagent).toBeTruthy();
   expect(await chat.answer(request, { type: "allow" })).toEqual(DONE);
   const [subagent, ...rest] = chat.items();

@@ -42,7 +42,7 @@ test("an edited plan reaches the model and the plan's file after the agent was l
 test("the ledger tells why each call ran, and a revoked rule asks again in the same turn", async () => {
   const phone = await pairDevice(world, { role: "approve" });
   const prompt =
-    "run touch a ;; run touch a ;; subagent read hello-world.js >> run touch b ;; run touch a ;; run touch c";
+    "run touch a ;; run touch a ;; foreground read hello-world.js >> run touch b ;; run touch a ;; run touch c";
   const chat = await world.newChat({ mode: "ask", prompt });
   const { id: request, rules } = await chat.request();
   await phone.call("chat/answer", { chat: chat.id, request, answer: { type: "allow", remember: true } });

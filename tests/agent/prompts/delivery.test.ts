@@ -94,7 +94,7 @@ test("text, a tool call and more text keep their order, live and after a reload"
 
   expect(live.items.filter((item) => item.kind !== "notice")).toMatchObject([
     { kind: "user" },
-    { kind: "thinking", text: "hmm" },
+    { kind: "assistant", text: "hmm" },
     { kind: "assistant", text: "before" },
     { kind: "tool", status: "done" },
     { kind: "assistant", text: "after" },

@@ -109,7 +109,7 @@ test("a busy side keeps the chat until its turn ends, or a person insists", asyn
 
 test("the chat follows subagents, compaction, /clear and /resume", async () => {
   const { terminal, chat } = await reinsClaude(world);
-  await typeTurn(terminal, chat, "subagent read hello-world.js >> say found", "done:");
+  await typeTurn(terminal, chat, "foreground read hello-world.js >> say found", "done:");
   const { agentSessionId: first } = await chat.state();
   const [call] = await chat.items("tool");
   await expect.poll(() => chat.items("tool")).toMatchObject([{}, { tool: "Read", parent: call.id, status: "done" }]);
@@ -138,7 +138,7 @@ test("the chat follows subagents, compaction, /clear and /resume", async () => {
   expect(await chat.state()).toMatchObject({ driver: "host", mode: "edits", agentSessionId: first });
   await chat.turn("on");
   const prompts = (await chat.items("user")).map(({ text }) => text).filter((text) => !text.startsWith("/"));
-  expect(prompts).toEqual(["subagent read hello-world.js >> say found", "fresh", "back", "on"]);
+  expect(prompts).toEqual(["foreground read hello-world.js >> say found", "fresh", "back", "on"]);
 });
 
 test("however the terminal dies, the chat returns whole", async () => {

@@ -3,7 +3,7 @@ import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { DatedItem, ItemBody } from "../../../protocol/item.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import { Calls } from "../translate/calls.ts";
-import { Prose } from "../translate/prose.ts";
+import { kindOfThinking, Prose } from "../translate/prose.ts";
 import { COMPACTED } from "../translate/translator.ts";
 import { blocksOf, entryOf, isFromSdk, tagged } from "./entries.ts";
 
@@ -96,9 +96,10 @@ export class Rows {
     // A resume puts this filler after a prompt with no reply.
     if (model === "<synthetic>" && !record.isApiErrorMessage) return [];
     const messageId = textOf(id) || textOf(record.uuid);
+    const thinking = kindOfThinking(record.thinkingDisplay);
     return blocks.flatMap((block) => {
       if (block.type === "text") return itemsOf(this.#prose.whole(messageId, "assistant", textOf(block.text)));
-      if (block.type === "thinking") return itemsOf(this.#prose.whole(messageId, "thinking", textOf(block.thinking)));
+      if (block.type === "thinking") return itemsOf(this.#prose.whole(messageId, thinking, textOf(block.thinking)));
       return block.type === "tool_use" ? this.#call(textOf(block.id), textOf(block.name), fieldsOf(block.input)) : [];
     });
   }

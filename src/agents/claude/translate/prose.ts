@@ -1,8 +1,14 @@
 import type { SDKPartialAssistantMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { TextBody } from "../../../protocol/item.ts";
+import { fieldsOf } from "../../fields.ts";
 
-export type ProseState = { messageId: string; rows: number; streaming?: TextBody; lead: string };
+export type ProseState = { messageId: string; rows: number; streaming?: TextBody; lead: string; display?: unknown };
+
+/** When the agent has asked the model for `updates`, a thinking block is a progress note for the person. */
+export function kindOfThinking(display: unknown): TextBody["kind"] {
+  return display === "updates" ? "assistant" : "thinking";
+}
 
 /**
  * Tracks the text and thinking of one speaker: the main agent, or a subagent.
@@ -20,17 +26,21 @@ export class Prose {
    * a row.
    */
   #lead = "";
+  /** The agent asked for this display of the thinking in the message that streams. */
+  #display: unknown;
 
   constructor(parent: string | null) {
     this.#parent = parent;
   }
 
   save(): ProseState {
-    return { messageId: this.#messageId, rows: this.#rows, streaming: this.#streaming, lead: this.#lead };
+    const display = this.#display;
+    return { messageId: this.#messageId, rows: this.#rows, streaming: this.#streaming, lead: this.#lead, display };
   }
 
   /** Gives the text that had streamed, which only the last host's memory held. */
-  restore({ messageId, rows, streaming, lead }: ProseState): AgentEvent[] {
+  restore({ messageId, rows, streaming, lead, display }: ProseState): AgentEvent[] {
+    this.#display = display;
     this.#messageId = messageId;
     this.#rows = rows;
     this.#streaming = streaming;
@@ -38,12 +48,17 @@ export class Prose {
     return streaming ? [{ type: "item", item: { ...streaming, streaming: true } }] : [];
   }
 
-  stream(event: SDKPartialAssistantMessage["event"]): AgentEvent[] {
-    if (event.type === "message_start") return this.#enter(event.message.id);
+  stream(message: SDKPartialAssistantMessage): AgentEvent[] {
+    const { event } = message;
+    if (event.type === "message_start") {
+      this.#display = fieldsOf(message).thinking_display;
+      return this.#enter(event.message.id);
+    }
+    if (fieldsOf(message).abandoned_blocks) return this.#discard();
     if (event.type === "content_block_start") this.#lead = "";
     if (event.type !== "content_block_delta") return [];
     if (event.delta.type === "text_delta") return this.#grow("assistant", event.delta.text);
-    return event.delta.type === "thinking_delta" ? this.#grow("thinking", event.delta.thinking) : [];
+    return event.delta.type === "thinking_delta" ? this.#grow(kindOfThinking(this.#display), event.delta.thinking) : [];
   }
 
   whole(messageId: string, kind: TextBody["kind"], text: string): AgentEvent[] {
@@ -54,11 +69,17 @@ export class Prose {
     return [...events, { type: "item", item: { ...row, text } }];
   }
 
-  /** Ends a row whose whole text will never come, as after a stop or a broken connection. */
+  /** Ends a row whose whole text will never come, as after a stop. */
   close(): AgentEvent[] {
     const item = this.#streaming;
     this.#streaming = undefined;
     return item ? [{ type: "item", item }] : [];
+  }
+
+  /** Empties the row of a broken stream, which hides it. The model does not know that it wrote this text. */
+  #discard(): AgentEvent[] {
+    if (this.#streaming) this.#streaming.text = "";
+    return this.close();
   }
 
   #enter(messageId: string): AgentEvent[] {

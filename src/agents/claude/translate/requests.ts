@@ -11,6 +11,8 @@ export type Asked = { tool: string; input: Fields } & Omit<Parameters<CanUseTool
 
 const NO_PLAN = "The agent asks to leave Plan, but has written no plan. Approve to let it go on, or ask for a plan.";
 
+const LABELLED_TOOLS = ["Bash", "PowerShell", "Monitor", "Agent", "Task"];
+
 const PLAN_EDITED =
   "The user edited your plan before approving it. Follow the approved text, not the one that you wrote.";
 
@@ -78,6 +80,14 @@ export function hookOutputFrom(
   const rest = result.behavior === "deny" ? { permissionDecisionReason: result.message } : allowed;
   const edited = answer.type === "allow" && answer.plan && { additionalContext: PLAN_EDITED };
   return { hookSpecificOutput: { hookEventName, permissionDecision: result.behavior, ...rest, ...edited } };
+}
+
+/** Leaves out the label that the model words anew each time that it makes a call. */
+export function withoutLabel(tool: string, input: Fields): Fields {
+  // For other tools, such as one that files a ticket, a description is part of what the call does.
+  if (!LABELLED_TOOLS.includes(tool)) return input;
+  const { description: _label, ...rest } = input;
+  return rest;
 }
 
 export function fingerprintOf(tool: string, input: unknown): string {

@@ -10,7 +10,7 @@ import type { RateLimit, Task } from "../../../protocol/chat.ts";
 import type { NoticeBody } from "../../../protocol/item.ts";
 import { fieldsOf, textOf } from "../../fields.ts";
 import { Calls, type CallsState } from "./calls.ts";
-import { Prose, type ProseState } from "./prose.ts";
+import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
 import type { TodoList } from "./todos.ts";
 
 type SystemMessage = Extract<SDKMessage, { type: "system" }>;
@@ -83,7 +83,7 @@ export class Translator {
   translate(message: SDKMessage): AgentEvent[] {
     switch (message.type) {
       case "stream_event":
-        return [...this.#endRetry(), ...this.#speaker(message.parent_tool_use_id).stream(message.event)];
+        return [...this.#endRetry(), ...this.#speaker(message.parent_tool_use_id).stream(message)];
       case "assistant":
         return this.#assistant(message);
       case "user":
@@ -110,9 +110,10 @@ export class Translator {
     const prose = this.#speaker(parent);
     // The transcript keeps a local command's output under this id.
     const id = "local_command_source" in whole ? whole.uuid : message.id;
+    const thinking = kindOfThinking(fieldsOf(whole).thinking_display);
     const rows = message.content.flatMap((block) => {
       if (block.type === "text") return prose.whole(id, "assistant", block.text);
-      if (block.type === "thinking") return prose.whole(id, "thinking", block.thinking);
+      if (block.type === "thinking") return prose.whole(id, thinking, block.thinking);
       return block.type === "tool_use" ? this.calls.begin(block.id, block.name, fieldsOf(block.input), parent) : [];
     });
     return [...rows, ...context, ...modelSetBy(whole)];

@@ -134,7 +134,7 @@ export class Turns {
     this.#apiError = undefined;
     if (!turn) return [];
     // The agent had begun a turn of its own when the prompt arrived.
-    if (turn.prompted && !turn.begun && result.origin) return [];
+    if (turn.prompted && !turn.begun && result.origin && result.origin.kind !== "human") return [];
     // A steered prompt that found no tool result to join runs next, and still belongs to this turn.
     if (this.#waiting.size && end.type === "done") return [];
     this.#turn = undefined;
