@@ -125,7 +125,7 @@ test("a usage limit shows when it resets, and goes at that time", async () => {
   await expect.poll(() => page.clock.fastForward(3_600_000).then(() => note.count())).toBe(0);
 });
 
-test("a turn shows its thinking, its to-dos as they change, a command's colours, and code to copy", async () => {
+test("a turn shows its progress notes, its to-dos as they change, a command's colours, and code to copy", async () => {
   const steps = [
     "think Weigh it up ;; todo Paint ;; todo Dry ;; begin 1 ;; ask ;; finish 1 ;; begin 2 ;; say Painting",
     String.raw`run printf '\033[31m%s\033[0m plain' crimson`,
@@ -135,7 +135,6 @@ test("a turn shows its thinking, its to-dos as they change, a command's colours,
   await chat.request();
   const page = await browser.paired(world, { chat });
   await page.locator("summary", { hasText: /^0 of 2 donePaint/ }).click();
-  await button(page, "Thought").click();
   await timeline(page).getByText("Weigh it up", { exact: true }).waitFor();
   await chat.answer({ type: "choose", choices: [["Red"]] });
   const todo = (name, text) => page.getByRole("listitem").filter({ hasText: text }).getByLabel(name).waitFor();
