@@ -4,7 +4,7 @@ import type { KeptProcess } from "../keeper/client.ts";
 import type { AgentProcess, SpawnCommand } from "../keeper/process.ts";
 import type { Attachment } from "../protocol/attachment.ts";
 import type { AgentDetails, AgentProblem, ModeOffer, SlashCommand } from "../protocol/host.ts";
-import type { DatedItem } from "../protocol/item.ts";
+import type { CommandOutput, DatedItem } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Answer } from "../protocol/request.ts";
@@ -184,7 +184,14 @@ export interface AgentRun {
   setRules(rules: string[]): Promise<void>;
   /** Ends background work. A `tasks` event follows. */
   stopTask(id: string): Promise<void>;
-  /** Asks the turn to stop. The host ends the process if `turnEnded` does not follow soon. */
+  /** Returns the end of what a running command has printed, if the agent has it yet. */
+  readOutput(itemId: string): Promise<CommandOutput | undefined>;
+  /** Lets the turn go on while a command runs. Resolves `false` if the agent can't do so for that command now. */
+  moveToBackground?(itemId: string): Promise<boolean>;
+  /**
+   * Asks the turn to stop, with the subagents that it started. Between turns, it stops every subagent. The host ends
+   * the process if `turnEnded` does not follow soon.
+   */
   interrupt(): void;
   /** Resolves when the process tree is gone. Nothing is emitted after the call. */
   end(): Promise<void>;

@@ -163,6 +163,10 @@ command("queue <CHAT> [PROMPT]", "list the queued prompts, or change one")
   .addOption(new Option("--remove <ID>", "take it out of the queue").conflicts("steer"))
   .addOption(new Option("--resume", "go on after the app's Stop paused it").conflicts(["edit", "remove", "steer"]))
   .option("--steer <ID>", "have it join the running turn");
+command("tasks <CHAT>", "list the running commands and background work, or act on one")
+  .addOption(new Option("--output <ID>", "print the end of its output so far").conflicts(["background", "stop"]))
+  .addOption(new Option("--background <ID>", "let the turn go on without waiting for it").conflicts("stop"))
+  .option("--stop <ID>", "end this background work");
 command("wait <CHAT>", "wait until it is done (exit 0), has failed (1) or needs you (3)").option(
   "--timeout <SECONDS>",
   "give up after this long (exit 4)",

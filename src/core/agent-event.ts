@@ -4,7 +4,8 @@ import type { NoticeBody, TextBody, ToolBody } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
 import type { Request } from "../protocol/request.ts";
 
-export type TurnEnd = { type: "done" } | { type: "stopped" } | { type: "failed"; failure: Failure };
+/** `again` marks a turn that an earlier Stop has ended too, so the timeline says so already. */
+export type TurnEnd = { type: "done" } | { type: "stopped"; again?: boolean } | { type: "failed"; failure: Failure };
 
 export type Fingerprints = {
   /** This is equal for two calls exactly when they do the same. */
@@ -38,8 +39,8 @@ export type AgentEvent =
   /** Once for each turn, after any prompts steered into it. `turn` is the prompt's id, or that of `turnStarted`. */
   | { type: "turnEnded"; turn: string; end: TurnEnd }
   | { type: "todos"; todos: Todo[] }
-  /** All background work that is running now. */
-  | { type: "tasks"; tasks: Task[] }
+  /** Lists all background work that runs now. With `reportDue`, a subagent has ended and the agent will act on that. */
+  | { type: "tasks"; tasks: Task[]; reportDue?: boolean }
   /** `costUsd` is what was spent since the last such event. One that may be replayed has its `offset` in the output. */
   | { type: "usage"; usage: Usage; offset?: number }
   /** How much of the model's context is in use, in the middle of a turn. */

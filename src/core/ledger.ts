@@ -75,14 +75,17 @@ function asked({ request, outcome }: RequestBody, hasRun = false): Decision {
   return { basis: "person", why: `${verdict(request, answer)} by ${by.name}`, by, answeredAt: at };
 }
 
-function unasked({ status, waived }: ToolBody, witness: Witness | undefined): Decision {
+function unasked({ status, waived, background }: ToolBody, witness: Witness | undefined): Decision {
   if (!witness) return { basis: "unknown", why: "Unknown: Reins did not see this call happen" };
   if (waived) return { basis: "reins", why: `Allowed by Reins: ${waived}` };
   const { mode, laterMode, via } = witness;
   const modes = describeModes(mode, laterMode);
   const when = via ? { terminal: " as the terminal last told", replay: ", while no host ran" }[via] : "";
-  if (status === "running") return { basis: "undecided", why: `Nobody has been asked so far, ${modes}${when}` };
-  if (status === "interrupted") return { basis: "undecided", why: `Nobody had been asked, ${modes}${when}` };
+  // A command in the background has certainly begun.
+  if (status === "running" && !background)
+    return { basis: "undecided", why: `Nobody has been asked so far, ${modes}${when}` };
+  if (status === "interrupted" && !background)
+    return { basis: "undecided", why: `Nobody had been asked, ${modes}${when}` };
   return { basis: "agent", why: `The agent decided by itself, ${modes}${when}` };
 }
 

@@ -79,6 +79,8 @@ export type Chat = {
   /** The last plan that was approved. The request's item has its text. */
   approvedPlan?: PinnedPlan;
   status: "idle" | "running" | "waiting" | "failed";
+  /** It is `running` only because of background subagents, so a prompt would start at once. */
+  onlySubagents?: boolean;
   driver: "host" | "terminal";
   /** While a terminal drives. `mode` is then the one that it last told of. */
   terminal: TerminalState | null;

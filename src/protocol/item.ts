@@ -38,12 +38,19 @@ export type ToolBody = Body<
     output?: string;
     /** These are the pictures that the tool returned. */
     attachments?: Attachment[];
+    /** The command runs or ran in the background, so its turn went on without it. */
+    background?: boolean;
+    /** This is set if the agent reports it, which it does for a command that failed or ran in the background. */
+    exitCode?: number;
     /** Says why Reins let the call through, although the agent asked about it. */
     waived?: string;
     /** The journal sets this when it cuts `input`, `diffs` or `output` short. `item/read` returns the whole. */
     clipped?: boolean;
   } & EmbeddedImages
 >;
+
+/** This is the end of what a command has printed so far, at most about 8 kB. */
+export type CommandOutput = { text: string; truncated: boolean };
 
 /** Its id is `requestItemId(request.id)`. It is open until it has an outcome. */
 export type RequestBody = Body<"request", { request: Request; outcome?: Outcome }>;

@@ -7,6 +7,7 @@ import type { CommitPreview, CommitResult } from "./commit.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
 import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInfo, SlashCommand } from "./host.ts";
+import type { CommandOutput } from "./item.ts";
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
@@ -219,6 +220,9 @@ export const METHODS = {
   "rule/revoke": method<Chat>("drive")({ chat, rule: message }),
 
   /** Asks the agent to end one of the chat's background `tasks`. */
+  /** The output is `null` until the agent has any for the command, and once the command has ended. */
+  "task/output": method<{ output: CommandOutput | null; canBackground: boolean }>("read")({ chat, item: name }),
+  "task/background": method<null>("drive")({ chat, item: name }),
   "task/stop": method<Chat>("drive")({ chat, task: name }),
 
   /** The whole text of a queued prompt. `id` may be a unique prefix. */

@@ -3,6 +3,7 @@ import type { ContentBlock, SessionNotification } from "@agentclientprotocol/sdk
 import type { AgentEvent, TurnEnd } from "../../core/agent-event.ts";
 import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import type { Failure } from "../../protocol/chat.ts";
+import type { CommandOutput } from "../../protocol/item.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
@@ -143,6 +144,10 @@ export class AcpRun implements AgentRun {
 
   /** No request offers a rule, so there are none. */
   async setRules(): Promise<void> {}
+
+  async readOutput(itemId: string): Promise<CommandOutput | undefined> {
+    return this.#translator.outputOf(itemId);
+  }
 
   async stopTask(): Promise<void> {
     throw new Error(`${this.#profile.name} reports no background work.`);

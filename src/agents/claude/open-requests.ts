@@ -37,14 +37,14 @@ type Context = {
 /** Puts what the agent asks to a person, and holds the agent's call until the answer comes. */
 export class OpenRequests {
   readonly #context: Context;
-  readonly #open = new Map<string, (answer: Answer) => void>();
-  /** The inputs of the calls that wait in a hook. */
+  readonly #open = new Map<string, { settle(answer: Answer): void; agentId?: string }>();
+  /** This holds the inputs of the calls that wait in a hook. */
   readonly #inHook = new Map<string, Fields>();
   /** An ask rule or another hook makes the agent ask about the same call again. */
   #answeredInHook: { id: string; tool: string; answer: Answer } | undefined;
-  /** What is being read or awaited, each for a request that is about to open. */
+  /** Each of these is awaited for a request that is about to open. */
   readonly #preparing = new Set<Promise<unknown>>();
-  /** While reattaching: the requests that the journal has open. */
+  /** While reattaching, this lists the requests that the journal has open. */
   #journaled: string[] | undefined;
 
   constructor(context: Context) {
@@ -134,12 +134,12 @@ export class OpenRequests {
   }
 
   answer(id: string, answer: Answer): void {
-    this.#open.get(id)?.(answer);
+    this.#open.get(id)?.settle(answer);
     this.#open.delete(id);
   }
 
-  withdrawAll(): void {
-    for (const id of this.#open.keys()) this.#withdraw(id);
+  withdrawAll(isSpared: (agentId: string) => boolean): void {
+    for (const [id, { agentId }] of this.#open) if (!agentId || !isSpared(agentId)) this.#withdraw(id);
   }
 
   /** After a hook's approval, Claude Code reads the plan from its file, whatever the hook put in the input. */
@@ -174,7 +174,12 @@ export class OpenRequests {
     }
     if (asked.agentID) request.subagent = this.#context.subagentName(asked.agentID);
     const fingerprint = fingerprintOf(asked.tool, withoutLabel(asked.tool, asked.input));
-    return this.#ask(request, { fingerprint, formerFingerprint: fingerprintOf(asked.tool, asked.input) }, signal);
+    return this.#ask(
+      request,
+      { fingerprint, formerFingerprint: fingerprintOf(asked.tool, asked.input) },
+      signal,
+      asked.agentID,
+    );
   }
 
   #beforeAsking<Value>(reading: Promise<Value>): Promise<Value> {
@@ -182,14 +187,14 @@ export class OpenRequests {
     return reading.finally(() => this.#preparing.delete(reading));
   }
 
-  async #ask(request: Request, fingerprints: Fingerprints, signal: AbortSignal): Promise<Answer> {
+  async #ask(request: Request, fingerprints: Fingerprints, signal: AbortSignal, agentId?: string): Promise<Answer> {
     // One that the journal had open may have been answered since, and that answer is on its way.
     const isShown = this.#journaled?.includes(request.id);
     // Once it is shown, its answer must count even if the agent dies.
     if (!isShown) await this.#beforeAsking(this.#context.resumable(signal));
     if (signal.aborted) return { type: "deny" };
     return new Promise((settle) => {
-      this.#open.set(request.id, settle);
+      this.#open.set(request.id, { settle, agentId });
       // The SDK also aborts when the process dies, and a request outlives that.
       signal.addEventListener("abort", () => this.#context.isGone() || this.#withdraw(request.id), { once: true });
       if (isShown) return;

@@ -28,6 +28,8 @@ export function launchOptions(
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       ...agentEnvironment(env),
       ...flags.forHost.env,
+      // Only these events tell whether a turn will follow the end of a background subagent.
+      CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: "1",
       REINS_CHAT: launch.chatId,
       ...(launch.resumeTurn && { CLAUDE_CODE_RESUME_INTERRUPTED_TURN: "1" }),
     },
@@ -47,6 +49,8 @@ export function launchOptions(
     args: flags.forHost.args,
     includePartialMessages: true,
     forwardSubagentText: true,
+    // Without this, an interrupt would end the subagents of earlier turns too.
+    perTaskStopAffordance: true,
     ...(launch.sessionId && { resume: launch.sessionId }),
     ...(launch.model && { model: launch.model }),
   };

@@ -64,7 +64,10 @@ export class Reader {
     for (const event of events) emit(event.type === "usage" ? { ...event, offset } : event);
     const isInit = message.type === "system" && message.subtype === "init";
     if (isInit || message.type === "result") this.#lookFor(message.session_id);
-    for (const event of this.turns.follow(message)) emit(event);
+    for (const event of this.turns.follow(message)) {
+      emit(event);
+      if (isInit && event.type === "turnStarted") this.#woke(event.turn);
+    }
 
     const onlyStreamed = message.type === "stream_event" && events.every((event) => event.type === "text");
     if (!onlyStreamed) this.#streamedChars = 0;
@@ -84,6 +87,13 @@ export class Reader {
 
   stop(): void {
     this.#watch.stop();
+  }
+
+  #woke(turn: string): void {
+    const item = this.translator.tasks.woke(turn);
+    if (item) this.#context.emit({ type: "item", item });
+    // The agent wakes to hear of a subagent that Stop ended, and would carry on with the work.
+    else this.turns.stop({ type: "stopped", again: true });
   }
 
   #lookFor(session: string): void {

@@ -2,6 +2,7 @@ import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import type { Failure } from "../../protocol/chat.ts";
+import type { CommandOutput, ToolBody } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Answer } from "../../protocol/request.ts";
@@ -9,6 +10,7 @@ import type { AgentRun, Environment, Launch, Prompt, Reattachment, RunSettings }
 import { fieldsOf } from "../fields.ts";
 import { withAnnouncing } from "./announcing.ts";
 import { readCheckpoint, type Setup, writeCheckpoint } from "./checkpoint.ts";
+import { taskOutput, withOutput } from "./command-output.ts";
 import { connect, type SdkQuery } from "./connection.ts";
 import { withGate } from "./gate.ts";
 import { Grants } from "./grants.ts";
@@ -128,10 +130,27 @@ export class ClaudeRun implements AgentRun {
   }
 
   interrupt(): void {
-    this.#tell(() => {
-      this.#reader.turns.stop();
-      this.#requests.withdrawAll();
+    this.#tell(({ query }) => {
+      const { turns, translator } = this.#reader;
+      const isSpared = (agentId: string) => turns.isRunning && translator.tasks.isFromEarlierTurn(agentId);
+      for (const id of translator.tasks.backgroundSubagents) {
+        if (isSpared(id)) continue;
+        translator.tasks.markCancelled(id);
+        // It may have ended by itself meanwhile.
+        query.stopTask(id).catch(() => {});
+      }
+      turns.stop();
+      this.#requests.withdrawAll(isSpared);
     });
+  }
+
+  async readOutput(itemId: string): Promise<CommandOutput | undefined> {
+    const task = this.#reader.translator.tasks.startedBy(itemId);
+    return task && this.#ready ? taskOutput(this.#ready.query, task) : undefined;
+  }
+
+  async moveToBackground(itemId: string): Promise<boolean> {
+    return (await this.#ready?.query.backgroundTasks(itemId)) ?? false;
   }
 
   async end(): Promise<void> {
@@ -314,8 +333,24 @@ export class ClaudeRun implements AgentRun {
   }
 
   readonly #emit = (event: AgentEvent): void => {
-    if (!this.#over.signal.aborted) this.#listener(event);
+    if (this.#over.signal.aborted) return;
+    this.#listener(event);
+    if (event.type === "item" && event.item.kind === "tool") this.#addBackgroundOutput(event.item);
   };
+
+  /** No message carries what a background command printed. The row stands without it if the agent does not answer. */
+  #addBackgroundOutput(row: ToolBody): void {
+    const task = row.background && row.status !== "running" && this.#reader.translator.tasks.startedBy(row.id);
+    if (!task) return;
+    this.#steps
+      .add(({ query }) => {
+        const add = (output: CommandOutput) => {
+          if (!this.#over.signal.aborted) this.#listener({ type: "item", item: withOutput(row, output) });
+        };
+        taskOutput(query, task).then(add, () => {});
+      })
+      .catch(() => {});
+  }
 }
 
 function applyEffort({ query }: Ready, effort: string | null): Promise<void> {

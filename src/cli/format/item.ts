@@ -43,11 +43,15 @@ function ownLines(item: Item, full: boolean): Text[] {
   }
 }
 
-function toolLines({ text, command, status, diffs, output, category }: ToolBody, full: boolean): Text[] {
+function toolLines({ text, command, status, diffs, output, category, ...call }: ToolBody, full: boolean): Text[] {
+  const state = status === "running" && call.background ? "in the background" : status;
+  const code = call.background && call.exitCode !== undefined ? `, exit code ${call.exitCode}` : "";
   const heading = [
     styled("cyan", command ? "$ " : "• "),
     oneLine(command ?? text),
-    status === "done" ? "" : styled(status === "running" ? "dim" : "red", ` (${status})`),
+    status === "done" && !code
+      ? ""
+      : styled(status === "running" || status === "done" ? "dim" : "red", ` (${state}${code})`),
   ];
   const showsOutput = output && (full || category === "command" || status === "failed");
   const changes = status === "done" ? diffs?.flatMap(diffLines) : undefined;

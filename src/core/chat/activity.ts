@@ -8,6 +8,8 @@ export type Activity = {
   reason: string;
   /** The activity has the chat to itself, so a new prompt waits in the queue. */
   exclusive: boolean;
+  /** The agent is not done yet, although it may take a prompt. A background command can run for ever, so it does not count. */
+  unfinished?: boolean;
 };
 
 const JOBS: Record<MaintenanceJob, string> = {
@@ -24,8 +26,14 @@ export function activityOf(state: ChatState): Activity | undefined {
   const exclusive = turnOf(state) !== undefined || isSteering(state);
   if (state.requests.length) return { reason: "a request is open", exclusive };
   if (exclusive) return { reason: "a turn is running", exclusive };
+  if (isDelegating(state)) return { reason: "a subagent is working", exclusive, unfinished: true };
   if (state.tasks.length) return { reason: "background work is running", exclusive };
   return runOf(state)?.change ? { reason: "its mode is changing", exclusive } : undefined;
+}
+
+/** A background subagent works, or the agent has yet to act on its report. */
+export function isDelegating(state: ChatState): boolean {
+  return state.tasks.some(({ kind }) => kind === "subagent") || runOf(state)?.reportDue === true;
 }
 
 /** The chat has no process, and nothing is under way. */
@@ -41,7 +49,8 @@ export function isSteering(state: ChatState): boolean {
 export function statusOf(state: ChatState): Chat["status"] {
   if (state.requests.length) return "waiting";
   const terminal = terminalOf(state);
-  const works = terminal ? terminal.busy || state.queue.length > 0 : activityOf(state)?.exclusive;
+  const activity = activityOf(state);
+  const works = terminal ? terminal.busy || state.queue.length > 0 : activity?.exclusive || activity?.unfinished;
   if (works) return "running";
   return state.failure ? "failed" : "idle";
 }

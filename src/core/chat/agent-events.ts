@@ -1,6 +1,7 @@
 import type { Usage } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
+import { isDelegating } from "./activity.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import { settleSteered } from "./queue.ts";
@@ -8,7 +9,7 @@ import { loseRun } from "./recovery.ts";
 import { openRequest, withdrawRequest } from "./requests.ts";
 import { switchSession } from "./runs.ts";
 import { applySettings } from "./settings.ts";
-import { setTurn, type Transition, updateRun, updateTurn } from "./transition.ts";
+import { setTurn, type Transition, touch, updateRun, updateTurn } from "./transition.ts";
 import { endTurn } from "./turns.ts";
 
 export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" }>): void {
@@ -55,9 +56,14 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
     case "todos":
       state.todos = event.todos;
       break;
-    case "tasks":
+    case "tasks": {
+      const wasDelegating = isDelegating(state);
       state.tasks = event.tasks;
+      if (runOf(state)?.reportDue !== event.reportDue) updateRun(tx, { reportDue: event.reportDue });
+      // No turn ends here, but the chat's work does.
+      if (wasDelegating && !isDelegating(state) && !turn) touch(tx);
       break;
+    }
     case "usage":
       countUsage(tx, event.usage, event.offset);
       break;

@@ -53,6 +53,8 @@ export type Run = {
   outdated: boolean;
   /** A host may die before the last prompt or those steered after it have left, so the next host checks them. */
   sent?: { id: string; steered: boolean }[];
+  /** A background subagent has ended, and the turn in which the agent hears of that is still to come. */
+  reportDue?: boolean;
   /** The run's cost has been counted up to this offset in its output. */
   countedTo?: number;
   /** A limit that has run out counts for as long as the process reports a wider mode. */

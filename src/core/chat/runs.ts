@@ -1,7 +1,7 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
-import { isSteering } from "./activity.ts";
+import { isDelegating, isSteering } from "./activity.ts";
 import { assertMode, completeChange, reconcileMode } from "./mode-changes.ts";
 import { runOf, turnOf } from "./owner.ts";
 import { findLostSteered } from "./queue.ts";
@@ -52,7 +52,8 @@ export function stopTurn(tx: Transition): void {
   if (!turn && isSteering(state)) endRun(tx);
   else if (turn && state.owner.kind === "preparing") stopRun(tx);
   else if (turn?.phase === "unsent") endTurn(tx, { type: "stopped" });
-  else if (turn || state.requests.length) {
+  else if (turn || state.requests.length || isDelegating(state)) {
+    if (!turn) addNotice(tx, { topic: "stopped", text: "Stopped" });
     updateTurn(tx, { phase: "stopping", owed: [] });
     tx.effects.push({ type: "interrupt", turn: turn?.id });
   }

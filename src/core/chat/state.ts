@@ -4,7 +4,7 @@ import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { ModeCause } from "../../protocol/item.ts";
 import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
-import { statusOf } from "./activity.ts";
+import { activityOf, statusOf } from "./activity.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
 import type { TitleSource } from "./title.ts";
 
@@ -79,6 +79,7 @@ export function publicChat(state: ChatState): Chat {
     effort,
     options,
     status: statusOf(state),
+    ...(activityOf(state)?.unfinished && { onlySubagents: true }),
     requests: state.requests.map((open) => open.request),
     queue: state.queue.map(({ by: _by, ...prompt }) => prompt),
     driver: terminal ? "terminal" : "host",

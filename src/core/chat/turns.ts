@@ -74,6 +74,7 @@ export function endTurn(tx: Transition, end: TurnEnd): void {
     }
     return;
   }
+  if (end.type === "stopped" && end.again) return;
   if (end.type === "stopped" || turn.phase === "stopping") {
     addNotice(tx, { topic: "stopped", text: "Stopped" });
     return;

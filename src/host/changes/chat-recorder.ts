@@ -107,7 +107,9 @@ export class ChatRecorder implements CallWatcher {
       CHANGING.includes(item.category) && item.status !== "denied" && (startedRunOf(state) || terminalOf(state));
     const call = this.#calls.get(item.id);
     if (call) describeCall(call, item);
-    if (item.status === "running") {
+    // A command's call is over once it is in the background, and its end may come turns later.
+    if (item.background && item.status !== "running" && current.recording.isWatched && !call) return;
+    if (item.status === "running" && !item.background) {
       if (mayHaveRun && !current.recording.isWatched) current.recording.unannounced(true);
       return;
     }
@@ -117,7 +119,7 @@ export class ChatRecorder implements CallWatcher {
       this.#calls.delete(item.id);
       this.#histories.end(call);
       current.recording.callEnded();
-    } else if (mayHaveRun) current.recording.unannounced(item.status === "done");
+    } else if (mayHaveRun) current.recording.unannounced(item.status === "done" || item.status === "running");
     if ((call || mayHaveRun) && current.recording.isWatched) void current.recording.mark();
   }
 

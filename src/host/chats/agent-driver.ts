@@ -63,6 +63,10 @@ export class AgentDriver implements Driver {
     this.#recorder = new ChatRecorder(chat, histories, journal, announcesCalls);
   }
 
+  get commands(): AgentRun | undefined {
+    return this.#run;
+  }
+
   async perform(effect: Effect): Promise<string | undefined> {
     try {
       await this.#perform(effect);
@@ -296,7 +300,7 @@ export class AgentDriver implements Driver {
   }
 }
 
-function confirmed(told: Promise<void>): Promise<void> {
+export function confirmed<Reply>(told: Promise<Reply>): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error(`no reply within ${CONFIRM_MS / 1000} seconds`)), CONFIRM_MS);
     told.then(resolve, reject).finally(() => clearTimeout(timer));

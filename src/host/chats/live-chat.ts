@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { AgentRun } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { createChat, decide, type Input, type NewChat } from "../../core/chat/decide.ts";
 import type { MaintenanceJob } from "../../core/chat/owner.ts";
@@ -13,6 +14,8 @@ import { Refusal } from "../../protocol/refusal.ts";
 const RECOVER_AGAIN_MS = 2_000;
 
 export type Driver = {
+  /** These calls to the process change nothing that the journal holds. */
+  readonly commands?: Pick<AgentRun, "readOutput" | "moveToBackground">;
   /** Resolves with the reason if the agent refused the effect, and never rejects. */
   perform(effect: Effect): Promise<string | undefined>;
   end(): Promise<void>;

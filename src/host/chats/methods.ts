@@ -1,7 +1,6 @@
 import type { Input } from "../../core/chat/decide.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { Chat } from "../../protocol/chat.ts";
-import { Refusal } from "../../protocol/refusal.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { answerRequest } from "./answer-request.ts";
 import { configureChat } from "./configure.ts";
@@ -9,6 +8,7 @@ import { createChat } from "./create-chat.ts";
 import { deleteChat } from "./delete-chat.ts";
 import type { LiveChat } from "./live-chat.ts";
 import { setMode } from "./set-mode.ts";
+import { taskMethods } from "./task-methods.ts";
 
 export function chatMethods(services: Services) {
   const { agents, prewarmed } = services;
@@ -24,11 +24,7 @@ export function chatMethods(services: Services) {
       return chat.public;
     },
 
-    "task/stop": async ({ chat, ...params }) => {
-      const refused = await chat.dispatch({ type: "stopTask", task: params.task });
-      if (refused) throw new Refusal("unavailable", `The agent did not stop the task: ${refused}`);
-      return chat.public;
-    },
+    ...taskMethods(services),
 
     "chat/setMode": ({ chat, mode, seconds }, caller) => setMode(agents, chat, mode, caller, seconds),
     "chat/configure": (params) => configureChat(agents, params).then(() => params.chat.public),

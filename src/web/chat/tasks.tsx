@@ -1,5 +1,8 @@
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
 import type { Chat, Task } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
+import { LiveOutput } from "../timeline/live-output.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
@@ -11,7 +14,7 @@ export function Tasks({ chat }: { chat: Chat }) {
   return (
     <ul
       aria-label="Background tasks"
-      className={`${chat.requests.length ? "max-md:hidden" : ""} max-h-32 shrink-0 divide-y divide-line overflow-y-auto rounded-xl border border-line bg-panel text-sm`}
+      className={`${chat.requests.length ? "max-md:hidden" : ""} max-h-32 has-aria-expanded:max-h-[min(18rem,40dvh)] shrink-0 divide-y divide-line overflow-y-auto rounded-xl border border-line bg-panel text-sm`}
     >
       {chat.tasks.map((task) => (
         <TaskRow key={task.id} chatId={chat.id} task={task} />
@@ -23,6 +26,8 @@ export function Tasks({ chat }: { chat: Chat }) {
 function TaskRow({ chatId, task }: { chatId: string; task: Task }) {
   const client = useClient();
   const stopping = useAction();
+  const [open, setOpen] = useState(false);
+  const command = task.kind === "command" ? task.itemId : undefined;
   return (
     <li>
       <div className="flex min-h-9 items-center gap-2 pr-0.5 pl-4">
@@ -31,6 +36,16 @@ function TaskRow({ chatId, task }: { chatId: string; task: Task }) {
         <span className="flex-1 truncate" title={task.title}>
           {task.title}
         </span>
+        {command && (
+          <Button
+            look="quiet"
+            aria-label={`Output of ${task.title}`}
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
+            Output <ChevronRight className={`size-3.5 transition-transform ${open ? "rotate-90" : ""}`} />
+          </Button>
+        )}
         <Button
           look="quiet"
           aria-label={`Stop ${task.title}`}
@@ -40,6 +55,11 @@ function TaskRow({ chatId, task }: { chatId: string; task: Task }) {
           Stop
         </Button>
       </div>
+      {open && command && (
+        <div className="px-3 pb-3">
+          <LiveOutput chatId={chatId} itemId={command} />
+        </div>
+      )}
       <ActionError action={stopping} />
     </li>
   );

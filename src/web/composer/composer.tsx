@@ -48,8 +48,14 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
         agent={chat.agent}
         cwd={chat.cwd}
         onSend={() => send(false)}
-        onSteer={working && steers && !chat.terminal ? () => send(true) : undefined}
-        placeholder={chat.terminal ? "Send a message to take over" : working ? "Queue a message" : "Send a message"}
+        onSteer={working && !chat.onlySubagents && steers && !chat.terminal ? () => send(true) : undefined}
+        placeholder={
+          chat.terminal
+            ? "Send a message to take over"
+            : working && !chat.onlySubagents
+              ? "Queue a message"
+              : "Send a message"
+        }
         modes={{
           mode: chat.mode,
           offers: allowed,

@@ -6,10 +6,16 @@ import { hostQuery, invalidate, type QueryKey, queryCache } from "./query-cache.
 
 /**
  * Asks the host once there are `params`. It asks again on every connection, and whenever the host says that the
- * method's answers have changed. Components that ask the same thing share one request and one answer.
+ * method's answers have changed. Components that ask the same thing share one request and one answer. With
+ * `refreshMs`, it also asks at that interval while the tab is visible.
  */
-export function useQuery<Name extends MethodName>(method: Name, params: Params<Name> | undefined) {
-  return useCustomQuery<Result<Name>, Params<Name>>(method, params, (client, given) => client.call(method, given));
+export function useQuery<Name extends MethodName>(method: Name, params: Params<Name> | undefined, refreshMs?: number) {
+  return useCustomQuery<Result<Name>, Params<Name>>(
+    method,
+    params,
+    (client, given) => client.call(method, given),
+    refreshMs,
+  );
 }
 
 /** Does the same for an answer that takes several calls to read. It goes out of date together with `method`. */
@@ -17,12 +23,13 @@ export function useCustomQuery<Value, Input>(
   method: MethodName,
   input: Input | undefined,
   read: (client: Client, input: Input) => Promise<Value>,
+  refreshMs?: number,
 ) {
   const { key: host, client } = useHostLink();
   const enabled = useConnection().status === "online" && input !== undefined;
   const key: QueryKey = [host, method, input];
   const query = useCachedQuery(
-    hostQuery(key, enabled, () => read(client, input as Input)),
+    { ...hostQuery(key, enabled, () => read(client, input as Input)), refetchInterval: refreshMs },
     queryCache,
   );
   // A lost connection leaves the last answer on screen, and the header says that it may be out of date.

@@ -31,18 +31,19 @@ export type RowProps = Row & {
 
 const RUN = "run-";
 
-type Context = Pick<Chat, "cwd" | "failure" | "requests" | "status">;
+type Context = Pick<Chat, "cwd" | "failure" | "requests" | "status" | "onlySubagents">;
 
 export function beginsTurn(item: Item): boolean {
   return item.kind === "user" && !item.steered && !item.parent;
 }
 
 /**
- * The rows to draw: a subagent's come under it and a run's under its summary, and only while that is open. `toggled`
+ * Returns the rows to draw. A subagent's come under it and a run's under its summary, and only while that is open. `toggled`
  * holds what the reader chose. With `hasNewer`, the items stop short of the end.
  */
 export function toRows(items: Item[], chat: Context, toggled: ReadonlyMap<string, boolean>, hasNewer = false): Row[] {
   const { cwd, failure, requests } = chat;
+  const isInTurn = isWorking(chat) && !chat.onlySubagents;
   const loaded = new Set(items.map((item) => item.id));
   const top: Item[] = [];
   const children = new Map<string, Item[]>();
@@ -64,7 +65,7 @@ export function toRows(items: Item[], chat: Context, toggled: ReadonlyMap<string
     if (item.kind !== "tool" || item.status !== "running") return undefined;
     if (asked.includes(item)) return "person";
     const isBehind = asked.some(({ parent, position }) => parent === item.parent && position < item.position);
-    return isBehind && item.category !== "subagent" ? "earlier" : undefined;
+    return isBehind && item.category !== "subagent" && !item.background ? "earlier" : undefined;
   }
 
   const rows: Row[] = [];
@@ -104,11 +105,11 @@ export function toRows(items: Item[], chat: Context, toggled: ReadonlyMap<string
         addItem(item, depth);
       }
     }
-    addRun(run, depth, isWorking(chat) && !hasNewer);
+    addRun(run, depth, isInTurn && !hasNewer);
   }
 
   addAll(top, 0);
-  return markTurnEnds(rows, !isWorking(chat) && !hasNewer);
+  return markTurnEnds(rows, !isInTurn && !hasNewer);
 }
 
 /** Opens these rows, and forgets that the reader closed any run, so that one which holds them opens too. */
@@ -148,7 +149,7 @@ function startsOpen(item: Item, cwd: string): boolean {
   if (item.status === "failed") return true;
   // Outside the folder, an agent mostly writes its own notes and plans.
   const changesProject = !!item.diffs?.some(({ path }) => !isOutside(cwd, path));
-  // A command with further input, such as one sent to the background, answers with words meant for the model.
+  // A command with further input may answer with words that are meant for the model.
   const printed = item.category === "command" && !!item.output && !item.input;
   return item.status === "done" && (changesProject || printed);
 }

@@ -126,7 +126,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
             )}
             {!hasNewer && running && (
               <>
-                <Spinner /> Working…
+                <Spinner /> {chat.onlySubagents ? "Waiting for subagents…" : "Working…"}
               </>
             )}
           </p>

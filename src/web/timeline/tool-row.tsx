@@ -14,6 +14,7 @@ import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { Fold, type Folding } from "./fold.tsx";
+import { LiveOutput } from "./live-output.tsx";
 import type { Row } from "./rows.ts";
 
 const ICONS = {
@@ -46,7 +47,8 @@ export function ToolRow({
   const { item } = props;
   const home = useHomeFolder();
   const Icon = ICONS[item.category] ?? Wrench;
-  const ending = ENDINGS[item.status];
+  const ending =
+    item.status === "failed" && item.exitCode ? `Failed, exit code ${item.exitCode}` : ENDINGS[item.status];
   return (
     <Fold
       open={open}
@@ -58,12 +60,21 @@ export function ToolRow({
           <span className="text-danger">{ending}</span>
         ) : waiting === "person" ? (
           <span className="text-accent">Waiting for you</span>
+        ) : item.background ? (
+          item.status === "running" ? (
+            "In the background"
+          ) : (
+            `Exit code ${item.exitCode ?? 0}`
+          )
         ) : (
           countSteps(steps)
         )
       }
     >
       <ToolDetails key={item.status} {...props} />
+      {item.category === "command" && item.status === "running" && !waiting && (
+        <LiveOutput chatId={props.chatId} itemId={item.id} />
+      )}
     </Fold>
   );
 }

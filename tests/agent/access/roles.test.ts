@@ -95,6 +95,8 @@ const ADMITTED = {
   "rule/revoke": DRIVERS,
   "session/import": DRIVERS,
   "session/list": EVERYONE,
+  "task/background": DRIVERS,
+  "task/output": EVERYONE,
   "task/stop": DRIVERS,
   "terminal/open": SHELL,
   "terminal/report": SHELL,

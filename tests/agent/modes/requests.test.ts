@@ -48,7 +48,7 @@ test("a background subagent can ask after its turn has ended", async () => {
   const chat = await world.newChat({ cwd, prompt: "background run sh wait.sh >> run touch x ;; say started" });
   await chat.until((state) => state.requests.length);
   await chat.allow();
-  expect((await chat.idle()).tasks).toContainEqual(expect.objectContaining({ kind: "subagent" }));
+  await chat.until((state) => state.onlySubagents);
 
   await writeFiles(cwd, { go: "" });
   const { requests } = await chat.until((state) => state.requests.length);

@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { SessionUpdate, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { AgentEvent } from "../../../core/agent-event.ts";
-import type { TextBody } from "../../../protocol/item.ts";
+
+import type { CommandOutput, TextBody } from "../../../protocol/item.ts";
 import { imagesIn } from "../../images.ts";
 import { type Call, newCall, textOfBlock, todosIn, toolItem, updatedCall } from "./calls.ts";
+
+const LIVE_OUTPUT_CHARS = 8_192;
 
 /** `spentUsd` is what the session has cost before, in case the agent does not say so as it opens. */
 export type TranslatorOptions = { cwd: string; uniqueIds?: boolean; spentUsd?: number; newId?(): string };
@@ -97,6 +100,14 @@ export class Translator {
   endText(): void {
     if (this.#text) this.#emit({ type: "item", item: this.#text.item });
     this.#text = undefined;
+  }
+
+  /** Returns the end of what a running call has printed, if the agent reports that as it comes. */
+  outputOf(itemId: string): CommandOutput | undefined {
+    const printed = [...this.#calls.values()].find(({ id }) => id === itemId)?.printed;
+    return printed
+      ? { text: printed.slice(-LIVE_OUTPUT_CHARS), truncated: printed.length > LIVE_OUTPUT_CHARS }
+      : undefined;
   }
 
   get hasRunningCall(): boolean {

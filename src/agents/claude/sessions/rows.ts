@@ -4,6 +4,7 @@ import type { DatedItem, ItemBody } from "../../../protocol/item.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import { Calls } from "../translate/calls.ts";
 import { kindOfThinking, Prose } from "../translate/prose.ts";
+import { wakeNotice } from "../translate/tasks.ts";
 import { COMPACTED } from "../translate/translator.ts";
 import { blocksOf, entryOf, isFromSdk, tagged } from "./entries.ts";
 
@@ -51,7 +52,7 @@ export class Rows {
     const id = textOf(record.uuid);
     if (entry.kind === "reply") return this.#reply(record);
     if (entry.kind === "results") return this.#results(record);
-    if (entry.kind === "taskEnd") return this.#taskEnd(entry.text);
+    if (entry.kind === "taskEnd") return this.#taskEnd(entry.text, record);
     if (this.#parent) return [];
     switch (entry.kind) {
       case "prompt":
@@ -127,11 +128,14 @@ export class Rows {
     return rows;
   }
 
-  #taskEnd(text: string): ItemBody[] {
+  #taskEnd(text: string, record: Fields): ItemBody[] {
     const said = tagged("status", text);
     const status = said === "completed" || said === "failed" ? said : "stopped";
     const summary = tagged("result", text) || tagged("summary", text);
-    return itemsOf(this.#calls.taskEnded({ tool_use_id: tagged("tool-use-id", text), status, summary }));
+    const row = this.#calls.taskEnded({ tool_use_id: tagged("tool-use-id", text), status, summary });
+    if (!row) return [];
+    const beginsTurn = record.turnOrigin === "task_notification" && !this.#parent;
+    return beginsTurn ? [wakeNotice(row, textOf(record.uuid)), row] : [row];
   }
 
   #withAsked(row: ItemBody, answers = ""): ItemBody {

@@ -7,7 +7,8 @@ import { imagesIn } from "../../images.ts";
 import { type TodoList, todosAfter } from "./todos.ts";
 import { describeCall, describeResult, outputText } from "./tools.ts";
 
-type Call = { item: ToolBody; input: Fields; background?: true; denied?: true };
+/** `end` is that of a task which was over before its call had a result. */
+type Call = { item: ToolBody; input: Fields; background?: true; denied?: true; end?: TaskEnd };
 
 export type CallsState = { open: Call[]; todos: [string, Todo][] };
 
@@ -66,10 +67,15 @@ export class Calls {
     });
   }
 
-  taskEnded({ tool_use_id: id, status, summary }: TaskEnd): AgentEvent[] {
-    const call = this.#open.get(id ?? "");
-    if (!call?.background) return [];
-    return this.#finish(call, { status: TASK_ENDS[status], ...(summary && { output: summary }) });
+  /** Returns the finished row of the call that had gone to the background. */
+  taskEnded({ tool_use_id, status, summary }: TaskEnd): ToolBody | undefined {
+    const call = this.#open.get(tool_use_id ?? "");
+    if (call) call.end = { tool_use_id, status, summary };
+    if (!call?.background) return undefined;
+    this.#open.delete(call.item.id);
+    const code = call.item.category === "command" && /exit code (\d+)\)?$/.exec(summary)?.[1];
+    const said = code ? { exitCode: Number(code) } : summary && { output: summary };
+    return { ...call.item, status: TASK_ENDS[status], ...said };
   }
 
   /** At the end of a turn, only background work is still running. */
@@ -84,16 +90,25 @@ export class Calls {
 
   #succeed(call: Call, content: unknown, result: Fields): AgentEvent[] {
     const { item, input } = call;
-    // A background subagent's row stays running, as its own rows go on arriving beneath it.
-    if (result.status === "async_launched") {
-      call.background = true;
-      return [];
-    }
+    if (result.status === "async_launched" || result.backgroundTaskId) return this.#toBackground(call);
     const isOwnList = item.parent && item.tool === "TodoWrite";
     return [
       ...this.#finish(call, { status: "done", ...describeResult(item, input, content, result) }),
       ...(isOwnList ? [] : this.#setTodos(todosAfter(this.#todos, item.tool, input, result))),
     ];
+  }
+
+  /** The call's result only says that the work has begun, so its row stays running. */
+  #toBackground(call: Call): AgentEvent[] {
+    call.background = true;
+    const rows: ToolBody[] = [];
+    if (call.item.category === "command") {
+      call.item = { ...call.item, background: true };
+      rows.push(call.item);
+    }
+    const ended = call.end && this.taskEnded(call.end);
+    if (ended) rows.push(ended);
+    return rows.map((item) => ({ type: "item", item }));
   }
 
   /** `skipped` is the agent's word for why the call never ran, if it did not. */
@@ -103,10 +118,12 @@ export class Calls {
     if (/user-rejected|interrupt|cancel|abort/.test(skipped) || output.includes("[Request interrupted by user")) {
       return this.#finish(call, { status: "interrupted" });
     }
-    return this.#finish(call, { status: /permission|denied|blocked/.test(skipped) ? "denied" : "failed", output });
+    if (/permission|denied|blocked/.test(skipped)) return this.#finish(call, { status: "denied", output });
+    const code = call.item.category === "command" && /^Exit code (\d+)/.exec(output)?.[1];
+    return this.#finish(call, { status: "failed", output, ...(code && { exitCode: Number(code) }) });
   }
 
-  #finish({ item }: Call, end: Pick<ToolBody, "status" | "output" | "diffs">): AgentEvent[] {
+  #finish({ item }: Call, end: Pick<ToolBody, "status" | "exitCode" | "output" | "diffs">): AgentEvent[] {
     this.#open.delete(item.id);
     return [{ type: "item", item: { ...item, ...end } }];
   }

@@ -33,6 +33,10 @@ export class Prose {
     this.#parent = parent;
   }
 
+  get display(): unknown {
+    return this.#display;
+  }
+
   save(): ProseState {
     const display = this.#display;
     return { messageId: this.#messageId, rows: this.#rows, streaming: this.#streaming, lead: this.#lead, display };

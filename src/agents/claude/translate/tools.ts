@@ -6,7 +6,12 @@ import { appliedDiff } from "./diffs.ts";
 /** `subject` is the input field that follows the verb. `shown` are the other fields that need no JSON view. */
 type Look = { category: ToolCategory; verb: string; subject?: string; shown?: string[] };
 
-const SHELL: Look = { category: "command", verb: "Run", subject: "command", shown: ["description", "timeout"] };
+const SHELL: Look = {
+  category: "command",
+  verb: "Run",
+  subject: "command",
+  shown: ["description", "timeout", "run_in_background"],
+};
 const SUBAGENT: Look = { category: "subagent", verb: "Subagent:", subject: "description" };
 
 const LOOKS = new Map<string, Look>(

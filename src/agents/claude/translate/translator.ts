@@ -6,23 +6,22 @@ import type {
   SDKResultMessage,
 } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../../core/agent-event.ts";
-import type { RateLimit, Task } from "../../../protocol/chat.ts";
+import type { RateLimit } from "../../../protocol/chat.ts";
 import type { NoticeBody } from "../../../protocol/item.ts";
 import { fieldsOf, textOf } from "../../fields.ts";
 import { Calls, type CallsState } from "./calls.ts";
 import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
+import { Tasks, type TasksState } from "./tasks.ts";
 import type { TodoList } from "./todos.ts";
+import { isAborted } from "./turns.ts";
 
 type SystemMessage = Extract<SDKMessage, { type: "system" }>;
 
-type Origin = { itemId?: string; title: string };
 type Retry = { id: string; attempts: number };
 
-export type TranslatorState = {
+export type TranslatorState = TasksState & {
   calls: CallsState;
   speakers: [parent: string | null, ProseState][];
-  origins: [task: string, Origin][];
-  tasks: Task[];
   retry?: Retry;
   compactionId?: string;
   model: string;
@@ -34,15 +33,11 @@ export const COMPACTED = "Compacted the conversation.";
 /** Each report is a change of the chat's state, which waits for the disk. */
 const CONTEXT_STEP = 2_000;
 
-const TASK_KINDS: Record<string, Task["kind"]> = { local_bash: "command", local_agent: "subagent" };
-
 /** Turns Claude Code's messages into rows and chat state. The same messages always give the same events. */
 export class Translator {
   readonly calls: Calls;
+  readonly tasks = new Tasks();
   readonly #speakers = new Map<string | null, Prose>();
-  /** This maps each running task's id to what started it. A subagent's task id is also its agent id. */
-  readonly #origins = new Map<string, Origin>();
-  #tasks: Task[] = [];
   #retry: Retry | undefined;
   #compactionId: string | undefined;
   #model = "";
@@ -56,8 +51,7 @@ export class Translator {
     return {
       calls: this.calls.save(),
       speakers: [...this.#speakers].map(([parent, prose]) => [parent, prose.save()]),
-      origins: [...this.#origins],
-      tasks: this.#tasks,
+      ...this.tasks.save(),
       retry: this.#retry,
       compactionId: this.#compactionId,
       model: this.#model,
@@ -67,8 +61,7 @@ export class Translator {
 
   restore(state: TranslatorState): AgentEvent[] {
     this.calls.restore(state.calls);
-    for (const [task, origin] of state.origins) this.#origins.set(task, origin);
-    this.#tasks = state.tasks;
+    this.tasks.restore(state);
     this.#retry = state.retry;
     this.#compactionId = state.compactionId;
     this.#model = state.model;
@@ -77,7 +70,7 @@ export class Translator {
   }
 
   subagentName(agentId: string): string {
-    return this.#origins.get(agentId)?.title ?? "Subagent";
+    return this.tasks.titleOf(agentId) ?? "Subagent";
   }
 
   translate(message: SDKMessage): AgentEvent[] {
@@ -87,11 +80,18 @@ export class Translator {
       case "assistant":
         return this.#assistant(message);
       case "user":
+        if (!message.parent_tool_use_id) this.tasks.resultsSent();
         return this.calls.results(message);
       case "system":
         return this.#system(message);
       case "result":
-        return [...this.#endRetry(), ...this.#speaker(null).close(), ...this.calls.cutShort(), this.#usage(message)];
+        return [
+          ...this.#endRetry(),
+          ...this.#speaker(null).close(),
+          ...this.calls.cutShort(),
+          ...this.tasks.turnEnded(isAborted(message)),
+          this.#usage(message),
+        ];
       case "rate_limit_event":
         return [{ type: "rateLimit", rateLimit: rateLimitFrom(message.rate_limit_info) }];
       case "conversation_reset":
@@ -110,7 +110,8 @@ export class Translator {
     const prose = this.#speaker(parent);
     // The transcript keeps a local command's output under this id.
     const id = "local_command_source" in whole ? whole.uuid : message.id;
-    const thinking = kindOfThinking(fieldsOf(whole).thinking_display);
+    // A subagent's message does not name its display, which is the main agent's.
+    const thinking = kindOfThinking(fieldsOf(whole).thinking_display ?? (parent && this.#speaker(null).display));
     const rows = message.content.flatMap((block) => {
       if (block.type === "text") return prose.whole(id, "assistant", block.text);
       if (block.type === "thinking") return prose.whole(id, thinking, block.thinking);
@@ -148,18 +149,17 @@ export class Translator {
         this.#contextTokens = message.compact_metadata.post_tokens;
         return [this.#endCompaction(message.uuid, COMPACTED)];
       case "background_tasks_changed":
-        this.#tasks = message.tasks
-          .filter((task) => !task.ambient)
-          .map((task) => ({ id: task.task_id, title: task.description, kind: TASK_KINDS[task.task_type] ?? "other" }));
-        return [this.#taskList()];
+        return this.tasks.listed(message);
       case "task_started":
-        this.#origins.set(message.task_id, { itemId: message.tool_use_id, title: message.description });
-        // The list of tasks arrives first, and does not say which call started each.
-        return this.#tasks.some(({ id }) => id === message.task_id) ? [this.#taskList()] : [];
-      case "task_notification":
-        this.#origins.delete(message.task_id);
+        return this.tasks.started(message);
+      case "task_notification": {
         if (message.tool_use_id) this.#speakers.delete(message.tool_use_id);
-        return this.calls.taskEnded(message);
+        const item = this.calls.taskEnded(message);
+        this.tasks.ended(message, item);
+        return item ? [{ type: "item", item }] : [];
+      }
+      case "session_state_changed":
+        return this.tasks.sessionChanged(message.state);
       case "local_command_output":
       case "model_refusal_no_fallback":
         return [notice(message.uuid, "info", message.content)];
@@ -181,13 +181,6 @@ export class Translator {
     const prose = this.#speakers.get(parent) ?? new Prose(parent);
     this.#speakers.set(parent, prose);
     return prose;
-  }
-
-  #taskList(): AgentEvent {
-    return {
-      type: "tasks",
-      tasks: this.#tasks.map((task) => ({ ...task, itemId: this.#origins.get(task.id)?.itemId })),
-    };
   }
 
   #endRetry(): AgentEvent[] {

@@ -30,6 +30,10 @@ export class Turns {
     this.#interrupt = interrupt;
   }
 
+  get isRunning(): boolean {
+    return this.#turn !== undefined;
+  }
+
   save(): TurnsState {
     const prompts = { waiting: [...this.#waiting], received: [...this.#received] };
     return { turn: this.#turn, ending: this.#ending, apiError: this.#apiError, ...prompts };
@@ -143,8 +147,12 @@ export class Turns {
   }
 }
 
+export function isAborted(result: SDKResultMessage): boolean {
+  return result.terminal_reason?.startsWith("aborted") ?? false;
+}
+
 function endOf(result: SDKResultMessage, apiError: Failure | undefined): TurnEnd {
-  if (result.terminal_reason?.startsWith("aborted")) return { type: "stopped" };
+  if (isAborted(result)) return { type: "stopped" };
   if (!result.is_error) return { type: "done" };
   const said = result.subtype === "success" ? result.result : result.errors.join("\n");
   return { type: "failed", failure: apiError ?? apiFailure(undefined, said) };
