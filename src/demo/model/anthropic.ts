@@ -100,7 +100,8 @@ export async function answerMessages(
 function breakOff(response: ServerResponse, index: number, text: string) {
   sendEvent(response, "content_block_start", { index, content_block: proseBlock("text", []) });
   sendEvent(response, "content_block_delta", { index, delta: { type: "text_delta", text } });
-  response.socket?.end();
+  sendEvent(response, "error", { error: { type: "overloaded_error", message: "Scripted break" } });
+  response.end();
 }
 
 async function streamBlock(response: ServerResponse, index: number, block: Prose | ToolUse) {
