@@ -61,7 +61,7 @@ test("importing again adds only what is new, and so does the next prompt", async
   const session = await outsideSession(world, "think hm ;; read hello-world.js");
   const chat = await chatFrom(world, "import", session.id);
   const rows = await chat.items("user", "thinking", "tool", "assistant");
-  expect(rows.map(({ kind }) => kind)).toEqual(["user", "assistant", "tool", "assistant"]);
+  expect(rows.map(({ kind }) => kind)).toEqual(["user", "thinking", "tool", "assistant"]);
   await chat.turn("say inside");
   await world.reins("sleep", chat.id);
 

@@ -53,7 +53,7 @@ test("`reins restart` lets a command finish, and keeps background work and the q
   expect(await chat.reply()).toBe("second");
   expect(tasks).toHaveLength(1);
   expect(await chat.state()).toMatchObject({ agentPid, tasks, mode: "full" });
-  expect(await chat.items("tool")).toMatchObject([{ status: "done" }, { status: "done" }]);
+  expect(await chat.items("tool")).toMatchObject([{ status: "running", background: true }, { status: "done" }]);
   expect(chat.file("began")).toBe("once\n");
 });
 
@@ -80,7 +80,7 @@ test("open requests of every kind stay answerable, by the same process", async (
   const hooked = async (fields) => world.newChat({ ...fields, cwd: await world.repository(RIVAL_HOOK), trust: true });
   const commands = [
     await world.newChat({ prompt: "write x text" }),
-    await world.newChat({ prompt: "subagent write x text" }),
+    await world.newChat({ prompt: "foreground write x text" }),
   ];
   const plan = { mode: "plan", prompt: "plan" };
   const plans = [await world.newChat(plan), await hooked(plan)];

@@ -89,7 +89,7 @@ test("a busy side keeps the chat until its turn ends, or a person insists", asyn
   expect((await chat.send("spawn sleep 600")).chat).toMatchObject({ terminal: { leaving: "idle" } });
   release(chat);
   await hears(chat, "done: Command running in background");
-  expect((await chat.items("tool")).map(({ status }) => status)).toEqual(["done", "done", "done"]);
+  expect((await chat.items("tool")).map(({ status }) => status)).toEqual(["done", "done", "running"]);
 
   await terminal.showsLiveView();
   terminal.press("\r");
