@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { useEffect } from "react";
 import { Disconnected } from "../../client/client.ts";
 import { newCommandKey } from "../../client/outbox.ts";
 import type { Params } from "../../protocol/methods.ts";
@@ -20,9 +20,9 @@ export function useChatStart(onStarted: (params: StartParams) => void) {
   const online = useConnection().status === "online";
   const attempt = useChoices<Attempt>(`start.${host}`);
   const action = useAction();
-  const isMounted = useRef(false);
 
   async function send(params: StartParams) {
+    const startedAt = location.pathname;
     const last = attempt.read();
     const key = (JSON.stringify(last.params) === JSON.stringify(params) && last.key) || newCommandKey();
     attempt.choose({ key, params, isPending: true });
@@ -30,7 +30,8 @@ export function useChatStart(onStarted: (params: StartParams) => void) {
       const chat = await client.call("chat/create", { ...params, key });
       attempt.clear();
       onStarted(params);
-      if (isMounted.current) navigate(chatPath(chat.id));
+      // The address says whether the person has left. This screen may be gone anyway, as Home replaces it at the first chat.
+      if (location.pathname === startedAt) navigate(chatPath(chat.id));
     } catch (error) {
       if (error instanceof Disconnected) return;
       attempt.choose({ isPending: false });
@@ -38,12 +39,6 @@ export function useChatStart(onStarted: (params: StartParams) => void) {
     }
   }
 
-  useEffect(() => {
-    isMounted.current = true;
-    return () => {
-      isMounted.current = false;
-    };
-  }, []);
   useEffect(() => {
     const { params, isPending } = attempt.read();
     if (online && isPending && params) void action.run(() => send(params));
