@@ -1,4 +1,5 @@
 import scriptUrl from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
+import pLimit from "p-limit";
 
 /** `url` holds an SVG picture, which can run no script and fetch nothing while an `img` shows it. */
 export type Drawing = { url: string; width: number; height: number };
@@ -20,13 +21,11 @@ const COLOURS = {
 const SERIES = ["#6f8cf0", "#4fb57c", "#dba040", "#e0716c", "#a97fdc", "#4bb0c2"];
 
 let script: Promise<unknown> | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** Draws one diagram at a time, because Mermaid has one configuration for all of them. */
 export function drawDiagram(source: string, dark: boolean): Promise<Drawing> {
-  const drawing = queue.then(() => draw(source, dark));
-  queue = drawing.catch(() => {});
-  return drawing;
+  return oneAtATime(() => draw(source, dark));
 }
 
 async function draw(source: string, dark: boolean): Promise<Drawing> {

@@ -99,6 +99,7 @@ const ADMITTED = {
   "task/output": EVERYONE,
   "task/stop": DRIVERS,
   "terminal/open": SHELL,
+  "terminal/flags": SHELL,
   "terminal/report": SHELL,
   "typing/chat": ANSWERERS,
   "typing/newChat": ANSWERERS,
