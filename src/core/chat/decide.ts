@@ -15,7 +15,7 @@ import { beginMaintenance, endMaintenance } from "./maintenance.ts";
 import { addModeNotice, chooseMode } from "./mode-changes.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
-import { addSkippedNotice, finishStep, type Prepared } from "./preparing.ts";
+import { addSkippedNotice, finishStep, type Prepared, prepare } from "./preparing.ts";
 import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
@@ -255,6 +255,10 @@ function apply(tx: Transition, input: Input): void {
       state.skippedConfig = [];
       state.trusted = true;
       updateRun(tx, { outdated: true });
+      // This step may have inspected the folder already.
+      if (state.owner.kind === "preparing" && state.owner.step === "workspace" && state.owner.next.kind === "agent") {
+        prepare(tx, state.owner.next);
+      }
       addNotice(tx, {
         topic: "trust",
         text: "The folder is trusted. Its configuration applies from the next turn.",

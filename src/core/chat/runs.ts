@@ -27,6 +27,10 @@ export function releaseRun(tx: Transition): void {
     addNotice(tx, { topic: "stopped", text: `Background work ended with the agent's process: ${titles}` });
     state.tasks = [];
   }
+  // No UI has checked the new flags, and a wrong one would fail every later launch.
+  const next = state.owner.kind === "preparing" ? state.owner.next : undefined;
+  const terminalArgs = next?.kind === "terminal" && next.session.earlierArgs;
+  if (terminalArgs) state.settings = { ...state.settings, terminalArgs };
   state.owner = { kind: "asleep", turn: turnOf(state) };
   tx.effects.push({ type: "end" });
   findLostSteered(tx);

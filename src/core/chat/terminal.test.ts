@@ -81,3 +81,15 @@ test("a device's answer that lost the race is not the one on record, and widens 
   end("plan", true);
   expect(chat.chat.mode).toBe("plan");
 });
+
+test.each([
+  ["fails", ({ id }) => ({ type: "prepared", id, result: { step: "failed", failure: { cause: "folder" } } })],
+  ["is archived", () => ({ type: "archive", archived: true })],
+  ["loses its host", () => ({ type: "recover", kept: false })],
+])("a chat that %s on its way to a terminal keeps no flag that the UI has not seen", (_, inputFor) => {
+  const chat = new SimulatedChat();
+  chat.preparesAtOnce = false;
+  chat.do({ type: "toTerminal", id: "s", wrapper, by: person, args: ["--wrong"] });
+  chat.do(inputFor(chat.state.owner));
+  expect(chat.state).toMatchObject({ owner: { kind: "asleep" }, settings: { terminalArgs: [] } });
+});

@@ -184,7 +184,7 @@ export class AgentDriver implements Driver {
   async #awaitReply(told: Promise<void>, inputOf: (refused: string | undefined) => Input): Promise<void> {
     const run = this.#run;
     const refused = await confirmed(told).then(() => undefined, messageOf);
-    if (run === this.#run) void this.#report(inputOf(refused));
+    if (run === this.#run) void this.#requireReported(inputOf(refused));
     else if (refused === undefined) throw new Error("its process ended meanwhile.");
     if (refused !== undefined) throw new Error(refused);
   }
@@ -200,7 +200,7 @@ export class AgentDriver implements Driver {
     const result = await runPrepareStep(step, preparation, this.#services);
     if (isCancelled()) return;
     this.#preparing = undefined;
-    const later = await this.#report({ type: "prepared", id, result });
+    const later = await this.#requireReported({ type: "prepared", id, result });
     const reason = result.step === "failed" ? result.failure.message : later;
     if (reason && owner.next.kind !== "agent") throw new Error(reason);
   }
@@ -214,9 +214,13 @@ export class AgentDriver implements Driver {
     this.#runId = runId;
     this.#hasWritten = false;
     this.#awaitReady(runId);
-    this.#run =
-      prewarmed.take(settings.chatId, runId)?.adopt({ ...settings, emit, hold }) ??
-      agents.get(settings.agent).launch({ ...settings, resumeTurn, spawn }, emit);
+    try {
+      this.#run =
+        prewarmed.take(settings.chatId, runId)?.adopt({ ...settings, emit, hold }) ??
+        agents.get(settings.agent).launch({ ...settings, resumeTurn, spawn }, emit);
+    } catch (error) {
+      emit({ type: "exited", failure: { cause: "agent", message: messageOf(error) } });
+    }
   }
 
   /** This is synchronous, so that the effects that follow find the run, and wait their turn in it. */
@@ -276,6 +280,13 @@ export class AgentDriver implements Driver {
 
   #report(input: Input): Promise<string | undefined> | undefined {
     return this.#guarded(() => this.#chat.dispatch(input));
+  }
+
+  /** Throws if the input could not be journaled, for an effect whose caller waits for the outcome. */
+  #requireReported(input: Input): Promise<string | undefined> {
+    const reported = this.#report(input);
+    if (!reported) throw new Error("The change could not be saved. The host's disk may be full.");
+    return reported;
   }
 
   /** Runs only if the process is still the same one. */

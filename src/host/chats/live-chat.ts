@@ -127,7 +127,7 @@ export class LiveChat {
       await this.driver.end();
       await work();
     } finally {
-      if (hasChat()) void this.dispatch({ type: "endMaintenance" });
+      if (hasChat() && !this.#deleted) this.#endMaintenance();
     }
   }
 
@@ -185,6 +185,15 @@ export class LiveChat {
     this.#deleted = true;
     this.#forgetRecovery();
     this.#publish({ type: "deleted" });
+  }
+
+  #endMaintenance(): void {
+    try {
+      void this.dispatch({ type: "endMaintenance" });
+    } catch {
+      // The disk is full. Recovery ends a job too, and keeps trying.
+      this.recoverLater(false);
+    }
   }
 
   #recoverNow(kept: boolean): void {
