@@ -80,7 +80,7 @@ export interface AgentSessions {
    * of it. `sessions` holds the current one, then earlier ones. Resolves `null` if the model would then have no context.
    * Throws `TranscriptGone`.
    */
-  branch(source: {
+  fork(source: {
     cwd: string;
     sessions: [current: string | null, ...earlier: string[]];
     before: string[];

@@ -80,7 +80,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
-  /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` from an older release. */
+  /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({
     wire: count,
     agent: z.strictObject({ token: name.optional() }).optional(),

@@ -61,7 +61,7 @@ export function acpSessions(installation: Installation): AgentSessions {
       const items = replayedItems(await replay(session), { ...profile.quirks, ...session }, Date.now());
       yield { items, cursor: "", done: 1, total: 1 };
     },
-    async branch({ cwd, sessions: [sessionId], before, into }) {
+    async fork({ cwd, sessions: [sessionId], before, into }) {
       // ACP forks a whole session or nothing, and a copy might go on working in the old folder.
       if (!sessionId || before.length || into || profile.quirks.onlyLoads) return null;
       return withTemporaryAgent(installation, { cwd }, async (connection) => {

@@ -71,7 +71,7 @@ export class Transcripts {
     const sessions = this.#of(source);
     try {
       const request = { cwd, before: cut.leftOut, into: cut.into };
-      const sessionId = await sessions.branch({ ...request, sessions: [agentSessionId, ...earlierSessions] });
+      const sessionId = await sessions.fork({ ...request, sessions: [agentSessionId, ...earlierSessions] });
       this.#journal.claimSession(sessionId);
       return { sessionId, carriesOver: cut.hasPast && this.needsContext({ ...source, agentSessionId: sessionId }) };
     } catch (error) {

@@ -49,6 +49,6 @@ export async function historyRig(options = {}) {
     return JSON.stringify(base.model.requests.findLast(({ body }) => body?.tools?.length).body.messages);
   }
 
-  const branch = (sessions, ...before) => agent.sessions.branch({ cwd, sessions, before });
+  const branch = (sessions, ...before) => agent.sessions.fork({ cwd, sessions, before });
   return { ...base, open, read, context, branch, project, fileOf: (id) => join(project, `${id}.jsonl`) };
 }

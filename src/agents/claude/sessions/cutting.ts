@@ -4,7 +4,7 @@ import { findTranscript, type Transcript } from "./files.ts";
 import { linesOf, recordOf } from "./lines.ts";
 import { lineage, type Node, Tree } from "./tree.ts";
 
-export type BranchSource = Parameters<AgentSessions["branch"]>[0];
+export type ForkSource = Parameters<AgentSessions["fork"]>[0];
 
 /** A fork copies a transcript, up to a record or else all of it. */
 export type Cut = Transcript & { before?: Node };
@@ -12,7 +12,7 @@ export type Cut = Transcript & { before?: Node };
 type Survey = Transcript & { tree: Tree; wasCleared: boolean };
 
 /** Returns `undefined` if the model would have no context. */
-export async function findCut(env: Environment, { cwd, sessions, before }: BranchSource): Promise<Cut | undefined> {
+export async function findCut(env: Environment, { cwd, sessions, before }: ForkSource): Promise<Cut | undefined> {
   const ids = sessions.filter((id) => id !== null);
   const surveys = new Map<string, Survey | undefined>();
   async function surveyed(id: string): Promise<Survey | undefined> {

@@ -5,14 +5,11 @@ import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
 import { Belongings, createFile } from "./belongings.ts";
-import { type BranchSource, type Cut, findCut } from "./cutting.ts";
+import { type Cut, type ForkSource, findCut } from "./cutting.ts";
 import { projectFolderOf } from "./files.ts";
 import { linesOf, recordOf } from "./lines.ts";
 
-export async function branchSession(
-  env: Environment,
-  source: BranchSource & { into?: string },
-): Promise<string | null> {
+export async function forkSession(env: Environment, source: ForkSource & { into?: string }): Promise<string | null> {
   const cut = await findCut(env, source);
   if (!cut) return null;
   const sdk = await import("@anthropic-ai/claude-agent-sdk");

@@ -3,7 +3,7 @@ import type { AgentSessions, Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
 import { modeFrom } from "../translate/modes.ts";
 import { endsWithForeignRecord, requireTranscript, type Transcript } from "./files.ts";
-import { branchSession } from "./fork.ts";
+import { forkSession } from "./fork.ts";
 import { linesOf, recordOf } from "./lines.ts";
 import { Listing } from "./listing.ts";
 import { readTranscript } from "./reading.ts";
@@ -22,7 +22,7 @@ export function claudeSessions(env: Environment): AgentSessions {
     async *read(session, cursor) {
       yield* readTranscript(await requireTranscript(env, session), session.cwd, cursor);
     },
-    branch: (source) => branchSession(env, source),
+    fork: (source) => forkSession(env, source),
   };
 }
 
