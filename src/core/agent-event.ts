@@ -1,4 +1,4 @@
-import type { Failure, RateLimit, Task, Todo, Usage } from "../protocol/chat.ts";
+import type { Failure, RateLimit, Subscription, Task, Todo, Usage } from "../protocol/chat.ts";
 import type { AgentOption } from "../protocol/host.ts";
 import type { NoticeBody, TextBody, ToolBody } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
@@ -46,5 +46,9 @@ export type AgentEvent =
   /** How much of the model's context is in use, in the middle of a turn. */
   | { type: "context"; tokens: number }
   | { type: "rateLimit"; rateLimit: RateLimit | null }
+  /** Without `subscription`, the process does not use one. */
+  | { type: "subscription"; subscription?: Subscription }
+  /** The agent has named the task. */
+  | { type: "title"; title: string }
   /** Last: the process is gone, or never started. Not sent after `end()`. */
   | { type: "exited"; failure: Failure };

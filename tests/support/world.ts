@@ -56,6 +56,19 @@ export class World {
     return dataPaths(this.env);
   }
 
+  /** With these variables, whatever an agent would send to its vendor or a cloud stops at the scripted model. */
+  get offline(): Environment {
+    return {
+      HTTPS_PROXY: this.model.url,
+      NO_PROXY: "127.0.0.1",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_ERROR_REPORTING: "1",
+      DISABLE_AUTOUPDATER: "1",
+      AWS_EC2_METADATA_DISABLED: "true",
+      METADATA_SERVER_DETECTION: "none",
+    };
+  }
+
   async startHost(env: Environment = {}) {
     const port = String(await reservePort());
     const started = await this.reinsWith({ env }, "start", "--port", port, "--detach", "--no-open", "--json");

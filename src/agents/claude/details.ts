@@ -7,6 +7,7 @@ import { oneLine } from "../fields.ts";
 import { connect, type SdkQuery } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
 import { providerProblem } from "./providers.ts";
+import { signInOf } from "./translate/account.ts";
 import { CREDENTIALS_FIX, NO_CREDENTIALS } from "./translate/failures.ts";
 
 const START_MS = 60_000;
@@ -74,20 +75,9 @@ function modelFrom({ value, resolvedModel, displayName, description, supportedEf
 }
 
 async function credentialsProblem(env: Environment, account: AccountInfo): Promise<AgentProblem | null> {
-  if (!hasCredentials(account)) return { cause: "credentials", message: NO_CREDENTIALS, fix: CREDENTIALS_FIX };
+  if (!signInOf(account)) return { cause: "credentials", message: NO_CREDENTIALS, fix: CREDENTIALS_FIX };
   const message = await providerProblem(env);
   return message ? { cause: "credentials", message, fix: PROVIDER_FIX } : null;
-}
-
-function hasCredentials({
-  apiProvider = "firstParty",
-  apiKeySource,
-  tokenSource,
-  email,
-  subscriptionType,
-}: AccountInfo) {
-  const sources = [apiKeySource, tokenSource, email, subscriptionType];
-  return apiProvider !== "firstParty" || sources.some((source) => source && source !== "none");
 }
 
 function startProblem(said: string, didRun: boolean): AgentProblem {

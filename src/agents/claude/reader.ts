@@ -1,9 +1,11 @@
-import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
+import type { AccountInfo, SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import type { Environment } from "../agent.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { SavedSteps } from "./saved-steps.ts";
+import { TitleWatch } from "./title-watch.ts";
 import { SessionWatch } from "./transcripts.ts";
+import { signInOf } from "./translate/account.ts";
 import type { TodoList } from "./translate/todos.ts";
 import { Translator } from "./translate/translator.ts";
 import { Turns } from "./translate/turns.ts";
@@ -27,6 +29,7 @@ export class Reader {
   translator: Translator;
   readonly #context: Context;
   readonly #watch: SessionWatch;
+  readonly #titles: TitleWatch;
   readonly #steps: SavedSteps;
   #session: string | null = null;
   #savedAt = 0;
@@ -39,6 +42,14 @@ export class Reader {
     this.translator = new Translator(context.cwd);
     this.#steps = new SavedSteps(context.env, context.cwd);
     this.#watch = new SessionWatch(context.env, context.sessionId, (id) => context.emit({ type: "session", id }));
+    this.#titles = new TitleWatch(context.env, context.cwd, (title) => context.emit({ type: "title", title }));
+  }
+
+  signedIn(account: AccountInfo): void {
+    const signIn = signInOf(account);
+    this.turns.signIn = signIn;
+    const maySubscribe = (account.apiKeySource ?? "none") === "none" && (signIn === "login" || signIn === "loginToken");
+    if (!maySubscribe) this.#context.emit({ type: "subscription" });
   }
 
   beginWith(todos: TodoList): void {
@@ -87,6 +98,7 @@ export class Reader {
 
   stop(): void {
     this.#watch.stop();
+    this.#titles.stop();
   }
 
   #woke(turn: string): void {
@@ -99,6 +111,7 @@ export class Reader {
   #lookFor(session: string): void {
     this.#session = session;
     this.#watch.look(session);
+    this.#titles.look(session);
   }
 
   #translated(message: SDKMessage): AgentEvent[] {

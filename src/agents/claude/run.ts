@@ -245,6 +245,7 @@ export class ClaudeRun implements AgentRun {
     bridge.listen({
       message: (message) => this.#read(message, bridge.offset, modes),
       initialized: (reply) => {
+        this.#reader.signedIn(fieldsOf(reply.account));
         reported = reply.current_permission_mode;
         modes.begin(modeFrom(reported) ?? start.mode.mode);
         this.#isLive = true;

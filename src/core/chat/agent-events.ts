@@ -9,8 +9,9 @@ import { loseRun } from "./recovery.ts";
 import { openRequest, withdrawRequest } from "./requests.ts";
 import { switchSession } from "./runs.ts";
 import { applySettings } from "./settings.ts";
+import { offerTitle } from "./title.ts";
 import { setTurn, type Transition, touch, updateRun, updateTurn } from "./transition.ts";
-import { endTurn } from "./turns.ts";
+import { endTurn, titleFrom } from "./turns.ts";
 
 export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" }>): void {
   const { state } = tx;
@@ -72,6 +73,12 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       break;
     case "rateLimit":
       state.rateLimit = event.rateLimit;
+      break;
+    case "subscription":
+      state.subscription = event.subscription;
+      break;
+    case "title":
+      if (event.title.trim()) offerTitle(state, titleFrom(event.title), "agent");
       break;
     case "exited":
       loseRun(tx, event.failure);

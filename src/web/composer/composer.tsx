@@ -70,7 +70,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
             ...(chat.rules.length ? [{ name: "Revoke a rule…", run: () => chatOverlay.set("ledger") }] : []),
           ],
         }}
-        usage={<UsageMeter usage={chat.usage} />}
+        usage={<UsageMeter chat={chat} />}
         pickers={
           chat.terminal ? (
             <span className="truncate p-2 text-sm text-muted">{chat.model ?? "The terminal's model"}</span>

@@ -1,13 +1,15 @@
-import type { Usage } from "../../protocol/chat.ts";
+import type { Chat } from "../../protocol/chat.ts";
+import { SubscriptionMeter } from "./subscription-meter.tsx";
 
 const NEARLY_FULL = 80;
 const TOKENS = new Intl.NumberFormat(undefined, { notation: "compact" });
 
-export function UsageMeter({ usage: { costUsd, contextTokens, contextLimit } }: { usage: Usage }) {
+export function UsageMeter({ chat: { usage, subscription } }: { chat: Chat }) {
+  const { costUsd, contextTokens, contextLimit } = usage;
   const percent = contextTokens && contextLimit ? Math.min(100, Math.ceil((100 * contextTokens) / contextLimit)) : 0;
   const context = `Context used: ${percent}%, ${contextTokens?.toLocaleString()} of ${contextLimit?.toLocaleString()} tokens`;
   return (
-    <p className="flex items-center gap-2.5 text-xs text-muted tabular-nums">
+    <div className="flex items-center gap-2.5 text-xs text-muted tabular-nums">
       {percent > 0 && (
         <span
           role="img"
@@ -23,7 +25,10 @@ export function UsageMeter({ usage: { costUsd, contextTokens, contextLimit } }: 
         </span>
       )}
       {!contextLimit && !!contextTokens && <span title="Context used">{TOKENS.format(contextTokens)} tokens</span>}
-      {costUsd > 0 && <span title="Cost of this chat">{costUsd < 0.005 ? "<$0.01" : `$${costUsd.toFixed(2)}`}</span>}
-    </p>
+      {subscription && <SubscriptionMeter subscription={subscription} />}
+      {!subscription && costUsd > 0 && (
+        <span title="Cost of this chat">{costUsd < 0.005 ? "<$0.01" : `$${costUsd.toFixed(2)}`}</span>
+      )}
+    </div>
   );
 }

@@ -56,6 +56,9 @@ export class Translator {
       case "plan_removed":
         if (!this.#plans.delete(update.planId)) this.#emit({ type: "todos", todos: [] });
         break;
+      case "session_info_update":
+        if (update.title) this.#emit({ type: "title", title: update.title });
+        break;
       case "usage_update": {
         const before = this.#spentUsd;
         this.takePast(update);

@@ -73,7 +73,8 @@ async function openingOf(file: string): Promise<{ cwd: string; text: string } | 
   return undefined;
 }
 
-async function givenTitle(file: string, size: number): Promise<string> {
+/** Returns the title that a person or the agent has given a session, or "" if it has none. */
+export async function givenTitle(file: string, size: number): Promise<string> {
   let chosen = "";
   let generated = "";
   for await (const line of linesOf(file, Math.max(0, size - TAIL_BYTES), size)) {

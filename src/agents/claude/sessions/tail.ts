@@ -24,6 +24,7 @@ export function followTranscript(env: Environment, session: SessionRef, cursor: 
   }
 
   return {
+    title: () => main?.title,
     async *read() {
       // A transcript moves when its session enters a worktree.
       if (!(await main?.isIntact())) {
@@ -47,6 +48,7 @@ export function followTranscript(env: Environment, session: SessionRef, cursor: 
 /** Follows one file: the main agent's, or a subagent's. */
 class Speaker {
   readonly file: string;
+  title: string | undefined;
   readonly #rows: Rows;
   #offset: number;
   #lastUuid: string | undefined;
@@ -70,6 +72,7 @@ class Speaker {
       if (end > size) return;
       this.#offset = end;
       const record = recordOf(line);
+      this.title = textOf(record.aiTitle) || this.title;
       if (!record.uuid) continue;
       const items = this.#rows.from(record);
       const isPrompt = items.some(({ kind }) => kind === "user");

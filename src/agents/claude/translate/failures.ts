@@ -1,27 +1,35 @@
 import type { SDKAssistantMessageError } from "@anthropic-ai/claude-agent-sdk";
 import type { Failure } from "../../../protocol/chat.ts";
 import { oneLine } from "../../fields.ts";
+import type { SignIn } from "./account.ts";
 
 export const NO_CREDENTIALS = "Claude Code has no API key or other credentials.";
 
-export const CREDENTIALS_FIX =
-  "Set ANTHROPIC_API_KEY in a shell and run `reins restart` there, which takes that shell's environment. " +
-  "`reins demo` needs no key.";
+const LOG_IN = "run `reins claude` on the host and type `/login`";
+const RESTART = "in a shell and run `reins restart` there, which takes that shell's environment.";
+
+export const CREDENTIALS_FIX = `Set ANTHROPIC_API_KEY ${RESTART} For Claude Code's own sign-in, ${LOG_IN}. \`reins demo\` needs no key.`;
+
+const CLOUD_REJECTED =
+  "Claude Code could not use your cloud provider's credentials. Renew them, then run `reins restart` in that shell.";
+
+const REJECTED: Record<SignIn, string> = {
+  key: `The API rejected Claude Code's key. Set ANTHROPIC_API_KEY ${RESTART}`,
+  login: `Claude Code's sign-in has expired or was revoked. To sign in again, ${LOG_IN}. Then retry.`,
+  loginToken: `Claude Code's sign-in token has expired or was revoked. Get another with \`claude setup-token\`. Set CLAUDE_CODE_OAUTH_TOKEN ${RESTART}`,
+  bearerToken: `The API rejected Claude Code's token. Set ANTHROPIC_AUTH_TOKEN ${RESTART}`,
+  cloud: CLOUD_REJECTED,
+};
 
 /** Describes an error of the model's API, from the agent's name for it and its own words. */
-export function apiFailure(error: SDKAssistantMessageError | undefined, said: string): Failure {
+export function apiFailure(error: SDKAssistantMessageError | undefined, said: string, signIn?: SignIn): Failure {
   const explained = (cause: Failure["cause"], message: string) => ({ cause, message, ...(said && { detail: said }) });
   switch (error) {
-    case "authentication_failed": {
-      const problem = /not logged in/i.test(said) ? NO_CREDENTIALS : "The API rejected Claude Code's key.";
-      // Its own words advise /login, which Reins does not offer.
-      return { cause: "credentials", message: `${problem} ${CREDENTIALS_FIX}` };
-    }
+    case "authentication_failed":
+      // The agent's own words advise typing /login, which works only in its terminal UI.
+      return { cause: "credentials", message: signIn ? REJECTED[signIn] : `${NO_CREDENTIALS} ${CREDENTIALS_FIX}` };
     case "cloud_credential_error":
-      return explained(
-        "credentials",
-        "Claude Code could not use your cloud provider's credentials. Renew them, then run `reins restart` in that shell.",
-      );
+      return explained("credentials", CLOUD_REJECTED);
     case "oauth_org_not_allowed":
     case "account_on_hold":
     case "verification_required":

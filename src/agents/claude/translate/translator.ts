@@ -2,13 +2,12 @@ import type {
   SDKAPIRetryMessage,
   SDKAssistantMessage,
   SDKMessage,
-  SDKRateLimitInfo,
   SDKResultMessage,
 } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../../core/agent-event.ts";
-import type { RateLimit } from "../../../protocol/chat.ts";
 import type { NoticeBody } from "../../../protocol/item.ts";
 import { fieldsOf, textOf } from "../../fields.ts";
+import { limitEvents } from "./account.ts";
 import { Calls, type CallsState } from "./calls.ts";
 import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
 import { Tasks, type TasksState } from "./tasks.ts";
@@ -93,7 +92,7 @@ export class Translator {
           this.#usage(message),
         ];
       case "rate_limit_event":
-        return [{ type: "rateLimit", rateLimit: rateLimitFrom(message.rate_limit_info) }];
+        return limitEvents(message.rate_limit_info);
       case "conversation_reset":
         this.#contextTokens = 0;
         return [notice(message.uuid, "info", "Context cleared. The agent starts afresh."), ...this.calls.clearTodos()];
@@ -218,12 +217,6 @@ function notice(id: string, topic: NoticeBody["topic"], text: string, detail?: s
 function retryText({ error_status: status, error, attempt, max_retries: most }: SDKAPIRetryMessage): string {
   const problem = status ? `The API answered ${status} (${error.replaceAll("_", " ")})` : "The API can't be reached";
   return `${problem}. Retry ${attempt} of ${most}…`;
-}
-
-function rateLimitFrom({ status, resetsAt, isUsingOverage }: SDKRateLimitInfo): RateLimit | null {
-  if (status === "allowed") return null;
-  const isReached = status === "rejected" && !isUsingOverage;
-  return { status: isReached ? "reached" : "warning", ...(resetsAt && { resetsAt: resetsAt * 1000 }) };
 }
 
 /** The reply to `/model NAME` is the only sign of the change before the next turn. */

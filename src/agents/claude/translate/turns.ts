@@ -3,6 +3,7 @@ import type { AgentEvent, TurnEnd } from "../../../core/agent-event.ts";
 import type { Failure } from "../../../protocol/chat.ts";
 import type { SentPrompt } from "../../agent.ts";
 import { fieldsOf, listOf, textOf } from "../../fields.ts";
+import type { SignIn } from "./account.ts";
 import { apiFailure } from "./failures.ts";
 
 /** The first retry is left to run, as the agent may have renewed a token for it. */
@@ -10,10 +11,18 @@ const REJECTIONS_BEFORE_FAILING = 2;
 
 type Turn = { id: string; prompted: boolean; begun?: true };
 
-export type TurnsState = { turn?: Turn; ending?: TurnEnd; waiting: string[]; received: string[]; apiError?: Failure };
+export type TurnsState = {
+  turn?: Turn;
+  ending?: TurnEnd;
+  waiting: string[];
+  received: string[];
+  apiError?: Failure;
+  signIn?: SignIn;
+};
 
 /** Works out which turn each of the agent's results ends. */
 export class Turns {
+  signIn: SignIn | undefined;
   readonly #interrupt: () => void;
   #turn: Turn | undefined;
   /** The turn is to end this way, once it has been told to. */
@@ -36,10 +45,11 @@ export class Turns {
 
   save(): TurnsState {
     const prompts = { waiting: [...this.#waiting], received: [...this.#received] };
-    return { turn: this.#turn, ending: this.#ending, apiError: this.#apiError, ...prompts };
+    return { turn: this.#turn, ending: this.#ending, apiError: this.#apiError, signIn: this.signIn, ...prompts };
   }
 
-  restore({ turn, ending, waiting, received, apiError }: TurnsState): void {
+  restore({ turn, ending, waiting, received, apiError, signIn }: TurnsState): void {
+    this.signIn = signIn;
     this.#turn = turn;
     this.#ending = ending;
     this.#apiError = apiError;
@@ -98,14 +108,14 @@ export class Turns {
     if (message.type === "result") return this.#result(message);
     if (message.type === "assistant" && !message.parent_tool_use_id) {
       const said = listOf(message.message.content).map((block) => textOf(block.text));
-      this.#apiError = message.error && apiFailure(message.error, said.join("\n"));
+      this.#apiError = message.error && apiFailure(message.error, said.join("\n"), this.signIn);
     }
     if (message.type !== "system") return [];
 
     // The agent would retry a rejected key for minutes.
     const isRejected = message.subtype === "api_retry" && message.error === "authentication_failed";
     if (isRejected && message.attempt >= REJECTIONS_BEFORE_FAILING) {
-      this.stop({ type: "failed", failure: apiFailure(message.error, "") });
+      this.stop({ type: "failed", failure: apiFailure(message.error, "", this.signIn) });
     }
     if (message.subtype !== "init") return [];
     // A prompt that the agent had not yet begun survives an interrupt.
