@@ -20,6 +20,7 @@ test("a form's defaults are proposed, and come back as the values that they were
   expect(choices).toEqual([["Cart"], ["0"], ["No"], ["Large"], ["a", "c"]]);
   const { content } = elicitationResult(form, { type: "choose", choices });
   expect(content).toEqual({ name: "Cart", count: 0, gift: false, size: "l", tags: ["a", "c"] });
+  expect(elicitationResult(form, { type: "choose", choices: choices.with(4, ["a, c"]) }).content).toEqual(content);
 });
 
 test("only a web address becomes a link", () => {

@@ -38,6 +38,8 @@ export function elicitationResult(asked: Form, answer: Answer): FormResult {
   const content = formOf(asked).flatMap(([name, field], index): [string, Value][] => {
     const choices = choicesOf(field);
     const picks = (answer.choices[index] ?? [])
+      // The command line gives several choices as one text, with commas between.
+      .flatMap((pick) => (field.type === "array" && !choices.has(pick) ? pick.trim().split(/\s*,\s*/) : pick))
       .filter((pick) => pick !== SKIP)
       .map((pick) => choices.get(pick) ?? pick);
     const [first] = picks;

@@ -2,7 +2,7 @@ import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 
 /** Says what a transcript's record is to the conversation. Much that has the user's role was never typed by anyone. */
 export type Entry =
-  | { kind: "prompt"; id: string; text: string; steered?: true }
+  | { kind: "prompt"; id: string; text: string; images: string[]; steered?: true }
   /** A slash command or a `!` shell command, as it was typed. */
   | { kind: "command"; id: string; text: string }
   | { kind: "output" | "taskEnd"; text: string }
@@ -54,14 +54,24 @@ function userEntry(id: string, record: Fields): Entry {
   const marked = markedEntry(id, text);
   if (marked) return record.isMeta && marked.kind !== "taskEnd" ? OTHER : marked;
   const isGenerated = record.isMeta || record.promptSource === "system" || record.rowSource === "harness";
-  return !text || isGenerated || text.startsWith("[Request interrupted by user") ? OTHER : { kind: "prompt", id, text };
+  return isGenerated || text.startsWith("[Request interrupted by user") ? OTHER : promptEntry(id, blocks);
 }
 
 function steeredEntry(id: string, { type, prompt, commandMode, source_uuid, isMeta }: Fields): Entry {
   if (type !== "queued_command") return OTHER;
-  const text = typedText(blocksOf({ message: { content: prompt } }));
-  if (commandMode === "task-notification") return { kind: "taskEnd", text };
-  return isMeta || !text ? OTHER : { kind: "prompt", id: textOf(source_uuid) || id, text, steered: true };
+  const blocks = blocksOf({ message: { content: prompt } });
+  if (commandMode === "task-notification") return { kind: "taskEnd", text: typedText(blocks) };
+  return isMeta ? OTHER : promptEntry(textOf(source_uuid) || id, blocks, true);
+}
+
+function promptEntry(id: string, blocks: Fields[], steered?: true): Entry {
+  const text = typedText(blocks);
+  const images = blocks.map(imageData).filter(Boolean);
+  return text || images.length ? { kind: "prompt", id, text, images, steered } : OTHER;
+}
+
+function imageData({ type, source }: Fields): string {
+  return type === "image" ? textOf(fieldsOf(source).data) : "";
 }
 
 function markedEntry(id: string, text: string): Entry | undefined {
@@ -78,6 +88,7 @@ function markedEntry(id: string, text: string): Entry | undefined {
 
 function typedText(blocks: Fields[]): string {
   return blocks
+    .filter((block) => !imageData(block))
     .map(({ type, text }) => (type === "text" ? textOf(text).replace(FOR_THE_MODEL, "") : `[${textOf(type)}]`))
     .filter(Boolean)
     .join("\n");

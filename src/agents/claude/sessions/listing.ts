@@ -67,7 +67,7 @@ async function openingOf(file: string): Promise<{ cwd: string; text: string } | 
     cwd ||= textOf(record.cwd);
     const entry = entryOf(record);
     if (entry.kind === "command") command = entry.text;
-    if (cwd && entry.kind === "prompt") return { cwd, text: entry.text };
+    if (cwd && entry.kind === "prompt") return { cwd, text: entry.text || "Pasted image" };
     if (cwd && entry.kind === "reply") return { cwd, text: command };
   }
   return undefined;

@@ -6,7 +6,7 @@ import { Calls } from "../translate/calls.ts";
 import { kindOfThinking, Prose } from "../translate/prose.ts";
 import { wakeNotice } from "../translate/tasks.ts";
 import { COMPACTED } from "../translate/translator.ts";
-import { blocksOf, entryOf, isFromSdk, tagged } from "./entries.ts";
+import { blocksOf, type Entry, entryOf, isFromSdk, tagged } from "./entries.ts";
 
 /** Turns the records of one speaker, the main agent or a subagent, into the rows that they were live. */
 export class Rows {
@@ -37,18 +37,19 @@ export class Rows {
     // No call outlives a move between Reins and a terminal.
     if (isFromSdk(record) !== this.#isSdk) this.#calls = new Calls(this.#cwd, new Map());
     this.#isSdk = isFromSdk(record);
-    const rows = this.#rows(record);
+    const entry = entryOf(record);
+    const rows = this.#rows(record, entry);
     this.#previous = rows.at(-1) ?? this.#previous;
     return rows.map((row) => {
       const at = this.#times.get(row.id) ?? this.#at;
       if (row.kind === "tool" && row.status === "running") this.#times.set(row.id, at);
       else this.#times.delete(row.id);
-      return { ...row, at };
+      const hasImages = row.kind === "user" && entry.kind === "prompt" && entry.images.length > 0;
+      return { ...row, at, ...(hasImages && { images: entry.images }) };
     });
   }
 
-  #rows(record: Fields): ItemBody[] {
-    const entry = entryOf(record);
+  #rows(record: Fields, entry: Entry): ItemBody[] {
     const id = textOf(record.uuid);
     if (entry.kind === "reply") return this.#reply(record);
     if (entry.kind === "results") return this.#results(record);

@@ -5,8 +5,9 @@ import { textOf } from "../../fields.ts";
 import type { TranscriptTail } from "../../terminal.ts";
 import { requireTranscript } from "./files.ts";
 import { linesOf, recordOf } from "./lines.ts";
-import { offsetAfter, subagentFiles } from "./reading.ts";
+import { offsetAfter } from "./reading.ts";
 import { Rows } from "./rows.ts";
+import { subagentFiles } from "./subagents.ts";
 
 /** Follows a transcript while a terminal writes it. */
 export function followTranscript(env: Environment, session: SessionRef, cursor: string | null): TranscriptTail {
