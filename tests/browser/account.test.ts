@@ -30,6 +30,8 @@ test("a subscriber sees usage and no dollars, answers with previews and defaults
   });
   const page = await browser.paired(world, { chat });
   await card(page).getByText("| nav | <b>a</b> |").click();
+  const asking = world.modelCalls("Which layout?")[0].tools.find(({ name }) => name === "AskUserQuestion");
+  expect(asking.description).toMatch(/preview/i);
   await button(page, "Answer").click();
   await becomes(chat, "idle");
   expect(await chat.reply()).toContain("Sidebar");

@@ -51,6 +51,8 @@ export function launchOptions(
     forwardSubagentText: true,
     // Without this, an interrupt would end the subagents of earlier turns too.
     perTaskStopAffordance: true,
+    // Without this, the model is not told when to give a question's options a preview.
+    toolConfig: { askUserQuestion: { previewFormat: "markdown" } },
     ...(launch.sessionId && { resume: launch.sessionId }),
     ...(launch.model && { model: launch.model }),
   };
