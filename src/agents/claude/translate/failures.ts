@@ -6,15 +6,16 @@ import type { SignIn } from "./account.ts";
 export const NO_CREDENTIALS = "Claude Code has no API key or other credentials.";
 
 const LOG_IN = "run `reins claude` on the host and type `/login`";
+const DEMO = "`reins demo` needs no key.";
 const RESTART = "in a shell and run `reins restart` there, which takes that shell's environment.";
 
-export const CREDENTIALS_FIX = `Set ANTHROPIC_API_KEY ${RESTART} For Claude Code's own sign-in, ${LOG_IN}. \`reins demo\` needs no key.`;
+export const CREDENTIALS_FIX = `Set ANTHROPIC_API_KEY ${RESTART} For Claude Code's own sign-in, ${LOG_IN}. ${DEMO}`;
 
 const CLOUD_REJECTED =
   "Claude Code could not use your cloud provider's credentials. Renew them, then run `reins restart` in that shell.";
 
 const REJECTED: Record<SignIn, string> = {
-  key: `The API rejected Claude Code's key. Set ANTHROPIC_API_KEY ${RESTART}`,
+  key: `The API rejected Claude Code's key. Set ANTHROPIC_API_KEY ${RESTART} ${DEMO}`,
   login: `Claude Code's sign-in has expired or was revoked. To sign in again, ${LOG_IN}. Then retry.`,
   loginToken: `Claude Code's sign-in token has expired or was revoked. Get another with \`claude setup-token\`. Set CLAUDE_CODE_OAUTH_TOKEN ${RESTART}`,
   bearerToken: `The API rejected Claude Code's token. Set ANTHROPIC_AUTH_TOKEN ${RESTART}`,
