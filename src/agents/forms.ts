@@ -23,7 +23,7 @@ export function elicitationRequest(id: string, asked: Form): Request {
     ...defaultsOf(field),
   }));
   if (questions.length)
-    return { id, kind: "question", title, questions, ...(!title.endsWith(message) && { note: message }) };
+    return { id, kind: "question", title, questions, form: true, ...(!title.endsWith(message) && { note: message }) };
   const consent = { id, kind: "permission", title, tool: serverName, reason: message } as const;
   if (!url) return consent;
   const address = URL.canParse(url) ? new URL(url) : undefined;

@@ -54,7 +54,12 @@ export type PlanRequest = RequestBase & {
   revises?: string;
 };
 
-export type QuestionRequest = RequestBase & { kind: "question"; questions: Question[] };
+export type QuestionRequest = RequestBase & {
+  kind: "question";
+  questions: Question[];
+  /** The questions are the fields of a form, and only the title says who asks and why. */
+  form?: boolean;
+};
 
 /** A request is something that an agent needs a person to answer. */
 export type Request = PermissionRequest | PlanRequest | QuestionRequest;

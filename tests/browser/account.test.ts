@@ -46,6 +46,7 @@ test("a subscriber sees usage and no dollars, answers with previews and defaults
     page,
     `tool mcp__forms__fill ${JSON.stringify({ message: "How big?", requestedSchema: { type: "object", properties } })}`,
   );
+  await card(page).getByRole("heading", { name: "forms asks: How big?" }).waitFor();
   await button(page, "Answer").click();
   await becomes(chat, "idle");
   expect(await chat.reply()).toContain('{"size":3,"gift":true}');

@@ -17,9 +17,9 @@ test("a fork's title is like no other, and the title in its copied transcript do
   const chats = [{ title: "Fix the cart" }];
   for (const source of [0, 0, 1]) chats.push(forkTitle(chats[source], chats));
   expect(chats.slice(1).map((fork) => after(fork, "prompt", "agent"))).toEqual([
-    "Fix the cart (fork)",
-    "Fix the cart (fork 2)",
-    "Fix the cart (fork 3)",
+    "Fork: Fix the cart",
+    "Fork 2: Fix the cart",
+    "Fork 3: Fix the cart",
   ]);
   expect(after(forkTitle({ title: UNTITLED }, []), "prompt")).toBe("prompt 0");
 });

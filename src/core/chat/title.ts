@@ -7,7 +7,8 @@ const SOURCES = ["none", "prompt", "agent", "person"] as const;
 
 export type TitleSource = (typeof SOURCES)[number];
 
-const FORK_SUFFIX = / \(fork(?: \d+)?\)$/;
+/** The mark goes first, because a list cuts off the end of a long title. */
+const FORK_MARK = /^Fork(?: \d+)?: /;
 
 /** Only a person can replace a title from the same source, so a chat's name does not keep changing. */
 export function offerTitle(state: ChatState, title: string, source: TitleSource): void {
@@ -25,9 +26,9 @@ export function wantsTitle(state: Pick<ChatState, "title" | "titleSource">, sour
 /** Returns a title that differs from the source's and from all that are `taken`. */
 export function forkTitle(source: Pick<ChatState, "title" | "titleSource">, taken: { title: string }[]) {
   const titles = new Set([source, ...taken].map(({ title }) => title));
-  const base = source.title.replace(FORK_SUFFIX, "");
-  let title = `${base} (fork)`;
-  for (let number = 2; titles.has(title); number++) title = `${base} (fork ${number})`;
+  const base = source.title.replace(FORK_MARK, "");
+  let title = `Fork: ${base}`;
+  for (let number = 2; titles.has(title); number++) title = `Fork ${number}: ${base}`;
   const titleSource: TitleSource = wantsTitle(source, "prompt") ? "none" : "agent";
   return { title, titleSource };
 }

@@ -37,7 +37,7 @@ export function QuestionCard({ request, draft: draftName, busy, onAnswer }: Card
   return (
     <Card
       request={request}
-      title={replies.length > 1 ? "Questions for you" : "A question for you"}
+      title={request.form ? request.title : replies.length > 1 ? "Questions for you" : "A question for you"}
       icon={<MessageCircleQuestionMark />}
       busy={busy}
       actions={actions}

@@ -12,5 +12,5 @@ test("a chat takes the title that Claude Code gives it, and a fork of it keeps a
 
   const fork = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id }));
   await fork.turn("say another way");
-  expect((await fork.state()).title).toBe("Fix the cart total (fork)");
+  expect((await fork.state()).title).toBe("Fork: Fix the cart total");
 });

@@ -54,7 +54,12 @@ export function formRequest(id: string, agent: string, asked: acp.CreateElicitat
   const request = elicitationRequest(id, formOf(agent, asked));
   const isOwn = fieldsIn(asked).some(([, field]) => isCodexQuestion(field));
   if (request.kind !== "question" || !isOwn) return request;
-  return { ...request, title: oneLine(request.questions[0]?.question ?? request.title), note: undefined };
+  return {
+    ...request,
+    title: oneLine(request.questions[0]?.question ?? request.title),
+    note: undefined,
+    form: undefined,
+  };
 }
 
 export function formReply(asked: acp.CreateElicitationRequest, answer?: Answer): acp.CreateElicitationResponse {
