@@ -1,16 +1,18 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SUBSCRIBER_TOKEN } from "../../src/demo/model/subscription.ts";
 import { becomes, button, card, send, sharedBrowser, timeline } from "../support/browser.ts";
-import { FORM_CONFIG } from "../support/mcp.ts";
 import { ownWorld } from "../support/world.ts";
 
 const browser = sharedBrowser();
+
+const forms = { command: process.execPath, args: [join(import.meta.dirname, "../support/form-server.mjs")] };
 
 test("a subscriber sees usage and no dollars, answers with previews and defaults, and resumes a paused queue", async () => {
   const world = await ownWorld({ host: false, env: { ANTHROPIC_API_KEY: undefined } });
   await world.startHost({ ...world.offline, CLAUDE_CODE_OAUTH_TOKEN: SUBSCRIBER_TOKEN });
   const cwd = await world.repository({
-    ".mcp.json": FORM_CONFIG,
+    ".mcp.json": JSON.stringify({ mcpServers: { forms } }),
     ".claude/settings.json": '{"enableAllProjectMcpServers":true}',
   });
   await world.reins("trust", cwd);
