@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { pairDevice } from "../support/devices.ts";
 import { startPushService } from "../support/push-service.ts";
@@ -64,6 +65,18 @@ test("a request, its answer, and the end or failure of a turn are pushed, signed
   expect(kinds(all)).toEqual(["done", "request", "settled", "done", "failed"]);
   expect(all[2].body).toBe(`Allowed by ${phone.connection.get().host.device.name}`);
   expect(kinds(await phone.inbox.about(chat, 4))).toEqual(["done", "request", "done", "failed"]);
+});
+
+test("Done is pushed once, after a background subagent has reported", async () => {
+  const phone = await subscribed();
+  const prompt = "subagent run until [ -e go ]; do sleep 0.05; done ;; say over";
+  const chat = await world.newChat({ mode: "full", prompt });
+  await chat.until((state) => state.onlySubagents);
+  expect(phone.inbox.attempts).toEqual([]);
+  writeFileSync(join(chat.cwd, "go"), "");
+  await chat.idle();
+  await chat.send("fail 400");
+  expect(kinds(await phone.inbox.about(chat, 2))).toEqual(["done", "failed"]);
 });
 
 test("a chat that is on screen is not pushed, until it is hidden or the connection ends", async () => {

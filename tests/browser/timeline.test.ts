@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { Journal } from "../../src/journal/journal.ts";
 import { becomes, button, card, composer, send, sharedBrowser, timeline } from "../support/browser.ts";
@@ -213,4 +215,29 @@ test("on a phone: answers outlive a reload, a huge diff is coloured to its end, 
   await chat.until((state) => !state.tasks.length);
   await page.getByRole("list", { name: "Background tasks" }).waitFor({ state: "detached" });
   await expect(world.client.call("task/stop", { chat: chat.id, task: "gone" })).rejects.toThrow("no such");
+});
+
+test("a long command shows its output as it runs, goes to the background, and says how it failed", async () => {
+  const command = "seq 40; until [ -e go ]; do sleep 0.05; done; echo broken; exit 3";
+  const chat = await world.newChat({
+    mode: "full",
+    prompt: `say Building it now. ;; run ${command} ;; say It runs on.`,
+  });
+  const page = await browser.paired(world, { chat });
+  await timeline(page)
+    .getByRole("button", { name: /^Run seq 40/ })
+    .click();
+  await timeline(page).getByRole("log", { name: "Output so far" }).getByText("40").waitFor();
+  await button(page, "Run in background").click();
+  await timeline(page).getByText("It runs on.", { exact: true }).waitFor();
+  const tasks = page.getByRole("list", { name: "Background tasks" });
+  await tasks.getByRole("button", { name: /^Output of/ }).click();
+  await tasks.getByRole("log").getByText("40").waitFor();
+
+  writeFileSync(join(chat.cwd, "go"), "");
+  await timeline(page).getByText("Failed, exit code 3").waitFor();
+  await timeline(page)
+    .getByText(/40\s+broken$/)
+    .waitFor();
+  await timeline(page).getByText("The agent went on because a background command failed").waitFor();
 });

@@ -64,7 +64,7 @@ export function ToolRow({
           item.status === "running" ? (
             "In the background"
           ) : (
-            `Exit code ${item.exitCode ?? 0}`
+            item.exitCode !== undefined && `Exit code ${item.exitCode}`
           )
         ) : (
           countSteps(steps)
