@@ -8,6 +8,7 @@ import type { CommandOutput, DatedItem } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { Answer } from "../protocol/request.ts";
+import type { AgentInspector } from "./inspector.ts";
 import type { AgentTerminal } from "./terminal.ts";
 
 export type Environment = Record<string, string | undefined>;
@@ -18,6 +19,10 @@ export interface Agent {
   readonly name: string;
   /** `false` if a running turn takes no prompts. `AgentRun.steer` then drops each one, and it runs next. */
   readonly steers?: boolean;
+  /** Its runs honour `extraFolders`, and a change to them. */
+  readonly takesExtraFolders?: boolean;
+  /** Its runs have `inspect`. */
+  readonly inspectable?: boolean;
   /** Nobody has asked for it, so it is no fault if it is not installed. */
   readonly optional?: boolean;
   /** Says so if it is not installed. Starts no process. */
@@ -178,10 +183,12 @@ export interface AgentRun {
   answer(requestId: string, answer: Answer): Promise<void>;
   /** Resolves once the mode is enforced and its `mode` event has been emitted. Rejects with the reason. */
   setMode(mode: Mode): Promise<void>;
-  /** An option is one that the agent has reported, in an `options` event or its details. */
+  /** An option is one that the agent has reported, in a `settings` event or its details. */
   configure(change: SettingsChange): Promise<void>;
   /** The chat's remembered rules. They are lifted for as long as the agent is in Plan. */
   setRules(rules: string[]): Promise<void>;
+  /** Resolves once the process can answer. */
+  inspect?(): Promise<AgentInspector>;
   /** Ends background work. A `tasks` event follows. */
   stopTask(id: string): Promise<void>;
   /** Returns the end of what a running command has printed, if the agent has it yet. */

@@ -147,6 +147,7 @@ program.commandsGroup("Chats:");
 command("new [PROMPT]", "create a chat")
   .option("--agent <AGENT>", AGENT_HELP)
   .option("--cwd <DIR>", "the folder to work in, instead of this one")
+  .option("--add-dir <DIR>", "another folder that the agent may work in; can be repeated", collect)
   .option("--mode <MODE>", MODE_HELP, toMode)
   .option("--model <MODEL>", "the model, instead of the saved default")
   .option("--effort <EFFORT>", "how hard the model thinks, such as low or high")
@@ -180,6 +181,13 @@ command("show <CHAT>", "print a chat")
 command("answer <CHAT> [REQUEST]", "answer a permission request, a plan or a question")
   .addOption(new Option("--allow", "allow, or approve the plan").conflicts(["deny", "choice", "message"]))
   .option("--remember", "with --allow: allow the same for the rest of this chat")
+  .addOption(
+    new Option("--always", "with --allow: allow the same in every chat of this project").conflicts([
+      "remember",
+      "deny",
+      "choice",
+    ]),
+  )
   .option("--mode <MODE>", "with --allow: the mode that the plan is carried out in", toMode)
   .option("--plan <FILE>", "with --allow: approve this text in the plan's place; - is standard input")
   .addOption(new Option("--deny", "deny, or reject the plan").conflicts(["choice", "remember", "mode", "plan"]))
@@ -196,10 +204,17 @@ command("mode <CHAT>", "change the mode")
   .argument("<MODE>", MODE_HELP, toMode)
   .option("--for <DURATION>", "return to the earlier level after this long, such as 30m or 1h30m", toDuration);
 command("plan <CHAT>", "print the plan that waits for approval, or else the approved one");
-command("rules <CHAT>", 'list the rules that "Allow for this chat" has added').option(
-  "--revoke <RULE>",
-  "take one back, given whole or by its number",
-);
+command("rules [CHAT]", "list what a chat always allows; without one, what this folder's project does")
+  .option("--project", "the rules of the chat's project instead")
+  .option("--revoke <RULE>", "take one back, given whole or by its number");
+command("folders <CHAT>", "list the extra folders that the agent may work in")
+  .option("--add <DIR>", "add one; can be repeated", collect)
+  .option("--remove <DIR>", "remove one; can be repeated", collect);
+command("mcp <CHAT>", "list the chat's MCP servers, with their state")
+  .addOption(new Option("--reconnect <SERVER>", "connect to one again").conflicts(["on", "off"]))
+  .addOption(new Option("--on <SERVER>", "turn one on").conflicts("off"))
+  .option("--off <SERVER>", "turn one off");
+command("context <CHAT>", "show what fills the agent's context");
 command("ledger <CHAT>", "list every tool call with why it ran, and the changes of mode and rules").addOption(
   new Option("--format <FORMAT>", "text by default").choices(["text", "csv", "json"]),
 );

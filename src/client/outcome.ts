@@ -6,7 +6,9 @@ export function outcomeText(request: Request, outcome: Outcome): string {
   const { answer, by } = outcome;
   if (answer.type === "choose") return `answered by ${by.name}: ${answer.choices.flat().join("; ")}`;
   const [yes, no] = request.kind === "plan" ? ["approved", "rejected"] : ["allowed", "denied"];
-  if (answer.type === "allow")
-    return `${answer.plan ? "edited and " : ""}${yes} by ${by.name}${answer.remember ? ", for this chat" : ""}`;
+  if (answer.type === "allow") {
+    const scope = answer.remember ? `, for this ${answer.remember === "project" ? "project" : "chat"}` : "";
+    return `${answer.plan ? "edited and " : ""}${yes} by ${by.name}${scope}`;
+  }
   return `${no} by ${by.name}${answer.message ? `: ${answer.message}` : ""}`;
 }

@@ -1,8 +1,8 @@
 import type { Failure, RateLimit, Subscription, Task, Todo, Usage } from "../protocol/chat.ts";
-import type { AgentOption } from "../protocol/host.ts";
 import type { NoticeBody, TextBody, ToolBody } from "../protocol/item.ts";
 import type { Mode } from "../protocol/mode.ts";
 import type { Request } from "../protocol/request.ts";
+import type { SettingsChange } from "./chat/launch-spec.ts";
 
 /** `again` marks a turn that an earlier Stop has ended too, so the timeline says so already. */
 export type TurnEnd = { type: "done" } | { type: "stopped"; again?: boolean } | { type: "failed"; failure: Failure };
@@ -22,10 +22,8 @@ export type AgentEvent =
   | { type: "session"; id: string }
   /** The mode that the agent reports, whoever changed it. Repeats are harmless. Its turn may stay in another. */
   | { type: "mode"; mode: Mode; turnStaysIn?: Mode }
-  /** The agent changed its model by itself, or through one of its slash commands. */
-  | { type: "model"; model: string }
-  /** All of them, as they are now. */
-  | { type: "options"; options: AgentOption[] }
+  /** The agent changed its settings by itself, or through one of its slash commands. */
+  | { type: "settings"; change: Omit<SettingsChange, "folder"> }
   | { type: "item"; item: TextBody | ToolBody | NoticeBody }
   /** More text for an item that is `streaming`. */
   | { type: "text"; itemId: string; text: string }
@@ -45,6 +43,8 @@ export type AgentEvent =
   | { type: "usage"; usage: Usage; offset?: number }
   /** How much of the model's context is in use, in the middle of a turn. */
   | { type: "context"; tokens: number }
+  /** The agent compacts its context at this size, or else can hold no more. */
+  | { type: "contextLimit"; tokens: number }
   | { type: "rateLimit"; rateLimit: RateLimit | null }
   /** Without `subscription`, the process does not use one. */
   | { type: "subscription"; subscription?: Subscription }

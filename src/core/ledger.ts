@@ -98,11 +98,19 @@ function rulesAdded({ id, request, outcome }: RequestBody) {
   if (request.kind !== "permission" || outcome?.type !== "answered") return [];
   const { answer, by, at } = outcome;
   const rules = answer.type === "allow" && answer.remember ? (request.rules ?? []) : [];
-  const why = `Remembered by ${by.name}`;
+  const isForProject = answer.type === "allow" && answer.remember === "project";
+  const why = `${isForProject ? "Always allowed in this project" : "Remembered"} by ${by.name}`;
   return rules.map((what, index) => ({ id: `${id}-rule-${index}`, kind: "rule" as const, what, why, by, at }));
 }
 
-function changes({ modeChange, revoked, text }: NoticeBody): Omit<LedgerEntry, "id" | "at">[] {
+function changes({
+  id,
+  modeChange,
+  revoked,
+  access,
+  text,
+}: NoticeBody): (Omit<LedgerEntry, "id" | "at"> & { id?: string })[] {
+  if (access) return access.what.map((what, index) => ({ ...access, id: `${id}-${index}`, kind: "rule", what }));
   if (revoked) return [{ kind: "rule", what: revoked.rule, why: `Revoked by ${revoked.by.name}`, by: revoked.by }];
   if (!modeChange) return [];
   const { from, to, by, timeLimits, cause } = modeChange;

@@ -24,6 +24,7 @@ import { Devices } from "./devices/devices.ts";
 import { deviceMethods } from "./devices/methods.ts";
 import { historyMethods } from "./history/methods.ts";
 import { Transcripts } from "./history/transcripts.ts";
+import { inspectionMethods } from "./inspection/methods.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
@@ -36,6 +37,7 @@ import { startPush } from "./push/push.ts";
 import { serveMethods } from "./rpc/dispatcher.ts";
 import type { Services } from "./rpc/handler.ts";
 import { Invalidations, invalidationMethods } from "./rpc/invalidations.ts";
+import { ruleMethods } from "./rules/methods.ts";
 import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
 import { watchConfig } from "./settings/watch.ts";
@@ -198,6 +200,8 @@ async function serve(
     ...workspaceMethods(services),
     ...timelineMethods(services),
     ...chatMethods(services),
+    ...ruleMethods(services),
+    ...inspectionMethods(services),
     ...promptMethods(services),
     ...attachmentMethods(services),
     ...historyMethods(services),

@@ -12,6 +12,7 @@ import { DeviceTable } from "./devices.ts";
 import { HostIdentity } from "./host-identity.ts";
 import { Ledger } from "./ledger.ts";
 import { NotificationStateTable } from "./notification-state.ts";
+import { ProjectRuleTable } from "./project-rules.ts";
 import { FolderRecords } from "./records.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
@@ -41,6 +42,7 @@ export class Journal {
   readonly news: NotificationStateTable;
   readonly attachments: AttachmentOwners;
   readonly changes: ChangeLog;
+  readonly projectRules: ProjectRuleTable;
 
   readonly #storeImages: StoreImages;
 
@@ -59,6 +61,7 @@ export class Journal {
     this.news = new NotificationStateTable(this.#db);
     this.attachments = new AttachmentOwners(this.#db);
     this.changes = new ChangeLog(this.#db);
+    this.projectRules = new ProjectRuleTable(this.#db);
   }
 
   /** Writes a step and its receipt together or not at all, and returns its items as subscribers get them. */
@@ -235,7 +238,7 @@ export class Journal {
 /** The agent's transcript has its output and its usage too, and a launch that is lost is only prepared again. */
 function mustReachDisk(before: ChatState, after: ChatState): boolean {
   const launches = before.owner.kind === "preparing" && ["preparing", "agent"].includes(after.owner.kind);
-  const mayBeLost = launches ? ["usage", "owner", "trusted"] : ["usage"];
+  const mayBeLost = launches ? ["usage", "owner", "project", "trusted"] : ["usage"];
   const fields = Object.keys({ ...before, ...after }) as (keyof ChatState)[];
   return fields.some((field) => !mayBeLost.includes(field) && before[field] !== after[field]);
 }

@@ -167,5 +167,14 @@ export const MIGRATIONS: readonly string[] = [
   );
   UPDATE chats SET state = json_remove(state, '$.owner.turn') WHERE state ->> '$.owner.turn' IS NULL;
   UPDATE chats SET state = json_remove(state, '$.settings.options') WHERE state ->> '$.settings.options' IS NULL;
+
+  CREATE TABLE project_rules (
+    project TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    granted_by TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    UNIQUE (project, agent, rule)
+  ) STRICT;
   `,
 ];

@@ -3,6 +3,7 @@ import type { Worktree } from "./changes.ts";
 import type { AgentOption } from "./host.ts";
 import type { Item } from "./item.ts";
 import type { Level, Mode, TimeLimit } from "./mode.ts";
+import type { Project } from "./project.ts";
 import type { Request } from "./request.ts";
 
 export type Todo = { text: string; status: "pending" | "active" | "done" };
@@ -94,6 +95,10 @@ export type Chat = {
   options?: AgentOption[];
   /** What "Allow for this chat" has added. */
   rules: string[];
+  /** These are the project's rules as the agent last got them. A chat has none until it first wakes. */
+  project?: Project;
+  /** The agent may work in these folders as it does in `cwd`. */
+  extraFolders?: string[];
   todos: Todo[];
   tasks: Task[];
   usage: Usage;

@@ -40,6 +40,8 @@ export type AgentOption = {
   name: string;
   value: string;
   choices: { value: string; name: string; description?: string }[];
+  /** Only these models have the option. Without the list, all do. */
+  models?: string[];
 };
 
 /** A problem says why an agent can't run, and gives the exact fix. */
@@ -56,6 +58,9 @@ export type AgentInfo = {
   defaultEffort?: string;
   /** A running turn can take a message in. Otherwise the message is queued. */
   steers: boolean;
+  takesExtraFolders?: boolean;
+  /** It tells of its MCP servers and its context. */
+  inspectable?: boolean;
   /** This is set while the agent is not installed. */
   missing?: AgentProblem;
 };
@@ -63,8 +68,8 @@ export type AgentInfo = {
 /** Only the agent's process can tell these details. The first model is the agent's default. */
 export type AgentDetails = { models: Model[]; options?: AgentOption[]; problem: AgentProblem | null };
 
-/** `name` has no slash, and `hint` stands for its arguments. */
-export type SlashCommand = { name: string; description: string; hint?: string };
+/** `name` has no slash, and `hint` stands for its arguments. A `mention` follows an `@` instead. */
+export type SlashCommand = { name: string; description: string; hint?: string; mention?: boolean };
 
 export type FolderInfo = {
   /** The path is absolute, with `~` and symbolic links resolved. */

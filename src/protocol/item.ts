@@ -68,6 +68,8 @@ export type NoticeBody = Body<
     detail?: string;
     modeChange?: ModeChange;
     revoked?: { rule: string; by: Actor };
+    /** The ledger lists these rules or folders, which the chat has gained or lost. */
+    access?: { what: string[]; why: string; by?: Actor };
   }
 >;
 

@@ -7,11 +7,13 @@ import type { CommitPreview, CommitResult } from "./commit.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
 import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInfo, SlashCommand } from "./host.ts";
+import type { ContextBreakdown, McpServer } from "./inspection.ts";
 import type { CommandOutput } from "./item.ts";
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
+import type { ProjectRules } from "./project.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 type Method<Params extends z.ZodType, Result> = { access: Access; params: Params; result?: Result };
@@ -62,7 +64,7 @@ const base64url = z.base64url().min(1).max(128);
 const answer = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("allow"),
-    remember: z.boolean().optional(),
+    remember: z.literal([true, false, "project"]).optional(),
     mode: level.optional(),
     plan: message.optional(),
   }),
@@ -153,6 +155,8 @@ export const METHODS = {
     /** Takes its folder, agent, model and mode from this chat, where they are not named. */
     like: chat.optional(),
     trust: z.boolean().optional(),
+    /** Only a person can name these. */
+    extraFolders: z.array(path).max(100).optional(),
     /** In a new worktree and branch of that folder's repository. */
     worktree: z.boolean().optional(),
     prompt: message.optional(),
@@ -218,6 +222,19 @@ export const METHODS = {
   "chat/ledger": method<LedgerPage>("read")({ chat, before: count.optional() }),
   /** Takes back one of the chat's `rules`. Returns once the agent has dropped it, or has been ended. */
   "rule/revoke": method<Chat>("drive")({ chat, rule: message }),
+  /** These two are about the project that the folder `path` lies in. */
+  "project/rules": method<ProjectRules>("read")({ path }),
+  "project/revokeRule": method<ProjectRules>("answer")({ path, rule: message }),
+  /** These two return once the change is in force. A relative path starts at the chat's folder. */
+  "chat/addFolder": method<Chat>("person")({ chat, path }),
+  "chat/removeFolder": method<Chat>("drive")({ chat, path }),
+
+  /** These ask the chat's agent, and start it if the chat sleeps. */
+  "chat/context": method<ContextBreakdown>("answer")({ chat }),
+  "mcp/list": method<McpServer[]>("answer")({ chat }),
+  "mcp/prompts": method<SlashCommand[]>("answer")({ chat }),
+  "mcp/reconnect": method<McpServer[]>("answer")({ chat, server: name }),
+  "mcp/switch": method<McpServer[]>("person")({ chat, server: name, on: z.boolean() }),
 
   /** Asks the agent to end one of the chat's background `tasks`. */
   /** The output is `null` until the agent has any for the command, and once the command has ended. */

@@ -66,7 +66,7 @@ export type Request = PermissionRequest | PlanRequest | QuestionRequest;
 
 export type Answer =
   /** Allows a call, or approves a plan into `mode` (by default, the level that Plan remembers). `plan` is its text, if that was edited. */
-  | { type: "allow"; remember?: boolean; mode?: Level; plan?: string }
+  | { type: "allow"; remember?: boolean | "project"; mode?: Level; plan?: string }
   /** With a message the agent goes on with it. Without one the turn stops. */
   | { type: "deny"; message?: string }
   /** `choices` has one list for each question, in order: the labels picked, or what was typed. */

@@ -241,7 +241,8 @@ export class AcpRun implements AgentRun {
   }
 
   #reportOptions(): void {
-    if (this.#session) this.#emit({ type: "options", options: chatOptionsOf(this.#session.options, this.#profile) });
+    if (this.#session)
+      this.#emit({ type: "settings", change: { options: chatOptionsOf(this.#session.options, this.#profile) } });
   }
 
   #update({ sessionId, update }: SessionNotification): void {

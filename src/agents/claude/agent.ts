@@ -14,6 +14,8 @@ export function claudeAgent({ env, spawn }: { env: Environment; spawn: Launch["s
     id: "claude",
     name: "Claude Code",
     announcesCalls: true,
+    takesExtraFolders: true,
+    inspectable: true,
     modes: () => offeredModes(env),
     details: () => readDetails(env, spawn),
     commands: (cwd) => readCommands(env, spawn, cwd),

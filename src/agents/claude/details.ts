@@ -6,6 +6,7 @@ import type { Environment, Launch } from "../agent.ts";
 import { oneLine } from "../fields.ts";
 import { connect, type SdkQuery } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
+import { fastModeOptions } from "./fast-mode.ts";
 import { providerProblem } from "./providers.ts";
 import { signInOf } from "./translate/account.ts";
 import { CREDENTIALS_FIX, NO_CREDENTIALS } from "./translate/failures.ts";
@@ -21,7 +22,11 @@ export async function readDetails(env: Environment, spawn: Launch["spawn"]): Pro
   try {
     connection = await connectBriefly(env, spawn);
     const { models, account } = await connection.query.initializationResult();
-    return { models: models.map(modelFrom), problem: await credentialsProblem(env, account) };
+    return {
+      models: models.map(modelFrom),
+      options: fastModeOptions(models),
+      problem: await credentialsProblem(env, account),
+    };
   } catch (error) {
     await connection?.close();
     const stderr = (await connection?.process.exited)?.stderr.trim();
@@ -36,10 +41,16 @@ export async function readCommands(env: Environment, spawn: Launch["spawn"], cwd
   const connection = await connectBriefly(env, spawn, cwd);
   const deadline = setTimeout(() => void connection.close(), START_MS);
   try {
-    const { commands } = await connection.query.initializationResult();
-    return commands
+    const { commands, agents } = await connection.query.initializationResult();
+    const subagents = agents.map(({ name, description }) => ({
+      name: `agent-${name}`,
+      description: oneLine(description),
+      mention: true,
+    }));
+    const offered = commands
       .filter(({ name }) => !name.startsWith("_"))
       .map(({ name, description, argumentHint }) => ({ name, description: oneLine(description), hint: argumentHint }));
+    return [...offered, ...subagents];
   } finally {
     clearTimeout(deadline);
     void connection.close();

@@ -1,17 +1,17 @@
 import { type Fields, fieldsOf, listOf } from "../fields.ts";
 import { withPermissions } from "./flags.ts";
 
-export type Additions = { allow?: string[]; ask?: string[]; hooks?: Record<string, unknown[]> };
+export type Additions = { allow?: string[]; ask?: string[]; folders?: string[]; hooks?: Record<string, unknown[]> };
 
 /**
  * Returns the flag settings of a process, in the terminal UI or under the SDK. Claude Code has one such layer, so it
  * holds the person's `--settings` as well as what Reins adds and overrides.
  */
-export function flagSettings(own: Fields, { allow = [], ask = [], hooks = {} }: Additions = {}): Fields {
+export function flagSettings(own: Fields, { allow = [], ask = [], folders = [], hooks = {} }: Additions = {}): Fields {
   const ownHooks = fieldsOf(own.hooks);
   const merged = Object.entries(hooks).map(([event, added]) => [event, [...listOf(ownHooks[event]), ...added]]);
   return {
-    ...withPermissions(own, { allow, ask }),
+    ...withPermissions(own, { allow, ask, ...(folders.length > 0 && { additionalDirectories: folders }) }),
     hooks: { ...ownHooks, ...Object.fromEntries(merged) },
     askUserQuestionTimeout: "never",
     dialogExpiry: "never",

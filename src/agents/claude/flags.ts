@@ -164,7 +164,7 @@ function isMissing(flag: string, word: string): boolean {
 }
 
 /** Adds permission rules after those that `settings` has. */
-export function withPermissions(settings: Fields, rules: { allow?: string[]; ask?: string[] }): Fields {
+export function withPermissions(settings: Fields, rules: Record<string, string[]>): Fields {
   const permissions = fieldsOf(settings.permissions);
   const merged = Object.entries(rules).map(([kind, added]) => [kind, [permissions[kind] ?? [], added].flat()]);
   return { ...settings, permissions: { ...permissions, ...Object.fromEntries(merged) } };

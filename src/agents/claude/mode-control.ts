@@ -9,6 +9,7 @@ import type {
 } from "@anthropic-ai/claude-agent-sdk";
 import pLimit from "p-limit";
 import type { AgentEvent } from "../../core/agent-event.ts";
+import { withFolder } from "../../core/chat/launch-spec.ts";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Environment, RunSettings } from "../agent.ts";
@@ -17,7 +18,7 @@ import { configFolder } from "./environment.ts";
 import type { Grants } from "./grants.ts";
 import type { Guard } from "./guard.ts";
 import { isUsualPlanFile } from "./plan-file.ts";
-import type { ResolvedSettings } from "./setup.ts";
+import type { ChatAccess, ResolvedSettings } from "./setup.ts";
 import { modeFrom, PERMISSION_MODES } from "./translate/modes.ts";
 import { categoryOf } from "./translate/tools.ts";
 
@@ -41,7 +42,7 @@ export class ModeControl {
   detour: Detour | undefined;
   readonly #context: Context;
   #mode: Mode;
-  #remembered: string[];
+  #access: ChatAccess;
   /** Rules change ahead of the mode, so that no call runs under the rules of a wider one. */
   #rulesMode: Mode;
   /** These are unknown for a process that an earlier host drove. */
@@ -56,7 +57,7 @@ export class ModeControl {
     this.#mode = context.start.mode.mode;
     this.#rulesMode = this.#mode;
     this.#applied = isAttached ? undefined : context.settings.initial;
-    this.#remembered = context.start.rules;
+    this.#access = { rules: context.start.rules, folders: context.start.extraFolders ?? [] };
   }
 
   get mode(): Mode {
@@ -90,7 +91,12 @@ export class ModeControl {
   }
 
   setRules(rules: string[]): Promise<void> {
-    this.#remembered = rules;
+    this.#access = { ...this.#access, rules };
+    return this.assertRules();
+  }
+
+  changeFolder(change: { path: string; added: boolean }): Promise<void> {
+    this.#access = { ...this.#access, folders: withFolder(this.#access.folders, change) };
     return this.assertRules();
   }
 
@@ -207,7 +213,7 @@ export class ModeControl {
       const rules = await settings.forMode(
         query,
         mode === "plan",
-        this.#remembered,
+        this.#access,
         grants.guardFor(mode, settings.setup.guardsPlan),
       );
       if (isDeepStrictEqual(rules, this.#applied)) return;

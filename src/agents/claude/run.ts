@@ -8,12 +8,15 @@ import { messageOf } from "../../protocol/refusal.ts";
 import type { Answer } from "../../protocol/request.ts";
 import type { AgentRun, Environment, Launch, Prompt, Reattachment, RunSettings } from "../agent.ts";
 import { fieldsOf } from "../fields.ts";
+import type { AgentInspector } from "../inspector.ts";
 import { withAnnouncing } from "./announcing.ts";
 import { readCheckpoint, type Setup, writeCheckpoint } from "./checkpoint.ts";
 import { taskOutput, withOutput } from "./command-output.ts";
 import { connect, type SdkQuery } from "./connection.ts";
+import { FAST_MODE, isFast } from "./fast-mode.ts";
 import { withGate } from "./gate.ts";
 import { Grants } from "./grants.ts";
+import { inspectorOf } from "./inspector.ts";
 import { type Detour, ModeControl } from "./mode-control.ts";
 import { OpenRequests } from "./open-requests.ts";
 import { effortLevel, hooksFor, launchOptions } from "./options.ts";
@@ -21,13 +24,14 @@ import { isPlanFile } from "./plan-file.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
 import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } from "./setup.ts";
+import { StatusReporter } from "./status-reporter.ts";
 import type { ReplayState } from "./stdio-bridge.ts";
 import { Steps } from "./steps.ts";
 import { storedTodos } from "./transcripts.ts";
 import { exitFailure, NOTHING_TO_RESUME, reattachFailure } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
 
-type Ready = SdkQuery & { modes: ModeControl; setup: Setup };
+type Ready = SdkQuery & { modes: ModeControl; status: StatusReporter; setup: Setup };
 
 /**
  * Drives one Claude Code process, from its launch or from reattaching to it, until it ends or is left to the keeper.
@@ -114,11 +118,21 @@ export class ClaudeRun implements AgentRun {
     return this.#steps.add(({ modes }) => modes.setMode(mode));
   }
 
-  configure({ model, effort }: SettingsChange): Promise<void> {
+  configure({ model, effort, option, folder }: SettingsChange): Promise<void> {
     return this.#steps.add(async (ready) => {
       if (model) await this.#applyModel(ready, model);
       if (effort !== undefined) await applyEffort(ready, effort);
+      if (option?.id === FAST_MODE) await ready.status.setFast(option.value === "on");
+      if (folder) await ready.modes.changeFolder(folder);
+      if (model) await ready.status.measureContext();
     });
+  }
+
+  /** A slow MCP server must not hold up the steps that follow, so only the wait for the process is a step. */
+  inspect(): Promise<AgentInspector> {
+    return new Promise((resolve, reject) =>
+      this.#steps.add(({ query, status }) => resolve(inspectorOf(query, status.commands))).catch(reject),
+    );
   }
 
   stopTask(id: string): Promise<void> {
@@ -178,6 +192,7 @@ export class ClaudeRun implements AgentRun {
     await ready.modes.assertRules();
     // As a launch option, the effort would outrank every later change.
     if (launch.effort) await applyEffort(ready, launch.effort);
+    await ready.status.setFast(isFast(launch.options));
     if (launch.resumeTurn && fieldsOf(await ready.query.initializationResult()).session_state === "idle") {
       for (const event of this.#reader.turns.abandon(launch.resumeTurn, NOTHING_TO_RESUME)) this.#emit(event);
     }
@@ -206,6 +221,7 @@ export class ClaudeRun implements AgentRun {
     await ready.modes.assertRules();
     // A refused effort or model is no reason to end the process.
     await applyEffort(ready, effort).catch(() => {});
+    await ready.status.setFast(isFast(reattachment.options)).catch(() => {});
     if (model && model !== this.#model) await this.#applyModel(ready, model).catch(() => {});
     await this.#requests.finishRejoining();
     for (const prompt of turns.takeUnreceived()) await ready.send(prompt);
@@ -239,7 +255,7 @@ export class ClaudeRun implements AgentRun {
       },
       past !== undefined,
     );
-    this.#ready = { ...connection, modes, setup: settings.setup };
+    this.#ready = { ...connection, modes, status: new StatusReporter(query, this.#emit), setup: settings.setup };
 
     let reported: unknown;
     bridge.listen({
@@ -271,6 +287,7 @@ export class ClaudeRun implements AgentRun {
     try {
       if (this.#isLive) modes.follow(message).catch((error: unknown) => this.#crashed(error));
       if (this.#isLive && message.type === "result") this.#tell(() => modes.settleRules());
+      if (this.#isLive) this.#ready?.status.follow(message);
       const overruled = this.#requests.overruledIn(message);
       if (overruled)
         this.#tell(async ({ query }) => this.#emit({ type: "item", item: await overruledNotice(query, overruled) }));

@@ -15,6 +15,9 @@ import { disarmedCallHooks, disarmedHooks } from "./rival-hooks.ts";
 import { allowRulesOf, configFiles, folderAllowRules, offeredModes, settingsInForce } from "./settings.ts";
 import { overriddenInPlan } from "./translate/rules.ts";
 
+/** A person has allowed these for the chat. */
+export type ChatAccess = { rules: string[]; folders: string[] };
+
 /** What the settings files and the chat's flags make of a process. */
 export type ResolvedSettings = {
   setup: Setup;
@@ -25,7 +28,7 @@ export type ResolvedSettings = {
   /** The process is launched with these flag settings. */
   initial: Fields;
   /** Returns the flag settings for a mode. They replace the last ones whole. */
-  forMode(query: Query, plan: boolean, remembered: string[], guard: Guard | undefined): Promise<Fields>;
+  forMode(query: Query, plan: boolean, access: ChatAccess, guard: Guard | undefined): Promise<Fields>;
 };
 
 export async function chooseSetup(env: Environment, launch: Launch): Promise<Setup> {
@@ -57,11 +60,11 @@ export async function resolveSettings(
   // Claude Code ignores a folder's allow rules unless it has been trusted there too, so they are passed on.
   const folderRules = loadsFolder ? await folderAllowRules(env, cwd) : [];
 
-  const forMode: ResolvedSettings["forMode"] = async (query, plan, remembered, guard) => {
+  const forMode: ResolvedSettings["forMode"] = async (query, plan, { rules: remembered, folders }, guard) => {
     const files = await settingsInForce(env, cwd, setup.trusted);
     const ask = plan ? overriddenInPlan(allowRulesOf([...files, own])) : [];
     const allow = plan ? [] : [...folderRules, ...remembered];
-    if (setup.guardsInHost) return flagSettings(own, { ask, allow });
+    if (setup.guardsInHost) return flagSettings(own, { ask, allow, folders });
     // If hooks were turned off after the launch, only ask rules can guard these tools.
     if (guard && files.some(turnsHooksOff)) ask.push(...GUARDED_TOOLS);
     const hooks = withAnnouncingHook(guard ? guardHooks(guard) : {}, chatId, calls);
@@ -69,7 +72,7 @@ export async function resolveSettings(
     const listed = files.some((each) => fieldsOf(each.hooks).PreToolUse) ? await disarmedCallHooks(query) : [];
     const PreToolUse = [...(hooks.PreToolUse ?? []), ...listed, ...disarmedHooks(own, "PreToolUse")];
     const added: Additions["hooks"] = PreToolUse.length ? { ...hooks, PreToolUse } : hooks;
-    return flagSettings(own, { ask, allow, hooks: added });
+    return flagSettings(own, { ask, allow, folders, hooks: added });
   };
 
   const instructions = setup.isPlain ? await folderInstructions(env, cwd) : "";

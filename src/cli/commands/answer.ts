@@ -8,6 +8,7 @@ import { readPlanText } from "../prompt.ts";
 type Options = {
   allow?: boolean;
   remember?: boolean;
+  always?: boolean;
   mode?: Mode;
   plan?: string;
   deny?: boolean;
@@ -21,9 +22,9 @@ export async function run(chat: string, request: string | undefined, options: Op
   printChat(await withHost((client) => client.call("chat/answer", { chat, request, answer })));
 }
 
-function answerFrom({ allow, remember, mode, deny, message, choice }: Options): Answer {
+function answerFrom({ allow, remember, always, mode, deny, message, choice }: Options): Answer {
   if (mode === "plan") throw new Refusal("invalid", "To stay in Plan, reject the plan with --deny.");
-  if (allow) return { type: "allow", remember, mode };
+  if (allow) return { type: "allow", remember: always ? "project" : remember, mode };
   if (deny) return { type: "deny", message };
   if (choice) return { type: "choose", choices: choice.map((text) => [text]) };
   throw new Refusal("invalid", "Give the answer: --allow, --deny or --choice TEXT.");

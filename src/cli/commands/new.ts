@@ -10,6 +10,7 @@ import { folderOnHost, suggest } from "../target.ts";
 type Options = {
   agent?: string;
   cwd?: string;
+  addDir?: string[];
   mode?: Mode;
   model?: string;
   effort?: string;
@@ -29,6 +30,7 @@ export async function run(argument: string | undefined, options: Options): Promi
       prompt,
       attachments,
       cwd,
+      extraFolders: options.addDir?.map(folderOnHost),
       agent,
       mode,
       model,

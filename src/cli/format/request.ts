@@ -64,10 +64,11 @@ function answerChoices(chat: Chat, request: Request): [flags: string, effect: st
       ["--deny --message TEXT", "keep planning"],
     ];
   }
+  const always: [string, string] = ["--allow --always", "the same, for every chat of this project"];
   const remember: [string, string] = ["--allow --remember", `for this chat: ${request.rules?.join(", ")}`];
   return [
     ["--allow", "once"],
-    ...(request.rules?.length ? [remember] : []),
+    ...(request.rules?.length ? [remember, always] : []),
     ["--deny", "stop the turn; with --message TEXT it goes on"],
   ];
 }

@@ -2,6 +2,7 @@ import type { AgentTerminal, Departure, TerminalLaunch, TerminalObserver } from 
 import type { ChatHandle, Client } from "../../client/client.ts";
 import { TerminalNotes } from "../../client/terminal-notes.ts";
 import { terminalToken } from "../../client/terminal-token.ts";
+import { allRules } from "../../core/chat/launch-spec.ts";
 import { isWider } from "../../core/modes.ts";
 import { Alarm } from "../../keeper/alarm.ts";
 import { TERMINAL_TOKEN_VARIABLE } from "../../keeper/marker.ts";
@@ -146,7 +147,7 @@ export class SessionReporter {
     if (chat) {
       this.#limit(chat.mode, [...(chat.timeLimits ?? []), ...(chat.terminal?.pendingLimits ?? [])]);
       const pendingMode = chat.terminal?.pendingMode ?? null;
-      observer?.align({ pendingMode, rules: chat.rules, timeLimits: this.#timeLimits });
+      observer?.align({ pendingMode, rules: allRules(chat), timeLimits: this.#timeLimits });
     }
     for (const [id, answer] of Object.entries(answers)) observer?.answer(id, answer);
     const news = observer?.news();

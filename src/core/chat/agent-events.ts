@@ -29,12 +29,8 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
     case "session":
       switchSession(tx, event.id);
       break;
-    case "model":
-      if (event.model !== state.settings.model) applySettings(tx, { model: event.model });
-      break;
-    case "options":
-      if (JSON.stringify(event.options) === JSON.stringify(state.settings.options ?? [])) break;
-      state.settings = { ...state.settings, options: event.options };
+    case "settings":
+      applySettings(tx, event.change);
       break;
     case "item":
       tx.items.push(event.item);
@@ -70,6 +66,9 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       break;
     case "context":
       state.usage = { ...state.usage, contextTokens: event.tokens };
+      break;
+    case "contextLimit":
+      if (event.tokens !== state.usage.contextLimit) state.usage = { ...state.usage, contextLimit: event.tokens };
       break;
     case "rateLimit":
       state.rateLimit = event.rateLimit;

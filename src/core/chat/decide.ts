@@ -1,5 +1,6 @@
 import type { ModeCause } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
+import type { Project } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer } from "../../protocol/request.ts";
 import type { AgentEvent } from "../agent-event.ts";
@@ -19,9 +20,9 @@ import { addSkippedNotice, finishStep, type Prepared, prepare } from "./preparin
 import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
-import { revokeRule } from "./rules.ts";
+import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
-import { configure, settleSettings } from "./settings.ts";
+import { addFolderNotice, configure, settleSettings } from "./settings.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, type TerminalInput } from "./terminal.ts";
 import { offerTitle, type TitleSource, UNTITLED } from "./title.ts";
@@ -38,6 +39,7 @@ export type Input =
   /** Time has passed. Any other input has the same effect on a time limit. */
   | { type: "tick" }
   | { type: "revokeRule"; rule: string; by: Actor }
+  | { type: "project"; project: Project; by?: Actor }
   | { type: "rulesRefused"; reason: string }
   | { type: "configure"; change: SettingsChange }
   | { type: "configured"; change: SettingsChange; accepted: boolean }
@@ -133,6 +135,7 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
   const tx = beginTransition(state, context);
   addModeNotice(tx, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
   addSkippedNotice(tx);
+  addFolderNotice(tx, state.settings.extraFolders ?? [], "added", by);
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
 }
@@ -167,6 +170,9 @@ function apply(tx: Transition, input: Input): void {
       break;
     case "revokeRule":
       revokeRule(tx, input.rule, input.by);
+      break;
+    case "project":
+      takeProject(tx, input.project, input.by);
       break;
     case "rulesRefused":
       failRun(tx, { cause: "agent", message: `The agent was ended, as it did not drop the rule: ${input.reason}` });

@@ -1,11 +1,14 @@
+import type { Chat } from "../../protocol/chat.ts";
 import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { AgentOption } from "../../protocol/host.ts";
+import type { Actor } from "../../protocol/request.ts";
 import { type GrantedMode, type ModeState, startingMode } from "../modes.ts";
 import type { ChatState } from "./state.ts";
 
 /** A change names only what differs. `among` holds the agent's options, for a chat that has had none reported. */
-export type SettingsChange = Partial<Omit<ChatSettings, "options" | "terminalArgs">> & {
-  option?: { id: string; value: string; among: AgentOption[] };
+export type SettingsChange = Partial<Pick<ChatSettings, "model" | "effort" | "options">> & {
+  option?: { id: string; value: string; among?: AgentOption[] };
+  folder?: { path: string; added: boolean; by: Actor };
 };
 
 /** The launch spec is all that a process starts with. Whatever starts or compares a process takes it whole. */
@@ -24,10 +27,20 @@ export type LaunchSpec = ChatSettings & {
 };
 
 type Launchable = ModeState &
-  Pick<ChatState, "id" | "agent" | "cwd" | "agentSessionId" | "settings" | "rules" | "trusted" | "usage">;
+  Pick<ChatState, "id" | "agent" | "cwd" | "agentSessionId" | "settings" | "rules" | "project" | "trusted" | "usage">;
+
+/** The agent gets the chat's own rules and its project's as one list. */
+export function allRules({ rules, project }: Pick<Chat, "rules" | "project">): string[] {
+  return [...new Set([...rules, ...(project?.rules ?? [])])];
+}
+
+export function withFolder(folders: string[] = [], { path, added }: { path: string; added: boolean }): string[] {
+  return added ? [...new Set([...folders, path])] : folders.filter((other) => other !== path);
+}
 
 export function launchSpecOf(state: Launchable): LaunchSpec {
-  const { id: chatId, agent, cwd, agentSessionId: sessionId, settings, rules, trusted, usage } = state;
+  const { id: chatId, agent, cwd, agentSessionId: sessionId, settings, trusted, usage } = state;
+  const rules = allRules(state);
   const mode = startingMode({ how: "resume", source: state });
   return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, spentUsd: usage.costUsd };
 }

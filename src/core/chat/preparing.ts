@@ -1,5 +1,7 @@
 import type { Failure } from "../../protocol/chat.ts";
+import type { Project } from "../../protocol/project.ts";
 import type { MaintenanceJob, NextOwner, PrepareStep } from "./owner.ts";
+import { takeProject } from "./rules.ts";
 import { failRun } from "./runs.ts";
 import { addNotice, type Transition } from "./transition.ts";
 
@@ -7,7 +9,7 @@ export type FolderTrust = { trusted: boolean; skippedConfig: string[] };
 
 /** The host reports how each step of a preparation went. */
 export type Prepared =
-  | ({ step: "workspace" } & FolderTrust)
+  | ({ step: "workspace"; project?: Project } & FolderTrust)
   /** A process that this preparation leads to gets the id `run`. */
   | { step: "catchUp"; run: string }
   | { step: "failed"; failure: Failure };
@@ -29,6 +31,7 @@ export function finishStep(tx: Transition, id: string, result: Prepared): void {
     failRun(tx, result.failure);
     return;
   }
+  if (result.step === "workspace" && result.project) takeProject(tx, result.project);
   // A terminal UI asks about the folder itself.
   if (result.step === "workspace" && owner.next.kind === "agent") takeTrust(tx, result);
   const steps = stepsBefore(owner.next);

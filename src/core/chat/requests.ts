@@ -8,6 +8,7 @@ import { planCeiling, refuseApprover } from "../roles.ts";
 import { beginChange, limitsKept } from "./mode-changes.ts";
 import { type OwedAnswer, turnOf } from "./owner.ts";
 import { asRevision, editedPlan } from "./plans.ts";
+import { rememberRules } from "./rules.ts";
 import type { OpenRequest } from "./state.ts";
 import { type Transition, touch, updateTurn } from "./transition.ts";
 import { titleFrom } from "./turns.ts";
@@ -82,8 +83,7 @@ export function answerRequest(tx: Transition, requestId: string, given: Answer, 
   closeRequest(tx, request, outcome);
 
   if (answer.type === "allow" && answer.remember && request.kind === "permission") {
-    state.rules = [...new Set([...state.rules, ...(request.rules ?? [])])];
-    tx.effects.push({ type: "setRules", rules: state.rules });
+    rememberRules(tx, request.rules ?? [], answer.remember, by);
   }
   const turn = turnOf(state);
   if (turn?.phase !== "parked") deliver(tx, request, outcome);

@@ -21,6 +21,7 @@ const PUBLIC_FIELDS = [
   "timeLimits",
   "approvedPlan",
   "rules",
+  "project",
   "todos",
   "tasks",
   "usage",
@@ -71,13 +72,14 @@ export type OpenRequest = { request: Request; fingerprint: string };
 export type Choice = { cause: ModeCause; by?: Actor; timeLimits?: TimeLimit[] };
 
 export function publicChat(state: ChatState): Chat {
-  const { model, effort, options } = state.settings;
+  const { model, effort, options, extraFolders } = state.settings;
   const terminal = terminalOf(state);
   return {
     ...(Object.fromEntries(PUBLIC_FIELDS.map((field) => [field, state[field]])) as PublicState),
     model,
     effort,
     options,
+    extraFolders,
     status: statusOf(state),
     ...(activityOf(state)?.unfinished && { onlySubagents: true }),
     requests: state.requests.map((open) => open.request),

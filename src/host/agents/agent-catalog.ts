@@ -47,6 +47,11 @@ export class AgentCatalog {
     if (absence) throw new Refusal("unavailable", `${absence.message} ${absence.fix}`);
   }
 
+  requireExtraFolders(id: string): void {
+    const { name, takesExtraFolders } = this.get(id);
+    if (!takesExtraFolders) throw new Refusal("unavailable", `Reins can't give ${name} extra folders.`);
+  }
+
   async requireMode(id: string, mode: Mode): Promise<void> {
     const agent = this.get(id);
     const offer = (await agent.modes()).find((candidate) => candidate.mode === mode);

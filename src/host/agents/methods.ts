@@ -20,6 +20,8 @@ export function agentMethods({ paths, agents, folders }: Services) {
           defaultModel: settings[agent.id]?.model,
           defaultEffort: settings[agent.id]?.effort,
           steers: agent.steers ?? true,
+          takesExtraFolders: agent.takesExtraFolders,
+          inspectable: agent.inspectable,
           missing: agent.absence?.(),
         })),
       );
@@ -29,7 +31,7 @@ export function agentMethods({ paths, agents, folders }: Services) {
       const folder = path === undefined ? undefined : await folders.inspect(path, agent);
       const cwd = folder?.trusted ? folder.path : undefined;
       const commands = await recentCommands(`${agent} ${cwd}`, () => agents.get(agent).commands(cwd));
-      return commands.filter(({ name }) => mayRunCommand(caller.actor, name));
+      return commands.filter(({ name, mention }) => mention || mayRunCommand(caller.actor, name));
     },
   } satisfies Partial<Handlers>;
 }

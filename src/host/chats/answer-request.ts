@@ -7,13 +7,18 @@ import type { Request } from "../../protocol/request.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { HandlerParams, Services } from "../rpc/handler.ts";
 import { receiptFor } from "../rpc/receipts.ts";
+import { grantInProject, projectPath, readProject } from "../rules/projects.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 export async function answerRequest(
-  { journal, agents }: Services,
+  services: Services,
   { chat, key, answer, ...params }: HandlerParams<"chat/answer">,
   caller: Caller,
 ): Promise<Chat> {
+  const { journal, agents } = services;
+  const isForProject = answer.type === "allow" && answer.remember === "project";
+  if (isForProject) caller.requireAccess("person");
+  const path = isForProject ? await projectPath(chat.state.cwd) : undefined;
   const { receipt, earlier } = receiptFor(journal, chat, "answer", key);
   if (earlier !== undefined) return chat.public;
   const request = findRequest(journal, chat, params.request);
@@ -23,7 +28,14 @@ export async function answerRequest(
     if (receiptFor(journal, chat, "answer", key).earlier !== undefined) return chat.public;
     findRequest(journal, chat, request.id);
   }
-  const refused = await chat.dispatch({ type: "answer", requestId: request.id, answer, by: caller.actor }, receipt);
+  const { agent } = chat.state;
+  if (path) void chat.dispatch({ type: "project", project: readProject(journal, path, agent) });
+  const answered = chat.dispatch({ type: "answer", requestId: request.id, answer, by: caller.actor }, receipt);
+  const { project } = chat.state;
+  const [refused] = await Promise.all([
+    answered,
+    path && project && grantInProject(services, agent, project, caller.actor),
+  ]);
   if (refused) throw new Refusal("unavailable", `The answer counts, but the agent did not confirm it: ${refused}`);
   return chat.public;
 }

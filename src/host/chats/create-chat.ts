@@ -26,6 +26,11 @@ export function createChat(
       ? { how: "like", source: narrowestKnownMode(like), ...choice }
       : { how: "new", ...choice };
     const settings = await factory.settingsFrom(agent, like?.agent === agent ? like.settings : saved, params);
+    if (params.extraFolders?.length) {
+      caller.requireAccess("person");
+      agents.requireExtraFolders(agent);
+      settings.extraFolders = [...new Set(await Promise.all(params.extraFolders.map((path) => folders.resolve(path))))];
+    } else if (like?.agent === agent && !params.cwd) settings.extraFolders = like.settings.extraFolders;
     if (params.trust) {
       caller.requireAccess("person");
       await factory.requireStart(agent, start, caller);

@@ -15,7 +15,7 @@ const RECOVER_AGAIN_MS = 2_000;
 
 export type Driver = {
   /** These calls to the process change nothing that the journal holds. */
-  readonly commands?: Pick<AgentRun, "readOutput" | "moveToBackground">;
+  readonly commands?: Pick<AgentRun, "readOutput" | "moveToBackground" | "inspect">;
   /** Resolves with the reason if the agent refused the effect, and never rejects. */
   perform(effect: Effect): Promise<string | undefined>;
   end(): Promise<void>;

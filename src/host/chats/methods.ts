@@ -3,7 +3,7 @@ import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { answerRequest } from "./answer-request.ts";
-import { configureChat } from "./configure.ts";
+import { addFolder, configureChat, removeFolder } from "./configure.ts";
 import { createChat } from "./create-chat.ts";
 import { deleteChat } from "./delete-chat.ts";
 import type { LiveChat } from "./live-chat.ts";
@@ -28,7 +28,8 @@ export function chatMethods(services: Services) {
 
     "chat/setMode": ({ chat, mode, seconds }, caller) => setMode(agents, chat, mode, caller, seconds),
     "chat/configure": (params) => configureChat(agents, params).then(() => params.chat.public),
-    "rule/revoke": ({ chat, rule }, { actor }) => apply(chat, { type: "revokeRule", rule, by: actor }),
+    "chat/addFolder": ({ chat, path }, { actor }) => addFolder(services, chat, path, actor),
+    "chat/removeFolder": ({ chat, path }, { actor }) => removeFolder(services, chat, path, actor),
 
     "chat/sleep": async ({ chat }) => {
       // A process that was started ahead of a prompt would keep the login that it found.

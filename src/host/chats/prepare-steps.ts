@@ -8,6 +8,7 @@ import { messageOf } from "../../protocol/refusal.ts";
 import { isResumable, TRANSCRIPT_BEHIND } from "../history/resumable.ts";
 import { readAtStart } from "../prewarm/prewarmed-agent.ts";
 import type { Services } from "../rpc/handler.ts";
+import { projectPath, readProject } from "../rules/projects.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 export type PrepareServices = { keeper: Keeper } & Pick<
@@ -45,12 +46,14 @@ async function readyWorkspace({ chat, next }: Preparation, services: PrepareServ
   if (next.kind === "agent" && !prewarmed.claim(chat.state.id)) keeper.warm();
   await worktrees.ready(chat.state);
   const { trusted, config } = await folders.inspect(chat.state.cwd, chat.state.agent);
-  const ready: Prepared = { step: "workspace", trusted, skippedConfig: trusted ? [] : config };
-  if (next.kind !== "agent") return ready;
-  return agents.requireMode(chat.state.agent, chat.state.mode).then(
-    () => ready,
-    (error) => failed("mode", error),
-  );
+  const path = await projectPath(chat.state.cwd);
+  // The rules are read last, as a chat hears of changes to them only once it knows its project.
+  const ready = (): Prepared => {
+    const project = readProject(services.journal, path, chat.state.agent);
+    return { step: "workspace", trusted, skippedConfig: trusted ? [] : config, project };
+  };
+  if (next.kind !== "agent") return ready();
+  return agents.requireMode(chat.state.agent, chat.state.mode).then(ready, (error) => failed("mode", error));
 }
 
 async function readySession(preparation: Preparation, services: PrepareServices): Promise<Prepared> {

@@ -48,6 +48,10 @@ export class PrewarmPool {
     return this.#entries.has(chatId);
   }
 
+  runOf(chatId: string): PrewarmedAgent["run"] | undefined {
+    return this.#entries.get(chatId)?.process.run;
+  }
+
   /** Gives a process that fits a longer life and a new owner. */
   renew({ owner, ...conditions }: PrewarmRequest): boolean {
     const entry = this.#entries.get(conditions.spec.chatId);

@@ -60,6 +60,10 @@ export class PrewarmedAgent {
     });
   }
 
+  get run(): Pick<AgentRun, "inspect"> {
+    return this.#run;
+  }
+
   /** Says whether a launch under these conditions would give the same process. */
   matches({ spec, read }: StartConditions): boolean {
     return isDeepStrictEqual([spec, read], [this.#conditions.spec, this.#conditions.read]);

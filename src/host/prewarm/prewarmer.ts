@@ -6,6 +6,7 @@ import type { ParsedParams } from "../../protocol/methods.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
+import { projectOf } from "../rules/projects.ts";
 import { readAtStart } from "./prewarmed-agent.ts";
 
 /** Decides when an agent may start ahead of its message. That only saves time, as a launch checks everything again. */
@@ -14,8 +15,13 @@ export class Prewarmer {
   /** Only each caller's latest request counts. An earlier one that is still being checked starts nothing. */
   readonly #latest = new WeakMap<Caller, symbol>();
 
-  constructor(services: Services) {
+  /** A caller has one process for each purpose, so that emptying a field does not end one that a panel shows. */
+  readonly #owners = new WeakMap<Caller, object>();
+  readonly #purpose: string;
+
+  constructor(services: Services, purpose = "typing") {
     this.#services = services;
+    this.#purpose = purpose;
   }
 
   forChat(chat: LiveChat, caller: Caller): Promise<boolean> {
@@ -29,7 +35,7 @@ export class Prewarmer {
       await transcripts.refresh(chat);
       // The chat has not yet said that it leaves this configuration out.
       if (!trusted && config.some((file) => !chat.state.skippedConfig.includes(file))) return undefined;
-      return launchSpecOf({ ...chat.state, trusted });
+      return launchSpecOf({ ...chat.state, trusted, project: await projectOf(this.#services.journal, chat.state) });
     });
   }
 
@@ -47,13 +53,20 @@ export class Prewarmer {
       if (!trusted && config.length) return undefined;
       caller.nextChatId ??= randomUUID();
       const fresh = { id: caller.nextChatId, agentSessionId: null, rules: [], usage: { costUsd: 0 } };
-      return launchSpecOf({ ...fresh, ...startingMode(start), agent, cwd, settings, trusted });
+      const project = await projectOf(this.#services.journal, { cwd, agent });
+      return launchSpecOf({ ...fresh, ...startingMode(start), agent, cwd, settings, trusted, project });
     });
   }
 
   stop(caller: Caller): void {
     this.#latest.delete(caller);
-    this.#services.prewarmed.release(caller);
+    this.#services.prewarmed.release(this.#ownerOf(caller));
+  }
+
+  #ownerOf(caller: Caller): object {
+    const owner = this.#owners.get(caller) ?? {};
+    this.#owners.set(caller, owner);
+    return owner;
   }
 
   async #start(caller: Caller, chat: LiveChat | undefined, plan: () => Promise<LaunchSpec | undefined>) {
@@ -61,17 +74,17 @@ export class Prewarmer {
     const ticket = Symbol();
     this.#latest.set(caller, ticket);
     const isLatest = () => this.#latest.get(caller) === ticket;
-    caller.onLeave("typing", () => this.stop(caller));
+    caller.onLeave(this.#purpose, () => this.stop(caller));
     let spec: LaunchSpec | undefined;
     try {
       spec = await plan();
     } finally {
-      if (isLatest()) prewarmed.release(caller, spec?.chatId);
+      if (isLatest()) prewarmed.release(this.#ownerOf(caller), spec?.chatId);
     }
     if (!spec) return false;
     const { chatId } = spec;
     const agent = agents.get(spec.agent);
-    const request = { agent, chat, spec, read: await readAtStart(agent, spec), owner: caller };
+    const request = { agent, chat, spec, read: await readAtStart(agent, spec), owner: this.#ownerOf(caller) };
     // A new chat may have been made meanwhile, and a sleeping one woken or deleted.
     const isWanted = () => isLatest() && chats.find(chatId) === chat && (!chat || mayStartAhead(chat));
     if (!isWanted()) return false;

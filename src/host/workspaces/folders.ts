@@ -64,8 +64,12 @@ export class Folders {
   }
 }
 
+export function expandHome(typed: string, home: string): string {
+  return typed.replace(/^~(?=$|[\\/])/, () => home);
+}
+
 async function resolveFolder(typed: string, home: string): Promise<string> {
-  const path = typed.replace(/^~(?=$|[\\/])/, () => home);
+  const path = expandHome(typed, home);
   if (!isAbsolute(path)) throw new Refusal("invalid", `"${typed}" is not a full path. Start it with / or ~.`);
   const real = await realpath(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") throw new Refusal("not-found", `The folder ${path} does not exist.`);
@@ -105,7 +109,7 @@ async function isFolder(path: string): Promise<boolean> {
 }
 
 /** The folder and its parents up to the root of its repository. Outside one, the folder alone. */
-function withinRepository(path: string): string[] {
+export function withinRepository(path: string): string[] {
   const folders = selfAndParents(path);
   const root = folders.findIndex((folder) => existsSync(join(folder, ".git")));
   return folders.slice(0, Math.max(root, 0) + 1);

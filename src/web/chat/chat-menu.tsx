@@ -2,11 +2,14 @@ import {
   Archive,
   ArchiveRestore,
   Braces,
+  ChartPie,
   Ellipsis,
   FileDown,
+  FolderPlus,
   GitFork,
   Moon,
   Pencil,
+  Plug,
   ScrollText,
   Trash2,
 } from "lucide-react";
@@ -16,6 +19,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import type { AgentInfo } from "../../protocol/host.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
+import { useQuery } from "../connection/use-query.ts";
 import { chatOverlay } from "../review/chat-overlay.ts";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
@@ -48,6 +52,18 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
     { name: "Export as Markdown", Icon: FileDown, run: () => download("markdown") },
     { name: "Export as JSON", Icon: Braces, run: () => download("json") },
   ];
+  const agent = useQuery("agent/list", {}).value?.find(({ id }) => id === chat.agent);
+  const panels: MenuAction[] = [
+    ...(agent?.takesExtraFolders
+      ? [{ name: "Extra folders…", Icon: FolderPlus, run: () => chatOverlay.set("folders") }]
+      : []),
+    ...(agent?.inspectable
+      ? [
+          { name: "MCP servers", Icon: Plug, run: () => chatOverlay.set("mcp") },
+          { name: "Context", Icon: ChartPie, run: () => chatOverlay.set("context") },
+        ]
+      : []),
+  ];
   const groups: MenuAction[][] = [
     [
       {
@@ -68,7 +84,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         run: () => action.run(() => client.call("chat/sleep", target)),
       },
     ],
-    exports,
+    [...panels, ...exports],
     [
       {
         name: chat.archived ? "Unarchive" : isWorking(chat) ? "Stop and archive" : "Archive",

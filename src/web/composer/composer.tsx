@@ -1,4 +1,5 @@
 import { Square } from "lucide-react";
+import { allRules } from "../../core/chat/launch-spec.ts";
 import { isWorking } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
@@ -11,7 +12,8 @@ import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { chatDraft } from "../ui/use-draft.ts";
-import { ModelPickers } from "./model-pickers.tsx";
+import { APP_COMMANDS, appCommandIn } from "./app-commands.ts";
+import { currentModel, ModelPickers } from "./model-pickers.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { UsageMeter } from "./usage-meter.tsx";
 import { useHeadStart } from "./use-head-start.ts";
@@ -27,16 +29,23 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   const details = useQuery("agent/details", { agent: chat.agent }).value;
   const folder = useQuery("folder/inspect", { path: chat.cwd, agent: chat.agent }).value;
   const allowed = useOffersUpTo(chat.mode, offers);
-  const options = chat.options ?? details?.options ?? [];
+  const { inspectable } = useQuery("agent/list", {}).value?.find(({ id }) => id === chat.agent) ?? {};
+  const model = currentModel(details?.models ?? [], chat.model);
+  const options = (chat.options ?? details?.options ?? []).filter(
+    ({ models }) => !models || models.includes(model?.id ?? ""),
+  );
+  const rules = allRules(chat);
   const working = isWorking(chat);
   const target = { chat: chat.id };
   const sleeps = !chat.agentPid && !working && !chat.terminal;
-  const choices = [chat.mode, chat.model, chat.effort, chat.rules, chat.skippedConfig];
+  const choices = [chat.mode, chat.model, chat.effort, chat.options, chat.extraFolders, rules, chat.skippedConfig];
   useHeadStart(message.text, chat.id, choices, sleeps ? () => client.call("typing/chat", target) : undefined);
 
   const send = (steer: boolean) =>
     action.run(async () => {
-      outbox.send({ ...target, prompt: message.text, attachments: message.attachments, steer });
+      const command = inspectable && !message.attachments.length && appCommandIn(message.text);
+      if (command) await command(client, chat);
+      else outbox.send({ ...target, prompt: message.text, attachments: message.attachments, steer });
       message.clear();
     });
 
@@ -47,6 +56,8 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
         message={message}
         agent={chat.agent}
         cwd={chat.cwd}
+        chat={chat.id}
+        appCommands={inspectable ? APP_COMMANDS : undefined}
         onSend={() => send(false)}
         onSteer={working && !chat.onlySubagents && steers && !chat.terminal ? () => send(true) : undefined}
         placeholder={
@@ -61,16 +72,31 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
           offers: allowed,
           ownRules: folder?.allowRules,
           chatRules: chat.rules,
+          projectRules: chat.project?.rules,
+          extraFolders: chat.extraFolders,
           // Choosing a timed level again would take its limit away, which a stray tap must not.
           onPick: (mode) =>
             (mode !== chat.mode || !chat.timeLimits) &&
             action.run(() => client.call("chat/setMode", { ...target, mode })),
           actions: [
             { name: "With a time limit…", run: () => chatOverlay.set("limit") },
-            ...(chat.rules.length ? [{ name: "Revoke a rule…", run: () => chatOverlay.set("ledger") }] : []),
+            ...(rules.length ? [{ name: "Revoke a rule…", run: () => chatOverlay.set("ledger") }] : []),
           ],
         }}
-        usage={<UsageMeter chat={chat} />}
+        usage={
+          inspectable && chat.usage.contextTokens ? (
+            <button
+              type="button"
+              title="Show what fills the context"
+              className="-mx-2 flex h-8 items-center rounded-lg px-2 hover:bg-wash pointer-coarse:h-11"
+              onClick={() => chatOverlay.set("context")}
+            >
+              <UsageMeter chat={chat} />
+            </button>
+          ) : (
+            <UsageMeter chat={chat} />
+          )
+        }
         pickers={
           chat.terminal ? (
             <span className="truncate p-2 text-sm text-muted">{chat.model ?? "The terminal's model"}</span>

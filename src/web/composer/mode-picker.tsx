@@ -14,10 +14,12 @@ export type ModePickerProps = {
   onPick(mode: Mode): void;
   ownRules?: string[];
   chatRules?: string[];
+  projectRules?: string[];
+  extraFolders?: string[];
   actions?: { name: string; run(): void }[];
 };
 
-export function ModePicker({ label = "Mode", mode, offers, onPick, ownRules, chatRules, actions }: ModePickerProps) {
+export function ModePicker({ label = "Mode", mode, offers, onPick, actions, ...access }: ModePickerProps) {
   const options = offers.map(({ mode, summary, unavailable }) => {
     return { value: mode, name: MODE_LABELS[mode], line: summary, unavailable, icon: <ModeIcon mode={mode} /> };
   });
@@ -33,8 +35,10 @@ export function ModePicker({ label = "Mode", mode, offers, onPick, ownRules, cha
       className={`${LOOKS[mode] ?? "text-ink hover:bg-wash"}`}
       footer={
         <>
-          <Rules title="Your own settings allow these without asking" rules={ownRules} />
-          <Rules title="Allowed for this chat, except in Plan" rules={chatRules} />
+          <Rules title="Your own settings allow these without asking" rules={access.ownRules} />
+          <Rules title="Allowed for this chat, except in Plan" rules={access.chatRules} />
+          <Rules title="Always allowed in this project, except in Plan" rules={access.projectRules} />
+          <Rules title="Extra folders" rules={access.extraFolders} />
         </>
       }
     />

@@ -12,8 +12,12 @@ type Props = {
   onEffort(effort: string | null): void;
 };
 
+export function currentModel(models: Model[], model: string | null): Model | undefined {
+  return model ? models.find(({ id, aliases }) => id === model || aliases?.includes(model)) : models[0];
+}
+
 export function ModelPickers({ models, model, effort, hasSavedEffort, onModel, onEffort }: Props) {
-  const current = model ? models.find(({ id, aliases }) => id === model || aliases?.includes(model)) : models[0];
+  const current = currentModel(models, model);
   const efforts = current?.efforts.map((value) => ({ value, name: value.replace(/^./, (c) => c.toUpperCase()) })) ?? [];
   return (
     <>

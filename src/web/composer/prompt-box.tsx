@@ -1,6 +1,7 @@
 import { ArrowUp, Paperclip, Zap } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import type { SlashCommand } from "../../protocol/host.ts";
 import { useClient } from "../connection/context.ts";
 import { isStepping } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
@@ -13,6 +14,7 @@ import { attach, detach } from "./draft-attachments.ts";
 import { ModePicker, type ModePickerProps, nextMode } from "./mode-picker.tsx";
 import { completion, triggerAt } from "./trigger.ts";
 import { useAboveKeyboard } from "./use-above-keyboard.ts";
+import { useEarlierPrompts } from "./use-earlier-prompts.ts";
 import { useFileDrop } from "./use-file-drop.ts";
 import type { Message } from "./use-message.ts";
 
@@ -22,6 +24,9 @@ type Props = {
   message: Message;
   agent: string;
   cwd: string | undefined;
+  /** A new chat has neither of these. */
+  chat?: string;
+  appCommands?: SlashCommand[];
   /** Absent while the mode is not known. */
   modes: ModePickerProps | undefined;
   placeholder: string;
@@ -52,10 +57,11 @@ export function PromptBox(props: Props) {
   const addFiles = (files: File[]) => attaching.run(async () => attach(client, draft, files));
   const dropping = useFileDrop(addFiles);
   useAboveKeyboard();
+  const earlier = useEarlierPrompts(props.chat, message);
 
   const ready = message.ready && !props.blocked;
   const steerable = onSteer && ready;
-  const trigger = caret === undefined ? undefined : triggerAt(text, caret);
+  const trigger = caret === undefined || earlier.isShowing ? undefined : triggerAt(text, caret);
   if (!trigger && dismissedAt !== undefined) setDismissedAt(undefined);
 
   function complete(name: string) {
@@ -66,7 +72,8 @@ export function PromptBox(props: Props) {
     setCaret(head.length);
   }
 
-  function onKeyDown(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    earlier.onKeyDown(event);
     const afterEscape = lastKey.current === "Escape";
     if (event.key !== "Shift") lastKey.current = event.key;
     const withCommand = event.metaKey || event.ctrlKey;
@@ -98,7 +105,14 @@ export function PromptBox(props: Props) {
         {trigger && trigger.start !== dismissedAt && (
           <Suggestions
             key={trigger.sign}
-            {...{ trigger, field, agent: props.agent, cwd: props.cwd }}
+            {...{
+              trigger,
+              field,
+              agent: props.agent,
+              cwd: props.cwd,
+              chat: props.chat,
+              appCommands: props.appCommands,
+            }}
             below={tall && !hasTouchKeyboard()}
             onPick={complete}
             onClose={() => setDismissedAt(trigger.start)}

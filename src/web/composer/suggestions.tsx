@@ -1,4 +1,4 @@
-import { File, Folder } from "lucide-react";
+import { Bot, File, Folder } from "lucide-react";
 import { type RefObject, useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import type { SlashCommand } from "../../protocol/host.ts";
 import { useQuery } from "../connection/use-query.ts";
@@ -8,23 +8,31 @@ type Props = {
   trigger: Trigger;
   agent: string;
   cwd: string | undefined;
+  chat?: string;
+  /** These come with an agent that can be asked for its MCP prompts. */
+  appCommands?: SlashCommand[];
   field: RefObject<HTMLTextAreaElement | null>;
   below?: boolean;
   onPick(name: string): void;
   onClose(): void;
 };
 
-/** The files or commands that fit what is being typed. The focus stays in the field, whose keys this borrows. */
-export default function Suggestions({ trigger: { sign, query }, agent, cwd, field, below, onPick, onClose }: Props) {
+/** Lists the files, subagents or commands that fit what is being typed. The focus stays in the field, whose keys this borrows. */
+export default function Suggestions({ trigger: { sign, query }, chat, appCommands, ...props }: Props) {
+  const { agent, cwd, field, below, onPick, onClose } = props;
   const files = useQuery("folder/files", sign === "@" && cwd ? { path: cwd, query } : undefined);
-  const commands = useQuery("agent/commands", sign === "/" ? { agent, path: cwd } : undefined);
+  const commands = useQuery("agent/commands", agent ? { agent, path: cwd } : undefined);
+  const prompts = useQuery("mcp/prompts", sign === "/" && chat && appCommands ? { chat } : undefined).value ?? [];
+  const typed = query.toLowerCase();
+  const own = commands.value?.filter(({ name, mention }) => !mention && !appCommands?.some((app) => app.name === name));
+  const subagents = commands.value?.filter(({ name, mention }) => mention && isStartOf(typed, name)) ?? [];
   // The last matches stay until the next arrive, so the list does not blink.
   const lastFiles = useRef<string[]>(undefined);
   lastFiles.current = files.value ?? lastFiles.current;
   const options: SlashCommand[] | undefined =
     sign === "@"
-      ? lastFiles.current?.map((name) => ({ name, description: "" }))
-      : commands.value && matching(commands.value, query.toLowerCase());
+      ? lastFiles.current && [...lastFiles.current.map((name) => ({ name, description: "" })), ...subagents]
+      : own && matching([...own, ...(appCommands ?? []), ...prompts], typed);
   const [moved, setMoved] = useState({ query, index: 0 });
   const active = moved.query === query ? moved.index : 0;
   const chosen = options?.[active];
@@ -63,7 +71,9 @@ export default function Suggestions({ trigger: { sign, query }, agent, cwd, fiel
   if (!options?.length) {
     return (
       <div role="status" className={frame}>
-        <p className="px-2.5 py-1.5 text-muted">{files.error ?? commands.error ?? (options ? none : waiting)}</p>
+        <p className="px-2.5 py-1.5 text-muted">
+          {(sign === "@" ? files : commands).error ?? (options ? none : waiting)}
+        </p>
       </div>
     );
   }
@@ -81,7 +91,13 @@ export default function Suggestions({ trigger: { sign, query }, agent, cwd, fiel
           onClick={() => onPick(option.name)}
           className="flex min-h-8 w-full items-center gap-x-2 rounded-lg px-2.5 py-1 text-left hover:bg-wash aria-selected:bg-wash pointer-coarse:min-h-10"
         >
-          {sign === "@" ? <FileName path={option.name} /> : <CommandName {...option} />}
+          {option.mention ? (
+            <SubagentName {...option} />
+          ) : sign === "@" ? (
+            <FileName path={option.name} />
+          ) : (
+            <CommandName {...option} />
+          )}
         </button>
       ))}
     </div>
@@ -98,6 +114,21 @@ function FileName({ path }: { path: string }) {
       <span className="min-w-0 flex-1 truncate text-muted">{path.slice(0, cut)}</span>
     </>
   );
+}
+
+function SubagentName({ name, description }: SlashCommand) {
+  return (
+    <>
+      <Bot className="size-3.5 shrink-0 text-muted" />
+      <span className="shrink-0 font-medium">{name}</span>
+      <span className="min-w-0 flex-1 truncate text-muted">{description}</span>
+    </>
+  );
+}
+
+/** A subagent is found by any word of its name, so `@expl` finds `agent-Explore`. */
+function isStartOf(typed: string, name: string): boolean {
+  return typed !== "" && `-${name.toLowerCase()}`.includes(`-${typed}`);
 }
 
 function CommandName({ name, hint, description }: SlashCommand) {

@@ -20,16 +20,19 @@ import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Checkbox } from "../ui/checkbox.tsx";
 import { Hint } from "../ui/hint.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
 import { FolderPicker } from "./folder-picker.tsx";
 import { TrustQuestion } from "./trust-question.tsx";
 import { useChatStart } from "./use-chat-start.ts";
 
+const FoldersPanel = onDemand(() => import("../panels/folders-panel.tsx"));
+
 const RECENT_FOLDERS = 5;
 
 /** Holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
-type Choices = { agent: string; mode: Mode; model: string; effort: string; worktree: boolean };
+type Choices = { agent: string; mode: Mode; model: string; effort: string; worktree: boolean; extraFolders: string[] };
 
 export function NewChat({ chats }: { chats: Chat[] }) {
   const { value: agents, error } = useQuery("agent/list", {});
@@ -68,6 +71,9 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const { mode, model, effort }: Partial<Choices> = chosen.agent === agent?.id ? chosen : {};
   const pick = (change: Partial<Choices>) => choose({ agent: agent?.id, mode, model, effort, ...change });
   const { worktree = false } = chosen;
+  const takesFolders = useMay("person") && agent?.takesExtraFolders;
+  const extraFolders = (takesFolders && chosen.extraFolders) || [];
+  const [isAddingFolders, setAddingFolders] = useState(false);
   const { demo, homeFolder = "" } = useConnection().host ?? {};
   const recent = [
     ...new Set([...chats.map((chat) => chat.worktree?.source ?? chat.cwd), ...(demo ? [demo.cwd] : [])]),
@@ -97,7 +103,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const problem = details.value?.problem;
   const launch = { cwd, agent: agent?.id, mode, model, effort };
   // A worktree's folder does not exist before Send.
-  const isPlaced = cwd && !(worktree && folder?.inRepository);
+  const isPlaced = cwd && !extraFolders.length && !(worktree && folder?.inRepository);
   const defaults = [agent?.defaultMode, agent?.defaultModel, agent?.defaultEffort];
   useHeadStart(
     text,
@@ -119,7 +125,15 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
     if (config.length && !trusted && !declined && trust === undefined) return setAskTrust(true);
 
     const attachments = message.attachments.map(({ id }) => id);
-    await send({ ...launch, cwd: path, trust, worktree: worktree && inRepository, prompt: text, attachments });
+    await send({
+      ...launch,
+      cwd: path,
+      extraFolders,
+      trust,
+      worktree: worktree && inRepository,
+      prompt: text,
+      attachments,
+    });
   }
 
   return (
@@ -185,6 +199,28 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
         >
           Work in a new worktree and branch
         </Checkbox>
+      )}
+      {takesFolders && (
+        <button
+          type="button"
+          onClick={() => setAddingFolders(true)}
+          className="self-start px-1 text-left text-sm text-muted wrap-anywhere hover:underline pointer-coarse:min-h-11"
+        >
+          {extraFolders.length
+            ? `Also in ${extraFolders.map((each) => withTilde(homeFolder, each)).join(", ")}`
+            : "Extra folders…"}
+        </button>
+      )}
+      {isAddingFolders && agent && (
+        <FoldersPanel
+          folders={extraFolders}
+          onAdd={async (typed) => {
+            const added = await client.call("folder/inspect", { path: typed, agent: agent.id });
+            choose({ extraFolders: [...new Set([...extraFolders, added.path])] });
+          }}
+          onRemove={async (removed) => choose({ extraFolders: extraFolders.filter((each) => each !== removed) })}
+          onClose={() => setAddingFolders(false)}
+        />
       )}
       {askTrust && folder && (
         <TrustQuestion folder={folder} busy={starting.busy} onAnswer={(trust) => starting.run(() => start(trust))} />

@@ -2,6 +2,7 @@ import { ShieldQuestionMark } from "lucide-react";
 import { useState } from "react";
 import type { PermissionRequest } from "../../protocol/request.ts";
 import { useHomeFolder } from "../connection/context.ts";
+import { useMay } from "../connection/role.ts";
 import { DiffView } from "../text/diff-view.tsx";
 import { Exact, ExactBlock } from "../text/exact.tsx";
 import { withTilde } from "../text/paths.ts";
@@ -20,6 +21,7 @@ export function PermissionCard({
   onAnswer,
 }: CardProps<PermissionRequest> & { cwd: string }) {
   const [explaining, setExplaining] = useState(() => readDraft(draft) !== "");
+  const mayAllowAlways = useMay("person");
   const actions = explaining ? (
     <DenyWithMessage
       draft={draft}
@@ -30,13 +32,22 @@ export function PermissionCard({
     />
   ) : (
     <>
-      <div className="flex flex-1 max-sm:basis-full max-sm:justify-between">
-        <Button look="quiet" className="-ml-3" onClick={() => setExplaining(true)}>
+      <div className="-mx-3 flex flex-1 flex-wrap max-sm:basis-full max-sm:justify-between">
+        <Button look="quiet" onClick={() => setExplaining(true)}>
           Deny with a message
         </Button>
         {request.rules && (
-          <Button look="quiet" className="-mr-3" onClick={() => onAnswer({ type: "allow", remember: true })}>
+          <Button look="quiet" onClick={() => onAnswer({ type: "allow", remember: true })}>
             Allow for this chat
+          </Button>
+        )}
+        {request.rules && mayAllowAlways && (
+          <Button
+            look="quiet"
+            title="Adds the same for every chat in this repository and its worktrees, or in this plain folder"
+            onClick={() => onAnswer({ type: "allow", remember: "project" })}
+          >
+            Always allow in this project
           </Button>
         )}
       </div>
@@ -69,7 +80,7 @@ export function PermissionCard({
       <PermissionDetails request={request} cwd={cwd} />
       {request.rules && (
         <p className="text-xs leading-5 text-muted wrap-anywhere">
-          “Allow for this chat” adds{" "}
+          {mayAllowAlways ? "“Allow for this chat” and “Always allow” add" : "“Allow for this chat” adds"}{" "}
           {request.rules.map((rule) => (
             <code key={rule} className="code mr-1 rounded bg-wash px-1 py-0.5 whitespace-pre-wrap text-ink">
               <Exact text={rule} />

@@ -4,10 +4,10 @@ import { ledgerCsv, readLedger } from "../../client/ledger.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { LedgerEntry } from "../../protocol/ledger.ts";
 import { download } from "../chat/download.ts";
-import { useClient } from "../connection/context.ts";
-import { useMay } from "../connection/role.ts";
+import { useClient, useHomeFolder } from "../connection/context.ts";
 import { useQuery } from "../connection/use-query.ts";
-import { Exact } from "../text/exact.tsx";
+import { RemovableList } from "../panels/removable-list.tsx";
+import { withTilde } from "../text/paths.ts";
 import { Scrollable } from "../text/scrollable.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -30,7 +30,8 @@ type Filter = keyof typeof FILTERS;
 export default function Ledger({ chat, seq, onClose }: { chat: Chat; seq: number; onClose(): void }) {
   const client = useClient();
   const action = useAction();
-  const mayRevoke = useMay("drive");
+  const home = useHomeFolder();
+  const project = useQuery("project/rules", { path: chat.project?.path ?? chat.cwd }).value;
   const [filter, setFilter] = useState<Filter>("All");
   const save = () =>
     action.run(async () => download(chat, "ledger.csv", `\uFEFF${ledgerCsv(await readLedger(client, chat.id))}`));
@@ -48,28 +49,19 @@ export default function Ledger({ chat, seq, onClose }: { chat: Chat; seq: number
       <Scrollable className="min-h-0 flex-1 overflow-y-auto overscroll-contain">
         <div className="column space-y-4 py-4 text-sm">
           <ActionError action={action} />
-          {chat.rules.length > 0 && (
-            <section className="space-y-2">
-              <h3 className="font-medium">Allowed for this chat</h3>
-              <ul className="well divide-y divide-line">
-                {chat.rules.map((rule) => (
-                  <li key={rule} className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
-                    <span className="code min-w-0 flex-1 wrap-anywhere">
-                      <Exact text={rule} />
-                    </span>
-                    {mayRevoke && (
-                      <Button
-                        aria-label={`Revoke ${rule}`}
-                        disabled={action.busy}
-                        onClick={() => action.run(() => client.call("rule/revoke", { chat: chat.id, rule }))}
-                      >
-                        Revoke
-                      </Button>
-                    )}
-                  </li>
-                ))}
-              </ul>
-            </section>
+          <RemovableList
+            title="Allowed for this chat"
+            items={chat.rules}
+            verb="Revoke"
+            onRemove={(rule) => client.call("rule/revoke", { chat: chat.id, rule })}
+          />
+          {project && (
+            <RemovableList
+              title={`Always allowed in ${withTilde(home, project.path)}`}
+              items={project.rules.flatMap(({ rule, agent }) => (agent === chat.agent ? rule : []))}
+              verb="Revoke"
+              onRemove={(rule) => client.call("project/revokeRule", { path: project.path, rule })}
+            />
           )}
           <Tabs
             label="Show"

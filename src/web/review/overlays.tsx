@@ -7,6 +7,9 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { chatOverlay } from "./chat-overlay.ts";
 
 const ApprovedPlan = onDemand(() => import("./approved-plan.tsx"));
+const ChatFolders = onDemand(() => import("../panels/chat-folders.tsx"));
+const ContextPanel = onDemand(() => import("../panels/context-panel.tsx"));
+const McpPanel = onDemand(() => import("../panels/mcp-panel.tsx"));
 const Ledger = onDemand(() => import("./ledger.tsx"));
 const LimitDialog = onDemand(() => import("./limit-dialog.tsx"));
 
@@ -40,6 +43,9 @@ export function ChatOverlays({ chat, seq, offers }: { chat: Chat; seq: number; o
         <ApprovedPlan key={plan.request} chat={chat.id} request={plan.request} onClose={close} />
       )}
       {shown === "ledger" && <Ledger chat={chat} seq={seq} onClose={close} />}
+      {shown === "mcp" && <McpPanel chat={chat.id} onClose={close} />}
+      {shown === "context" && <ContextPanel chat={chat.id} onClose={close} />}
+      {shown === "folders" && <ChatFolders chat={chat} onClose={close} />}
       {shown === "limit" && <LimitDialog chat={chat} offers={offers} onClose={close} />}
     </>
   );

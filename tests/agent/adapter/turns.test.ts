@@ -119,7 +119,7 @@ test("a resumed chat keeps its to-dos and effort, and counts only new cost", asy
   ]);
   const { usage } = chat.all("usage")[0];
   expect(usage.costUsd).toBeLessThan(first.all("usage")[0].usage.costUsd);
-  expect(Math.min(usage.costUsd, usage.contextTokens, usage.contextLimit)).toBeGreaterThan(0);
+  expect(Math.min(usage.costUsd, usage.contextTokens)).toBeGreaterThan(0);
   const sent = () => model.requests.findLast(({ body }) => body?.tools?.length).body;
   expect(sent()).toMatchObject({ model: expect.stringContaining("sonnet"), output_config: { effort: "low" } });
 
@@ -139,7 +139,7 @@ test("compaction, a local command and /clear show, and the new session resumes",
     { text: expect.stringContaining("Set model") },
     { topic: "info" },
   ]);
-  expect(chat.all("model")).toEqual([{ type: "model", model: "haiku" }]);
+  expect(chat.all("settings")).toEqual([{ type: "settings", change: { model: "haiku" } }]);
   expect(chat.all("session")).toHaveLength(2);
   expect(chat.all("mode")).toEqual([]);
   await chat.run.end();

@@ -27,7 +27,7 @@ export async function prepareTerminal(
   launch: TerminalLaunch,
   changed: () => void,
 ): Promise<TerminalUi> {
-  const { cwd, mode, sessionId, model, effort, rules } = launch;
+  const { cwd, mode, sessionId, model, effort } = launch;
   const given = new ClaudeArguments(launch.args);
   const args = launch.isFirst ? given.firstProcessOnly() : new ClaudeArguments([]);
   const chatFlags = new ChatFlags(launch.terminalArgs);
@@ -65,7 +65,7 @@ export async function prepareTerminal(
     "--mcp-config": mcpServers && (await privateFile("mcp.json", JSON.stringify({ mcpServers }))),
     "--system-prompt-file": await promptFile("system-prompt"),
     "--append-system-prompt-file": await promptFile("append-system-prompt"),
-    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, rules, listener))),
+    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, launch, listener))),
     // Left out, the mode would come from a settings file or the transcript. The person's word may be one that Reins lacks.
     "--permission-mode": args.value("--permission-mode") ?? PERMISSION_MODES[mode.mode],
     "--resume": sessionId,

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { selfAndParents } from "../../../workspace/containment.ts";
-import type { Environment } from "../../agent.ts";
+import type { Environment, RunSettings } from "../../agent.ts";
 import type { Fields } from "../../fields.ts";
 import { configFolder } from "../environment.ts";
+import { isFast } from "../fast-mode.ts";
 import { flagSettings } from "../flag-settings.ts";
 import type { ChatFlags } from "../flags.ts";
 import { disarmedHooks } from "../rival-hooks.ts";
@@ -35,7 +36,7 @@ export function loadedSettings(env: Environment, cwd: string, flags: ChatFlags):
   return Promise.all(loaded.map(readSettings));
 }
 
-export function uiSettings(own: Fields, loaded: Fields[], rules: string[], listener: HookListener): Fields {
+export function uiSettings(own: Fields, loaded: Fields[], launch: RunSettings, listener: HookListener): Fields {
   // A call must not go ahead if this hook fails.
   const guards = [{ hooks: [{ ...listener.hook(), onFailure: "block" }] }];
   // These matter where a policy keeps the mod out. An ask rule would not do, as it stops a device's answer too.
@@ -46,8 +47,10 @@ export function uiSettings(own: Fields, loaded: Fields[], rules: string[], liste
     PreSkillShellCommand: guards,
     PermissionRequest: [...rivals("PermissionRequest"), { hooks: [{ ...listener.hook(), timeout: LONGEST_S }] }],
   };
+  const settings = flagSettings(own, { allow: launch.rules, folders: launch.extraFolders, hooks: added });
+  const fastMode = isFast(launch.options);
   // Only the terminal UI can put a message from another session to a person.
-  return { ...flagSettings(own, { allow: rules, hooks: added }), crossSessionInbound: "hold" };
+  return { ...settings, ...(fastMode !== undefined && { fastMode }), crossSessionInbound: "hold" };
 }
 
 function repositoryOf(folder: string): string | undefined {

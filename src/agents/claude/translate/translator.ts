@@ -6,9 +6,10 @@ import type {
 } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { NoticeBody } from "../../../protocol/item.ts";
-import { fieldsOf, textOf } from "../../fields.ts";
+import { fieldsOf } from "../../fields.ts";
 import { limitEvents } from "./account.ts";
 import { Calls, type CallsState } from "./calls.ts";
+import { commandEvents } from "./commands.ts";
 import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
 import { Tasks, type TasksState } from "./tasks.ts";
 import type { TodoList } from "./todos.ts";
@@ -23,7 +24,7 @@ export type TranslatorState = TasksState & {
   speakers: [parent: string | null, ProseState][];
   retry?: Retry;
   compactionId?: string;
-  model: string;
+  hasCompacted?: boolean;
   contextTokens?: number;
 };
 
@@ -39,7 +40,8 @@ export class Translator {
   readonly #speakers = new Map<string | null, Prose>();
   #retry: Retry | undefined;
   #compactionId: string | undefined;
-  #model = "";
+  /** The running turn has compacted, after which Claude Code repeats the replies to commands that it has kept. */
+  #hasCompacted = false;
   #contextTokens: number | undefined;
 
   constructor(cwd: string, todos: TodoList = new Map()) {
@@ -53,7 +55,7 @@ export class Translator {
       ...this.tasks.save(),
       retry: this.#retry,
       compactionId: this.#compactionId,
-      model: this.#model,
+      hasCompacted: this.#hasCompacted,
       contextTokens: this.#contextTokens,
     };
   }
@@ -63,7 +65,7 @@ export class Translator {
     this.tasks.restore(state);
     this.#retry = state.retry;
     this.#compactionId = state.compactionId;
-    this.#model = state.model;
+    this.#hasCompacted = state.hasCompacted ?? false;
     this.#contextTokens = state.contextTokens;
     return state.speakers.flatMap(([parent, prose]) => this.#speaker(parent).restore(prose));
   }
@@ -84,6 +86,7 @@ export class Translator {
       case "system":
         return this.#system(message);
       case "result":
+        this.#hasCompacted = false;
         return [
           ...this.#endRetry(),
           ...this.#speaker(null).close(),
@@ -105,6 +108,7 @@ export class Translator {
     const { message, parent_tool_use_id: parent } = whole;
     // The turn's failure reports it.
     if (whole.error && !parent) return [];
+    if (this.#hasCompacted && "local_command_source" in whole) return [];
     const context = parent || message.model === "<synthetic>" ? [] : this.#countContext(whole);
     const prose = this.#speaker(parent);
     // The transcript keeps a local command's output under this id.
@@ -116,7 +120,7 @@ export class Translator {
       if (block.type === "thinking") return prose.whole(id, thinking, block.thinking);
       return block.type === "tool_use" ? this.calls.begin(block.id, block.name, fieldsOf(block.input), parent) : [];
     });
-    return [...rows, ...context, ...modelSetBy(whole)];
+    return [...rows, ...context, ...commandEvents(whole)];
   }
 
   /** A turn can last an hour, so its context is reported as it grows. */
@@ -131,9 +135,6 @@ export class Translator {
 
   #system(message: SystemMessage): AgentEvent[] {
     switch (message.subtype) {
-      case "init":
-        this.#model = message.model;
-        return [];
       case "api_retry":
         this.#retry = { id: this.#retry?.id ?? message.uuid, attempts: message.attempt };
         return [notice(this.#retry.id, "retry", retryText(message))];
@@ -145,6 +146,7 @@ export class Translator {
         this.#compactionId ??= message.uuid;
         return [notice(this.#compactionId, "compaction", "Compacting the conversation…")];
       case "compact_boundary":
+        this.#hasCompacted = true;
         this.#contextTokens = message.compact_metadata.post_tokens;
         return [this.#endCompaction(message.uuid, COMPACTED)];
       case "background_tasks_changed":
@@ -167,7 +169,7 @@ export class Translator {
       case "model_refusal_fallback": {
         const told = notice(message.uuid, "info", message.content);
         const lasts = message.direction === "sticky" && message.scope !== "local";
-        return lasts ? [told, { type: "model", model: message.fallback_model }] : [told];
+        return lasts ? [told, { type: "settings", change: { model: message.fallback_model } }] : [told];
       }
       case "session_writes_lost":
         return [notice(message.uuid, "error", "The disk is full, so Claude Code could not save part of this chat.")];
@@ -201,11 +203,10 @@ export class Translator {
     // `total_cost_usd` can't be differenced: a resumed process starts from a total that it does not report.
     const spent = Object.values(fieldsOf(fieldsOf(result).model_usage_since_last_result));
     const costUsd = spent.reduce<number>((sum, model) => sum + (Number(fieldsOf(model).costUSD) || 0), 0);
-    const contextLimit = result.modelUsage?.[this.#model]?.contextWindow;
     const contextTokens = this.#contextTokens;
     return {
       type: "usage",
-      usage: { costUsd, ...(contextTokens !== undefined && { contextTokens }), ...(contextLimit && { contextLimit }) },
+      usage: { costUsd, ...(contextTokens !== undefined && { contextTokens }) },
     };
   }
 }
@@ -217,12 +218,4 @@ function notice(id: string, topic: NoticeBody["topic"], text: string, detail?: s
 function retryText({ error_status: status, error, attempt, max_retries: most }: SDKAPIRetryMessage): string {
   const problem = status ? `The API answered ${status} (${error.replaceAll("_", " ")})` : "The API can't be reached";
   return `${problem}. Retry ${attempt} of ${most}…`;
-}
-
-/** The reply to `/model NAME` is the only sign of the change before the next turn. */
-function modelSetBy(reply: SDKAssistantMessage): AgentEvent[] {
-  const { local_command_run: run, local_command_source: said } = fieldsOf(reply);
-  const { command, args } = fieldsOf(run);
-  const model = textOf(args).trim();
-  return command === "model" && model && textOf(said).includes("Set model to") ? [{ type: "model", model }] : [];
 }
