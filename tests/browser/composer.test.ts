@@ -151,6 +151,7 @@ test("on a phone: the queue, steering, a photo, the keyboard, and room for every
   await button(page, "Steer now").tap();
   await queue(page).getByText("Joins at the next step").waitFor();
   await button(page, "Stop").tap();
+  await page.getByRole("button", { name: /^Resume/ }).tap();
   await timeline(page).getByText("later", { exact: true }).waitFor();
   await timeline(page).getByRole("img", { name: "IMG_1.jpg" }).waitFor();
   expect(imagesSent(world, "say later")).toMatchObject([{ media_type: "image/jpeg" }]);

@@ -30,3 +30,14 @@ test("Plan is guarded by a hook under a policy that allows a whole tool and void
   expect(await launch({ mode: "plan" }).turn("run touch x")).toMatchObject({ kind: "permission" });
   expect(has("x")).toBe(false);
 });
+
+test("a hook that fails as the session starts or as a turn ends gets a notice", async () => {
+  const failing = [{ hooks: [{ type: "command", command: "echo no such venv >&2; exit 1" }] }];
+  const { launch } = await rig({ settings: { hooks: { SessionStart: failing, Stop: failing } } });
+  const chat = launch();
+  await chat.turn("say hello");
+  expect(chat.items().filter(({ kind }) => kind === "notice")).toMatchObject([
+    { text: "The SessionStart:startup hook failed.", detail: "no such venv" },
+    { text: "Claude Code: stop hook problem" },
+  ]);
+});

@@ -14,6 +14,7 @@ import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
 import { Tasks, type TasksState } from "./tasks.ts";
 import type { TodoList } from "./todos.ts";
 import { isAborted } from "./turns.ts";
+import { warningFrom } from "./warnings.ts";
 
 type SystemMessage = Extract<SDKMessage, { type: "system" }>;
 
@@ -174,7 +175,7 @@ export class Translator {
       case "session_writes_lost":
         return [notice(message.uuid, "error", "The disk is full, so Claude Code could not save part of this chat.")];
       default:
-        return [];
+        return warningFrom(message);
     }
   }
 
