@@ -8,10 +8,12 @@ import { PictureViewer } from "./picture-viewer.tsx";
 
 /** A larger picture is fetched only when it is asked for. */
 const UNASKED_BYTES = 3_000_000;
+/** A picture loads a little before it scrolls into view. */
+const NEAR = { rootMargin: "600px", scrollMargin: "600px" };
 
 export type FramedPictureProps = { source: PictureSource; alt?: string; onFail?(): void };
 
-/** Fills its frame with a picture, which it fetches once the frame is in view and enlarges on a tap. */
+/** Fills its frame with a picture, which it fetches once the frame is near and enlarges on a tap. */
 export default function FramedPicture({ source, alt, onFail }: FramedPictureProps) {
   const client = useClient();
   const frame = useRef<HTMLButtonElement>(null);
@@ -33,7 +35,7 @@ export default function FramedPicture({ source, alt, onFail }: FramedPictureProp
       if (loading.signal.aborted) return;
       setState(next);
       if ("error" in next) onFail?.();
-    });
+    }, NEAR);
     if (frame.current) observer.observe(frame.current);
     return () => {
       observer.disconnect();
