@@ -70,7 +70,7 @@ test("at a desk: start in a worktree, read a split diff and a file, commit, and 
   await page.getByRole("checkbox", { name: "Work in a new worktree and branch" }).check();
   await send(
     page,
-    "run sed -i s/world/there/ hello-world.js; mv docs/old.md docs/new.md; echo key > .env; head -c9 /dev/zero > logo.png",
+    "run sed -i s/world/there/ hello-world.js; mv docs/old.md docs/new.md; echo key > .env; head -c9 /dev/zero > logo.bin",
   );
   await page.waitForURL(/\/chat\//);
   const chat = new TestChat(world, await world.client.call("chat/get", { chat: page.url().split("/").at(-1) }));
@@ -80,7 +80,7 @@ test("at a desk: start in a worktree, read a split diff and a file, commit, and 
   await button(page, "Changes").click();
   await button(page, "Split").click();
   await region(page, "docs/new.md").getByText("Renamed").waitFor();
-  await region(page, "logo.png").getByText("A binary file.").waitFor();
+  await region(page, "logo.bin").getByText("A binary file.").waitFor();
   const top = async (text) => (await region(page, "hello-world.js").getByText(text).boundingBox())?.y;
   await expect.poll(async () => (await top("Hello, world!")) - (await top("Hello, there!"))).toBe(0);
   await button(page, "Commit…").click();

@@ -57,6 +57,8 @@ test("the flags of `reins claude` travel with the chat, until a person drops the
   writeFileSync(world.paths.config, JSON.stringify({ agents: { codex: { command: process.execPath } } }));
   const elsewhere = await world.reins("fork", chat.id, "--agent", "codex");
   expect(elsewhere.stderr).toMatch(/--disallowedTools.*--drop-flags/s);
+  // This Codex never answers, so a later import would wait for its sessions.
+  writeFileSync(world.paths.config, "{}");
   const bare = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id, dropFlags: true }));
   expect(await logStatus(bare), "in a fork that dropped them").toBe("done");
 
