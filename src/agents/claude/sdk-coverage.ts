@@ -56,7 +56,7 @@ export const SDK_COVERAGE = {
     stream_event: { in: "translate/translator.ts" },
     rate_limit_event: { in: "translate/translator.ts" },
     conversation_reset: { in: "translate/translator.ts" },
-    init: "Not used yet.",
+    init: { in: "reader.ts" },
     compact_boundary: { in: "translate/translator.ts" },
     status: { in: "translate/translator.ts" },
     api_retry: { in: "translate/translator.ts" },
