@@ -154,7 +154,7 @@ command("new [PROMPT]", "create a chat")
   .option(...ATTACH, collect)
   .option("--like <CHAT>", "take the folder, agent, model and mode of this chat")
   .option("--worktree", "work in a new git worktree and branch, from the last commit")
-  .option("--trust", "let the folder's own agent configuration run");
+  .option("--trust", "let the folder's own agent configuration and the project's commands run");
 command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running turn")
   .option(...ATTACH, collect)
   .option("--steer", "join the running turn")
@@ -223,7 +223,21 @@ command("effort <CHAT> <EFFORT>", 'change how hard the model thinks; "default" l
 command("option <CHAT> [OPTION] [VALUE]", "list the agent's other options, or change one");
 command("interrupt <CHAT>", "stop the running turn");
 command("retry <CHAT>", "go on after a failure");
-command("trust", "let a folder's own agent configuration run").argument("[DIR]", "the folder, instead of this one");
+command("trust", "let a folder's own agent configuration and the project's commands run").argument(
+  "[DIR]",
+  "the folder, instead of this one",
+);
+
+program.commandsGroup("A project's commands:");
+command("commands", "show a project's commands, accept them, or keep some in Reins")
+  .argument("[DIR]", "a folder of the project, instead of this one")
+  .option("--accept", "accept the commands as they are, or else those that Reins has guessed")
+  .option("--setup <COMMAND>", 'what makes a new worktree ready; "" removes it')
+  .option("--teardown <COMMAND>", 'what runs before a worktree is removed; "" removes it')
+  .option("--check <COMMAND>", 'what says whether work is good; "" removes it')
+  .option("--include <FILE>", 'the ignored files that a new worktree gets; may be repeated, and "" is none', collect);
+command("setup <CHAT>", "run the set-up of a chat's worktree again").option("--skip", "start without it instead");
+command("check <CHAT>", "run the project's check now; exit 1 if it fails");
 
 program.commandsGroup("Changes:");
 command("diff <CHAT> [ITEM]", "show the files that the chat changed, or the turn of ITEM")

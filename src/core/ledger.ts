@@ -1,4 +1,5 @@
 import type { Item, NoticeBody, RequestBody, ToolBody } from "../protocol/item.ts";
+import { JOB_LABELS, type JobSummary } from "../protocol/job.ts";
 import type { LedgerEntry } from "../protocol/ledger.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { MODE_LABELS, type Mode } from "../protocol/mode.ts";
@@ -51,6 +52,7 @@ export type LedgerSource = { item: Item; witness?: Witness; other?: Item; abando
 export function ledgerEntries({ item, witness, other, abandoned }: LedgerSource): LedgerEntry[] {
   const shared = { id: item.id, at: item.at, parent: item.parent, ...(abandoned && { abandoned }) };
   const call = { ...shared, kind: "call" as const, mode: witness?.mode, laterMode: witness?.laterMode };
+  if (item.kind === "notice" && item.job) return [{ ...shared, ...jobEntry(item.job) }];
   if (item.kind === "notice") return changes(item).map((change) => ({ ...shared, ...change }));
   if (item.kind === "tool") {
     const decision = other?.kind === "request" ? asked(other, item.status === "done") : unasked(item, witness);
@@ -87,6 +89,13 @@ function unasked({ status, waived, background }: ToolBody, witness: Witness | un
   if (status === "interrupted" && !background)
     return { basis: "undecided", why: `Nobody had been asked, ${modes}${when}` };
   return { basis: "agent", why: `The agent decided by itself, ${modes}${when}` };
+}
+
+function jobEntry({ kind, command, status, by, acceptedBy }: JobSummary): Omit<LedgerEntry, "id" | "at"> {
+  const source = acceptedBy ? `The project's command, accepted by ${acceptedBy.name}` : "Part of making the worktree";
+  const why = `${source}${by ? `, and run by ${by.name}` : ""}`;
+  const basis = acceptedBy ? "person" : "reins";
+  return { kind: "call", tool: JOB_LABELS[kind], what: command, status, basis, why, by: by ?? acceptedBy };
 }
 
 function subjectOf(request: Request): Pick<LedgerEntry, "what" | "tool"> {

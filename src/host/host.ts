@@ -20,11 +20,14 @@ import { ChatFactory } from "./chats/chat-factory.ts";
 import { Chats } from "./chats/chats.ts";
 import type { AgentsFate } from "./chats/live-chat.ts";
 import { chatMethods } from "./chats/methods.ts";
+import { commandMethods } from "./commands/methods.ts";
+import { type CommandServices, commandServices } from "./commands/services.ts";
 import { Devices } from "./devices/devices.ts";
 import { deviceMethods } from "./devices/methods.ts";
 import { historyMethods } from "./history/methods.ts";
 import { Transcripts } from "./history/transcripts.ts";
 import { inspectionMethods } from "./inspection/methods.ts";
+import { Jobs } from "./jobs/jobs.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
@@ -112,7 +115,7 @@ async function serve(
   const folders = new Folders(journal, agents, env.HOME || homedir());
   const attachments = new Attachments(paths.attachments, journal.attachments);
   const histories = new Histories(paths, env, journal, log);
-  const worktrees = new Worktrees(paths.home, env, journal, folders);
+  const worktrees = new Worktrees(paths.home, env, journal, folders, () => commands.setups);
   const keeper = keeperOf(paths, options.keeperProgram);
   const prewarmed = new PrewarmPool(keeper, histories.socket);
   const transcripts = new Transcripts(agents, journal);
@@ -129,14 +132,16 @@ async function serve(
     transcripts,
     prewarmed,
   };
-  const chats = new Chats({
+  const chats: Chats = new Chats({
     journal,
     log,
-    createDriver: (chat) => new AgentDriver(chat, { ...shared, keeper, log }),
+    createDriver: (chat) => new AgentDriver(chat, { ...shared, setups: commands.setups, keeper, log }),
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
   const terminals = new TerminalSessions({ ...shared, chats }, log);
   const invalidations = new Invalidations();
+  const jobs = new Jobs(paths.home, keeper, env);
+  const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
   const onSettingsChange = () => {
     chats.applyIdleTime();
@@ -163,6 +168,7 @@ async function serve(
     push.close();
     devices.close();
     terminals.close();
+    jobs.close();
     await Promise.all([listeners.close(), chats.close(fate), prewarmed.close()]);
     if (fate === "end") await keeper.endAllExcept([]);
     keeper.close();
@@ -187,7 +193,15 @@ async function serve(
     pairingLink: (link) => listeners.pairingLink(link),
     close,
   };
-  const services = { ...shared, chats, terminals, invalidations, host, factory: new ChatFactory({ ...shared, chats }) };
+  const services = {
+    ...shared,
+    ...commands,
+    chats,
+    terminals,
+    invalidations,
+    host,
+    factory: new ChatFactory({ ...shared, ...commands, chats }),
+  };
   const terminal = terminalMethods(services);
   const handlers = {
     ...terminal.handlers,
@@ -198,6 +212,7 @@ async function serve(
     ...deviceMethods(services, devices),
     ...pushMethods(services, push),
     ...workspaceMethods(services),
+    ...commandMethods(services),
     ...timelineMethods(services),
     ...chatMethods(services),
     ...ruleMethods(services),
@@ -218,7 +233,10 @@ async function serve(
     // One listener opens before the other, and nobody may see a chat before it has recovered.
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
-    await chats.recover(keeper);
+    await chats.recover(keeper, await jobs.recover());
+    Promise.all([commands.setups.recover(), commands.checks.recover()]).catch((err) =>
+      log.error({ err }, "A job was lost"),
+    );
     await terminal.recover();
     return opened;
   });

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
+import { nodePath } from "../system/programs.ts";
 import { dial, type KeeperLink, startKeeper } from "./dial.ts";
+import type { RunnerSpec } from "./job-runner.ts";
 import { KeeperProcess, type KeptProcess } from "./kept-process.ts";
 import type { FirstMessage, HeldRun, KeeperSettings, ToHost } from "./messages.ts";
 import type { SpawnCommand } from "./process.ts";
@@ -54,6 +56,12 @@ export class Keeper {
     const dropWarmLink = () => this.#dropWarmLink();
     linking.then(dropWarmLink, dropWarmLink);
     return this.#track(linking, { type: "spawn", runId, marker: randomUUID(), command });
+  }
+
+  /** Starts a job's runner, which is part of the keeper's program, as a run. */
+  spawnJob(runId: string, spec: RunnerSpec, env: SpawnCommand["env"]): KeptProcess {
+    const args = [this.#program, "job", JSON.stringify(spec)];
+    return this.spawn(runId, { command: nodePath(), args, cwd: spec.folder, env });
   }
 
   /** If the run is not held, `pid` is `null` and `exited` says so. */

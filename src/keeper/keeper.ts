@@ -1,17 +1,18 @@
 import { messageOf } from "../protocol/refusal.ts";
 import { nodeCommand } from "../system/programs.ts";
+import { runJob } from "./job-runner.ts";
 import type { KeeperSettings } from "./messages.ts";
 import { Records } from "./records.ts";
 import { KeeperServer } from "./server.ts";
 
-const [, program = "", settingsJson = "", strayMarker] = process.argv;
-const settings: KeeperSettings = JSON.parse(settingsJson);
+const [, program = "", settingsJson = "", argument] = process.argv;
 
-// With a marker, this is a watchdog that has outlived its keeper.
-if (strayMarker) void new Records(settings.recordFolder).endStray(strayMarker);
-else void serve();
+if (settingsJson === "job") void runJob(JSON.parse(argument ?? ""));
+// With a run's marker, this is a watchdog that has outlived its keeper.
+else if (argument) void new Records(JSON.parse(settingsJson).recordFolder).endStray(argument);
+else void serve(JSON.parse(settingsJson));
 
-async function serve(): Promise<void> {
+async function serve(settings: KeeperSettings): Promise<void> {
   const { command, args } = nodeCommand([program, settingsJson]);
   const server = new KeeperServer(settings, [command, ...args]);
   process.once("SIGTERM", () => void server.shutDown());

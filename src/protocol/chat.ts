@@ -23,7 +23,16 @@ export type RateLimit = { status: "warning" | "reached"; resetsAt?: number };
 
 export type Failure = {
   /** `transcript`: the agent's record is gone, and a retry goes on from the journal. `elsewhere`: a terminal has the session open. */
-  cause: "credentials" | "rate-limit" | "folder" | "mode" | "transcript" | "elsewhere" | "interrupted" | "agent";
+  cause:
+    | "credentials"
+    | "rate-limit"
+    | "folder"
+    | "setup"
+    | "mode"
+    | "transcript"
+    | "elsewhere"
+    | "interrupted"
+    | "agent";
   message: string;
   /** The end of the agent's standard error, for instance. */
   detail?: string;

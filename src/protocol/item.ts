@@ -1,4 +1,5 @@
 import type { Attachment, EmbeddedImages } from "./attachment.ts";
+import type { JobSummary } from "./job.ts";
 import type { Mode, TimeLimit } from "./mode.ts";
 import type { Actor, Diff, Outcome, Request } from "./request.ts";
 
@@ -64,9 +65,10 @@ export type NoticeBody = Body<
   "notice",
   {
     /** A `rewind` notice stands for the turns that were abandoned, which `chat/abandoned` reads. */
-    topic: "mode" | "error" | "retry" | "compaction" | "stopped" | "trust" | "rewind" | "info";
+    topic: "mode" | "error" | "retry" | "compaction" | "stopped" | "trust" | "rewind" | "job" | "info";
     detail?: string;
     modeChange?: ModeChange;
+    job?: JobSummary;
     revoked?: { rule: string; by: Actor };
     /** The ledger lists these rules or folders, which the chat has gained or lost. */
     access?: { what: string[]; why: string; by?: Actor };

@@ -4,7 +4,7 @@ import type { Actor } from "./request.ts";
 
 /** The basis says who or what decided about a call. */
 type Basis =
-  /** `by` answered its request. */
+  /** `by` answered its request, or accepted or ran the project's command. */
   | "person"
   /** Nobody was asked. The agent does not say what it went by. */
   | "agent"

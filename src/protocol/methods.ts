@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { type Access, ROLES } from "./access.ts";
+import { ROLES } from "./access.ts";
 import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import type { ChangedTurn, Changes, FilePatch, FileView, UndoPlan, WorktreeState } from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
+import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
@@ -11,29 +12,11 @@ import type { ContextBreakdown, McpServer } from "./inspection.ts";
 import type { CommandOutput } from "./item.ts";
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
+import { chat, count, key, type Method, method, name, path } from "./method.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
 import type { ProjectRules } from "./project.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
-
-type Method<Params extends z.ZodType, Result> = { access: Access; params: Params; result?: Result };
-
-function method<Result>(access: Access) {
-  return <Shape extends z.ZodRawShape>(shape: Shape): Method<z.ZodObject<Shape>, Result> => ({
-    access,
-    params: z.strictObject(shape),
-  });
-}
-
-const name = z.string().min(1).max(256);
-const path = z.string().min(1).max(4096);
-const count = z.number().int().nonnegative();
-
-/** An id, or a unique prefix of one. Where a method requires `chat`, the dispatcher finds it and checks access to it. */
-const chat = name;
-
-/** Chosen by the client. A command that is sent again with the same key does nothing more. */
-const key = name.optional();
 
 const mode = name.transform((text, context) => {
   const parsed = parseMode(text);
@@ -82,6 +65,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
+  ...COMMAND_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({
     wire: count,

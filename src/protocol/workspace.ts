@@ -1,3 +1,6 @@
+import type { JobSummary } from "./job.ts";
+import type { Acceptance, CommandTexts } from "./project-commands.ts";
+
 /** A workspace is one checkout: the main one, a worktree, or a plain folder. Several chats may share one. */
 export type Workspace = {
   root: string;
@@ -12,6 +15,8 @@ export type CheckResult = {
   exitCode: number | null;
   /** This is the git tree that was checked, uncommitted work included. */
   tree: string;
+  /** The tree was another when the check ended, so the result holds for neither. */
+  treeChanged?: true;
   command: string;
   /** This job has the whole log. */
   job: string;
@@ -45,10 +50,31 @@ export type BranchState = {
   pr: PullRequest | null;
 };
 
+/** This is enough for a later host to finish the job's row on the timeline of `chat`. */
+export type StartedJob = Omit<JobSummary, "status"> & { chat?: string };
+
+export type RunningCheck = StartedJob & { tree: string };
+
+export type SetupRecord = {
+  /** A set-up that a person has skipped is `done` too. */
+  state: "due" | "running" | "failed" | "done";
+  /** This says why it failed. */
+  problem?: string;
+  job?: StartedJob;
+  /** While the job runs, these are the ignored entries that were there before and are not set-up's own. */
+  before?: string[];
+  /** Set-up had made these ignored entries when it ended. */
+  made?: { paths: string[]; at: number };
+};
+
 /** Reins keeps this of a workspace, beside what git knows. */
 export type WorkspaceRecord = {
   /** The workspace's branch began from this ref, as a person named it or as it was checked out then. */
   base?: string;
+  /** This is the first of its ten ports. It gets them with its first job. */
+  port?: number;
+  setup?: SetupRecord;
+  checking?: RunningCheck;
   check?: CheckResult;
   pr?: PullRequest;
 };
@@ -57,4 +83,10 @@ export type WorkspaceRecord = {
 export type ProjectRecord = {
   /** "Always allow in this project" has added these. */
   rules?: string[];
+  /** A person keeps these in Reins, in place of those in `reins.json`. */
+  commands?: CommandTexts;
+  /** This holds the text that was last accepted for each command's name. */
+  accepted?: Record<string, Acceptance>;
+  /** A new worktree gets these ignored files, given by their paths from the root. */
+  include?: string[];
 };

@@ -6,6 +6,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { Disk } from "./disk.ts";
 import { type Environment, onDisk, parentsOf, records, shown } from "./git.ts";
 import { Repository, untrustedPrograms } from "./repository.ts";
+import { emptySubmodules, submodulesHoldNoWork } from "./submodules.ts";
 
 type Setting = { env: Environment; trusted: boolean };
 
@@ -62,12 +63,12 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
   const index = records((await repository.inert(["ls-files", "-z", "-v", "--stage"])).output);
   const disk = new Disk(worktree.path);
   const pathOf = (line: string) => line.slice(line.indexOf("\t") + 1);
-  const isEmpty = (folder: string) => disk.everyLeaf(folder, (leaf) => leaf === folder);
-  // The status would run with each submodule's own settings, and overlooks files in one that is not checked out.
-  if (index.some((line) => line.startsWith("160000", 2) && !isEmpty(pathOf(line)))) {
+  if (!(await submodulesHoldNoWork(repository, index, env))) {
     return { state, ignored: [], keptBecause: "it has submodules, which may hold work of their own" };
   }
   const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored"];
+  // The status would otherwise run in each submodule, with that one's own settings.
+  args.push("--ignore-submodules=dirty");
   const lines = records((await repository.inert(args, { config: await repository.withoutFilters() })).output);
   const ignored = lines.filter((line) => line.startsWith("!!")).map((line) => shown(line.slice(3)));
   const kept = (keptBecause: string) => ({ state, ignored, keptBecause });
@@ -91,6 +92,7 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
 export async function removeWorktree(worktree: Worktree, env: Environment): Promise<void> {
   const repository = await Repository.find(worktree.path, env);
   const head = [await repository.ask("rev-parse", "HEAD"), await repository.ask("branch", "--show-current")];
+  await emptySubmodules(repository, env);
   await writeFile(markOf(worktree), head.join("\n"));
   const config = { ...(await repository.withoutFilters()), "status.showUntrackedFiles": "normal" };
   const common = await repository.ask("rev-parse", "--path-format=absolute", "--git-common-dir");

@@ -1,4 +1,5 @@
 import type { Mode } from "../../protocol/mode.ts";
+import { acceptAll } from "../accept-commands.ts";
 import { attachFiles } from "../attach.ts";
 import { withHost } from "../connection.ts";
 import { printChat } from "../format/chat.ts";
@@ -26,6 +27,10 @@ export async function run(argument: string | undefined, options: Options): Promi
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
   await withHost(async (client) => {
     const attachments = await attachFiles(client, options.attach);
+    if (trust) {
+      const path = cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd;
+      await acceptAll(client, await client.call("commands/get", { path }));
+    }
     const chat = await client.call("chat/create", {
       prompt,
       attachments,

@@ -70,6 +70,10 @@ export function offerText({ id, mode, offeredMode }: Chat): string | undefined {
 }
 
 function retryHint(chat: Chat): string {
+  if (chat.failure?.cause === "setup") {
+    const setup = `${suggest("setup")} ${shortId(chat.id)}`;
+    return `The prompt is kept. To run set-up again: ${setup}\nTo start anyway: ${setup} --skip`;
+  }
   if (chat.failure?.cause === "folder") {
     const id = shortId(chat.id);
     return `To go on: ${suggest("retry")} ${id}. If the folder is elsewhere now, first: ${suggest("move")} ${id} DIR`;

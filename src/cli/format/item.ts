@@ -36,7 +36,7 @@ function ownLines(item: Item, full: boolean): Text[] {
       return [styled("dim", oneLine(`? ${request.title}: ${outcomeText(request, outcome)}`)), ...plan];
     }
     default: {
-      const isError = item.kind === "notice" && item.topic === "error";
+      const isError = item.kind === "notice" && (item.topic === "error" || item.job?.status === "failed");
       const detail = item.detail && (isError || full) ? quoted(splitLines(item.detail)) : [];
       return [styled(isError ? "red" : "dim", `· ${oneLine(item.text)}`), ...detail];
     }

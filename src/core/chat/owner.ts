@@ -20,7 +20,7 @@ type MaintenanceOwner = { kind: "maintenance"; id: string; job: MaintenanceJob }
 /** The owner that a preparation leads to. */
 export type NextOwner = { kind: "agent"; turn: Turn } | TerminalOwner | MaintenanceOwner;
 
-export type PrepareStep = "workspace" | "catchUp";
+export type PrepareStep = "setup" | "workspace" | "catchUp";
 
 /** A job needs the chat to itself, with no process running. */
 export type MaintenanceJob = "rewind" | "import" | "move";

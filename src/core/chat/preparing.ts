@@ -9,6 +9,7 @@ export type FolderTrust = { trusted: boolean; skippedConfig: string[] };
 
 /** The host reports how each step of a preparation went. */
 export type Prepared =
+  | { step: "setup" }
   | ({ step: "workspace"; project?: Project } & FolderTrust)
   /** A process that this preparation leads to gets the id `run`. */
   | { step: "catchUp"; run: string }
@@ -21,7 +22,7 @@ const JOB_STEPS: Record<MaintenanceJob, PrepareStep[]> = { rewind: ALL_STEPS, im
 
 /** Every way out of sleep passes through here, so none can forget the worktree or a turn that happened elsewhere. */
 export function prepare(tx: Transition, next: NextOwner): void {
-  goOn(tx, tx.context.newId(), next, stepsBefore(next)[0]);
+  goOn(tx, tx.context.newId(), next, stepsBefore(tx, next)[0]);
 }
 
 export function finishStep(tx: Transition, id: string, result: Prepared): void {
@@ -34,12 +35,14 @@ export function finishStep(tx: Transition, id: string, result: Prepared): void {
   if (result.step === "workspace" && result.project) takeProject(tx, result.project);
   // A terminal UI asks about the folder itself.
   if (result.step === "workspace" && owner.next.kind === "agent") takeTrust(tx, result);
-  const steps = stepsBefore(owner.next);
+  const steps = stepsBefore(tx, owner.next);
   goOn(tx, id, owner.next, steps[steps.indexOf(owner.step) + 1], result.step === "catchUp" ? result.run : undefined);
 }
 
-function stepsBefore(next: NextOwner): PrepareStep[] {
-  return next.kind === "maintenance" ? JOB_STEPS[next.job] : ALL_STEPS;
+/** Set-up comes first, since it may bring the agent's configuration, and the next step decides whether to trust that. */
+function stepsBefore({ state }: Transition, next: NextOwner): PrepareStep[] {
+  if (next.kind === "maintenance") return JOB_STEPS[next.job];
+  return state.worktree ? ["setup", ...ALL_STEPS] : ALL_STEPS;
 }
 
 function goOn(tx: Transition, id: string, next: NextOwner, step: PrepareStep | undefined, runId = id): void {

@@ -24,7 +24,10 @@ type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt"> &
   fill?(add: (items: Iterable<DatedItem>) => Promise<void>, cwd: string): Promise<NewChat["history"]>;
 };
 
-type Needs = Pick<Services, "paths" | "journal" | "chats" | "agents" | "folders" | "worktrees">;
+type Needs = Pick<
+  Services,
+  "paths" | "journal" | "chats" | "agents" | "folders" | "worktrees" | "workspaces" | "commands" | "setups"
+>;
 
 /** This is the one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
 export class ChatFactory {
@@ -83,13 +86,15 @@ export class ChatFactory {
     caller: Caller,
     key: string | undefined,
   ): Promise<Chat> {
-    const { journal, chats, agents, folders, worktrees } = this.#services;
+    const { journal, chats, agents, folders, worktrees, workspaces, commands, setups } = this.#services;
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
     const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
     fields.settings = { ...fields.settings, terminalArgs };
     requireNoWiderFlags(agents, caller.ownChat, fields);
     await this.requireStart(fields.agent, fields.start, caller);
     const source = await folders.inspect(fields.cwd, fields.agent);
+    // A broken reins.json is refused before anything is made.
+    if (worktree) commands.list((await workspaces.of({ cwd: source.path })).project);
     const added = worktree && (await worktrees.add(source.path, { ...source, withChanges: worktree === "copy" }));
     const id = fields.id ?? randomUUID();
     try {
@@ -109,6 +114,7 @@ export class ChatFactory {
       };
       const made = chats.create(chat, key ? { key, result: id } : undefined);
       if (added && fill) journal.changes.addNote(id, movedNote(source.path, cwd));
+      if (added) void setups.ensure(made);
       return made.public;
     } catch (error) {
       if (fill) chats.sweep(id);

@@ -40,13 +40,13 @@ export class Chats {
     this.#services = { journal, createDriver, changed };
   }
 
-  /** Picks up what the last host left unfinished. */
-  async recover(keeper: Pick<Keeper, "held" | "endAllExcept">): Promise<void> {
+  /** Picks up what the last host left unfinished. Of the runs that are no chat's, it ends all but `jobRuns`. */
+  async recover(keeper: Pick<Keeper, "held" | "endAllExcept">, jobRuns: string[] = []): Promise<void> {
     const chats = this.#journal.activeChatIds().map((id) => this.get(id));
     const held = await keeper.held();
     const claimed = chats.flatMap(({ state }) => runOf(state)?.id ?? []).filter((id) => held.includes(id));
     // This comes before any launch, so that no stray works beside its successor.
-    await keeper.endAllExcept(claimed);
+    await keeper.endAllExcept([...claimed, ...jobRuns]);
     for (const chat of chats) chat.recover(claimed.includes(runOf(chat.state)?.id ?? ""));
     this.#clock.ring();
     for (const id of this.#journal.discardedChatIds()) this.sweep(id);

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { launchSpecOf } from "../../core/chat/launch-spec.ts";
 import type { NextOwner, PrepareStep } from "../../core/chat/owner.ts";
 import type { Prepared } from "../../core/chat/preparing.ts";
@@ -13,7 +14,7 @@ import type { LiveChat } from "./live-chat.ts";
 
 export type PrepareServices = { keeper: Keeper } & Pick<
   Services,
-  "journal" | "agents" | "folders" | "worktrees" | "transcripts" | "prewarmed"
+  "journal" | "agents" | "folders" | "worktrees" | "setups" | "transcripts" | "prewarmed"
 >;
 
 type Preparation = {
@@ -32,6 +33,7 @@ const LIVE_ELSEWHERE: Failure = {
 };
 
 const STEPS: Record<PrepareStep, { run: StepRunner; cause: Failure["cause"] }> = {
+  setup: { run: awaitSetup, cause: "folder" },
   workspace: { run: readyWorkspace, cause: "folder" },
   catchUp: { run: readySession, cause: "agent" },
 };
@@ -39,6 +41,18 @@ const STEPS: Record<PrepareStep, { run: StepRunner; cause: Failure["cause"] }> =
 /** Carries out one step on the way from sleep to a process, a terminal or a job. It never rejects. */
 export function runPrepareStep(step: PrepareStep, preparation: Preparation, services: PrepareServices) {
   return STEPS[step].run(preparation, services).catch((error) => failed(STEPS[step].cause, error));
+}
+
+async function awaitSetup({ chat, next }: Preparation, { worktrees, setups }: PrepareServices): Promise<Prepared> {
+  // A new host must join a set-up that the last one left before that has settled, or a failed one would run twice.
+  if (!existsSync(chat.state.cwd)) await worktrees.ready(chat.state);
+  const failure = await setups.waitFor(chat);
+  if (!failure) return { step: "setup" };
+  const remedy = " Run it again with `reins setup`, or go on without it with `reins setup --skip`.";
+  return {
+    step: "failed",
+    failure: next.kind === "agent" ? failure : { ...failure, message: failure.message + remedy },
+  };
 }
 
 async function readyWorkspace({ chat, next }: Preparation, services: PrepareServices): Promise<Prepared> {

@@ -70,14 +70,17 @@ export class Prewarmer {
   }
 
   async #start(caller: Caller, chat: LiveChat | undefined, plan: () => Promise<LaunchSpec | undefined>) {
-    const { agents, chats, prewarmed } = this.#services;
+    const { agents, chats, prewarmed, worktrees, setups } = this.#services;
     const ticket = Symbol();
     this.#latest.set(caller, ticket);
     const isLatest = () => this.#latest.get(caller) === ticket;
     caller.onLeave(this.#purpose, () => this.stop(caller));
     let spec: LaunchSpec | undefined;
     try {
-      spec = await plan();
+      const planned = await plan();
+      // An agent that started before set-up had ended would lack what that installs.
+      const worktree = planned && worktrees.around(planned.cwd);
+      if (!worktree || setups.isReady(worktree.path)) spec = planned;
     } finally {
       if (isLatest()) prewarmed.release(this.#ownerOf(caller), spec?.chatId);
     }

@@ -8,6 +8,7 @@ import type { Histories } from "../changes/histories.ts";
 import type { ChatFactory } from "../chats/chat-factory.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { AgentsFate, LiveChat } from "../chats/live-chat.ts";
+import type { CommandServices } from "../commands/services.ts";
 import type { Transcripts } from "../history/transcripts.ts";
 import type { Listeners } from "../listeners/listeners.ts";
 import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
@@ -29,7 +30,7 @@ export type Handlers = {
   [Name in MethodName]: (params: HandlerParams<Name>, caller: Caller) => Result<Name> | Promise<Result<Name>>;
 };
 
-export type Services = {
+export type Services = CommandServices & {
   paths: DataPaths;
   journal: Journal;
   chats: Chats;

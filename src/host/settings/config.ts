@@ -1,21 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  applyEdits,
-  findNodeAtLocation,
-  getNodeValue,
-  modify,
-  type Node,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import { applyEdits, modify, parse } from "jsonc-parser";
 import { z } from "zod";
 import { BUILT_IN, type ProfileSettings } from "../../agents/acp/profiles/profiles.ts";
 import { type Level, MODES, parseMode, unknownModeMessage } from "../../protocol/mode.ts";
-import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import { Refusal } from "../../protocol/refusal.ts";
 import { AGENT_ID, PROFILE_FIELDS } from "./agent-settings.ts";
+import { parseJsonFile, readText } from "./json-file.ts";
 
 export type AgentSettings = { mode?: Level; model?: string; effort?: string };
 
@@ -146,15 +137,6 @@ export function setSetting(file: string, key: string, value: string): unknown {
   return getSetting(file, key);
 }
 
-function readText(file: string): string {
-  if (!existsSync(file)) return "";
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw new Refusal("unavailable", `${file} can't be read as UTF-8 text: ${messageOf(error)}`);
-  }
-}
-
 function replaceFile(file: string, text: string): void {
   // A link into a dotfiles repository stays a link.
   const target = existsSync(file) ? realpathSync(file) : file;
@@ -165,44 +147,9 @@ function replaceFile(file: string, text: string): void {
 }
 
 function parseConfig(file: string, text: string, ignoredKey?: string): Config {
-  const refusal = (offset: number, cause: string) =>
-    new Refusal("unavailable", `${file}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${cause}`);
-
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw refusal(errors[0].offset, syntaxProblem(text, errors[0]));
-  const repeated = root && repeatedKey(root);
-  if (repeated) throw refusal(repeated.offset, `"${repeated.value}" is given twice. Remove one of the two.`);
-
-  const parsed = fileSchema.safeParse(root ? getNodeValue(root) : {});
-  const issue = parsed.error?.issues.find(({ path }) => path.join(".") !== ignoredKey);
-  if (root && issue) {
-    const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-    const path = [...issue.path.map(String), ...unknown];
-    const key = path.join(".");
-    const cause = unknown.length ? unknownInFile(path) : `${key || "The file"}: ${issue.message}`;
-    throw refusal(findNodeAtLocation(root, path)?.offset ?? 0, cause);
-  }
-  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, pushService, agents = {} } = parsed.data ?? {};
+  const parsed = parseJsonFile(file, text, fileSchema, { describeUnknown: unknownInFile, ignoredKey });
+  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, pushService, agents = {} } = parsed ?? {};
   return { port, idleMinutes, pushService, agents };
-}
-
-function syntaxProblem(text: string, { error, offset, length }: ParseError): string {
-  const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  const place = length ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end";
-  return `${cause} at ${place}. The file must be JSON, with names and text in straight double quotes.`;
-}
-
-function repeatedKey(node: Node): Node | undefined {
-  const seen = new Set<string>();
-  for (const property of node.type === "object" ? (node.children ?? []) : []) {
-    const [key, value] = property.children ?? [];
-    if (seen.has(key?.value)) return key;
-    seen.add(key?.value);
-    const inner = value && repeatedKey(value);
-    if (inner) return inner;
-  }
-  return undefined;
 }
 
 function unknownInFile(path: string[]): string {

@@ -8,6 +8,7 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
+import type { Setups } from "../commands/setups.ts";
 import type { Folders } from "./folders.ts";
 
 const load = () => import("../../workspace/worktree.ts");
@@ -23,13 +24,15 @@ export class Worktrees {
   readonly #env: Environment;
   readonly #journal: Journal;
   readonly #folders: Folders;
+  readonly #setups: () => Setups;
   readonly #queues = new Map<string, LimitFunction>();
 
-  constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders) {
+  constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders, setups: () => Setups) {
     this.#folder = join(realpathSync.native(dataFolder), "worktrees");
     this.#env = env;
     this.#journal = journal;
     this.#folders = folders;
+    this.#setups = setups;
   }
 
   /** Returns the worktree that a folder lies in. */
@@ -49,12 +52,14 @@ export class Worktrees {
       .slice(0, 40)}-${id}`;
     const worktree = { path: join(this.#folder, name), branch: `reins/${id}`, source };
     const cwd = await addWorktree(worktree, from, withChanges, { env: this.#env, trusted });
+    this.#setups().markDue(worktree.path);
     return { cwd, worktree, discard: () => discardWorktree(worktree, from, this.#env) };
   }
 
   async inspect({ id, worktree }: Place): Promise<WorktreeState | null> {
     if (!worktree) return null;
     const state = await (await load()).inspectWorktree(worktree, this.#env);
+    state.ignored = await this.#setups().notMadeBySetup(worktree.path, state.ignored);
     const isShared =
       state.state === "present" && this.#users(worktree).some((other) => other.id !== id && !other.archived);
     return isShared ? { ...state, keptBecause: "another chat works in it" } : state;
@@ -73,6 +78,7 @@ export class Worktrees {
         );
       }
       const { trusted } = await this.#folders.inspect(worktree.source, agent);
+      this.#setups().markDue(worktree.path);
       await restoreWorktree(worktree, cwd, { env: this.#env, trusted });
     });
   }
@@ -89,6 +95,7 @@ export class Worktrees {
     return this.#inTurn(worktree, async () => {
       const { removeWorktree, forgetWorktree } = await load();
       try {
+        if (this.#users(worktree).every(({ archived }) => archived)) await this.#setups().stopJobs(worktree.path);
         const { state, keptBecause, ignored = [] } = (await this.inspect(place)) ?? {};
         if (state !== "present") return undefined;
         if (keptBecause) return kept(keptBecause);
@@ -97,6 +104,8 @@ export class Worktrees {
           return kept("it holds ignored files", ignored.slice(0, 50).join("\n"));
         // A message may have brought the chat back meanwhile.
         if (this.#users(worktree).some(({ archived }) => !archived)) return undefined;
+        const problem = await this.#setups().tearDown(worktree.path, place.id);
+        if (problem) return kept(problem.reason, problem.detail);
         await removeWorktree(worktree, this.#env);
         return {
           text: "The worktree was removed. Its branch stays, and is checked out again if the chat comes back.",

@@ -13,6 +13,7 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { useAction } from "../ui/use-action.ts";
 
 const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
+const SetupAlert = onDemand(() => import("../commands/setup-alert.tsx"));
 const MoveDialog = onDemand(() => import("./move-dialog.tsx"));
 
 /** Shows each thing that stands in a chat's way, with its remedy. */
@@ -46,6 +47,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
       {chat.worktree && !archived && (
         <WorktreeAlert key={`${failure?.message} ${chat.worktree.source}`} chat={chat} moveButton={moveButton} />
       )}
+      {chat.worktree && !archived && <SetupAlert chat={chat} source={chat.worktree.source} />}
       {isMoving && <MoveDialog chat={chat} onClose={() => setMoving(false)} />}
       {offeredMode && (
         <Callout
@@ -71,7 +73,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
         </Callout>
       )}
       {rateLimit && <RateLimitNote limit={rateLimit} />}
-      {failure && (
+      {failure && failure.cause !== "setup" && (
         <Callout
           tone="danger"
           actions={

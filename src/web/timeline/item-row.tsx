@@ -6,6 +6,7 @@ import { ReplyPictures } from "../pictures/reply-pictures.tsx";
 import { ToolPictures } from "../pictures/tool-pictures.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Hint } from "../ui/hint.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Abandoned } from "./abandoned.tsx";
 import { Fold, type Folding } from "./fold.tsx";
 import { MessageFooter } from "./message-footer.tsx";
@@ -13,6 +14,8 @@ import { RequestRow } from "./request-row.tsx";
 import { beginsTurn, type RowProps } from "./rows.ts";
 import { EarlierSubagent, ToolRow } from "./tool-row.tsx";
 import { ForkButton, PromptActions } from "./turn-actions.tsx";
+
+const JobRow = onDemand(() => import("../commands/job-row.tsx"), <div className="h-7" />);
 
 /** A turn has many messages on the way to its last. With a mouse, their footers show when they are pointed at. */
 const ON_HOVER = "pointer-fine:not-group-hover/row:not-focus-within:opacity-0";
@@ -90,6 +93,7 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
     case "request":
       return item.outcome && <RequestRow {...folding} request={item.request} outcome={item.outcome} cwd={cwd} />;
     case "notice":
+      if (item.job) return <JobRow {...folding} notice={item} job={item.job} chatId={chatId} />;
       if (item.topic !== "rewind") return <Notice {...folding} notice={item} />;
       return (
         <Fold {...folding} icon={<Undo2 />} summary={text}>

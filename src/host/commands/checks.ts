@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { ProjectCommand } from "../../protocol/project-commands.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import type { Actor } from "../../protocol/request.ts";
+import type { CheckResult, CheckState, RunningCheck, Workspace } from "../../protocol/workspace.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import type { Services } from "../rpc/handler.ts";
+import { notAccepted } from "./project-commands.ts";
+import type { WorkspaceJobs } from "./workspace-jobs.ts";
+
+type Needs = Pick<Services, "journal" | "workspaces" | "commands" | "setups"> & { workspaceJobs: WorkspaceJobs };
+
+const NO_CHECK =
+  'This project has no check. Set one in the app, with `reins commands --check COMMAND`, or as "check" in reins.json.';
+
+/** Runs a project's check, one at a time in each workspace, and keeps the last result with the tree that it is for. */
+export class Checks {
+  readonly #services: Needs;
+  readonly #queues = new Map<string, LimitFunction>();
+
+  constructor(services: Needs) {
+    this.#services = services;
+  }
+
+  /** Throws a refusal if `reins.json` is broken. */
+  commandOf({ project }: Workspace): ProjectCommand | undefined {
+    return this.#services.commands.find(project, "check");
+  }
+
+  /**
+   * Refuses with `not-found` if there is no check, and with `untrusted` if its text is not accepted. It does not use
+   * `workspaces.inTurn`, so a caller may hold that. If a check of the same tree is running, its result is this one's.
+   */
+  async run(workspace: Workspace, chat: LiveChat | undefined, by: Actor): Promise<CheckResult> {
+    const { journal, workspaces, workspaceJobs } = this.#services;
+    this.#requireCommand(workspace);
+    const earlier = journal.workspaces.get(workspace.root).checking?.id;
+    return this.#inTurn(workspace, async () => {
+      await this.#services.setups.settled(workspace.root);
+      const { text, acceptedBy } = this.#requireCommand(workspace);
+      const last = earlier ? await this.state(workspace) : null;
+      if (last && last.job === earlier && "tree" in last && last.state !== "stale" && last.exitCode !== null)
+        return last;
+      if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
+      const tree = await this.#treeOf(workspace);
+      const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy };
+      const job = await workspaceJobs.start(workspace, request, (started) =>
+        journal.workspaces.update(workspace.root, { checking: { ...started, tree } }),
+      );
+      workspaces.changed(workspace);
+      return this.#finish(workspace, { ...job, tree });
+    });
+  }
+
+  /** A result is stale once the tree or the command is another. Outside a repository, nothing can tell, so it is too. */
+  async state(workspace: Workspace): Promise<CheckState | null> {
+    const { check, checking } = this.#services.journal.workspaces.get(workspace.root);
+    if (checking) return { state: "running", job: checking.id };
+    if (!check) return null;
+    const isCurrent = await this.#isCurrent(workspace, check).catch(() => false);
+    return { ...check, state: !isCurrent ? "stale" : check.passed ? "passed" : "failed" };
+  }
+
+  /** Waits for the checks that the last host started. */
+  async recover(): Promise<void> {
+    const { journal, workspaces } = this.#services;
+    const finishing = [...journal.workspaces.all()].map(([root, { checking }]) => {
+      if (checking)
+        return this.#inTurn({ root }, async () => this.#finish(await workspaces.of({ cwd: root }), checking, root));
+      return undefined;
+    });
+    await Promise.all(finishing);
+  }
+
+  async #finish(workspace: Workspace, job: RunningCheck, root = workspace.root): Promise<CheckResult> {
+    const { journal, workspaces, workspaceJobs } = this.#services;
+    const { exitCode, at } = await workspaceJobs.finish(job);
+    const { tree, command } = job;
+    const treeChanged = (await this.#treeOf(workspace).catch(() => undefined)) !== tree;
+    const check = {
+      passed: exitCode === 0,
+      exitCode,
+      tree,
+      command,
+      job: job.id,
+      at,
+      ...(treeChanged && { treeChanged }),
+    };
+    journal.workspaces.update(root, { check, checking: undefined });
+    workspaces.changed(workspace);
+    return check;
+  }
+
+  async #isCurrent(workspace: Workspace, { tree, command, treeChanged }: CheckResult): Promise<boolean> {
+    if (!tree || treeChanged || command !== this.commandOf(workspace)?.text) return false;
+    return tree === (await this.#treeOf(workspace));
+  }
+
+  #requireCommand(workspace: Workspace): { text: string; acceptedBy: Actor } {
+    const command = this.commandOf(workspace);
+    if (!command) throw new Refusal("not-found", NO_CHECK);
+    if (!command.acceptedBy) throw notAccepted(command);
+    return { text: command.text, acceptedBy: command.acceptedBy };
+  }
+
+  async #treeOf(workspace: Workspace): Promise<string> {
+    if (!workspace.inRepository) return "";
+    const { workingTreeId } = await import("../../workspace/working-tree.ts");
+    return workingTreeId(await this.#services.workspaces.repository(workspace));
+  }
+
+  #inTurn<Result>({ root }: Pick<Workspace, "root">, work: () => Promise<Result>): Promise<Result> {
+    const queue = this.#queues.get(root) ?? pLimit(1);
+    this.#queues.set(root, queue);
+    return queue(work);
+  }
+}

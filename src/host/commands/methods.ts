@@ -1,0 +1,102 @@
+import { stripVTControlCharacters } from "node:util";
+import type { ProjectCommands } from "../../protocol/project-commands.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import { appendNotice } from "../chats/notices.ts";
+import type { Caller } from "../rpc/caller.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+
+/** `check/run` answers with this much of the end of the output. */
+const OUTPUT_CHARS = 200_000;
+
+/** These methods are about a project's commands, and the jobs that run them. */
+export function commandMethods(services: Services) {
+  const { journal, folders, workspaces, worktrees, invalidations, jobs, commands, setups, checks } = services;
+  workspaces.onChange(() => invalidations.publish("check/state"));
+
+  const workspaceAt = async (path: string) => workspaces.of({ cwd: await folders.resolve(path) });
+
+  async function describe(path: string): Promise<ProjectCommands> {
+    const workspace = await workspaceAt(path);
+    const { project } = workspace;
+    let offer: ProjectCommands["offer"] = null;
+    if (workspace.inRepository && commands.mayOffer(project)) {
+      const main = await workspaces.repository({ ...workspace, root: project }).catch(() => undefined);
+      if (main) offer = await (await import("./offer.ts")).guessOffer(main);
+    }
+    return { project, commands: commands.list(project), include: journal.projects.get(project).include ?? [], offer };
+  }
+
+  function afterChange(path: string): Promise<ProjectCommands> {
+    invalidations.publish("commands/get", "check/state");
+    return describe(path);
+  }
+
+  async function worktreeOf(chat: LiveChat): Promise<string> {
+    const { worktree } = chat.state;
+    if (!worktree) throw new Refusal("conflict", "Set-up is for worktrees, and this chat works in none.");
+    await worktrees.ready(chat.state);
+    return worktree.path;
+  }
+
+  /** Sends the prompt that has waited for the set-up, in each chat of the worktree. */
+  async function resumeChats(chat: LiveChat, caller: Caller): Promise<void> {
+    for (const { id } of await workspaces.chatsIn(await workspaces.of(chat.state))) {
+      const each = services.chats.find(id);
+      const waits = each?.state.failure?.cause === "setup" && (each === chat || !each.state.archived);
+      if (waits && each.public.status === "failed") void each.dispatch({ type: "retry", by: caller.actor });
+    }
+  }
+
+  return {
+    "job/read": ({ job, offset }) => jobs.read(job, offset),
+    "job/stop": async ({ job }) => {
+      await jobs.stop(job);
+      return null;
+    },
+
+    "commands/get": ({ path }) => describe(path),
+    "commands/accept": async ({ path, seen }, caller) => {
+      commands.accept((await workspaceAt(path)).project, caller.actor, seen);
+      return afterChange(path);
+    },
+    "commands/save": async ({ path, changes, include }, caller) => {
+      const { project } = await workspaceAt(path);
+      // A broken file is refused before anything changes.
+      commands.list(project);
+      commands.save(project, caller.actor, changes, include);
+      return afterChange(path);
+    },
+
+    "setup/state": ({ chat }) => {
+      const setup = chat.state.worktree && journal.workspaces.get(chat.state.worktree.path).setup;
+      return { state: setup?.state ?? "done", problem: setup?.state === "failed" ? setup.problem : undefined };
+    },
+    "setup/run": async ({ chat, wait }, caller) => {
+      const root = await worktreeOf(chat);
+      if (!setups.isReady(root)) await resumeChats(chat, caller);
+      const done = setups.runAgain(chat, root, caller.actor);
+      const failure = wait ? await done : undefined;
+      if (failure) throw new Refusal("unavailable", failure.message);
+      return chat.public;
+    },
+    "setup/skip": async ({ chat }, caller) => {
+      const root = await worktreeOf(chat);
+      if (!setups.isReady(root)) {
+        appendNotice(chat, { text: `Set-up was skipped by ${caller.actor.name}` });
+        await setups.skip(root);
+      }
+      await resumeChats(chat, caller);
+      return chat.public;
+    },
+
+    "check/state": async ({ chat }) => checks.state(await workspaces.of(chat.state)),
+    "check/run": async ({ chat }, caller) => {
+      await worktrees.ready(chat.state);
+      const failure = await setups.ensure(chat);
+      if (failure) throw new Refusal("conflict", `The check did not run. ${failure.message}`);
+      const result = await checks.run(await workspaces.of(chat.state), chat, caller.actor);
+      return { ...result, output: stripVTControlCharacters(jobs.tail(result.job, OUTPUT_CHARS)) };
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import type { Journal } from "../../journal/journal.ts";
+import { JOB_LABELS, type JobExit, type JobSummary } from "../../protocol/job.ts";
+import type { StartedJob, Workspace } from "../../protocol/workspace.ts";
+import type { Chats } from "../chats/chats.ts";
+import type { Jobs } from "../jobs/jobs.ts";
+import { portOf } from "./ports.ts";
+
+/** A timeline row keeps this much of its job's output. */
+const ROW_CHARS = 4_000;
+
+type Request = Pick<StartedJob, "kind" | "chat" | "by" | "acceptedBy"> & { commands: string[] };
+
+/** Runs a project's commands in a workspace, each with a row on a chat's timeline, which is also its ledger entry. */
+export class WorkspaceJobs {
+  readonly #jobs: Jobs;
+  readonly #journal: Journal;
+  readonly #chats: Chats;
+
+  constructor(jobs: Jobs, journal: Journal, chats: Chats) {
+    this.#jobs = jobs;
+    this.#journal = journal;
+    this.#chats = chats;
+  }
+
+  /** `record` journals the job before it starts, for a later host to `finish`. */
+  async start(workspace: Workspace, { commands, ...request }: Request, record: (job: StartedJob) => void = () => {}) {
+    const port = await portOf(this.#journal.workspaces, workspace.root);
+    const job: StartedJob = { ...request, id: randomUUID(), command: commands.join("\n") };
+    record(job);
+    const env = { REINS_ROOT: workspace.project, REINS_PORT: String(port) };
+    this.#jobs.start(job.id, { cwd: workspace.root, commands, env });
+    this.#writeRow(job, "running", `${JOB_LABELS[job.kind]} is running`);
+    return job;
+  }
+
+  async finish(job: StartedJob): Promise<JobExit> {
+    const exit = await this.#jobs.ended(job.id);
+    // A rewind may have taken the row off the timeline.
+    const { timeline } = this.#journal;
+    if (!job.chat || (timeline.has(job.chat, job.id) && !timeline.get(job.chat, job.id))) return exit;
+    const status = exit.exitCode === 0 ? "done" : exit.exitCode === null && !exit.problem ? "interrupted" : "failed";
+    this.#writeRow(job, status, describeExit(job.kind, exit), this.#jobs.tail(job.id, ROW_CHARS));
+    return exit;
+  }
+
+  #writeRow({ chat, ...job }: StartedJob, status: JobSummary["status"], text: string, detail?: string): void {
+    const row = { id: job.id, kind: "notice", topic: "job", text, detail, job: { ...job, status } } as const;
+    if (chat) this.#chats.find(chat)?.append([{ ...row, at: Date.now() }]);
+  }
+}
+
+export function describeExit(kind: JobSummary["kind"], { exitCode, problem }: JobExit): string {
+  const label = JOB_LABELS[kind];
+  if (exitCode === 0) return `${label} ${kind === "check" ? "passed" : "finished"}`;
+  if (exitCode !== null) return `${label} failed with exit code ${exitCode}`;
+  return problem ? `${label} could not run: ${problem.replace(/\.$/, "")}` : `${label} was ended before it finished`;
+}

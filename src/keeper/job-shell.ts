@@ -1,0 +1,49 @@
+import { basename } from "node:path";
+import type { Command } from "../system/programs.ts";
+
+type Environment = Record<string, string | undefined>;
+
+export type ShellCommand = Command & { env: Environment };
+
+const POSIX_SHELL = /^(ba|z|da|m?k|a)?sh$/;
+
+/** A system's profile may replace the `PATH`, and the host's own folders must not be lost by that. */
+const AFTER_LOGIN =
+  'case ":$PATH:" in *":$REINS_JOB_PATH:"*) ;; *) PATH="$REINS_JOB_PATH:$PATH" ;; esac; exec "$REINS_JOB_SHELL" -i -c "$REINS_JOB_SCRIPT"';
+
+/**
+ * The subshell keeps the person's functions, such as `nvm`, but is not interactive, so it obeys signals. Aliases are
+ * dropped because one such as `rm -i` would wait for an answer.
+ */
+const SCRIPT =
+  'unalias -a; (printf %s "$REINS_JOB_MARK"; cd "$REINS_JOB_FOLDER" || exit; set -- "$REINS_JOB_COMMAND"; unset REINS_JOB_PATH REINS_JOB_SHELL REINS_JOB_SCRIPT REINS_JOB_MARK REINS_JOB_FOLDER REINS_JOB_COMMAND; eval "set --; $1") 2>&1';
+
+/**
+ * Lists the ways to run a command, best first. Each prints `mark` as the command begins, so that what start-up files
+ * print can be dropped, and one that never gives the shell back (`exec tmux`) is not taken for a success.
+ *
+ * The person's shell starts as a login shell and then as an interactive one, as it does in a terminal. Version managers
+ * such as nvm and mise are set up by either. A project's commands are always in POSIX syntax, since a team shares them.
+ */
+export function shellCommands(text: string, cwd: string, mark: string, env: Environment): ShellCommand[] {
+  if (process.platform === "win32") {
+    return [{ command: env.ComSpec ?? "cmd.exe", args: ["/d", "/s", "/c", `"echo ${mark}& ${text}"`], env }];
+  }
+  const shell = env.SHELL ?? "/bin/sh";
+  const withJob = {
+    ...env,
+    REINS_JOB_PATH: env.PATH,
+    REINS_JOB_SHELL: shell,
+    REINS_JOB_SCRIPT: SCRIPT,
+    REINS_JOB_MARK: mark,
+    REINS_JOB_FOLDER: cwd,
+    REINS_JOB_COMMAND: text,
+  };
+  const args = POSIX_SHELL.test(basename(shell))
+    ? ["-l", "-c", AFTER_LOGIN]
+    : ["-l", "-i", "-c", "exec /bin/sh -c 'eval \"$REINS_JOB_SCRIPT\"'"];
+  return [
+    { command: shell, args, env: withJob },
+    { command: "/bin/sh", args: ["-c", SCRIPT], env: withJob },
+  ];
+}

@@ -1,0 +1,38 @@
+import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Repository } from "./repository.ts";
+
+/**
+ * Returns the id of the tree that a commit of everything would have, untracked files included. With nothing
+ * uncommitted, that is `HEAD^{tree}`. It writes nothing to the repository, and runs none of its programs.
+ */
+export async function workingTreeId(repository: Repository): Promise<string> {
+  const scratch = await mkdtemp(join(tmpdir(), "reins-tree-"));
+  try {
+    const [index, copy] = [join(repository.gitDir, "index"), join(scratch, "index")];
+    const [stats, objects, filtersOff] = await Promise.all([
+      stat(index).catch(() => undefined),
+      repository.ask("rev-parse", "--path-format=absolute", "--git-path", "objects"),
+      repository.withoutFilters(),
+      mkdir(join(scratch, "objects")),
+    ]);
+    if (stats) {
+      await copyFile(index, copy);
+      // Git reads a file again if it is as new as the index, so a copy with a later time would hide a quick edit.
+      await utimes(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
+    }
+    const env = {
+      GIT_INDEX_FILE: copy,
+      GIT_OBJECT_DIRECTORY: join(scratch, "objects"),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
+    };
+    const config = { ...filtersOff, "core.splitIndex": "false", "core.safecrlf": "false", "core.compression": "0" };
+    const options = { cwd: repository.root, env, config };
+    // Git leaves out a nested repository that has no commit, and exits with 1.
+    await repository.inert(["add", "--all", "--ignore-errors"], { ...options, answers: (code) => code === 1 });
+    return (await repository.inert(["write-tree"], options)).output.toString().trim();
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
