@@ -72,6 +72,8 @@ export interface AgentSessions {
   isLive(id: string): boolean;
   /** Whether something other than Reins was the last to add to it. As quick as `isLive`. */
   wentOnElsewhere(session: SessionRef): boolean;
+  /** A `replayed` agent may be able to tell this without starting a process. */
+  isTranscriptGone?(id: string): Promise<boolean>;
   /** The last mode that the transcript records, if it records one. */
   recordedMode(session: SessionRef): Promise<Mode | undefined>;
   /**

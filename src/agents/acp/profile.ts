@@ -33,6 +33,7 @@ export type Profile = {
   /** Reads the rules and the folder trust that the person has set in the agent itself. */
   ownSettings?(env: Environment, cwd: string): Promise<Pick<FolderConfig, "trustedInAgent"> & { rules: string[] }>;
   recordedMode?(env: Environment, session: string): Promise<Mode | undefined>;
+  isTranscriptGone?(env: Environment, session: string): Promise<boolean>;
   /** Tells whether something outside Reins has the session open. Without it, an outside session is always copied. */
   isLive?(env: Environment, session: string): boolean;
   /** Returns the variables for every process. `distrusted` holds the folders whose configuration must not load. */

@@ -55,6 +55,7 @@ export function acpSessions(installation: Installation): AgentSessions {
     list,
     find: async (prefix) => (await list()).filter(({ id }) => id.startsWith(prefix)),
     isLive: (id) => profile.isLive?.(env, id) ?? false,
+    isTranscriptGone: async (id) => (await profile.isTranscriptGone?.(env, id)) ?? false,
     wentOnElsewhere: () => false,
     recordedMode: async ({ id }) => profile.recordedMode?.(env, id).catch(() => undefined),
     async *read(session) {

@@ -77,7 +77,7 @@ async function readySession(preparation: Preparation, services: PrepareServices)
   await previousEnded;
   if (next.kind !== "agent") {
     await transcripts.refresh(chat);
-    if (next.kind === "terminal") transcripts.requireSessionForTerminal(chat.state);
+    if (next.kind === "terminal") await transcripts.readyForTerminal(chat);
     return { step: "catchUp", run: randomUUID() };
   }
   if (transcripts.isLive(chat.state)) return { step: "failed", failure: LIVE_ELSEWHERE };

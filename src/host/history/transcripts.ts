@@ -93,6 +93,15 @@ export class Transcripts {
     return !state.agentSessionId && Boolean(state.carriesOver || this.#of(state).replayed);
   }
 
+  /** A terminal UI does not tell Reins that it found no transcript, so this looks first. */
+  async readyForTerminal(chat: LiveChat): Promise<void> {
+    const session = chat.state.agentSessionId;
+    if (session && (await this.#of(chat.state).isTranscriptGone?.(session))) {
+      void chat.dispatch({ type: "transcriptGone", session });
+    }
+    this.requireSessionForTerminal(chat.state);
+  }
+
   /** A terminal UI can't be handed a conversation as text. */
   requireSessionForTerminal(state: Pick<Source, "agent" | "agentSessionId" | "carriesOver">): void {
     if (!this.needsContext(state)) return;

@@ -58,7 +58,7 @@ describe.each(["claude", "codex"])("with its transcript gone, a %s chat", (agent
     expect(lastSent(world, "Implement the approved plan.")).toContain(`Asked of the user: Paint it ${agent}`);
 
     await loseTranscript(chat);
-    if (agent === "claude") await desk(world, chat.cwd, "terminal", chat.id).shows("Send it a message first");
+    await desk(world, chat.cwd, "terminal", chat.id).shows("Send it a message first");
     await chat.turn(`say ${agent}-sent`);
     expect(lastSent(world, `${agent}-sent`)).toContain("User: Implement the approved plan.");
   });

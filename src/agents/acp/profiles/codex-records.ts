@@ -19,6 +19,15 @@ export async function watchModes(codexHome: string, id: string): Promise<() => P
   return async () => (file ? modesIn(file, size) : []);
 }
 
+/** A file that Codex has archived or compressed still counts. */
+export async function isTranscriptGone(codexHome: string, id: string): Promise<boolean> {
+  const list = (folder: string) =>
+    readdir(join(codexHome, folder), { recursive: true }).catch((error) =>
+      error.code === "ENOENT" ? [] : Promise.reject(error),
+    );
+  return ![...(await list("sessions")), ...(await list("archived_sessions"))].some((file) => file.includes(id));
+}
+
 async function fileOf(codexHome: string, id: string): Promise<string | undefined> {
   const folder = join(codexHome, "sessions");
   const name = (await readdir(folder, { recursive: true })).find((file) => file.endsWith(`-${id}.jsonl`));

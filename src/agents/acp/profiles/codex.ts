@@ -7,7 +7,7 @@ import { fieldsOf } from "../../fields.ts";
 import { jsonVariable } from "../environment.ts";
 import type { Profile } from "../profile.ts";
 import { isLockedElsewhere } from "./codex-locks.ts";
-import { recordedMode, watchModes } from "./codex-records.ts";
+import { isTranscriptGone, recordedMode, watchModes } from "./codex-records.ts";
 import { parseToml } from "./toml.ts";
 
 const access = (mode: string) => ({ mode, collaboration_mode: "default" });
@@ -58,6 +58,7 @@ export const codex: Profile = {
   folderConfig: [".codex/config.toml", ".codex/hooks.json", ".codex/rules"],
   ownSettings,
   recordedMode: (env, session) => recordedMode(codexHome(env), session),
+  isTranscriptGone: (env, session) => isTranscriptGone(codexHome(env), session),
   isLive: (env, session) => isLockedElsewhere(codexHome(env), session),
   environment(env, distrusted) {
     const config = jsonVariable(env, "CODEX_CONFIG");
