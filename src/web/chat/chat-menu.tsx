@@ -12,6 +12,7 @@ import {
   Plug,
   ScrollText,
   Trash2,
+  Wrench,
 } from "lucide-react";
 import { useState } from "react";
 import { isWorking } from "../../core/view.ts";
@@ -30,6 +31,7 @@ import type { Action } from "../ui/use-action.ts";
 
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
 const ArchiveDialog = onDemand(() => import("../changes/archive-dialog.tsx"));
+const CommandsDialog = onDemand(() => import("../commands/commands-dialog.tsx"));
 const DeleteDialog = onDemand(() => import("../changes/delete-dialog.tsx"));
 
 /** `others` are the agents that the chat can be forked to. */
@@ -38,7 +40,7 @@ type Props = { chat: Chat; action: Action; others: AgentInfo[]; onFork(agent?: s
 export function ChatMenu({ chat, action, others, onFork }: Props) {
   const client = useClient();
   const [trigger, setTrigger] = useState<HTMLElement>();
-  const [asking, setAsking] = useState<"rename" | "delete" | "archive">();
+  const [asking, setAsking] = useState<"rename" | "commands" | "delete" | "archive">();
   const [title, setTitle] = useState("");
   const target = { chat: chat.id };
   const mayDrive = useMay("drive");
@@ -74,6 +76,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
           setAsking("rename");
         },
       },
+      { name: "Project commands…", Icon: Wrench, run: () => setAsking("commands") },
       { name: "Fork", Icon: GitFork, run: () => onFork() },
       { name: "Fork into a worktree", Icon: GitFork, run: () => onFork(undefined, true) },
       ...others.map(({ id, name }) => ({ name: `Fork to ${name}`, Icon: GitFork, run: () => onFork(id) })),
@@ -138,6 +141,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
           <TextInput label="Title" value={title} onValue={setTitle} onFocus={(event) => event.target.select()} />
         </ConfirmDialog>
       )}
+      {asking === "commands" && <CommandsDialog path={chat.worktree?.source ?? chat.cwd} onClose={close} />}
       {asking === "archive" && <ArchiveDialog chat={chat} onClose={close} />}
       {asking === "delete" && <DeleteDialog chat={chat} onClose={close} />}
     </>

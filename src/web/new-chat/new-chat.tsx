@@ -18,8 +18,8 @@ import { withTilde } from "../text/paths.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
-import { Checkbox } from "../ui/checkbox.tsx";
 import { Hint } from "../ui/hint.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
@@ -28,6 +28,8 @@ import { TrustQuestion } from "./trust-question.tsx";
 import { useChatStart } from "./use-chat-start.ts";
 
 const FoldersPanel = onDemand(() => import("../panels/folders-panel.tsx"));
+
+const CommandsQuestion = onDemand(() => import("../commands/commands-question.tsx"));
 
 const RECENT_FOLDERS = 5;
 
@@ -222,6 +224,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
           onClose={() => setAddingFolders(false)}
         />
       )}
+      {worktree && folder?.inRepository && <CommandsQuestion path={folder.path} />}
       {askTrust && folder && (
         <TrustQuestion folder={folder} busy={starting.busy} onAnswer={(trust) => starting.run(() => start(trust))} />
       )}
