@@ -65,7 +65,7 @@ export type NoticeBody = Body<
   "notice",
   {
     /** A `rewind` notice stands for the turns that were abandoned, which `chat/abandoned` reads. */
-    topic: "mode" | "error" | "retry" | "compaction" | "stopped" | "trust" | "rewind" | "job" | "info";
+    topic: "mode" | "error" | "retry" | "compaction" | "stopped" | "trust" | "rewind" | "job" | "base" | "info";
     detail?: string;
     modeChange?: ModeChange;
     job?: JobSummary;

@@ -16,6 +16,7 @@ import { chat, count, key, type Method, method, name, path } from "./method.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
 import type { ProjectRules } from "./project.ts";
+import type { StartingPoints } from "./project-start.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 const mode = name.transform((text, context) => {
@@ -34,6 +35,8 @@ const message = z.string().superRefine((text, context) => {
 /** Chosen by the client, and the name of a folder on the host. */
 const attachment = z.string().regex(/^[a-z0-9-]{16,64}$/, "That is not an attachment's id.");
 const attachments = z.array(attachment).max(LIMITS.attachments, TOO_MANY_ATTACHMENTS).optional();
+
+const title = z.string().trim().min(1, "The title is empty.").max(200);
 
 const role = z.enum(ROLES, `Use one of these roles: ${ROLES.join(", ")}.`);
 
@@ -143,6 +146,13 @@ export const METHODS = {
     extraFolders: z.array(path).max(100).optional(),
     /** In a new worktree and branch of that folder's repository. */
     worktree: z.boolean().optional(),
+    /** The worktree's new branch starts from this branch, tag or commit. */
+    base: name.optional(),
+    /** The worktree checks out this branch, which is made unless it exists. */
+    branch: name.optional(),
+    title: title.optional(),
+    /** The project keeps the agent, model, effort, worktree and base that are named here for its next New chat. */
+    remember: z.boolean().optional(),
     prompt: message.optional(),
     attachments,
   }),
@@ -274,7 +284,7 @@ export const METHODS = {
   }),
   /** The items that the rewind notice `item` stands for. */
   "chat/abandoned": method<Page>("read")({ chat, item: name, before: count.optional() }),
-  "chat/rename": method<Chat>("drive")({ chat, title: z.string().trim().min(1, "The title is empty.").max(200) }),
+  "chat/rename": method<Chat>("drive")({ chat, title }),
   /** Points a chat at its folder's new place. If the old one is gone, its other chats come along, unless `alone`. */
   "chat/move": method<Moved>("person")({ chat, path, alone: z.boolean().optional() }),
   /** Archiving stops the turn and ends the process. A new message brings the chat back. */
@@ -326,6 +336,7 @@ export const METHODS = {
   "file/picture": method<PictureChunk>("answer")({ chat, path, offset: count }),
   /** From an agent's hook, ahead of a call that can change files. Returns once the folder has its snapshot. */
   "call/announce": method<null>("shell")({ chat, id: name, file: z.string().max(4096).optional() }),
+  "project/startingPoints": method<StartingPoints>("read")({ path }),
   "worktree/inspect": method<WorktreeState | null>("read")({ chat }),
 
   /** Gives a chat to a terminal, once the host's own process for it has gone. */

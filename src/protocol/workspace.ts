@@ -1,5 +1,6 @@
 import type { JobSummary } from "./job.ts";
 import type { Acceptance, CommandTexts } from "./project-commands.ts";
+import type { LastChoices } from "./project-start.ts";
 
 /** A workspace is one checkout: the main one, a worktree, or a plain folder. Several chats may share one. */
 export type Workspace = {
@@ -71,6 +72,8 @@ export type SetupRecord = {
 export type WorkspaceRecord = {
   /** The workspace's branch began from this ref, as a person named it or as it was checked out then. */
   base?: string;
+  /** Reins made this branch for the worktree. It is `null` if the worktree got a branch that existed before. */
+  madeBranch?: string | null;
   /** This is the first of its ten ports. It gets them with its first job. */
   port?: number;
   setup?: SetupRecord;
@@ -81,6 +84,7 @@ export type WorkspaceRecord = {
 
 /** Reins keeps this of a project, for all its workspaces. */
 export type ProjectRecord = {
+  lastChoices?: LastChoices;
   /** "Always allow in this project" has added these. */
   rules?: string[];
   /** A person keeps these in Reins, in place of those in `reins.json`. */

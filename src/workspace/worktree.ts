@@ -2,48 +2,48 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { countFiles, type Worktree, type WorktreeState } from "../protocol/changes.ts";
-import { Refusal } from "../protocol/refusal.ts";
 import { Disk } from "./disk.ts";
 import { type Environment, onDisk, parentsOf, records, shown } from "./git.ts";
 import { Repository, untrustedPrograms } from "./repository.ts";
 import { emptySubmodules, submodulesHoldNoWork } from "./submodules.ts";
+import type { WorktreePlan } from "./worktree-plan.ts";
 
 type Setting = { env: Environment; trusted: boolean };
 
-/** Beside a worktree that archiving removed. It names the commit and the branch that were checked out there. */
+/** This file lies beside a worktree that archiving removed. It names the commit and the branch that were checked out there. */
 const markOf = ({ path }: Worktree) => `${path}.archived`;
 
-/** Checks out a new branch at the source's commit. Returns the folder there that corresponds to the source. */
+/** Checks out what was planned. Returns the folder there that corresponds to the one that `repository` was found from. */
 export async function addWorktree(
-  worktree: Worktree,
-  from: string,
-  withChanges: boolean,
-  setting: Setting,
+  repository: Repository,
+  path: string,
+  plan: WorktreePlan,
+  { trusted, withChanges }: { trusted: boolean; withChanges: boolean },
 ): Promise<string> {
-  const repository = await Repository.find(from, setting.env);
-  if (!(await repository.ask("rev-parse", "--quiet", "--verify", "HEAD"))) {
-    throw new Refusal(
-      "conflict",
-      "The repository has no commit yet, so a worktree has nothing to start from. Commit first.",
-    );
-  }
+  const { branch, start, existed } = plan;
+  // A new branch that tracked its base would be pushed onto that base.
+  const args = start ? [existed ? "--track" : "--no-track", "-b", branch, "--", path, start] : ["--", path, branch];
   try {
-    await checkOut(repository, ["-b", worktree.branch, worktree.path, "HEAD"], setting.trusted);
-    if (withChanges) await copyChanges(repository, worktree.path);
-    const cwd = join(worktree.path, relative(repository.root, from));
+    await checkOut(repository, args, trusted);
+    if (withChanges) await copyChanges(repository, path);
+    const cwd = join(path, relative(repository.root, repository.cwd));
     await mkdir(cwd, { recursive: true });
     return cwd;
   } catch (error) {
-    await discardWorktree(worktree, from, setting.env);
+    await discardWorktree(repository, path, plan);
     throw error;
   }
 }
 
-/** Removes a worktree that no chat ever had. */
-export async function discardWorktree({ path, branch }: Worktree, from: string, env: Environment): Promise<void> {
-  const repository = await Repository.find(from, env);
+/** Removes a worktree that no chat ever had, and its branch if that was made for it and has not moved. */
+export async function discardWorktree(repository: Repository, path: string, plan: WorktreePlan): Promise<void> {
+  const { branch, start } = plan;
   await repository.inert(["worktree", "remove", "--force", path], { answers: () => true });
-  await repository.inert(["branch", "--delete", branch], { answers: () => true });
+  if (!start) return;
+  const [tip, first] = await Promise.all(
+    [`refs/heads/${branch}`, start].map((ref) => repository.ask("rev-parse", "--quiet", "--verify", ref)),
+  );
+  if (tip === first) await repository.inert(["branch", "--delete", "--force", branch], { answers: () => true });
 }
 
 export function presenceOf(worktree: Worktree): WorktreeState["state"] {
@@ -88,7 +88,7 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
   return existsSync(join(repository.gitDir, "locked")) ? kept("it is locked") : { state, ignored };
 }
 
-/** Its branch stays. Git itself checks once more that nothing is uncommitted. */
+/** Removes the folder and keeps the branch. Git itself checks once more that nothing is uncommitted. */
 export async function removeWorktree(worktree: Worktree, env: Environment): Promise<void> {
   const repository = await Repository.find(worktree.path, env);
   const head = [await repository.ask("rev-parse", "HEAD"), await repository.ask("branch", "--show-current")];
@@ -132,7 +132,7 @@ async function checkOut(repository: Repository, args: string[], trusted: boolean
   await repository.inert(add);
 }
 
-/** What is not committed, as a fork's conversation takes it for granted. */
+/** Copies what is not committed, since a fork's conversation takes that for granted. */
 async function copyChanges(repository: Repository, target: string): Promise<void> {
   const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"];
   const { output } = await repository.inert(args, { config: await repository.withoutFilters() });

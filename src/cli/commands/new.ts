@@ -1,3 +1,5 @@
+import type { Client } from "../../client/client.ts";
+import type { Chat } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { acceptAll } from "../accept-commands.ts";
 import { attachFiles } from "../attach.ts";
@@ -17,15 +19,19 @@ type Options = {
   effort?: string;
   like?: string;
   trust?: boolean;
+  title?: string;
+  wait?: boolean;
   worktree?: boolean;
+  base?: string;
+  branch?: string;
   attach?: string[];
 };
 
 export async function run(argument: string | undefined, options: Options): Promise<void> {
-  const { agent, mode, model, effort, like, trust, worktree } = options;
+  const { agent, mode, model, effort, like, trust, title, wait, worktree, base, branch } = options;
   const prompt = argument === undefined ? undefined : await readPrompt(argument);
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
-  await withHost(async (client) => {
+  const id = await withHost(async (client) => {
     const attachments = await attachFiles(client, options.attach);
     if (trust) {
       const path = cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd;
@@ -42,12 +48,26 @@ export async function run(argument: string | undefined, options: Options): Promi
       effort,
       like,
       trust,
+      title,
       worktree,
+      base,
+      branch,
     });
-    printChat(chat);
-    const { config, trusted } = await client.call("folder/inspect", { path: chat.cwd, agent: chat.agent });
-    if (trusted || !config.length) return;
-    warn(`This folder is not trusted, so the chat runs without: ${config.join(", ")}`);
-    warn(`To trust it: ${suggest("trust")} ${shellWord(chat.cwd)}`);
+    if (!wait) printChat(chat);
+    await Promise.all([warnIfUntrusted(client, chat), worktree && warnIfBehind(client, chat)]);
+    return chat.id;
   });
+  if (wait) await (await import("./wait.ts")).run(id, {});
+}
+
+async function warnIfUntrusted(client: Client, { cwd, agent }: Chat): Promise<void> {
+  const { config, trusted } = await client.call("folder/inspect", { path: cwd, agent });
+  if (trusted || !config.length) return;
+  warn(`This folder is not trusted, so the chat runs without: ${config.join(", ")}`);
+  warn(`To trust it: ${suggest("trust")} ${shellWord(cwd)}`);
+}
+
+async function warnIfBehind(client: Client, { id }: Chat): Promise<void> {
+  const { items } = await client.call("chat/page", { chat: id });
+  for (const item of items) if (item.kind === "notice" && item.topic === "base") warn(item.text);
 }

@@ -65,6 +65,7 @@ export type Input =
   | { type: "caughtUp"; cursor: string; foundItems: boolean }
   | { type: "transcriptGone"; session: string }
   | { type: "folderTrusted" }
+  | { type: "branchChanged"; branch: string }
   | ({ type: "folderChanged" } & FolderChange)
   | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" }> }
   | { type: "changeSettled"; change: string; refused?: string }
@@ -80,7 +81,14 @@ export function decide(state: ChatState, input: Input, context: Context): Step {
   return finish(tx, state);
 }
 
-export type NewChat = Pick<ChatState, "id" | "agent" | "cwd" | "worktree" | "settings" | "skippedConfig"> & {
+export type NewChat = Pick<
+  ChatState,
+  "id" | "agent" | "cwd" | "worktree" | "project" | "settings" | "skippedConfig"
+> & {
+  /** A person has chosen this title. */
+  title?: string;
+  /** The timeline begins with this word on what its worktree was made from. */
+  warning?: string;
   start: Start;
   by: Actor;
   prompt?: NewPrompt;
@@ -100,7 +108,7 @@ export type NewChat = Pick<ChatState, "id" | "agent" | "cwd" | "worktree" | "set
   >;
 };
 
-export function createChat({ start, by, prompt, history, ...fields }: NewChat, context: Context): Step {
+export function createChat({ start, by, prompt, history, title, warning, ...fields }: NewChat, context: Context): Step {
   const mode = startingMode(start);
   const state: ChatState = {
     ...fields,
@@ -136,6 +144,8 @@ export function createChat({ start, by, prompt, history, ...fields }: NewChat, c
   addModeNotice(tx, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
   addSkippedNotice(tx);
   addFolderNotice(tx, state.settings.extraFolders ?? [], "added", by);
+  if (title) offerTitle(tx.state, title, "person");
+  if (warning) addNotice(tx, { topic: "base", text: warning });
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
 }
@@ -253,6 +263,9 @@ function apply(tx: Transition, input: Input): void {
     case "transcriptGone":
       // A process or a terminal that has the session open still knows the conversation.
       if (input.session === state.agentSessionId && !runOf(state) && !terminalOf(state)) loseTranscript(tx);
+      break;
+    case "branchChanged":
+      state.worktree &&= { ...state.worktree, branch: input.branch };
       break;
     case "folderChanged":
       changeFolder(tx, input);

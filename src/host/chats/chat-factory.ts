@@ -9,15 +9,17 @@ import type { DatedItem } from "../../protocol/item.ts";
 import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
+import { projectPath } from "../rules/projects.ts";
 import { type AgentSettings, readConfig } from "../settings/config.ts";
+import type { NewWorktree } from "../workspaces/worktrees.ts";
 import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
-type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt"> & {
+type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title"> & {
   id?: string;
   /** It takes over the flags that this chat has kept from a terminal UI. */
   flagsFrom?: ChatState;
-  /** It gets a worktree of its own: `clean` at the last commit, or a `copy` with what is not committed too. */
-  worktree?: "clean" | "copy";
+  /** It gets a worktree of its own. */
+  worktree?: NewWorktree;
   /** It begins in a terminal UI, which has its own question about the folder. */
   asksTrustItself?: boolean;
   /** Gives the chat its past, once everything else has been checked. */
@@ -95,7 +97,7 @@ export class ChatFactory {
     const source = await folders.inspect(fields.cwd, fields.agent);
     // A broken reins.json is refused before anything is made.
     if (worktree) commands.list((await workspaces.of({ cwd: source.path })).project);
-    const added = worktree && (await worktrees.add(source.path, { ...source, withChanges: worktree === "copy" }));
+    const added = worktree && (await worktrees.add(source.path, { ...worktree, trusted: source.trusted }));
     const id = fields.id ?? randomUUID();
     try {
       const { path: cwd, trusted, config } = added ? await folders.inspect(added.cwd, fields.agent) : source;
@@ -108,6 +110,9 @@ export class ChatFactory {
         id,
         cwd,
         worktree: added?.worktree ?? worktrees.around(cwd),
+        // The project's rules come with the first preparation, which puts them in the ledger.
+        project: { path: await projectPath(cwd), rules: [] },
+        warning: added?.warning,
         history,
         by: caller.actor,
         skippedConfig: trusted || asksTrustItself ? [] : config,

@@ -5,15 +5,17 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { optionalPrompt } from "../prompts/new-prompt.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
+import { rememberChoices } from "../workspaces/starting-points.ts";
 
 const DEFAULT_AGENT = "claude";
 
-export function createChat(
-  { chats, agents, folders, attachments, worktrees, factory }: Services,
-  params: ParsedParams<"chat/create">,
-  caller: Caller,
-) {
-  return factory.make(params.key, caller, async () => {
+export async function createChat(services: Services, params: ParsedParams<"chat/create">, caller: Caller) {
+  const { chats, agents, folders, attachments, worktrees, factory } = services;
+  const { title, base, branch } = params;
+  if (!params.worktree && (base ?? branch)) {
+    throw new Refusal("invalid", "A base or a branch needs a worktree of its own. Add --worktree.");
+  }
+  const chat = await factory.make(params.key, caller, async () => {
     const prompt = optionalPrompt(params, caller, attachments);
     const like = params.like === undefined ? undefined : chats.get(params.like).state;
     const agent = agents.get(params.agent ?? like?.agent ?? DEFAULT_AGENT).id;
@@ -39,6 +41,10 @@ export function createChat(
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
     const flagsFrom = like?.agent === agent ? like : undefined;
-    return { id, agent, cwd, start, prompt, settings, flagsFrom, worktree: params.worktree ? "clean" : undefined };
+    const worktree = params.worktree ? { base, branch, task: title ?? prompt?.text } : undefined;
+    return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree };
   });
+  if (params.remember) rememberChoices(services, chat, params);
+  if (params.worktree || params.remember) services.invalidations.publish("project/startingPoints");
+  return chat;
 }

@@ -3,7 +3,7 @@ import { asHistory } from "../../core/chat/history.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { narrowestKnownMode } from "../../core/chat/terminal.ts";
-import { forkTitle } from "../../core/chat/title.ts";
+import { forkTitle, wantsTitle } from "../../core/chat/title.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { DatedItem } from "../../protocol/item.ts";
@@ -40,7 +40,7 @@ export function forkChat(
       settings: sameAgent ? source.settings : await factory.settingsFrom(agent, saved),
       flagsFrom: params.dropFlags ? undefined : source,
       start: { how: "fork", source: narrowestKnownMode(source), sameAgent, saved: saved.mode, named: params.mode },
-      worktree: params.worktree ? "copy" : undefined,
+      worktree: params.worktree ? { withChanges: true, task: wantsTitle(source, "prompt") ? "" : title } : undefined,
       fill: async (add, into) => {
         const copy = sameAgent
           ? await transcripts.copy(source, { ...cut, into: into === cwd ? undefined : into })

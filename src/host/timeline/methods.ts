@@ -4,6 +4,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { refreshBranchLabels } from "../workspaces/branch-labels.ts";
 
 export function timelineMethods({ chats, journal, transcripts }: Services) {
   /** The page is read through the chat, which adds the text that is still streaming. */
@@ -13,15 +14,22 @@ export function timelineMethods({ chats, journal, transcripts }: Services) {
   }
 
   return {
-    "chat/list": ({ all }) => chats.list().filter((chat) => all || !chat.archived),
+    "chat/list": ({ all }) => {
+      refreshBranchLabels(chats);
+      return chats.list().filter((chat) => all || !chat.archived);
+    },
     "list/subscribe": (_params, caller) => {
       caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", event)));
       return null;
     },
-    "chat/get": ({ chat }) => chat.public,
+    "chat/get": ({ chat }) => {
+      refreshBranchLabels(chats, [chat.public]);
+      return chat.public;
+    },
     "chat/page": ({ chat, before }) => chat.page(before),
     "chat/subscribe": ({ chat, ...params }, caller) => {
       const { id } = chat.state;
+      refreshBranchLabels(chats, [chat.public]);
       caller.subscribe(id, () =>
         chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event })),
       );

@@ -2,14 +2,17 @@ import type { FileIndex } from "../../workspace/file-index.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { rememberFor } from "../rpc/remember-for.ts";
 import { setArchived } from "./archive.ts";
+import { followBranches } from "./branch-labels.ts";
 import { listFolder } from "./folders.ts";
 import { moveChat } from "./move.ts";
+import { startingPoints } from "./starting-points.ts";
 import { trustFolder } from "./trust.ts";
 
 /** These methods are about folders, their files and worktrees. */
 export function workspaceMethods(services: Services) {
   const { paths, folders, worktrees } = services;
   const recentIndex = rememberFor<FileIndex>(10_000);
+  followBranches(services);
 
   return {
     "folder/list": ({ path }) => listFolder(folders.home, path),
@@ -29,6 +32,7 @@ export function workspaceMethods(services: Services) {
     "file/picture": async ({ chat, path, offset }) =>
       (await import("../../workspace/browse.ts")).readPicture(chat.state.cwd, path, paths.home, offset),
 
+    "project/startingPoints": ({ path }) => startingPoints(services, path),
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
     "chat/move": (params) => moveChat(services, params),
     "chat/archive": async ({ chat, archived, deleteIgnored }, caller) => {

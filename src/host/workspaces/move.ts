@@ -2,28 +2,33 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { requireMayMaintain } from "../../core/chat/maintenance.ts";
 import type { ChatState } from "../../core/chat/state.ts";
+import type { Journal } from "../../journal/journal.ts";
 import type { Moved } from "../../protocol/chat.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { HandlerParams, Services } from "../rpc/handler.ts";
+import { projectOf, projectPath } from "../rules/projects.ts";
 
 type Place = Pick<ChatState, "cwd" | "worktree">;
 
 /** Points a chat at its folder's new place. If the old place is gone, the other chats in and below it come along. */
 export async function moveChat(services: Services, { chat, path, alone }: HandlerParams<"chat/move">): Promise<Moved> {
   const { chats, folders } = services;
-  const from = projectOf(chat.state);
+  const from = knownFolder(chat.state);
   const to = await folders.resolve(path);
+  const oldProject = projectFolder(chat.state);
   await moveOne(services, chat, to);
+  if (!existsSync(oldProject)) moveRecords(services.journal, oldProject, await projectPath(to));
   const moved: Moved = { chat: chat.public, others: [] };
   if (alone || existsSync(from)) return moved;
   const { presenceOf } = await import("../../workspace/worktree.ts");
-  for (const other of chats.list().filter((each) => each.id !== chat.state.id && contains(from, projectOf(each)))) {
+  for (const other of chats.list().filter((each) => each.id !== chat.state.id && contains(from, knownFolder(each)))) {
     // Only a person's own choice puts a chat that has lost its worktree into the main checkout.
     if (other.worktree && presenceOf(other.worktree) === "missing") continue;
     const refused = await folders
-      .resolve(join(to, relative(from, projectOf(other))))
+      .resolve(join(to, relative(from, knownFolder(other))))
       .then((target) => moveOne(services, chats.get(other.id), target))
       .then(() => undefined, messageOf);
     moved.others.push({ id: other.id, title: other.title, refused });
@@ -31,8 +36,21 @@ export async function moveChat(services: Services, { chat, path, alone }: Handle
   return moved;
 }
 
+/** Gives a renamed project its records. Like trust, a person's acceptance of commands holds only for the old place. */
+function moveRecords({ projects, workspaces }: Journal, from: string, to: string): void {
+  const { accepted: _accepted, ...record } = projects.get(from);
+  projects.update(to, { ...record, ...projects.get(to) });
+  projects.delete(from);
+  for (const [root, fields] of workspaces.all()) {
+    if (!contains(from, root)) continue;
+    const target = join(to, relative(from, root));
+    workspaces.update(target, { ...fields, ...workspaces.get(target) });
+    workspaces.delete(root);
+  }
+}
+
 /** Returns the folder that a person knows the chat by, and may rename. A worktree lies in the data folder. */
-function projectOf({ cwd, worktree }: Place): string {
+function knownFolder({ cwd, worktree }: Place): string {
   return worktree?.source ?? cwd;
 }
 
@@ -54,8 +72,9 @@ async function moveOne(services: Services, chat: LiveChat, to: string): Promise<
     }
     // An archived worktree has no folder, and its trust is judged when it comes back.
     const { trusted, config } = existsSync(cwd) ? await folders.inspect(cwd, agent) : { trusted: false, config: [] };
-    const change = { type: "folderChanged", ...place, trusted, skippedConfig: trusted ? [] : config } as const;
-    const note = `The project has moved from ${quoted(projectOf(chat.state))} to ${quoted(to)}.`;
+    const project = await projectOf(journal, { cwd: to, agent });
+    const change = { type: "folderChanged", ...place, project, trusted, skippedConfig: trusted ? [] : config } as const;
+    const note = `The project has moved from ${quoted(knownFolder(chat.state))} to ${quoted(to)}.`;
     if (cwd === from) {
       void chat.dispatch(change);
       journal.changes.addNote(id, `${note} You still work in its worktree, ${quoted(cwd)}.`);

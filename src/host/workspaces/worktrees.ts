@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import type { ChatState } from "../../core/chat/state.ts";
@@ -8,17 +8,22 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
+import type { WorktreeRequest } from "../../workspace/worktree-plan.ts";
 import type { Setups } from "../commands/setups.ts";
+import { projectPath } from "../rules/projects.ts";
 import type { Folders } from "./folders.ts";
 
 const load = () => import("../../workspace/worktree.ts");
 
 type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree">;
 
-/** What became of a worktree, in words for a person. */
+/** With `withChanges`, it also gets a copy of what is not committed. */
+export type NewWorktree = WorktreeRequest & { withChanges?: boolean };
+
+/** This says what became of a worktree, in words for a person. */
 type Release = { text: string; detail?: string; isKept?: boolean };
 
-/** The worktrees that Reins has made for chats. Changes to one take turns. */
+/** Makes and removes worktrees for chats, and touches none that others made. Changes to one take turns. */
 export class Worktrees {
   readonly #folder: string;
   readonly #env: Environment;
@@ -42,18 +47,44 @@ export class Worktrees {
       ?.worktree;
   }
 
-  /** `discard` is for a chat that could not be made after all. */
-  async add(from: string, { trusted, withChanges }: { trusted: boolean; withChanges: boolean }) {
-    const { addWorktree, discardWorktree } = await load();
-    const source = this.around(from)?.source ?? from;
-    const id = randomUUID().slice(0, 8);
-    const name = `${basename(source)
+  /** Makes a worktree of the repository that holds `from`. `discard` is for a chat that could not be made after all. */
+  async add(from: string, { trusted, withChanges = false, ...request }: NewWorktree & { trusted: boolean }) {
+    const [{ addWorktree, discardWorktree }, { planWorktree }, { Repository }] = await Promise.all([
+      load(),
+      import("../../workspace/worktree-plan.ts"),
+      import("../../workspace/repository.ts"),
+    ]);
+    const repository = await Repository.find(from, this.#env);
+    const project = await projectPath(from);
+    // The source has to outlast this worktree, which another worktree may not.
+    const twin = join(project, relative(repository.root, from));
+    const source = this.around(from)?.source ?? (existsSync(twin) ? twin : project);
+    const name = basename(source)
       .replace(/[^\w.-]+/g, "-")
-      .slice(0, 40)}-${id}`;
-    const worktree = { path: join(this.#folder, name), branch: `reins/${id}`, source };
-    const cwd = await addWorktree(worktree, from, withChanges, { env: this.#env, trusted });
-    this.#setups().markDue(worktree.path);
-    return { cwd, worktree, discard: () => discardWorktree(worktree, from, this.#env) };
+      .slice(0, 40);
+    const path = join(this.#folder, `${name}-${randomUUID().slice(0, 8)}`);
+    const { workspaces } = this.#journal;
+    // Git fails on another worktree that is half made, and two tasks may want the same name.
+    return this.#inTurn({ path: project }, async () => {
+      const plan = await planWorktree(repository, request, this.#branchesOfChats(project));
+      const cwd = await addWorktree(repository, path, plan, { trusted, withChanges });
+      // A fork is another attempt at the same task, so it lands where its source would.
+      const base = (withChanges && workspaces.get(repository.root).base) || plan.base;
+      workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch });
+      this.#setups().markDue(path);
+      const discard = async () => {
+        await this.#inTurn({ path: project }, () => discardWorktree(repository, path, plan));
+        workspaces.delete(path);
+      };
+      return { cwd, worktree: { path, branch: plan.branch, source }, warning: plan.warning, discard };
+    });
+  }
+
+  /** An archived chat gets its branch back even if that was deleted, so no other task may take the name. */
+  #branchesOfChats(project: string): string[] {
+    return this.#journal
+      .chatsUnder(this.#folder)
+      .flatMap(({ worktree }) => (worktree && contains(project, worktree.source) ? worktree.branch : []));
   }
 
   async inspect({ id, worktree }: Place): Promise<WorktreeState | null> {
@@ -79,7 +110,8 @@ export class Worktrees {
       }
       const { trusted } = await this.#folders.inspect(worktree.source, agent);
       this.#setups().markDue(worktree.path);
-      await restoreWorktree(worktree, cwd, { env: this.#env, trusted });
+      const project = { path: await projectPath(worktree.source) };
+      await this.#inTurn(project, () => restoreWorktree(worktree, cwd, { env: this.#env, trusted }));
     });
   }
 
@@ -122,7 +154,7 @@ export class Worktrees {
     return this.#journal.chatsUnder(path).filter(({ cwd }) => contains(path, cwd));
   }
 
-  #inTurn<Result>({ path }: Worktree, work: () => Promise<Result>): Promise<Result> {
+  #inTurn<Result>({ path }: Pick<Worktree, "path">, work: () => Promise<Result>): Promise<Result> {
     const queue = this.#queues.get(path) ?? pLimit(1);
     this.#queues.set(path, queue);
     return queue(work);

@@ -1,4 +1,5 @@
 import type { Chat } from "../../protocol/chat.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { ownerOf } from "../connection/hosts.ts";
 
 export type Groups = {
@@ -15,7 +16,7 @@ export function groupChats(chats: Chat[]): Groups {
   const folders = new Map<string, Chat[]>();
   for (const chat of chats) {
     // Two machines may well have the same path.
-    const folder = `${ownerOf(chat.id)?.name}: ${chat.worktree?.source ?? chat.cwd}`;
+    const folder = `${ownerOf(chat.id)?.name}: ${projectFolder(chat)}`;
     if (chat.archived) groups.archived.push(chat);
     else if (chat.status !== "idle") groups[chat.status].push(chat);
     else if (folders.has(folder)) folders.get(folder)?.push(chat);

@@ -1,6 +1,7 @@
 import { Search, Settings, SquarePen, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { useHostLabel, useHosts } from "../connection/context.ts";
 import { type HostState, ownerOf } from "../connection/hosts.ts";
 import { PUSH_SLOT } from "../install/platform.ts";
@@ -30,8 +31,10 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
     heading: "flex items-center gap-1 px-1 pt-7 pb-2 text-sm font-medium text-muted",
     box: "divide-y divide-line overflow-hidden rounded-xl border border-line",
     row: ROW,
-    folder: ({ id, cwd, worktree }) =>
-      [hostOf(id), withTilde(ownerOf(id)?.host?.homeFolder ?? "", worktree?.source ?? cwd)].filter(Boolean).join(" · "),
+    folder: (chat) =>
+      [hostOf(chat.id), withTilde(ownerOf(chat.id)?.host?.homeFolder ?? "", projectFolder(chat))]
+        .filter(Boolean)
+        .join(" · "),
     link: (chat) => <ChatRow key={chat.id} chat={chat} now={now} host={hostOf(chat.id)} />,
   };
   return (

@@ -1,6 +1,7 @@
 import { Inbox, Search, Settings, ShieldAlert, SquarePen, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { useHostLabel, useHosts } from "../connection/context.ts";
 import { ChatMark } from "../home/chat-mark.tsx";
 import { ChatSections, type Look } from "../home/chat-sections.tsx";
@@ -31,7 +32,7 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
     heading: "flex items-center gap-1 px-2 pt-4 pb-1 text-xs font-medium text-muted",
     box: "",
     row: `${ROW} pl-8 text-xs`,
-    folder: (chat) => [hostOf(chat.id), folderName(chat.worktree?.source ?? chat.cwd)].filter(Boolean).join(" · "),
+    folder: (chat) => [hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · "),
     link: (chat) => (
       <Link
         key={chat.id}

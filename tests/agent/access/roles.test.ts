@@ -81,6 +81,7 @@ const ADMITTED = {
   "changes/picture": ANSWERERS,
   "folder/files": EVERYONE,
   "folder/inspect": EVERYONE,
+  "project/startingPoints": EVERYONE,
   "folder/list": EVERYONE,
   "folder/trust": OWNERS,
   "host/check": EVERYONE,

@@ -1,0 +1,24 @@
+import type { Chat } from "../../protocol/chat.ts";
+import type { ParsedParams } from "../../protocol/methods.ts";
+import type { StartingPoints } from "../../protocol/project-start.ts";
+import type { Services } from "../rpc/handler.ts";
+
+/** This runs none of the repository's own programs, and fetches nothing. */
+export async function startingPoints(
+  { folders, workspaces, journal }: Services,
+  typed: string,
+): Promise<StartingPoints> {
+  const workspace = await workspaces.of({ cwd: await folders.resolve(typed) });
+  const { project, root } = workspace;
+  const known = { project, root, lastChoices: journal.projects.get(project).lastChoices };
+  if (!workspace.inRepository) return { ...known, branches: [], workspaces: [] };
+  const { listBranches, listWorkspaces } = await import("../../workspace/starting-points.ts");
+  const repository = await workspaces.repository(workspace);
+  const [branches, checkouts] = await Promise.all([listBranches(repository), listWorkspaces(repository)]);
+  return { ...known, branches, workspaces: checkouts };
+}
+
+export function rememberChoices({ journal }: Services, { project, agent }: Chat, params: ParsedParams<"chat/create">) {
+  const { model, effort, worktree = false, base } = params;
+  if (project) journal.projects.update(project.path, { lastChoices: { agent, model, effort, worktree, base } });
+}
