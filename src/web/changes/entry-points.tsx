@@ -1,13 +1,15 @@
 import { FileDiff } from "lucide-react";
-import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useMemo, useRef } from "react";
 import { type ChangedTurn, undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import { useStore } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import type { FileReference } from "../text/file-reference.ts";
 import { FileOpener } from "../text/link.tsx";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
+import { closeReview, openReview, reviewTarget } from "./open-review.ts";
 
 const ChangesSheet = onDemand(() => import("./changes-sheet.tsx"));
 
@@ -24,16 +26,17 @@ export function ChangesProvider({
   children: ReactNode;
 }) {
   const { value: turns, refresh } = useQuery("changes/turns", { chat: chat.id });
-  const [opened, setOpened] = useState<{ turn?: string; file?: FileReference }>();
+  const opened = useStore(reviewTarget);
+  useEffect(() => closeReview, []);
   const mayViewFiles = useMay("answer");
-  const opener = useMemo(() => ({ cwd: chat.cwd, open: (file: FileReference) => setOpened({ file }) }), [chat.cwd]);
+  const opener = useMemo(() => ({ cwd: chat.cwd, open: (file: FileReference) => openReview({ file }) }), [chat.cwd]);
   const version = `${chat.updatedAt} ${lastNotice}`;
   const asked = useRef(version);
   useEffect(() => {
     if (asked.current !== version) refresh();
     asked.current = version;
   });
-  const shared = useMemo(() => ({ turns: turns ?? [], open: (turn?: string) => setOpened({ turn }) }), [turns]);
+  const shared = useMemo(() => ({ turns: turns ?? [], open: (turn?: string) => openReview({ turn }) }), [turns]);
   return (
     <Changes value={shared}>
       <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
@@ -43,7 +46,7 @@ export function ChangesProvider({
           turns={shared.turns}
           first={opened.turn}
           file={opened.file}
-          onClose={() => setOpened(undefined)}
+          onClose={() => closeReview()}
         />
       )}
     </Changes>
