@@ -245,6 +245,8 @@ command("check <CHAT>", "run the project's check now; exit 1 if it fails");
 
 program.commandsGroup("Changes:");
 command("diff <CHAT> [ITEM]", "show the files that the chat changed, or the turn of ITEM")
+  .option("--uncommitted", "show all that differs from the last commit, untracked files included")
+  .option("--branch", "show all that differs from the commit where the branch left its base")
   .option("--stat", "only list the files")
   .option("--turns", "list the turns that changed files");
 withUndoSelection(
@@ -253,10 +255,9 @@ withUndoSelection(
 command("redo <CHAT> [ITEM]", "bring back what an undo took away")
   .option("--yes", "do it without asking")
   .option("--skip <FILE>", "leave this file as it is; may be repeated", collect);
-command("commit <CHAT> [FILES...]", "commit the files that the chat changed, or some of them").requiredOption(
-  "-m, --message <TEXT>",
-  "the commit message",
-);
+command("commit <CHAT> [FILES...]", "commit the files that the chat changed, or some of them")
+  .requiredOption("-m, --message <TEXT>", "the commit message")
+  .option("--all", "commit all that `reins diff --uncommitted` shows");
 
 program.commandsGroup("Terminal:");
 const claude = command("claude [ARGS...]", "run Claude Code's own terminal UI, as a chat that every device sees");

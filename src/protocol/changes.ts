@@ -32,6 +32,8 @@ export type ChangedFile = {
   modeNote?: string;
   doubt?: Doubt;
   undone?: boolean;
+  /** This is an untracked file, whose content the caller may not read. */
+  withheld?: boolean;
 };
 
 /**
@@ -51,6 +53,9 @@ export type Changes = {
 
 /** Hunks, with no header. */
 export type FilePatch = { patch: string; clipped: boolean };
+
+/** This is a changed file as it became. */
+export type FileText = { text: string; clipped: boolean };
 
 /** Which files an undo takes besides those that are provably the turn's, and which it leaves. `skip` wins. */
 export type UndoSelection = { pick?: string[]; pickAll?: boolean; skip?: string[] };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ROLES } from "./access.ts";
 import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
-import type { ChangedTurn, Changes, FilePatch, FileView, UndoPlan, WorktreeState } from "./changes.ts";
+import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, WorktreeState } from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
@@ -17,6 +17,7 @@ import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
 import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
+import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 const mode = name.transform((text, context) => {
@@ -69,6 +70,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...COMMAND_METHODS,
+  ...REVIEW_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({
     wire: count,
@@ -305,7 +307,8 @@ export const METHODS = {
   /** Without `turn`, what stands of the whole chat's. */
   "changes/list": method<Changes>("read")({ chat, turn: name.optional() }),
   "changes/patch": method<FilePatch>("read")({ chat, turn: name.optional(), path, from: path.optional() }),
-  /** This is a whole file and no diff, so it needs the same role as `file/view`. */
+  /** These two give a whole file and no diff, so they need the same role as `file/view`. */
+  "changes/text": method<FileText>("answer")({ chat, turn: name.optional(), path }),
   "changes/picture": method<PictureChunk>("answer")({
     chat,
     turn: name.optional(),
@@ -323,12 +326,7 @@ export const METHODS = {
     chat,
     turn: name.optional(),
     expect: name.optional(),
-    message: z
-      .string()
-      .trim()
-      .min(1, "The commit message is empty.")
-      .max(20_000)
-      .regex(/^[^\0]*$/),
+    message: commitMessage,
     paths: paths.min(1, "Choose the files to commit."),
   }),
   /** A file or folder in the chat's folder. Not for `watch`, as it reaches what no chat has shown, such as `.env`. */

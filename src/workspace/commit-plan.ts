@@ -1,19 +1,16 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { type Change, isSame, MODES, type Version } from "../core/attribution.ts";
 import type { CommitFile } from "../protocol/commit.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { Blobs } from "./blobs.ts";
-import type { CommitEntry, PreparedCommit } from "./commit.ts";
+import { type CommitEntry, type PreparedCommit, requireNothingUnderWay } from "./commit.ts";
 import { type Described, describe } from "./diffs.ts";
 import { Disk } from "./disk.ts";
 import { asBytes, shown } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import { type Entries, readStatus, type Status } from "./status.ts";
 import type { Store } from "./store.ts";
-
-const UNDER_WAY = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };
 
 const REASONS = {
   mixed: "Its lines can't be told apart from other uncommitted changes.",
@@ -78,11 +75,7 @@ export class CommitPlan {
 
   /** Copies the chosen files' versions into the repository. Either name of a renamed file chooses it. */
   async prepare(paths: string[]): Promise<PreparedCommit> {
-    const underWay = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(this.#repository.gitDir, name)));
-    if (underWay || this.#status.hasConflicts) {
-      const state = underWay ? `A ${underWay[1]} is under way` : "The repository has unresolved conflicts";
-      throw new Refusal("conflict", `${state}, so nothing was committed. Finish that with git first.`);
-    }
+    requireNothingUnderWay(this.#repository, this.#status);
     const named = new Set(paths);
     const chosen = this.#planned.filter(({ file }) => named.has(file.path) || named.has(file.from ?? ""));
     const blocked = chosen.flatMap(({ file }) => (file.reason ? [`${file.path}: ${file.reason}`] : []));

@@ -27,6 +27,16 @@ const LAST_CHECK = `echo >&2 && test "$(git rev-parse -q --verify HEAD) $(git br
 
 const INDEX_TRIES = 50;
 
+const UNDER_WAY = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };
+
+export function requireNothingUnderWay(repository: Repository, status: Status): void {
+  const underWay = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(repository.gitDir, name)));
+  if (underWay || status.hasConflicts) {
+    const state = underWay ? `A ${underWay[1]} is under way` : "The repository has unresolved conflicts";
+    throw new Refusal("conflict", `${state}, so nothing was committed. Finish that with git first.`);
+  }
+}
+
 export async function requireMayCommit(repository: Repository, trusted: boolean): Promise<void> {
   const programs = trusted ? [] : [...(await repository.programSettings()), ...(await repository.hooks())];
   if (programs.length) throw untrustedPrograms("A commit", programs);

@@ -1,15 +1,18 @@
 import { type Change, MODES, type Version } from "../core/attribution.ts";
-import { CHANGE_LIMITS, type ChangedFile, type FilePatch } from "../protocol/changes.ts";
+import { CHANGE_LIMITS, type ChangedFile, type FilePatch, type FileText } from "../protocol/changes.ts";
 import { records, shown } from "./git.ts";
 import type { Store } from "./store.ts";
 
 /** A file as a person reads it, and the one or two changes that it stands for: a rename's old path comes first. */
 export type Described<Given> = { file: ChangedFile; parts: Given[] };
 
+/** The snapshot store and a repository's objects both serve as this. */
+type Objects = Pick<Store, "git" | "tree" | "write">;
+
 const NOTHING = Buffer.alloc(0);
 
 /** Counts lines and pairs up renames. */
-export async function describe<Given extends Change>(store: Store, changes: Given[]): Promise<Described<Given>[]> {
+export async function describe<Given extends Change>(store: Objects, changes: Given[]): Promise<Described<Given>[]> {
   if (!changes.length) return [];
   const sides = (["before", "after"] as const).map((side) =>
     store.tree(changes.map((each) => [each.path, each[side]])),
@@ -46,7 +49,7 @@ export async function describe<Given extends Change>(store: Store, changes: Give
 }
 
 export async function patchOf(
-  store: Store,
+  store: Objects,
   before: Version,
   after: Version,
   mostBytes: number = CHANGE_LIMITS.shownBytes,
@@ -58,6 +61,14 @@ export async function patchOf(
   const text = output.toString("utf8", 0, mostBytes);
   const start = text.indexOf("\n@@ ");
   return { patch: start < 0 ? "" : text.slice(start + 1), clipped };
+}
+
+export async function textOf(store: Objects, version: Version): Promise<FileText> {
+  if (!version || version.mode === MODES.notKept) return { text: "", clipped: false };
+  const mostBytes = CHANGE_LIMITS.shownBytes;
+  const bytes = await store.git(["cat-file", "blob", version.id], { mostBytes });
+  const clipped = bytes.length > mostBytes;
+  return { text: bytes.toString("utf8", 0, clipped ? bytes.lastIndexOf(10, mostBytes) + 1 : undefined), clipped };
 }
 
 function modeNote(before: Version, after: Version): string | undefined {

@@ -3,8 +3,21 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { withHost } from "../connection.ts";
 import { print, warn } from "../output.ts";
 
-export function run(chat: string, named: string[], { message }: { message: string }): Promise<void> {
+export function run(
+  chat: string,
+  named: string[],
+  { message, all }: { message: string; all?: boolean },
+): Promise<void> {
+  if (all && named.length) throw new Refusal("invalid", "Name files or use --all, but not both.");
   return withHost(async (client) => {
+    async function commitAll() {
+      const { files, more, head, branch } = await client.call("review/list", { chat, view: "uncommitted" });
+      if (!files.length) throw new Refusal("conflict", "There is nothing to commit.");
+      if (more) throw new Refusal("limit", "Too many files have changed to list. Commit them with git.");
+      const shown = files.map(({ path, version }) => ({ path, version }));
+      return client.call("review/commit", { chat, message, head, branch, files: shown });
+    }
+
     /** Chooses the files that have something to commit and are not flagged. */
     async function chooseOwn() {
       const { files, more, digest } = await client.call("changes/previewCommit", { chat });
@@ -22,8 +35,13 @@ export function run(chat: string, named: string[], { message }: { message: strin
       return { paths, expect: digest };
     }
 
-    const choice = named.length ? { paths: named } : await chooseOwn();
-    const made = await client.call("changes/commit", { chat, message, ...choice });
+    const made = all
+      ? await commitAll()
+      : await client.call("changes/commit", {
+          chat,
+          message,
+          ...(named.length ? { paths: named } : await chooseOwn()),
+        });
     print(made, () => [commitSummary(made), rewrittenNote(made)]);
   });
 }

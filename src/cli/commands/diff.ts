@@ -1,5 +1,6 @@
-import { countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
+import { type ChangedFile, type Changes, countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";
 import { withHost } from "../connection.ts";
 import { fileLine, patchLines } from "../format/changes.ts";
 import { oneLine, shortId } from "../format/text.ts";
@@ -10,8 +11,12 @@ const AT_ONCE = 4;
 export function run(
   chat: string,
   turn: string | undefined,
-  options: { stat?: boolean; turns?: boolean },
+  options: { stat?: boolean; turns?: boolean; uncommitted?: boolean; branch?: boolean },
 ): Promise<void> {
+  const [view, other] = GIT_VIEWS.filter((each) => options[each]);
+  if (view && (other || turn || options.turns)) {
+    throw new Refusal("invalid", "Use only one of --uncommitted, --branch, --turns and ITEM.");
+  }
   return withHost(async (client) => {
     if (options.turns) {
       const turns = await client.call("changes/turns", { chat });
@@ -20,12 +25,21 @@ export function run(
       );
       return print(turns, () => (lines.length ? lines : ["No turn has changed files."]));
     }
-    const { files: listed, unavailable, ...rest } = await client.call("changes/list", { chat, turn });
+    async function list(): Promise<Changes> {
+      if (!view) return client.call("changes/list", { chat, turn });
+      const { files, more } = await client.call("review/list", { chat, view });
+      return { files, more, incomplete: false };
+    }
+    const patchOf = ({ path, from, version }: ChangedFile) =>
+      view
+        ? client.call("review/patch", { chat, view, path, version })
+        : client.call("changes/patch", { chat, turn, path, from });
+
+    const { files: listed, unavailable, ...rest } = await list();
     if (unavailable) throw new Refusal("unavailable", `Changes are not recorded here. ${unavailable}`);
-    const withPatch = async (file: (typeof listed)[number]) => {
-      const { path, from, content } = file;
-      const isWanted = content === "text" && !options.stat;
-      return { ...file, ...(isWanted ? await client.call("changes/patch", { chat, turn, path, from }) : undefined) };
+    const withPatch = async (file: ChangedFile) => {
+      const isWanted = file.content === "text" && !file.withheld && !options.stat;
+      return { ...file, ...(isWanted ? await patchOf(file) : undefined) };
     };
     const files: Awaited<ReturnType<typeof withPatch>>[] = [];
     for (let at = 0; at < listed.length; at += AT_ONCE)
@@ -35,6 +49,7 @@ export function run(
       ...files.flatMap((file) => [
         fileLine(file),
         ...patchLines(file.patch ?? ""),
+        file.withheld && !options.stat && styled("dim", WITHHELD),
         file.clipped && styled("dim", "The rest of this diff is too long to show."),
       ]),
       rest.more > 0 && `And ${countFiles(rest.more)} more.`,

@@ -11,7 +11,7 @@ import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
 import { reviewOf } from "./review-of.ts";
 
-type Needs = Pick<Services, "journal" | "histories" | "folders">;
+type Needs = Pick<Services, "journal" | "histories" | "folders" | "workspaces">;
 
 /** `turn` is the id of a turn's prompt. Without it, the changes are the whole chat's. */
 type CommitRequest = { turn?: string; paths: string[]; message: string; expect?: string };
@@ -40,6 +40,11 @@ export async function commitChanges(chat: LiveChat, request: CommitRequest, need
   });
   // Hooks can take minutes, so the folder's snapshots do not wait for this part.
   const made = await commit(place.repository, prepared, message);
+  needs.workspaces.changed(await needs.workspaces.of(chat.state));
+  return announceCommit(chat, made, message);
+}
+
+export function announceCommit(chat: LiveChat, made: CommitResult, message: string): CommitResult {
   appendNotice(chat, { text: `${commitSummary(made)}: ${message.split("\n")[0]}`, detail: rewrittenNote(made) });
   return made;
 }

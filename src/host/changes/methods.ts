@@ -1,5 +1,6 @@
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { reviewMethods } from "./review-methods.ts";
 import { reviewOf } from "./review-of.ts";
 
 const commits = () => import("./commits.ts");
@@ -10,6 +11,7 @@ export function changesMethods(services: Services) {
   const review = (chat: LiveChat) => reviewOf(chat, services);
 
   return {
+    ...reviewMethods(services),
     "changes/turns": async ({ chat }) => {
       const { id, cwd } = chat.state;
       await histories.of(cwd).settled();
@@ -19,6 +21,7 @@ export function changesMethods(services: Services) {
     },
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),
     "changes/patch": async ({ chat, turn, path, from }) => (await review(chat)).patch(turn, path, from),
+    "changes/text": async ({ chat, turn, path }) => (await review(chat)).text(turn, path),
     "changes/picture": async ({ chat, turn, path, side, offset }) =>
       (await review(chat)).picture(turn, path, side, offset),
     "changes/preview": async ({ chat, ...choice }) => (await review(chat)).preview(choice),

@@ -8,9 +8,9 @@ import { rememberFor } from "../rpc/remember-for.ts";
 /** Git reads a version only whole, and a client asks for it chunk by chunk. */
 const recentVersion = rememberFor<Buffer[]>(10_000);
 
-/** Reads one chunk of a picture from the snapshot store. */
+/** Reads one chunk of a picture from the snapshot store or a repository. */
 export async function recordedPicture(
-  store: Store,
+  store: Pick<Store, "readAll">,
   path: string,
   version: Version,
   offset: number,

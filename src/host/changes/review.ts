@@ -21,7 +21,7 @@ import {
 } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Diff } from "../../protocol/request.ts";
-import { describe, patchOf } from "../../workspace/diffs.ts";
+import { describe, patchOf, textOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
 import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
@@ -88,6 +88,11 @@ export class Review {
   async patch(item: string | undefined, path: string, from = path): Promise<FilePatch> {
     const [source, target] = this.#changesTo([from, path], item);
     return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
+  }
+
+  async text(item: string | undefined, path: string) {
+    const [change] = this.#changesTo([path], item);
+    return textOf(await this.#history.store(), change?.after ?? null);
   }
 
   async picture(item: string | undefined, path: string, side: "before" | "after", offset: number) {

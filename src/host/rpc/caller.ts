@@ -1,6 +1,6 @@
 import type { ChatState } from "../../core/chat/state.ts";
 import { isWider, outlasts } from "../../core/modes.ts";
-import { type Access, may, whyNot } from "../../protocol/access.ts";
+import { type Access, type CallerRole, may, whyNot } from "../../protocol/access.ts";
 import type { Notifications } from "../../protocol/methods.ts";
 import { MODE_LABELS, type Mode, type TimeLimit } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -58,10 +58,18 @@ export class Caller {
     return this.actor.deviceId;
   }
 
-  requireAccess(access: Access): void {
+  get #role(): CallerRole {
     const { kind, role = "watch" } = this.actor;
-    const callerRole = kind === "device" ? role : kind;
-    if (!may(callerRole, access)) throw new Refusal("forbidden", whyNot(callerRole, access));
+    return kind === "device" ? role : kind;
+  }
+
+  may(access: Access): boolean {
+    return may(this.#role, access);
+  }
+
+  requireAccess(access: Access): void {
+    const { kind } = this.actor;
+    if (!this.may(access)) throw new Refusal("forbidden", whyNot(this.#role, access));
     const own = access === "read" ? undefined : this.#requireOwnChat();
     if (own) this.actor = { kind, name: `the agent of chat ${own.state.id.slice(0, 8)}` };
   }

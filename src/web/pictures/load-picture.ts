@@ -9,7 +9,7 @@ import { type PictureChunk, pictureType } from "../../protocol/picture.ts";
 export type PictureSource =
   | { attachment: Attachment }
   | { file: Omit<Params<"file/picture">, "offset"> }
-  | { change: Omit<Params<"changes/picture">, "offset"> };
+  | { change: Omit<Params<"changes/picture">, "offset"> | Omit<Params<"review/picture">, "offset"> };
 
 export type LoadedPicture = { blob: Blob; url: string; width: number; height: number };
 
@@ -69,7 +69,10 @@ async function fetchPicture(client: Client, source: PictureSource, mostBytes: nu
 
 async function readChunk(client: Client, source: PictureSource, offset: number): Promise<PictureChunk> {
   if ("file" in source) return client.call("file/picture", { ...source.file, offset });
-  if ("change" in source) return client.call("changes/picture", { ...source.change, offset });
+  if ("change" in source) {
+    const params = { ...source.change, offset };
+    return "view" in params ? client.call("review/picture", params) : client.call("changes/picture", params);
+  }
   const { id, size } = source.attachment;
   return { ...(await client.call("attachment/read", { id, offset })), size, version: id };
 }

@@ -1,0 +1,140 @@
+import { type FSWatcher, watch } from "node:fs";
+import { resolve } from "node:path";
+import { Disk } from "./disk.ts";
+import { asInput, onDisk, parentsOf, records } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+/** Changes are gathered for this long. While they keep coming, the wait doubles up to the longest. */
+const SHORTEST_WAIT_MS = 150;
+const LONGEST_WAIT_MS = 3_000;
+/** Git keeps the branch, the staged files and an operation under way in these. */
+const GIT_STATE = /^(HEAD|index|packed-refs|\w+_HEAD|rebase-\w+)$/;
+
+/**
+ * Tells of changes to a checkout's files, index and branches. It watches only the folders that git does not ignore,
+ * as a recursive watch would walk through all of `node_modules`, and it does nothing while nothing changes.
+ */
+export class CheckoutWatcher {
+  readonly #repository: Repository;
+  readonly #onChange: () => void;
+  /** The keys are folders from the root, each with its slash, and git's own folders in full. */
+  readonly #watchers = new Map<string, FSWatcher>();
+  readonly #touched = new Set<string>();
+  #hasGitChanged = false;
+  #needsScan = true;
+  /** This is set while the system allows no more watches, and the folder is looked at by the clock. */
+  #isBlind = false;
+  #timer: NodeJS.Timeout | undefined;
+  #isBusy = false;
+  #isClosed = false;
+  #wait = SHORTEST_WAIT_MS;
+  #toldAt = 0;
+
+  constructor(repository: Repository, onChange: () => void) {
+    this.#repository = repository;
+    this.#onChange = onChange;
+  }
+
+  /** Resolves once every later change will be seen. */
+  async start(): Promise<void> {
+    const { gitDir, cwd } = this.#repository;
+    const shared = resolve(cwd, await this.#repository.ask("rev-parse", "--git-common-dir"));
+    const refs = await this.#repository.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes");
+    const refFolders = ["refs/heads", "reftable", ...refs.split("\n").flatMap(parentsOf)];
+    for (const folder of new Set([gitDir, shared, ...refFolders.map((each) => resolve(shared, each))])) {
+      const isTop = folder === gitDir || folder === shared;
+      this.#watch(folder, folder, (name) => {
+        this.#hasGitChanged ||= isTop ? GIT_STATE.test(name) : !name.endsWith(".lock");
+      });
+    }
+    await this.#scan();
+    this.#schedule();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    for (const watcher of this.#watchers.values()) watcher.close();
+    this.#watchers.clear();
+  }
+
+  /** Watches the folders of all that git tracks or would add, and the empty ones. */
+  async #scan(): Promise<void> {
+    const { root } = this.#repository;
+    this.#needsScan = false;
+    this.#isBlind = false;
+    const list = async (...args: string[]) =>
+      records(
+        (await this.#repository.inert(["ls-files", "-z", "-o", "--exclude-standard", ...args], { cwd: root })).output,
+      );
+    const paths = (await Promise.all([list("--cached"), list("--directory")])).flat();
+    const innermost = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
+    for (const folder of new Set(["", ...[...innermost].flatMap(parentsOf).map((each) => `${each}/`)])) {
+      this.#watch(folder, onDisk(root, folder), (name) => name !== ".git" && this.#touched.add(folder + name));
+    }
+  }
+
+  #watch(key: string, folder: string | Buffer, hear: (name: string) => void): void {
+    if (this.#isClosed || this.#watchers.has(key)) return;
+    try {
+      const watcher = watch(folder, { encoding: "latin1", persistent: false }, (_event, name) => {
+        hear(name ?? "index");
+        this.#schedule();
+      });
+      this.#watchers.set(
+        key,
+        watcher.on("error", () => this.#forget(key)),
+      );
+    } catch (error) {
+      this.#isBlind ||= ["ENOSPC", "EMFILE"].includes((error as NodeJS.ErrnoException).code ?? "");
+    }
+  }
+
+  #forget(prefix: string): void {
+    for (const [key, watcher] of this.#watchers) {
+      if (!key.startsWith(prefix)) continue;
+      watcher.close();
+      this.#watchers.delete(key);
+    }
+  }
+
+  #schedule(): void {
+    if (this.#isBusy || this.#isClosed || !(this.#touched.size || this.#hasGitChanged || this.#isBlind)) return;
+    const isBurst = Date.now() - this.#toldAt < this.#wait;
+    this.#wait = isBurst ? Math.min(this.#wait * 2, LONGEST_WAIT_MS) : SHORTEST_WAIT_MS;
+    this.#isBusy = true;
+    this.#timer = setTimeout(async () => {
+      // If git fails, as when the folder has gone, those who look should learn of that too.
+      const hasChanged = await this.#look().catch(() => true);
+      if (hasChanged && !this.#isClosed) this.#onChange();
+      this.#toldAt = Date.now();
+      this.#isBusy = false;
+      this.#schedule();
+    }, this.#wait).unref();
+  }
+
+  /** Says whether anything that git sees has changed, and follows folders that have come or gone. */
+  async #look(): Promise<boolean> {
+    const { root } = this.#repository;
+    const touched = [...this.#touched];
+    const hasGitChanged = this.#hasGitChanged;
+    this.#touched.clear();
+    this.#hasGitChanged = false;
+    // The dot keeps a name that begins with a colon from being read as a pattern.
+    const options = { cwd: root, input: asInput(touched.map((path) => `./${path}`)), answers: () => true };
+    const answer = touched.length
+      ? await this.#repository.inert(["check-ignore", "-z", "--stdin"], options)
+      : undefined;
+    const ignored = new Set(answer && records(answer.output));
+    const seen = touched.filter((path) => !ignored.has(`./${path}`));
+    const disk = new Disk(root);
+    for (const path of seen) {
+      // A folder that was removed and made again needs a new watch.
+      if (this.#watchers.has(`${path}/`)) this.#forget(`${path}/`);
+      this.#needsScan ||= path.endsWith(".gitignore") || !!disk.stat(path)?.isDirectory();
+    }
+    const wasBlind = this.#isBlind;
+    if (this.#needsScan || wasBlind) await this.#scan();
+    return hasGitChanged || wasBlind || seen.length > 0;
+  }
+}
