@@ -31,6 +31,8 @@ export type PullRequest = {
   url: string;
   state: "open" | "draft" | "merged" | "closed";
   checks: { name: string; state: "pending" | "passed" | "failed" | "skipped"; url?: string }[];
+  /** The request belongs to this local branch. */
+  branch: string;
   /** The request's branch was at this commit when the forge was last asked. */
   head: string;
 };
