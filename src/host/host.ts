@@ -13,6 +13,7 @@ import { agentMethods } from "./agents/methods.ts";
 import { Attachments } from "./attachments/attachments.ts";
 import { storeEmbeddedImages } from "./attachments/embedded-images.ts";
 import { attachmentMethods } from "./attachments/methods.ts";
+import { branchMethods } from "./branches/methods.ts";
 import { Histories } from "./changes/histories.ts";
 import { changesMethods } from "./changes/methods.ts";
 import { AgentDriver } from "./chats/agent-driver.ts";
@@ -222,6 +223,7 @@ async function serve(
     ...historyMethods(services),
     ...prewarmMethods(services),
     ...changesMethods(services),
+    ...branchMethods(services),
   };
   const accept = serveMethods(handlers, chats, devices, log);
   const opening: Promise<Listeners> = openListeners({

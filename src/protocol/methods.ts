@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ROLES } from "./access.ts";
 import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
+import { BRANCH_METHODS } from "./branch-methods.ts";
 import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, WorktreeState } from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
@@ -70,6 +71,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...COMMAND_METHODS,
+  ...BRANCH_METHODS,
   ...REVIEW_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({

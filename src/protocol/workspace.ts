@@ -1,3 +1,4 @@
+import type { MergeEntry, NextStep, Operation } from "./branch.ts";
 import type { JobSummary } from "./job.ts";
 import type { Acceptance, CommandTexts } from "./project-commands.ts";
 import type { LastChoices } from "./project-start.ts";
@@ -37,6 +38,20 @@ export type PullRequest = {
   head: string;
 };
 
+/** This is where a push goes, as far as the last fetch told. */
+export type RemoteBranch = {
+  name: string;
+  /** The remote is on a server, and not a folder, so it may take pull requests. */
+  isHosted: boolean;
+  /** The remote has a branch of this name. */
+  exists: boolean;
+  unpushed: number;
+  /** This counts commits that someone else has pushed to the branch. */
+  unpulled: number;
+  /** The branch has amended or rebased commits that it had pushed, so only a forced push would work. */
+  rewritten: boolean;
+};
+
 /** This is what git says of a workspace's branch. */
 export type BranchState = {
   /** This is `null` on a detached HEAD. */
@@ -48,7 +63,25 @@ export type BranchState = {
   behind: number;
   /** This counts files, untracked ones included. */
   uncommitted: number;
+  /** Git lists these files as unmerged, and `unresolved` has those that still need a decision. */
   conflicts: string[];
+  unresolved: string[];
+  operation: Operation | null;
+  /** This is the commit that is checked out. It is empty before the first one. */
+  head: string;
+  /** These two count the lines that would ship, uncommitted ones included. */
+  additions: number;
+  deletions: number;
+  /** The base has all of the branch's commits, or a squash of them. */
+  merged: boolean;
+  /** Reins made this checkout, so it can be discarded. */
+  inWorktree: boolean;
+  remote: RemoteBranch | null;
+  /** This is its place in the merge queue, or the result for the commit that it is at. */
+  merge: MergeEntry | null;
+  /** `next` is the step to offer, and `steps` has all that can be taken. */
+  next: NextStep | null;
+  steps: NextStep[];
   check: CheckState | null;
   pr: PullRequest | null;
 };
@@ -82,6 +115,7 @@ export type WorkspaceRecord = {
   checking?: RunningCheck;
   check?: CheckResult;
   pr?: PullRequest;
+  merge?: MergeEntry;
 };
 
 /** Reins keeps this of a project, for all its workspaces. */

@@ -4,8 +4,10 @@ import type { Repository } from "./repository.ts";
 export type Base = {
   /** This is its short name, such as `main`. */
   branch: string;
-  /** Work is compared with this full ref: the remote's where a person named that or no local one exists. */
+  /** This is its full ref: the remote's where a person named that or no local one exists. */
   ref: string;
+  /** These are its local ref and the remote's, as far as they exist. A commit that either has is not a branch's own. */
+  tips: string[];
   /** This remote has the branch, as far as the last fetch told. */
   remote?: string;
 };
@@ -22,7 +24,7 @@ export async function findBase(repository: Repository, recorded: string | undefi
   const remotes = (await repository.ask("remote")).split("\n").filter(Boolean);
   remotes.sort((a, b) => Number(b === "origin") - Number(a === "origin"));
 
-  function named(name: string): Base | undefined {
+  function named(name: string): Omit<Base, "tips"> | undefined {
     const ref = `refs/heads/${name}`;
     const holder = [refs.get(ref)?.remote, ...remotes].find((each) => each && refs.has(`refs/remotes/${each}/${name}`));
     if (refs.has(ref)) return { branch: name, ref, remote: holder };
@@ -34,5 +36,13 @@ export async function findBase(repository: Repository, recorded: string | undefi
   const defaults = remotes.map((each) =>
     refs.get(`refs/remotes/${each}/HEAD`)?.target?.slice(`refs/remotes/${each}/`.length),
   );
-  return [recorded, ...defaults, ...USUAL_BASES].map((name) => (name ? named(name) : undefined)).find(Boolean);
+  const base = [recorded, ...defaults, ...USUAL_BASES].map((name) => (name ? named(name) : undefined)).find(Boolean);
+  if (!base) return undefined;
+  const tips = [`refs/heads/${base.branch}`, `refs/remotes/${base.remote}/${base.branch}`];
+  return { ...base, tips: tips.filter((ref) => refs.has(ref)) };
+}
+
+/** Returns the commit that a branch's own work starts from, whichever tip of the base it last took in. */
+export function mergeBase(repository: Repository, base: Base, head = "HEAD"): Promise<string> {
+  return repository.ask("merge-base", head, ...base.tips);
 }

@@ -9,22 +9,35 @@ export type GitOptions = {
   env: Environment;
   config?: Record<string, string>;
   input?: Buffer | string;
-  /** Exit codes other than 0 that are an answer. */
+  /** This says which exit codes other than 0 are an answer, and no failure. */
   answers?: (code: number) => boolean;
   /** Output past this is not read. */
   mostBytes?: number;
+  /** Git, with all that it has started, is ended once it has printed nothing for this long. */
+  silenceMs?: number;
 };
 
-/** Who the person is, and where git and their settings are. The other `GIT_` variables would redirect a command. */
-const PERSONAL = /^GIT_(AUTHOR_|COMMITTER_|SSH|EXEC_PATH$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/;
+/** These say who the person is, and where git and their settings are. Other `GIT_` variables would redirect a command. */
+const PERSONAL = /^GIT_(AUTHOR_|COMMITTER_|SSH|SSL_|EXEC_PATH$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/;
+
+/** Nobody is at the host's screen, so git, ssh and credential helpers must fail where they would ask. */
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+  GCM_INTERACTIVE: "never",
+};
+
+/** In a session of its own, git has no terminal for ssh to ask on, and a Ctrl+C for the host does not cut it short. */
+const OWN_SESSION = process.platform !== "win32";
 
 export function gitEnvironment(env: Environment): Environment {
   const kept = Object.entries(env).filter(([name]) => !name.startsWith("GIT_") || PERSONAL.test(name));
-  return { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
+  return { ...Object.fromEntries(kept), ...NO_PROMPTS, GIT_OPTIONAL_LOCKS: "0" };
 }
 
 export function git(args: string[], options: GitOptions): Promise<{ output: Buffer; code: number }> {
-  const { cwd, input, answers, mostBytes = Number.POSITIVE_INFINITY } = options;
+  const { cwd, input, answers, silenceMs, mostBytes = Number.POSITIVE_INFINITY } = options;
   // Unlike `-c`, this takes any key, such as a filter's name with "=" in it.
   const settings = Object.entries(options.config ?? {});
   const env: Environment = { ...options.env, GIT_CONFIG_COUNT: String(settings.length) };
@@ -36,16 +49,25 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
     const program = findProgram("git", env);
     if (!program)
       return reject(new Refusal("unavailable", "Git could not be run: it is not installed, or not on the PATH."));
-    const child = spawn(program, args, { cwd, env, windowsHide: true });
+    const child = spawn(program, args, { cwd, env, windowsHide: true, detached: OWN_SESSION });
     const chunks: Buffer[] = [];
     let bytes = 0;
     let said = "";
+    const giveUp = () => {
+      const waited = `Git was stopped after ${Math.round((silenceMs ?? 0) / 1000)} seconds with no answer.`;
+      reject(new Refusal("unavailable", `${waited} Run \`git ${args[0]}\` in ${cwd} to see what it waits for.`));
+      if (child.pid) process.kill(OWN_SESSION ? -child.pid : child.pid);
+    };
+    const silence = silenceMs ? setTimeout(giveUp, silenceMs).unref() : undefined;
+    for (const event of ["exit", "error"]) child.on(event, () => clearTimeout(silence));
     child.stdout.on("data", (chunk: Buffer) => {
+      silence?.refresh();
       chunks.push(chunk);
       bytes += chunk.length;
       if (bytes > mostBytes) child.kill();
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      silence?.refresh();
       said = (said + text).slice(-4_000);
     });
     child.stdin.on("error", () => {}).end(input);
@@ -73,7 +95,7 @@ export function asInput(lines: string[]): Buffer {
   return Buffer.from(lines.map((line) => `${line}\0`).join(""), "latin1");
 }
 
-/** A name of bytes as a person reads it. */
+/** Turns a name of bytes into the text that a person reads. */
 export function shown(path: string): string {
   return Buffer.from(path, "latin1").toString();
 }
@@ -86,7 +108,7 @@ export function onDisk(folder: string, path: string): Buffer {
   return Buffer.from(`${asBytes(folder)}/${path}`, "latin1");
 }
 
-/** The folders that a relative path leads through, outermost first. */
+/** Returns the folders that a relative path leads through, outermost first. */
 export function parentsOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -63,9 +63,9 @@ export class Repository {
   }
 
   /** The repository's own settings that name a program. The person's global ones are theirs. */
-  async programSettings(): Promise<string[]> {
+  async programSettings(pattern = PROGRAMS): Promise<string[]> {
     const fields = records((await this.inert(["config", "--list", "--show-scope", "--name-only", "-z"])).output);
-    return fields.filter((key, index) => /^(local|worktree)$/.test(fields[index - 1] ?? "") && PROGRAMS.test(key));
+    return fields.filter((key, index) => /^(local|worktree)$/.test(fields[index - 1] ?? "") && pattern.test(key));
   }
 
   async hooks(): Promise<string[]> {

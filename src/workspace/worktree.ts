@@ -88,15 +88,16 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
   return existsSync(join(repository.gitDir, "locked")) ? kept("it is locked") : { state, ignored };
 }
 
-/** Removes the folder and keeps the branch. Git itself checks once more that nothing is uncommitted. */
-export async function removeWorktree(worktree: Worktree, env: Environment): Promise<void> {
+/** Removes the folder and keeps the branch. Without `force`, git checks once more that nothing is uncommitted. */
+export async function removeWorktree(worktree: Worktree, env: Environment, { force = false } = {}): Promise<void> {
   const repository = await Repository.find(worktree.path, env);
   const head = [await repository.ask("rev-parse", "HEAD"), await repository.ask("branch", "--show-current")];
-  await emptySubmodules(repository, env);
+  if (!force) await emptySubmodules(repository, env);
   await writeFile(markOf(worktree), head.join("\n"));
   const config = { ...(await repository.withoutFilters()), "status.showUntrackedFiles": "normal" };
   const common = await repository.ask("rev-parse", "--path-format=absolute", "--git-common-dir");
-  await repository.inert(["worktree", "remove", worktree.path], { config, cwd: common }).catch(async (error) => {
+  const remove = ["worktree", "remove", ...(force ? ["--force"] : []), worktree.path];
+  await repository.inert(remove, { config, cwd: common }).catch(async (error) => {
     await forgetWorktree(worktree);
     throw error;
   });

@@ -16,6 +16,8 @@ const JOBS: Record<MaintenanceJob, string> = {
   rewind: "its history is being changed",
   import: "its history is being read",
   move: "it is being moved",
+  merge: "its branch is being merged",
+  discard: "its worktree is being discarded",
 };
 
 /** This is the one rule for "busy". A chat that it returns nothing for can sleep, move or go to a terminal. */

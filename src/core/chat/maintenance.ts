@@ -21,12 +21,12 @@ export function requireMayMaintain(state: ChatState, job: MaintenanceJob): void 
   }
 }
 
-/** Quiets the chat, so that its agent session can be copied or read while nothing writes to it. */
+/** Quiets the chat, so that nothing writes to its agent session or its folder while the job works on them. */
 export function beginMaintenance(tx: Transition, id: string, job: MaintenanceJob): void {
   requireMayMaintain(tx.state, job);
   stopRun(tx);
-  // Both may bring its worktree back, which an archived chat does not have.
-  if (job !== "move") tx.state.archived = false;
+  // These two may bring the chat's worktree back, which an archived chat does not have.
+  if (job === "rewind" || job === "import") tx.state.archived = false;
   prepare(tx, { kind: "maintenance", id, job });
 }
 

@@ -23,7 +23,7 @@ export type NextOwner = { kind: "agent"; turn: Turn } | TerminalOwner | Maintena
 export type PrepareStep = "setup" | "workspace" | "catchUp";
 
 /** A job needs the chat to itself, with no process running. */
-export type MaintenanceJob = "rewind" | "import" | "move";
+export type MaintenanceJob = "rewind" | "import" | "move" | "merge" | "discard";
 
 export type Turn = {
   id: string;

@@ -18,7 +18,13 @@ export type Prepared =
 const ALL_STEPS: PrepareStep[] = ["workspace", "catchUp"];
 
 /** An import catches up by itself, to report its progress. A move begins with no folder. */
-const JOB_STEPS: Record<MaintenanceJob, PrepareStep[]> = { rewind: ALL_STEPS, import: ["workspace"], move: [] };
+const JOB_STEPS: Record<MaintenanceJob, PrepareStep[]> = {
+  rewind: ALL_STEPS,
+  import: ["workspace"],
+  move: [],
+  merge: [],
+  discard: [],
+};
 
 /** Every way out of sleep passes through here, so none can forget the worktree or a turn that happened elsewhere. */
 export function prepare(tx: Transition, next: NextOwner): void {

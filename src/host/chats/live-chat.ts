@@ -118,14 +118,14 @@ export class LiveChat {
   }
 
   /** Ends the process, prepares the chat, and gives it to `work` alone. Prompts sent meanwhile are queued. */
-  async maintain(job: MaintenanceJob, work: () => Promise<void>): Promise<void> {
+  async maintain<Result>(job: MaintenanceJob, work: () => Promise<Result>): Promise<Result> {
     const id = randomUUID();
     const hasChat = () => this.state.owner.kind === "maintenance" && this.state.owner.id === id;
     const refused = await this.dispatch({ type: "beginMaintenance", id, job });
     if (!hasChat()) throw new Refusal("conflict", refused ?? "The chat was archived or deleted meanwhile.");
     try {
       await this.driver.end();
-      await work();
+      return await work();
     } finally {
       if (hasChat() && !this.#deleted) this.#endMaintenance();
     }

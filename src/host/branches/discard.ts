@@ -1,0 +1,119 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type DiscardPreview, isMerging, LISTED_LOSSES } from "../../protocol/branch.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { commitOf } from "../../workspace/commit-graph.ts";
+import { branchLosses, deleteBranch, type FileLosses, fileLosses } from "../../workspace/discard.ts";
+import { archivedHead, presenceOf, removeWorktree } from "../../workspace/worktree.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import { appendNotice } from "../chats/notices.ts";
+import type { Services } from "../rpc/handler.ts";
+import { holdingChats } from "./branch-context.ts";
+
+const STALE = "Something has changed since the preview, so nothing was discarded. Look at it again.";
+
+export async function previewDiscard(services: Services, chat: LiveChat): Promise<DiscardPreview> {
+  return (await planDiscard(services, chat)).preview;
+}
+
+/** Removes the worktree and its branch, and archives its chats, if that loses no more than the preview showed. */
+export async function discard(services: Services, chat: LiveChat, expect: string): Promise<DiscardPreview> {
+  const { workspaces, setups, histories, chats, journal } = services;
+  const workspace = await workspaces.of(chat.state);
+  if (isMerging(journal.workspaces.get(workspace.root).merge)) {
+    throw new Refusal(
+      "conflict",
+      "This chat is in the merge queue. Wait for it, or take it out with `reins merge --cancel`.",
+    );
+  }
+  return holdingChats(services, workspace, chat, "discard", async () => {
+    const { preview, worktree, project, branch, files } = await planDiscard(services, chat);
+    if (preview.digest !== expect) throw new Refusal("conflict", STALE);
+    const presence = presenceOf(worktree);
+    if (presence === "present") {
+      await histories.of(chat.state.cwd).settled();
+      const problem = await setups.tearDown(worktree.path, chat.state.id);
+      if (problem)
+        throw new Refusal(
+          "conflict",
+          `Nothing was discarded, because ${problem.reason}.\n${problem.detail ?? ""}`.trim(),
+        );
+      // A teardown takes time, and may itself delete files.
+      const now = await planDiscard(services, chat);
+      if (JSON.stringify(now.branch) !== JSON.stringify(branch) || !isWithin(now.files, files))
+        throw new Refusal("conflict", STALE);
+      await removeWorktree(worktree, histories.env, { force: true });
+    } else if (presence === "missing")
+      await project.inert(["worktree", "remove", worktree.path], { answers: () => true });
+    if (branch.branch) await deleteBranch(project, branch.branch, branch.tip);
+    journal.workspaces.update(worktree.path, { merge: undefined, check: undefined });
+
+    const removed = branch.branch ? `the worktree and its branch ${branch.branch}` : "the worktree";
+    const detail = branch.branch ? `The branch was at commit ${branch.tip}.` : undefined;
+    for (const each of preview.chats.map(({ id }) => chats.get(id))) {
+      appendNotice(each, { text: `${branch.merged ? "Cleaned up" : "Discarded"} ${removed}`, detail });
+      await each.dispatch({ type: "archive", archived: true });
+    }
+    return preview;
+  });
+}
+
+function isWithin(now: FileLosses, shown: FileLosses): boolean {
+  const ignored = new Set(shown.ignored);
+  return (
+    now.ignored.every((path) => ignored.has(path)) &&
+    [...now.uncommitted].every(([path, stamp]) => shown.uncommitted.get(path) === stamp)
+  );
+}
+
+async function planDiscard({ workspaces, journal, setups }: Services, { state }: LiveChat) {
+  const { worktree } = state;
+  if (!worktree) {
+    throw new Refusal(
+      "conflict",
+      "Reins made no worktree for this chat, so there is none to discard. `reins archive` puts the chat away.",
+    );
+  }
+  const { path } = worktree;
+  const workspace = await workspaces.of(state);
+  const open = (root: string) => workspaces.repository({ ...workspace, root });
+  const presence = presenceOf(worktree);
+  if (presence === "present" && !existsSync(join(path, ".git"))) {
+    throw new Refusal(
+      "conflict",
+      `Git no longer knows ${path}, so Reins can't tell what would be lost. Remove it by hand.`,
+    );
+  }
+  const project = await open(workspace.project);
+  let files: FileLosses = { uncommitted: new Map(), ignored: [] };
+  let at: { commit: string; branch?: string } = { commit: "", branch: worktree.branch };
+  if (presence === "archived") at = await archivedHead(worktree);
+  if (presence === "present") {
+    const repository = await open(path);
+    at = { commit: await commitOf(repository, "HEAD"), branch: await repository.ask("branch", "--show-current") };
+    files = await fileLosses(repository, open);
+    files.ignored = await setups.notMadeBySetup(path, files.ignored);
+  }
+  const record = journal.workspaces.get(path);
+  // The first release made a branch for every worktree, and kept no record.
+  const made = record.madeBranch === undefined ? worktree.branch : record.madeBranch;
+  const branch = await branchLosses(project, { path, made, head: at.commit, current: at.branch || null }, record);
+  const sharing = (await workspaces.chatsIn(workspace)).filter(({ id, archived }) => !archived && id !== state.id);
+  const chats = [state, ...sharing].map(({ id, title }) => ({ id, title }));
+
+  const facts = [branch, [...files.uncommitted], files.ignored, chats.map(({ id }) => id)];
+  const preview: DiscardPreview = {
+    path,
+    branch: branch.branch,
+    keptBranch: branch.keptBranch,
+    merged: branch.merged,
+    commits: branch.commits.slice(0, LISTED_LOSSES),
+    uncommitted: [...files.uncommitted.keys()].slice(0, LISTED_LOSSES),
+    ignored: files.ignored.slice(0, LISTED_LOSSES),
+    counts: { commits: branch.commits.length, uncommitted: files.uncommitted.size, ignored: files.ignored.length },
+    chats,
+    digest: createHash("sha256").update(JSON.stringify(facts)).digest("base64url"),
+  };
+  return { preview, worktree, project, branch, files };
+}

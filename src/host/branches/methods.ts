@@ -1,0 +1,49 @@
+import { requirePrompt } from "../prompts/new-prompt.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+import { receiptFor } from "../rpc/receipts.ts";
+import { MergeQueue } from "./merge-queue.ts";
+
+const state = () => import("./state.ts");
+const actions = () => import("./actions.ts");
+const discarding = () => import("./discard.ts");
+
+/** These methods take a workspace's branch to its base, or throw it away. */
+export function branchMethods(services: Services) {
+  const { journal, chats, workspaces, invalidations, attachments } = services;
+  const queue = new MergeQueue(services);
+  workspaces.onChange(() => invalidations.publish("branch/state", "merge/queue"));
+
+  return {
+    "branch/state": async ({ chat }) => (await state()).branchState(services, chat),
+    "branch/draftMessage": async ({ chat }) => ({ message: await (await state()).draftMessage(services, chat) }),
+    "branch/update": async ({ chat }) => (await actions()).update(services, chat),
+    "branch/push": async ({ chat, force }, caller) => {
+      if (force) caller.requireAccess("person");
+      return (await actions()).push(services, chat, force);
+    },
+    "branch/finish": async ({ chat }) => (await actions()).finish(services, chat),
+    "branch/abort": async ({ chat }) => (await actions()).abort(services, chat),
+    "branch/resolve": async ({ chat, key }, caller) => {
+      const text = await (await import("./hand-over.ts")).handOverPrompt(services, chat);
+      const prompt = requirePrompt({ prompt: text }, caller, attachments);
+      const { receipt, earlier } = receiptFor(journal, chat, "send", key, prompt.id);
+      if (earlier === undefined) void chat.dispatch({ type: "send", prompt, steer: false }, receipt);
+      return chat.public;
+    },
+
+    "merge/start": ({ chats: named, ...options }, caller) =>
+      queue.add(
+        named.map(({ chat, expect }) => ({ chat: chats.get(chat), expect })),
+        { ...options, by: caller.actor },
+      ),
+    "merge/queue": () => queue.list(),
+    "merge/wait": ({ id }) => queue.wait(id),
+    "merge/cancel": async ({ chat }) => {
+      await queue.cancel(await workspaces.of(chat.state));
+      return null;
+    },
+
+    "discard/preview": async ({ chat }) => (await discarding()).previewDiscard(services, chat),
+    "discard/run": async ({ chat, expect }) => (await discarding()).discard(services, chat, expect),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { posix, relative } from "node:path";
+import { draftCommitMessage } from "../../core/commit-message.ts";
+import { nextSteps } from "../../core/next-steps.ts";
+import { isMerging } from "../../protocol/branch.ts";
+import type { BranchState } from "../../protocol/workspace.ts";
+import { readBranch } from "../../workspace/branch-state.ts";
+import { readCheckout, uncommittedIn } from "../../workspace/checkout-state.ts";
+import { asBytes, shown } from "../../workspace/git.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import type { Services } from "../rpc/handler.ts";
+
+export async function branchState(services: Services, { state }: LiveChat): Promise<BranchState | null> {
+  const { workspaces, journal, folders, checks } = services;
+  const workspace = await workspaces.of(state);
+  if (!workspace.inRepository || !existsSync(workspace.root)) return null;
+  const [repository, { trusted }] = await Promise.all([
+    workspaces.repository(workspace),
+    folders.inspect(state.cwd, state.agent),
+  ]);
+  const record = journal.workspaces.get(workspace.root);
+  const [git, check] = await Promise.all([readBranch(repository, record, trusted), checks.state(workspace)]);
+  const { merge = null, pr = null } = record;
+  // A result speaks of one commit. A failure is also over once the work has landed some other way, or passed its check.
+  const isOver = merge?.failure && (git.merged || (merge.failure.cause === "check" && check?.state === "passed"));
+  const isCurrent = isMerging(merge) || (merge?.head === git.head && !isOver);
+  const facts = { ...git, check, pr, merge: isCurrent ? merge : null, inWorktree: !!state.worktree };
+  return { ...facts, ...nextSteps(facts) };
+}
+
+/** The message comes from the prompts whose turns changed the files that are uncommitted now. */
+export async function draftMessage({ workspaces, journal, histories }: Services, { state }: LiveChat): Promise<string> {
+  const repository = await workspaces.repository(await workspaces.of(state));
+  const [checkout] = await Promise.all([readCheckout(repository, false), histories.of(state.cwd).settled()]);
+  const files = uncommittedIn(checkout);
+  const committedAt = checkout.head
+    ? Number(await repository.ask("log", "-1", "--no-show-signature", "--format=%ct")) * 1000
+    : 0;
+  const prefix = asBytes(relative(repository.root, state.cwd));
+  const uncommitted = new Set(files);
+  const turns = journal.changes
+    .turns(state.id)
+    .filter(({ turn }) =>
+      journal.changes.files(state.id, turn).some(({ path }) => uncommitted.has(posix.join(prefix, path))),
+    );
+  // The last turn counts even if a commit was made while it ran.
+  const recent = turns.filter(({ at }, index) => at >= committedAt || index === turns.length - 1);
+  return draftCommitMessage(
+    recent.map(({ title }) => title),
+    files.map(shown),
+  );
+}

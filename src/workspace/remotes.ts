@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
+import type { PushResult } from "../protocol/branch.ts";
+import { messageOf, Refusal } from "../protocol/refusal.ts";
+import type { RemoteBranch } from "../protocol/workspace.ts";
+import type { Base } from "./base.ts";
+import { commitOf, countBetween, reflogOf } from "./commit-graph.ts";
+import type { Repository } from "./repository.ts";
+
+/** Git reports its progress all along, so a long silence is a stall. A pre-push hook may run tests in silence. */
+const SILENCE_MS = { network: 60_000, hook: 15 * 60_000 };
+
+const PROGRESS = /^(remote: )?((\w+ (objects|deltas)|Delta compression|Total \d)\b|hint:).*$/;
+
+/** Each of these recognises a failure by git's or ssh's words, and gives its remedy. */
+const REMEDIES: [RegExp, string][] = [
+  [
+    /host key verification failed/i,
+    "Its host key is not known, or has changed. Run `git fetch` once in a terminal on the host, and check the key.",
+  ],
+  [
+    /permission denied \(|passphrase/i,
+    "It accepted no SSH key, and Reins can't ask for a passphrase. Add the key with `ssh-add` on the host.",
+  ],
+  [
+    /could not read (username|password)|authentication failed/i,
+    "It wants a login, and Reins can't ask for one. Store one in a git credential helper on the host, as `gh auth setup-git` does.",
+  ],
+  [
+    /\((fetch first|stale info|remote ref updated since checkout)\)/,
+    "It has commits on this branch that are not here. Bring them in with `reins update`, then push again.",
+  ],
+  [/\[remote rejected\]/, "It does not allow this push. Its own words follow."],
+  [
+    /does not appear to be a git repository|could not resolve|unable to access/i,
+    "Check its address with `git remote -v`, and the network.",
+  ],
+];
+
+/** Returns the remote that a push of the branch goes to, as git would choose it. */
+export async function pushRemote(repository: Repository, branch: string, base?: Base): Promise<string | undefined> {
+  const keys = [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`];
+  const [all, ...chosen] = await Promise.all([
+    repository.ask("remote"),
+    ...keys.map((key) => repository.ask("config", "--get", key)),
+  ]);
+  const remotes = all.split("\n").filter(Boolean);
+  return [...chosen, base?.remote, "origin", ...remotes].find((name) => name && remotes.includes(name));
+}
+
+/** Compares a branch that has a commit with the branch of the same name on its remote. */
+export async function readRemoteBranch(
+  repository: Repository,
+  branch: string,
+  base?: Base,
+): Promise<RemoteBranch | null> {
+  const name = await pushRemote(repository, branch, base);
+  if (!name) return null;
+  const own = `refs/heads/${branch}`;
+  const [url, tip] = await Promise.all([
+    repository.ask("config", "--get", `remote.${name}.url`),
+    commitOf(repository, `refs/remotes/${name}/${branch}`),
+  ]);
+  const [unpushed, missing] = await Promise.all([
+    countBetween(repository, [own], [tip || `--remotes=${name}`]),
+    countBetween(repository, tip ? [tip] : [], [own]),
+  ]);
+  const earlier = missing && unpushed ? (await reflogOf(repository, branch)).map(({ id }) => id) : [];
+  const rewritten = earlier.length > 0 && !(await countBetween(repository, [tip], earlier));
+  const isHosted = /^[^/]{2,}:/.test(url) && !url.startsWith("file:");
+  // The branch itself is new to the remote, even if all its commits are there under another name.
+  return {
+    name,
+    isHosted,
+    exists: !!tip,
+    unpushed: tip ? unpushed : unpushed || 1,
+    unpulled: rewritten ? 0 : missing,
+    rewritten,
+  };
+}
+
+/** Pruning tells that a branch was deleted on the remote. The refspec keeps it away from tags and local branches. */
+export async function fetchRemote(repository: Repository, remote: string): Promise<void> {
+  const mapped = await repository.ask("config", "--get-all", `remote.${remote}.fetch`);
+  const refspecs = mapped.split("\n").filter((each) => each.includes(":refs/remotes/") || each.startsWith("^"));
+  const args = ["fetch", "--progress", "--prune", "--no-write-fetch-head", "--refmap=", "--", remote];
+  if (!refspecs.length) refspecs.push(`+refs/heads/*:refs/remotes/${remote}/*`);
+  await overNetwork(repository, [...args, ...refspecs], `Could not fetch from ${remote}.`, SILENCE_MS.network);
+}
+
+/** Pushes the branch to its own name, whatever it tracks. */
+export async function pushBranch(
+  repository: Repository,
+  branch: string,
+  { base, force }: { base?: Base; force?: boolean },
+): Promise<PushResult> {
+  const ref = `refs/heads/${branch}`;
+  const remote = await readRemoteBranch(repository, branch, base);
+  if (!remote) {
+    throw new Refusal("unavailable", "This repository has no remote. Add one with `git remote add origin URL`.");
+  }
+  const failed = `Nothing was pushed to ${remote.name}.`;
+  if (force && branch === base?.branch)
+    throw new Refusal("forbidden", `${failed} Reins never force-pushes ${branch}, the base.`);
+  if (remote.unpulled) {
+    const remedy = "Bring them in with `reins update`, then push again.";
+    throw new Refusal("conflict", `${failed} It has commits on ${branch} that are not here. ${remedy}`);
+  }
+  if (remote.rewritten && !force) {
+    const remedy = "To replace them there, use `reins push --force`.";
+    throw new Refusal("conflict", `${failed} Commits that it has on ${branch} were amended or rebased here. ${remedy}`);
+  }
+  const [upstream, hook] = await Promise.all([
+    repository.ask("config", "--get", `branch.${branch}.merge`),
+    repository.run(["rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push"]),
+  ]);
+  const flags = [
+    ...(upstream === ref ? [] : ["--set-upstream"]),
+    ...(remote.rewritten ? ["--force-with-lease", "--force-if-includes"] : []),
+  ];
+  const silenceMs = existsSync(hook.output.toString().trim()) ? SILENCE_MS.hook : SILENCE_MS.network;
+  await overNetwork(
+    repository,
+    ["push", "--progress", ...flags, "--", remote.name, `${ref}:${ref}`],
+    failed,
+    silenceMs,
+  );
+  return { remote: remote.name, branch };
+}
+
+async function overNetwork(repository: Repository, args: string[], failed: string, silenceMs: number): Promise<void> {
+  // The remedies are chosen by git's English words.
+  await repository.run(args, { cwd: repository.root, env: { LANGUAGE: "en" }, silenceMs }).catch((error) => {
+    const lines = stripVTControlCharacters(messageOf(error))
+      .replace(/^Git said: /, "Git said:\n")
+      .split(/[\r\n]+/);
+    const said = lines
+      .filter((line) => !PROGRESS.test(line))
+      .join("\n")
+      .replace(/(:\/\/)[^\s/]*@/g, "$1");
+    const remedy = REMEDIES.find(([pattern]) => pattern.test(said))?.[1];
+    throw new Refusal("unavailable", `${failed}${remedy ? ` ${remedy}` : ""}\n${said}`);
+  });
+}
