@@ -26,6 +26,10 @@ import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
 import { FolderPicker } from "./folder-picker.tsx";
 import { TrustQuestion } from "./trust-question.tsx";
 import { useChatStart } from "./use-chat-start.ts";
+import { WorkspacePicker } from "./workspace-picker.tsx";
+import type { WorktreeChoice } from "./worktree-options.tsx";
+
+const WorktreeOptions = onDemand(() => import("./worktree-options.tsx"));
 
 const FoldersPanel = onDemand(() => import("../panels/folders-panel.tsx"));
 
@@ -33,8 +37,17 @@ const CommandsQuestion = onDemand(() => import("../commands/commands-question.ts
 
 const RECENT_FOLDERS = 5;
 
-/** Holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
-type Choices = { agent: string; mode: Mode; model: string; effort: string; worktree: boolean; extraFolders: string[] };
+/** This holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
+type Choices = {
+  agent: string;
+  mode: Mode;
+  model: string;
+  effort: string;
+  worktree: boolean;
+  /** Branches hold only for the project that has them. */
+  branches: WorktreeChoice & { project: string };
+  extraFolders: string[];
+};
 
 export function NewChat({ chats }: { chats: Chat[] }) {
   const { value: agents, error } = useQuery("agent/list", {});
@@ -63,25 +76,39 @@ export function NewChat({ chats }: { chats: Chat[] }) {
   );
 }
 
+function worktreeParams({ base, name, existing }: WorktreeChoice) {
+  return existing ? { worktree: true, branch: existing } : { worktree: true, base, branch: name?.trim() || undefined };
+}
+
 function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const { client, key: host } = useHostLink();
   const { chosen, choose, clear } = useChoices<Choices>(`new.${host}`);
-  const [lastAgent] = useState(chats[0]?.agent);
-  const agents = known.filter(({ missing }) => !missing);
-  const agent = agents.find(({ id }) => id === (chosen.agent ?? lastAgent)) ?? known[0];
-  // A mode, model or effort holds only for the agent that offered it.
-  const { mode, model, effort }: Partial<Choices> = chosen.agent === agent?.id ? chosen : {};
-  const pick = (change: Partial<Choices>) => choose({ agent: agent?.id, mode, model, effort, ...change });
-  const { worktree = false } = chosen;
-  const takesFolders = useMay("person") && agent?.takesExtraFolders;
-  const extraFolders = (takesFolders && chosen.extraFolders) || [];
-  const [isAddingFolders, setAddingFolders] = useState(false);
   const { demo, homeFolder = "" } = useConnection().host ?? {};
   const recent = [
     ...new Set([...chats.map((chat) => chat.worktree?.source ?? chat.cwd), ...(demo ? [demo.cwd] : [])]),
   ].slice(0, RECENT_FOLDERS);
   // Kept with the message, which after a reload would otherwise go to another folder.
   const [path, setPath] = useDraft(`folder.${host}`, withTilde(homeFolder, recent[0] ?? ""));
+  const cwd = path.trim();
+  const points = useQuery("project/startingPoints", cwd ? { path: cwd } : undefined).value;
+  const last = points?.lastChoices;
+  const [lastAgent] = useState(chats[0]?.agent);
+  const agents = known.filter(({ missing }) => !missing);
+  const agent = agents.find(({ id }) => id === (chosen.agent ?? last?.agent ?? lastAgent)) ?? known[0];
+  const details = useQuery("agent/details", agent && { agent: agent.id });
+  const isOffered =
+    last?.agent === agent?.id && (!last?.model || details.value?.models.some(({ id }) => id === last.model));
+  const remembered = isOffered ? { model: last?.model, effort: last?.effort } : {};
+  // A mode, model or effort holds only for the agent that offered it.
+  const { mode, model, effort }: Partial<Choices> = chosen.agent === agent?.id ? chosen : remembered;
+  const pick = (change: Partial<Choices>) => choose({ agent: agent?.id, mode, model, effort, ...change });
+  const worktree = chosen.worktree ?? last?.worktree ?? false;
+  const lastBase = points?.branches.find(({ name }) => name === last?.base)?.name;
+  const branches: WorktreeChoice =
+    chosen.branches && chosen.branches.project === points?.project ? chosen.branches : { base: lastBase };
+  const takesFolders = useMay("person") && agent?.takesExtraFolders;
+  const extraFolders = (takesFolders && chosen.extraFolders) || [];
+  const [isAddingFolders, setAddingFolders] = useState(false);
   // The words go along to another host. Files that were uploaded to this one can't.
   const message = useMessage(`new.${host}`, demo?.prompt, "new");
   const { text } = message;
@@ -98,8 +125,6 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
     setPath("");
     clear();
   });
-  const details = useQuery("agent/details", agent && { agent: agent.id });
-  const cwd = path.trim();
   const folder = useQuery("folder/inspect", cwd && agent ? { path: cwd, agent: agent.id } : undefined).value;
   const offers = useOffersUpTo(agent?.defaultMode ?? "ask", agent?.modes ?? []);
   const problem = details.value?.problem;
@@ -113,6 +138,11 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
     [launch, defaults],
     isPlaced && agent ? () => client.call("typing/newChat", { ...launch, agent: agent.id }) : undefined,
   );
+
+  function changePath(next: string) {
+    setPath(next);
+    setAskTrust(false);
+  }
 
   async function start(trust?: boolean) {
     if (!agent) return;
@@ -132,7 +162,8 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
       cwd: path,
       extraFolders,
       trust,
-      worktree: worktree && inRepository,
+      ...(worktree && inRepository && worktreeParams(branches)),
+      remember: true,
       prompt: text,
       attachments,
     });
@@ -140,15 +171,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
 
   return (
     <>
-      <FolderPicker
-        path={path}
-        recent={recent}
-        home={homeFolder}
-        onPath={(next) => {
-          setPath(next);
-          setAskTrust(false);
-        }}
-      />
+      <FolderPicker path={path} recent={recent} home={homeFolder} onPath={changePath} />
       <PromptBox
         tall
         message={message}
@@ -194,13 +217,28 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
         }
       />
       {(folder ? folder.inRepository : worktree) && (
-        <Checkbox
-          checked={worktree}
-          onChecked={(next) => choose({ worktree: next })}
-          className="self-start px-1 text-muted"
-        >
-          Work in a new worktree and branch
-        </Checkbox>
+        <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-3">
+          <Checkbox checked={worktree} onChecked={(next) => choose({ worktree: next })} className="px-1 text-muted">
+            Work in a new worktree and branch
+          </Checkbox>
+          {!worktree && points && (
+            <WorkspacePicker
+              points={points}
+              home={homeFolder}
+              onPath={(next) => {
+                choose({ worktree: false });
+                changePath(next);
+              }}
+            />
+          )}
+        </div>
+      )}
+      {worktree && folder?.inRepository && points && (
+        <WorktreeOptions
+          points={points}
+          choice={branches}
+          onChoice={(next) => choose({ branches: { ...next, project: points.project } })}
+        />
       )}
       {takesFolders && (
         <button
