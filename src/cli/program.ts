@@ -242,6 +242,17 @@ command("commands", "show a project's commands, accept them, or keep some in Rei
   .option("--include <FILE>", 'the ignored files that a new worktree gets; may be repeated, and "" is none', collect);
 command("setup <CHAT>", "run the set-up of a chat's worktree again").option("--skip", "start without it instead");
 command("check <CHAT>", "run the project's check now; exit 1 if it fails");
+command("pr <CHAT>", "push and open a pull request with gh, or show the branch's own")
+  .option("--draft", "open it as a draft")
+  .option("--title <TEXT>", "instead of the first commit's subject")
+  .option("--body <TEXT>", "instead of a description drafted from the commits")
+  .addOption(new Option("--ready", "mark a draft as ready for review").conflicts(["draft", "send", "merge"]))
+  .addOption(
+    new Option("--send <WHAT>", "give the agent the failing log or the comments").choices(["checks", "comments"]),
+  )
+  .addOption(new Option("--merge", "show it, and ask before merging it").conflicts(["draft", "send"]))
+  .option("--head <COMMIT>", "with --merge: do not ask, and merge only this commit")
+  .addOption(new Option("--method <METHOD>", "with --merge: how").choices(["squash", "merge", "rebase"]));
 
 program.commandsGroup("Changes:");
 command("diff <CHAT> [ITEM]", "show the files that the chat changed, or the turn of ITEM")

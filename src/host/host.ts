@@ -36,6 +36,7 @@ import { machineMethods } from "./machine/methods.ts";
 import { prewarmMethods } from "./prewarm/methods.ts";
 import { PrewarmPool } from "./prewarm/prewarm-pool.ts";
 import { promptMethods } from "./prompts/methods.ts";
+import { pullRequestMethods } from "./pull-requests/methods.ts";
 import { pushMethods } from "./push/methods.ts";
 import { startPush } from "./push/push.ts";
 import { serveMethods } from "./rpc/dispatcher.ts";
@@ -214,6 +215,7 @@ async function serve(
     ...pushMethods(services, push),
     ...workspaceMethods(services),
     ...commandMethods(services),
+    ...pullRequestMethods(services),
     ...timelineMethods(services),
     ...chatMethods(services),
     ...ruleMethods(services),

@@ -18,6 +18,7 @@ import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
 import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
+import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
@@ -71,6 +72,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...COMMAND_METHODS,
+  ...PULL_REQUEST_METHODS,
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */

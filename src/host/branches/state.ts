@@ -20,7 +20,8 @@ export async function branchState(services: Services, { state }: LiveChat): Prom
   ]);
   const record = journal.workspaces.get(workspace.root);
   const [git, check] = await Promise.all([readBranch(repository, record, trusted), checks.state(workspace)]);
-  const { merge = null, pr = null } = record;
+  const { merge = null } = record;
+  const pr = record.pr?.branch === git.branch ? record.pr : null;
   // A result speaks of one commit. A failure is also over once the work has landed some other way, or passed its check.
   const isOver = merge?.failure && (git.merged || (merge.failure.cause === "check" && check?.state === "passed"));
   const isCurrent = isMerging(merge) || (merge?.head === git.head && !isOver);
