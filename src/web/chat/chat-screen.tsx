@@ -3,6 +3,7 @@ import type { ChatHandle } from "../../client/client.ts";
 import type { ChatView } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { BranchHeader, BranchNotes } from "../branch/entry-points.tsx";
 import { ChangesButton, ChangesProvider } from "../changes/entry-points.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { LeftoverDrafts } from "../composer/leftover-drafts.tsx";
@@ -99,7 +100,7 @@ function WithView({ handle, children }: { handle: ChatHandle; children(view: Cha
 function Place({ chat, agent }: { chat: Chat; agent: string | false | undefined }) {
   const host = useHostLabel()(chat.id);
   const folder = withTilde(useHomeFolder(), chat.worktree?.source ?? chat.cwd);
-  const parts = [host, agent, chat.worktree?.branch, folder];
+  const parts = [host, agent, chat.archived && chat.worktree?.branch, folder];
   return <p className="truncate text-xs text-muted">{parts.filter(Boolean).join(" · ")}</p>;
 }
 
@@ -122,6 +123,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
   return (
     <>
       <ScreenHeader
+        status={<BranchHeader chat={chat} action={menuAction} />}
         actions={
           <>
             <ChangesButton />
@@ -156,6 +158,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
           <ChatAlerts chat={chat} onFork={() => fork()} />
           {chat.terminal && <TerminalBar chat={chat} terminal={chat.terminal} onFork={() => fork()} />}
         </RoleGate>
+        <BranchNotes chat={chat} action={menuAction} />
         {forking.action.busy && <Progress label="Forking" fraction={forking.fraction} />}
         <ActionError action={forking.action} />
         <ActionError action={menuAction} />

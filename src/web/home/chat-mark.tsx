@@ -1,5 +1,6 @@
 import { CircleAlert, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
+import { RowCheck } from "../branch/row-check.tsx";
 import { useStore } from "../connection/context.ts";
 import { unsentChats } from "../connection/unsent.ts";
 import { Spinner } from "../ui/spinner.tsx";
@@ -24,6 +25,7 @@ export function ChatMark({ chat }: { chat: Chat }) {
         {state !== "idle" && <span className="sr-only">{state}</span>}
       </span>
       {hasUnsent && <span className="shrink-0 text-xs text-warn">Unsent</span>}
+      <RowCheck chat={chat} />
     </>
   );
 }

@@ -17,6 +17,8 @@ export type Look = {
   /** Names the folder that this chat is in. */
   folder(chat: Chat): string;
   link(chat: Chat): ReactNode;
+  /** This is drawn beside the name of a project, which has these chats. */
+  action?(chats: Chat[]): ReactNode;
 };
 
 /** The same sections in the same order, for the sidebar and for Home. */
@@ -29,12 +31,15 @@ export function ChatSections({ groups, look }: { groups: Groups; look: Look }) {
       </Some>
     </div>
   );
-  const section = (key: string, title: string, chats: Chat[], first = chats.length) =>
+  const section = (key: string, title: string, chats: Chat[], first = chats.length, action?: ReactNode) =>
     chats.length > 0 && (
       <section key={key}>
-        <h2 className={look.heading} title={key}>
-          <span className="truncate">{title}</span>
-        </h2>
+        <div className="flex items-end justify-between">
+          <h2 className={`min-w-0 ${look.heading}`} title={key}>
+            <span className="truncate">{title}</span>
+          </h2>
+          {action}
+        </div>
         {rows(chats, first)}
       </section>
     );
@@ -51,7 +56,7 @@ export function ChatSections({ groups, look }: { groups: Groups; look: Look }) {
       {section("Running", "Running", groups.running)}
       {section("Failed", "Failed", groups.failed, FIRST_CHATS)}
       <Some of={groups.folders} first={FIRST_FOLDERS} noun="folders" className={`mt-3 ${look.row}`}>
-        {([key, chats]) => chats[0] && section(key, look.folder(chats[0]), chats, firstOf(chats))}
+        {([key, chats]) => chats[0] && section(key, look.folder(chats[0]), chats, firstOf(chats), look.action?.(chats))}
       </Some>
       {groups.archived.length > 0 && (
         <section>

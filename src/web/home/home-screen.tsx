@@ -2,7 +2,7 @@ import { Search, Settings, SquarePen, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { projectFolder } from "../../protocol/project.ts";
-import { useHostLabel, useHosts } from "../connection/context.ts";
+import { HostContext, useHostLabel, useHosts } from "../connection/context.ts";
 import { type HostState, ownerOf } from "../connection/hosts.ts";
 import { PUSH_SLOT } from "../install/platform.ts";
 import { KeptTexts } from "../pairing/kept-texts.tsx";
@@ -16,6 +16,7 @@ import { AbsentHosts } from "./absent-hosts.tsx";
 import { ChatMark } from "./chat-mark.tsx";
 import { ChatSections, type Look } from "./chat-sections.tsx";
 import { countRequests, type Groups, groupChats } from "./groups.ts";
+import { MergeButton, MergeQueue } from "./merging.tsx";
 import { NeedsYou } from "./needs-you.tsx";
 
 const ROW = "flex min-h-11 items-center gap-2.5 px-3.5 py-2 text-sm -outline-offset-2 hover:bg-wash max-md:min-h-12";
@@ -36,6 +37,16 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
         .filter(Boolean)
         .join(" · "),
     link: (chat) => <ChatRow key={chat.id} chat={chat} now={now} host={hostOf(chat.id)} />,
+    action: (group) => {
+      const link = group[0] && ownerOf(group[0].id)?.link;
+      return (
+        link && (
+          <HostContext value={link}>
+            <MergeButton chats={group} />
+          </HostContext>
+        )
+      );
+    },
   };
   return (
     <>
@@ -50,6 +61,11 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
           <AbsentHosts status="refused" className="pb-3" />
           <KeptTexts />
           <NeedsYou chats={groups.waiting} />
+          {hosts.map(({ link, name }) => (
+            <HostContext key={link.key} value={link}>
+              <MergeQueue chats={chats} host={hosts.length > 1 ? name : undefined} look={look} />
+            </HostContext>
+          ))}
           <ChatSections groups={{ ...groups, waiting: [] }} look={look} />
           {!localStorage.getItem(PUSH_SLOT) && (
             <Link href={SETTINGS_PATH} className="mt-4 block px-1 py-3 text-sm text-accent md:hidden">

@@ -5,7 +5,10 @@ import { countRequests } from "../home/groups.ts";
 import { HeaderNotice } from "./header-notice.tsx";
 import { Link, useRoute } from "./route.tsx";
 
-export function ScreenHeader({ children, actions }: { children?: ReactNode; actions?: ReactNode }) {
+/** `status` may take a line of its own, by the width of the header as a container. */
+type Props = { children?: ReactNode; status?: ReactNode; actions?: ReactNode };
+
+export function ScreenHeader({ children, status, actions }: Props) {
   const demo = useConnection().host?.demo;
   const chats = useAllChats();
   const several = useHosts().length > 1;
@@ -14,7 +17,9 @@ export function ScreenHeader({ children, actions }: { children?: ReactNode; acti
   // A phone has no list in view, so the way back to it tells what waits there.
   const elsewhere = countRequests(chats.filter(({ id }) => route.screen !== "chat" || id !== route.id));
   return (
-    <header className={`flex h-12 shrink-0 items-center gap-2 px-4 ${children ? "border-b border-line" : ""}`}>
+    <header
+      className={`@container flex shrink-0 flex-wrap items-center gap-x-2 px-4 ${children ? "border-b border-line" : ""}`}
+    >
       {isHome && (
         <p className="flex shrink-0 items-center gap-2 px-1 font-semibold tracking-tight md:hidden">
           <img src="/icon.svg" alt="" className="size-5" />
@@ -35,7 +40,9 @@ export function ScreenHeader({ children, actions }: { children?: ReactNode; acti
           )}
         </Link>
       )}
-      <div className="flex min-w-0 flex-1 flex-col md:flex-row md:items-baseline md:gap-2.5">{children}</div>
+      <div className="flex h-[47px] min-w-0 flex-1 items-center">
+        <div className="flex min-w-0 flex-1 flex-col md:flex-row md:items-baseline md:gap-2.5">{children}</div>
+      </div>
       <HeaderNotice />
       {demo && (
         <span
@@ -45,6 +52,7 @@ export function ScreenHeader({ children, actions }: { children?: ReactNode; acti
           Scripted demo
         </span>
       )}
+      {status}
       {actions}
     </header>
   );

@@ -5,6 +5,9 @@ import { useAction } from "./use-action.ts";
 
 type Props = { label: string; onClose(): void; className?: string; children: ReactNode };
 
+/** On a phone, a dialog with nothing to type sits within reach of the thumb. */
+export const LOW = "max-md:mt-auto max-md:mb-[max(0.75rem,env(safe-area-inset-bottom))]";
+
 /** Modal while it is mounted. It sits high on the screen, clear of a phone's keyboard. */
 export function Dialog({ label, onClose, className = "", children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -36,6 +39,7 @@ type ConfirmProps = Omit<Props, "className"> & {
   confirm: string;
   danger?: boolean;
   blocked?: boolean;
+  low?: boolean;
   onConfirm(): Promise<unknown>;
   /** Called when Cancel is pressed, but not when the dialog is closed in another way. */
   onCancel?(): void;
@@ -47,6 +51,7 @@ export function ConfirmDialog({
   confirm,
   danger,
   blocked,
+  low,
   onConfirm,
   onCancel,
   onClose,
@@ -54,7 +59,7 @@ export function ConfirmDialog({
 }: ConfirmProps) {
   const action = useAction();
   return (
-    <Dialog label={label} onClose={onClose} className="max-w-lg max-md:mt-16">
+    <Dialog label={label} onClose={onClose} className={`max-w-lg ${low ? LOW : "max-md:mt-16"}`}>
       <form
         className="space-y-3 p-5"
         onSubmit={async (event) => {

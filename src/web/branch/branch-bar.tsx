@@ -1,0 +1,116 @@
+import { ChevronDown } from "lucide-react";
+import { useEffect, useState } from "react";
+import { isWorking } from "../../core/view.ts";
+import { may } from "../../protocol/access.ts";
+import { isMerging, type NextStep, STEP_LABELS } from "../../protocol/branch.ts";
+import type { Chat } from "../../protocol/chat.ts";
+import type { BranchState } from "../../protocol/workspace.ts";
+import { openReview } from "../changes/open-review.ts";
+import { useRole } from "../connection/role.ts";
+import { Button } from "../ui/button.tsx";
+import type { MenuAction } from "../ui/menu.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { Spinner } from "../ui/spinner.tsx";
+import type { Action } from "../ui/use-action.ts";
+import { BranchSummary } from "./branch-summary.tsx";
+import { CHECK_LABELS, CheckMark } from "./check-mark.tsx";
+import { DESTRUCTIVE_STEPS, menuLabel, STEP_ACCESS } from "./steps.ts";
+import { useSteps } from "./use-steps.tsx";
+
+const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
+
+const OUTCOME_MS = 4_000;
+
+/** Shows where the chat's branch stands, the one step to take next, and a menu of the others. */
+export default function BranchBar({ chat, state, action }: { chat: Chat; state: BranchState; action: Action }) {
+  const role = useRole();
+  const [trigger, setTrigger] = useState<HTMLElement>();
+  const { take, running, outcome, clearOutcome, dialogs } = useSteps(chat, state, action);
+  useEffect(() => {
+    const timer = outcome ? setTimeout(clearOutcome, OUTCOME_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [outcome]);
+
+  const isAllowed = (step: NextStep) => may(role, STEP_ACCESS[step]);
+  // While the agent works, the next step is the agent's.
+  const next = running ?? (state.next && isAllowed(state.next) && !isWorking(chat) ? state.next : undefined);
+  const item = (step: NextStep): MenuAction => ({
+    name: isAllowed(step) ? menuLabel(step, state) : `${STEP_LABELS[step]} (needs the Full role)`,
+    disabled: !isAllowed(step),
+    danger: DESTRUCTIVE_STEPS.includes(step),
+    run: () => take(step),
+  });
+  // Only a fetch can tell whether the remote has moved, so Update is there even if nothing is known to be new.
+  const mayFetch = state.remote && !state.operation && !state.merged && !isMerging(state.merge);
+  const steps = [...new Set<NextStep>([...state.steps, ...(mayFetch ? ["update" as const] : [])])];
+  const groups = [
+    steps.filter((step) => !DESTRUCTIVE_STEPS.includes(step)).map(item),
+    [{ name: "Check…", run: () => take("check") }],
+    steps.filter((step) => DESTRUCTIVE_STEPS.includes(step)).map(item),
+  ];
+
+  return (
+    <>
+      <button
+        type="button"
+        title="Review what would ship"
+        onClick={() => openReview({ view: state.base ? "branch" : "uncommitted" })}
+        className="-ml-2 flex h-8 min-w-0 items-center rounded-lg px-2 hover:bg-wash pointer-coarse:h-11"
+      >
+        {outcome ? <span className="truncate text-xs text-ok">{outcome}</span> : <BranchSummary state={state} />}
+      </button>
+      <span role="status" className="sr-only">
+        {outcome}
+      </span>
+      {state.check && (
+        <Button
+          look="quiet"
+          square
+          aria-label={CHECK_LABELS[state.check.state]}
+          onClick={() => take("check")}
+          className="-ml-1.5 pointer-coarse:-mx-2"
+        >
+          <CheckMark check={state.check} />
+        </Button>
+      )}
+      {may(role, "answer") && (
+        <div className="ml-auto flex shrink-0 pl-1">
+          {next && (
+            <Button
+              aria-label={STEP_LABELS[next]}
+              disabled={action.busy || !!running}
+              onClick={() => take(next)}
+              className="rounded-r-none border-r-0 text-accent"
+            >
+              {running && <Spinner />}
+              {next === "resolve" ? "Resolve" : STEP_LABELS[next]}
+            </Button>
+          )}
+          <Button
+            square
+            look={next ? "plain" : "quiet"}
+            aria-label="Branch menu"
+            aria-haspopup="menu"
+            aria-expanded={!!trigger}
+            disabled={!!running}
+            onPointerEnter={ActionMenu.preload}
+            onFocus={ActionMenu.preload}
+            onClick={(event) => setTrigger(event.currentTarget)}
+            className={next ? "rounded-l-none" : ""}
+          >
+            <ChevronDown className="size-4 text-muted" />
+          </Button>
+        </div>
+      )}
+      {trigger && (
+        <ActionMenu
+          label="Branch menu"
+          groups={groups.filter(({ length }) => length)}
+          trigger={trigger}
+          onClose={() => setTrigger(undefined)}
+        />
+      )}
+      {dialogs}
+    </>
+  );
+}

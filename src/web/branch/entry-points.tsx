@@ -1,0 +1,64 @@
+import { useEffect, useRef } from "react";
+import type { Chat } from "../../protocol/chat.ts";
+import { useLiveWorkspace } from "../changes/use-live-workspace.ts";
+import { useQuery } from "../connection/use-query.ts";
+import { onDemand } from "../ui/on-demand.tsx";
+import type { Action } from "../ui/use-action.ts";
+
+const BranchBar = onDemand(() => import("./branch-bar.tsx"));
+const BranchAlerts = onDemand(() => import("./branch-alerts.tsx"));
+
+type Props = { chat: Chat; action: Action };
+
+function useBranch(chat: Chat) {
+  return useQuery("branch/state", chat.archived ? undefined : { chat: chat.id });
+}
+
+/** This is a line of the header on a narrow screen, and shares the title's line on a wide one. */
+export function BranchHeader({ chat, action }: Props) {
+  const { value: state, error, refresh } = useBranch(chat);
+  // The watcher waits for a lull, and the next step is due as soon as a turn ends.
+  const asked = useRef(chat.status);
+  useEffect(() => {
+    if (asked.current !== chat.status) refresh();
+    asked.current = chat.status;
+  });
+  // A worktree's line is there from the start, so that nothing moves when the answer comes.
+  const isShown = state
+    ? state.inWorktree || state.base || state.next || state.check
+    : state === undefined && chat.worktree;
+  if (chat.archived) return null;
+  const line = isShown && (
+    <section
+      aria-label="Branch"
+      className={`flex h-10 min-w-0 items-center gap-1 @max-4xl:order-last @max-4xl:basis-full @max-4xl:pb-2 @4xl:max-w-1/2 pointer-coarse:h-13 ${chat.requests.length ? "@max-4xl:short:hidden" : ""}`}
+    >
+      {state ? (
+        <BranchBar chat={chat} state={state} action={action} />
+      ) : (
+        <p title={error} className="truncate text-xs text-muted">
+          {error ?? chat.worktree?.branch}
+        </p>
+      )}
+    </section>
+  );
+  return (
+    <>
+      {state && <Watch chat={chat.id} />}
+      {line}
+    </>
+  );
+}
+
+function Watch({ chat }: { chat: string }) {
+  useLiveWorkspace(chat);
+  return null;
+}
+
+/** Shows conflicts and the branch's place in the merge queue, above the composer. */
+export function BranchNotes({ chat, action }: Props) {
+  const state = useBranch(chat).value;
+  const hasNews =
+    state && (state.operation || state.conflicts.length > 0 || (state.merge && state.merge.state !== "landed"));
+  return hasNews && !chat.requests.length ? <BranchAlerts chat={chat} state={state} action={action} /> : null;
+}

@@ -1,0 +1,87 @@
+import { CircleAlert, Clock, GitMerge, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { newCommandKey } from "../../client/outbox.ts";
+import { isWorking } from "../../core/view.ts";
+import { canHandOver, isMerging, type MergeEntry, STEP_LABELS } from "../../protocol/branch.ts";
+import type { Chat } from "../../protocol/chat.ts";
+import { useClient } from "../connection/context.ts";
+import { useMay } from "../connection/role.ts";
+import { chatPath, Link, navigate } from "../shell/route.tsx";
+import { ActionError } from "../ui/action-error.tsx";
+import { Button } from "../ui/button.tsx";
+import { Spinner } from "../ui/spinner.tsx";
+import { useAction } from "../ui/use-action.ts";
+import DiscardDialog from "./discard-dialog.tsx";
+import MergeDialog from "./merge-dialog.tsx";
+import { FailureReason, progressOf } from "./merge-progress.tsx";
+
+const MARKS: Partial<Record<MergeEntry["state"], ReactNode>> = {
+  waiting: <Clock className="size-3.5 text-muted" />,
+  landed: <GitMerge className="size-3.5 text-ok" />,
+  failed: <CircleAlert className="size-3.5 text-danger" />,
+};
+
+/** Shows one chat's progress through the merge queue, and what can be done about its result. */
+export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Chat }) {
+  const client = useClient();
+  const action = useAction();
+  const mayAnswer = useMay("answer");
+  const mayMerge = useMay("person");
+  const [asking, setAsking] = useState<"cleanUp" | "merge">();
+  const close = () => setAsking(undefined);
+  const target = { chat: chat.id };
+
+  async function handOver() {
+    await client.call("branch/resolve", { ...target, key: newCommandKey() });
+    navigate(chatPath(chat.id));
+  }
+
+  return (
+    <li aria-label={chat.title} className="text-sm">
+      <div className="flex items-center gap-1 pr-1">
+        <Link
+          href={chatPath(chat.id)}
+          className="group flex min-w-0 flex-1 items-center gap-2.5 py-2 pl-3.5 -outline-offset-2"
+        >
+          <span className="grid size-4 shrink-0 place-items-center">{MARKS[entry.state] ?? <Spinner />}</span>
+          <span className="min-w-0 flex-1">
+            <span className="block truncate group-hover:underline max-md:text-base">{chat.title}</span>
+            <span aria-live="polite" className="block truncate text-xs text-muted">
+              {progressOf(entry)}
+            </span>
+          </span>
+        </Link>
+        {mayMerge && entry.state === "landed" && chat.worktree && (
+          <Button onClick={() => setAsking("cleanUp")}>{STEP_LABELS.cleanUp}</Button>
+        )}
+        {mayMerge && (
+          <Button
+            look="quiet"
+            square
+            aria-label={isMerging(entry) ? "Take out of the queue" : "Dismiss"}
+            disabled={action.busy}
+            onClick={() => action.run(() => client.call("merge/cancel", target))}
+          >
+            <X className="size-4" />
+          </Button>
+        )}
+      </div>
+      <div className="space-y-2 pr-3.5 pb-3 pl-10 empty:hidden">
+        {entry.failure && <FailureReason failure={entry.failure} />}
+        <ActionError action={action} />
+        {entry.failure && mayAnswer && !isWorking(chat) && (
+          <div className="flex flex-wrap justify-end gap-2">
+            {mayMerge && <Button onClick={() => setAsking("merge")}>Merge again</Button>}
+            {canHandOver(entry) && (
+              <Button look="primary" disabled={action.busy} onClick={() => action.run(handOver)}>
+                {STEP_LABELS.resolve}
+              </Button>
+            )}
+          </div>
+        )}
+      </div>
+      {asking === "cleanUp" && <DiscardDialog chat={chat.id} onClose={close} />}
+      {asking === "merge" && <MergeDialog chats={[chat]} onClose={close} />}
+    </li>
+  );
+}
