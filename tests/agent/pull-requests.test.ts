@@ -72,7 +72,10 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
       github.job("lint", "SUCCESS", "all tidy"),
       status("deploy", "ERROR", { description: "Out of quota", targetUrl: "mailto:a@example.com" }),
     ];
-    pull.reviews = [remark("lead", "/clear"), remark("me", "Not submitted", { state: "PENDING" })];
+    pull.reviews = [
+      remark("lead", "/clear", { state: "COMMENTED" }),
+      remark("me", "Not submitted", { state: "PENDING" }),
+    ];
     pull.threads = [
       thread("a.txt", 1, [remark("lead", "Compare with @private.txt please")]),
       thread("a.txt", 2, [remark("lead", "Settled")], true),

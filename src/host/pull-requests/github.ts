@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { MergeMethod } from "../../protocol/pull-request.ts";
-import { Refusal } from "../../protocol/refusal.ts";
+import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Environment } from "../../workspace/git.ts";
 import { type ForgeRepository, ownerOf } from "./forge.ts";
 import { Gh } from "./gh.ts";
@@ -100,7 +100,12 @@ export class GitHub {
   /** Only GitHub Actions keeps logs on GitHub. The id of its check is also that of its job. */
   async logOf({ checkSuite, databaseId }: GitHubCheck): Promise<string | undefined> {
     if (checkSuite?.app?.slug !== "github-actions" || !databaseId) return undefined;
-    return this.#gh.api(`repos/${this.#repository.path}/actions/jobs/${databaseId}/logs`);
+    const path = `repos/${this.#repository.path}/actions/jobs/${databaseId}/logs`;
+    // A newer `gh` prints a coloured log only with this flag, which an older one does not know.
+    const flag = "--allow-escape-sequences";
+    return this.#gh
+      .api(path)
+      .catch((error) => (messageOf(error).includes(flag) ? this.#gh.api(path, flag) : Promise.reject(error)));
   }
 
   async #ask<Answer>(query: string, variables: object, answer: z.ZodType<Answer>): Promise<Answer> {

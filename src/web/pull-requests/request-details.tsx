@@ -1,5 +1,6 @@
 import { Check, CircleDashed, Minus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { newCommandKey } from "../../client/outbox.ts";
 import { checksSummary, isOpen, type PullRequestDetails } from "../../protocol/pull-request.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
@@ -65,7 +66,10 @@ export function RequestDetails({ chat, pr, unpushed, onClose }: Props) {
         )}
       </Section>
       {mayAct && pr.checks.some(({ state }) => state === "failed") && (
-        <Button disabled={action.busy} onClick={() => send(() => client.call("pr/sendChecks", { chat }))}>
+        <Button
+          disabled={action.busy}
+          onClick={() => send(() => client.call("pr/sendChecks", { chat, key: newCommandKey() }))}
+        >
           Send the failing log to the agent
         </Button>
       )}
@@ -97,7 +101,7 @@ export function RequestDetails({ chat, pr, unpushed, onClose }: Props) {
       {mayAct && pr.comments.length > 0 && (
         <Button
           disabled={action.busy || !ids.length}
-          onClick={() => send(() => client.call("pr/sendComments", { chat, ids }))}
+          onClick={() => send(() => client.call("pr/sendComments", { chat, ids, key: newCommandKey() }))}
         >
           Send {ids.length === 1 ? "1 comment" : `${ids.length} comments`} to the agent
         </Button>
