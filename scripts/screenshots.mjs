@@ -79,7 +79,8 @@ async function walk({ link, ...sample }) {
     }
   }
 
-  await shoot("new", /^Model/);
+  await shoot("new", "Accept");
+  await button("Accept").click();
   await button("Send").click();
   await desk.waitForURL("**/chat/*");
   const chat = desk.url();
@@ -109,6 +110,19 @@ async function walk({ link, ...sample }) {
   await onBoth((page) => button(/^Mode:/, page).click());
   await onBoth((page) => page.getByRole("menu").waitFor());
   await shoot("modes");
+
+  await visit(chat);
+  await button("Commit").click();
+  await button("Commit 1 file").click();
+  await desk.getByRole("dialog", { name: /^Commit/ }).waitFor({ state: "detached" });
+  await visit(chat);
+  await onBoth((page) => button("Merge", page).click());
+  const confirmMerge = (page) => page.getByRole("dialog").getByRole("button", { name: "Merge", exact: true });
+  await onBoth((page) => confirmMerge(page).click({ trial: true }));
+  await shoot("merge");
+  await confirmMerge(desk).click();
+  await visit(chat);
+  await shoot("merged", "Clean up");
 
   await visit("/settings");
   await onBoth((page) => button("Show a code", page).click());

@@ -4,9 +4,12 @@ import { join } from "node:path";
 import type { Environment } from "../agents/agent.ts";
 import { scriptedEnvironment } from "./environment.ts";
 import { startScriptedModel } from "./model/server.ts";
-import { createRepository } from "./repository.ts";
+import { createRepository, writeFiles } from "./repository.ts";
 import { SAMPLE_FILES, SAMPLE_PROMPT } from "./sample.ts";
 import { story } from "./story.ts";
+
+/** The demo has a home of its own, where git would not know who commits and merges. */
+const GIT_IDENTITY = "[user]\n\tname = Reins demo\n\temail = demo@example.invalid\n";
 
 export type Demo = {
   /** This is the whole environment of the demo's host, including `REINS_HOME`. */
@@ -28,6 +31,7 @@ export async function prepareDemo(): Promise<Demo> {
   try {
     const env = { ...scriptedEnvironment({ root, modelUrl: model.url }), REINS_HOME: join(root, "data") };
     const cwd = join(root, "home", "split-the-bill");
+    await writeFiles(join(root, "home"), { ".gitconfig": GIT_IDENTITY });
     await createRepository(cwd, SAMPLE_FILES, env);
     return { env, demo: { cwd, prompt: SAMPLE_PROMPT }, close };
   } catch (error) {

@@ -23,6 +23,8 @@ Divides a bill between friends, in whole cents. Run the tests with \`node --test
   "scripts": { "test": "node --test" }
 }
 `,
+  "reins.json": `{ "check": "node --test" }
+`,
   [SOURCE_PATH]: `/** Returns what each person pays, in cents. */
 export function splitBill(totalCents, people) {
   if (!Number.isInteger(people) || people < 1) {

@@ -37,6 +37,9 @@ const FIXED = `The missing cent is back. \`splitBill\` now hands the remainder o
 splitBill(10000, 3); // [3334, 3333, 3333]
 \`\`\``;
 
+const NEXT_STEPS =
+  "The header has your next step: **Commit**. From a worktree, **Merge** follows, and lands the fix on `main` only if the tests pass.";
+
 const CLOSING = "_That was a script. With your own credentials, run `reins` to work with a real model._";
 
 /**
@@ -89,7 +92,7 @@ function* findTheCent(context: ScriptContext): ScriptRun<Part[]> {
   );
   if (!tests.failed) yield [{ type: "markTodo", id: testing, status: "done" }];
   if (revised) yield [{ type: "run", command: "git diff --stat", description: "List what changed" }];
-  return [say(`${FIXED}\n\n${verdict(tests)}\n\n${CLOSING}`)];
+  return [say(`${FIXED}\n\n${verdict(tests)}\n\n${NEXT_STEPS}\n\n${CLOSING}`)];
 }
 
 /** Ends once a plan is approved, and tells whether that was the revised one. */

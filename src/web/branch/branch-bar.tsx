@@ -1,12 +1,14 @@
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, GitPullRequest } from "lucide-react";
 import { useEffect, useState } from "react";
 import { isWorking } from "../../core/view.ts";
 import { may } from "../../protocol/access.ts";
 import { isMerging, type NextStep, STEP_LABELS } from "../../protocol/branch.ts";
 import type { Chat } from "../../protocol/chat.ts";
-import type { BranchState } from "../../protocol/workspace.ts";
+import { checksSummary } from "../../protocol/pull-request.ts";
+import type { BranchState, PullRequest } from "../../protocol/workspace.ts";
 import { openReview } from "../changes/open-review.ts";
 import { useRole } from "../connection/role.ts";
+import { usePollPullRequest } from "../pull-requests/use-pull-request.ts";
 import { Button } from "../ui/button.tsx";
 import type { MenuAction } from "../ui/menu.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
@@ -21,11 +23,15 @@ const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
 
 const OUTCOME_MS = 4_000;
 
+/** These leave room for the branch on a phone. */
+const SHORT_LABELS: Partial<Record<NextStep, string>> = { resolve: "Resolve", mergePullRequest: "Merge" };
+
 /** Shows where the chat's branch stands, the one step to take next, and a menu of the others. */
 export default function BranchBar({ chat, state, action }: { chat: Chat; state: BranchState; action: Action }) {
   const role = useRole();
   const [trigger, setTrigger] = useState<HTMLElement>();
   const { take, running, outcome, clearOutcome, dialogs } = useSteps(chat, state, action);
+  usePollPullRequest(chat.id, state.pr);
   useEffect(() => {
     const timer = outcome ? setTimeout(clearOutcome, OUTCOME_MS) : undefined;
     return () => clearTimeout(timer);
@@ -73,6 +79,7 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
           <CheckMark check={state.check} />
         </Button>
       )}
+      {state.pr && <RequestButton pr={state.pr} onClick={() => take("pullRequest")} />}
       {may(role, "answer") && (
         <div className="ml-auto flex shrink-0 pl-1">
           {next && (
@@ -83,7 +90,7 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
               className="rounded-r-none border-r-0 text-accent"
             >
               {running && <Spinner />}
-              {next === "resolve" ? "Resolve" : STEP_LABELS[next]}
+              {SHORT_LABELS[next] ?? STEP_LABELS[next]}
             </Button>
           )}
           <Button
@@ -112,5 +119,22 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
       )}
       {dialogs}
     </>
+  );
+}
+
+function RequestButton({ pr, onClick }: { pr: PullRequest; onClick(): void }) {
+  const label = `Pull request #${pr.number}, ${pr.state}. Checks: ${checksSummary(pr)}`;
+  const has = (state: string) => pr.checks.some((check) => check.state === state);
+  const openColour = has("failed") ? "text-danger" : has("pending") ? "text-warn" : "text-ok";
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+      className="flex h-8 shrink-0 items-center gap-1 rounded-lg px-2 text-xs text-muted hover:bg-wash pointer-coarse:h-11"
+    >
+      <GitPullRequest className={`size-3.5 ${pr.state === "open" ? openColour : ""}`} />#{pr.number}
+    </button>
   );
 }

@@ -16,6 +16,7 @@ import type { Action } from "../ui/use-action.ts";
 const CheckDialog = onDemand(() => import("./check-dialog.tsx"));
 const DiscardDialog = onDemand(() => import("./discard-dialog.tsx"));
 const MergeDialog = onDemand(() => import("./merge-dialog.tsx"));
+const PullRequestDialog = onDemand(() => import("../pull-requests/pull-request-dialog.tsx"));
 
 export type BranchAction = NextStep | "check" | "pullRequest";
 
@@ -74,6 +75,9 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
       {asking === "check" && <CheckDialog chat={chat} check={state.check} onClose={close} />}
       {asking === "merge" && <MergeDialog chats={[chat]} onClose={close} />}
       {(asking === "cleanUp" || asking === "discard") && <DiscardDialog chat={chat.id} onClose={close} />}
+      {(asking === "pullRequest" || asking === "openPullRequest" || asking === "mergePullRequest") && (
+        <PullRequestDialog chat={chat} onClose={close} />
+      )}
       {asking === "abort" && (
         <ConfirmDialog
           low

@@ -102,7 +102,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   // A mode, model or effort holds only for the agent that offered it.
   const { mode, model, effort }: Partial<Choices> = chosen.agent === agent?.id ? chosen : remembered;
   const pick = (change: Partial<Choices>) => choose({ agent: agent?.id, mode, model, effort, ...change });
-  const worktree = chosen.worktree ?? last?.worktree ?? false;
+  const worktree = chosen.worktree ?? last?.worktree ?? !!demo;
   const lastBase = points?.branches.find(({ name }) => name === last?.base)?.name;
   const branches: WorktreeChoice =
     chosen.branches && chosen.branches.project === points?.project ? chosen.branches : { base: lastBase };
