@@ -66,10 +66,12 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     await call("pr/create");
     await expect(call("pr/sendChecks")).rejects.toThrow("No check has failed");
     const [pull] = project.pulls;
+    const earlierRun = github.job("lint", "FAILURE", "all tidy but one");
     pull.checks = [
       github.job("test", "FAILURE", "\u001b[31mexpected 2 items\u001b[0m\n##[error]exit code 1\nCleaning up"),
       github.job("build", null),
       github.job("lint", "SUCCESS", "all tidy"),
+      earlierRun,
       status("deploy", "ERROR", { description: "Out of quota", targetUrl: "mailto:a@example.com" }),
     ];
     pull.reviews = [

@@ -176,6 +176,7 @@ export class StandInGitHub {
 
   #pullNode(repository, pull) {
     const head = this.#head(repository, pull);
+    const history = this.git(repository.bare, "rev-list", "--reverse", `${pull.baseRefName}..${head}`).split("\n");
     const statusCheckRollup = pull.checks.length ? { contexts: list(pull.checks) } : null;
     return {
       ...pull,
@@ -186,7 +187,7 @@ export class StandInGitHub {
       isInMergeQueue: false,
       isMergeQueueEnabled: false,
       repository: () => this.#repositoryNode(repository),
-      commits: list([{ commit: { oid: head, statusCheckRollup } }]),
+      commits: list(history.map((oid) => ({ commit: { oid, statusCheckRollup } }))),
       comments: list(pull.comments),
       reviews: list(pull.reviews),
       reviewThreads: list(pull.threads),

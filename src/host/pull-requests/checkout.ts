@@ -2,11 +2,11 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { type Base, findBase } from "../../workspace/base.ts";
 import { commitOf, isAncestor } from "../../workspace/commit-graph.ts";
-import { pushRemote, readRemoteBranch } from "../../workspace/remotes.ts";
+import { pushRemote } from "../../workspace/remotes.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Services } from "../rpc/handler.ts";
 import { type ForgeRepository, forgeOf, targetRemote } from "./forge.ts";
-import type { GitHubPullRequest } from "./github-schema.ts";
+import { type GitHubPullRequest, includesCommit } from "./github-schema.ts";
 
 /** The branch is pushed to `source`, and its request goes to `target`. They differ for a person who works in a fork. */
 export type Checkout = {
@@ -51,9 +51,7 @@ export async function isCurrent(checkout: Checkout, request: GitHubPullRequest):
   return request.state === "OPEN" || !(await hasUnpushed(checkout, request));
 }
 
-export async function hasUnpushed({ repository, branch, head, base }: Checkout, request: GitHubPullRequest) {
-  if (head === request.headRefOid) return false;
-  if (await commitOf(repository, request.headRefOid)) return !(await isAncestor(repository, head, request.headRefOid));
-  // Someone else has added commits that were never fetched.
-  return !!(await readRemoteBranch(repository, branch, base))?.unpushed;
+export async function hasUnpushed({ repository, head }: Checkout, request: GitHubPullRequest) {
+  if (includesCommit(request, head)) return false;
+  return !(await isAncestor(repository, head, request.headRefOid));
 }

@@ -9,9 +9,12 @@ fragment Remark on Comment { id body author { login } }
 fragment Request on PullRequest {
   id number url title state isDraft isCrossRepository headRefName headRefOid baseRefName reviewDecision mergeStateStatus
   repository { squashMergeAllowed mergeCommitAllowed rebaseMergeAllowed viewerDefaultMergeMethod }
+  history: commits(last: 100) { nodes { commit { oid } } }
   commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { totalCount nodes {
     ... on StatusContext { name: context result: state url: targetUrl summary: description }
-    ... on CheckRun { name conclusion url: detailsUrl summary databaseId checkSuite { app { slug } } }
+    ... on CheckRun { name conclusion url: detailsUrl summary databaseId checkSuite {
+      app { slug } workflowRun { event workflow { name } }
+    } }
   } } } } } }
   comments(last: 100) { totalCount nodes { ...Remark isMinimized } }
   reviews(last: 100) { totalCount nodes { ...Remark state } }
@@ -48,7 +51,12 @@ const CHECK = z.object({
   url: webUrl.optional().catch(undefined),
   summary: z.string().nullable(),
   databaseId: z.number().nullish(),
-  checkSuite: z.object({ app: z.object({ slug: z.string() }).nullable() }).optional(),
+  checkSuite: z
+    .object({
+      app: z.object({ slug: z.string() }).nullable(),
+      workflowRun: z.object({ event: z.string(), workflow: z.object({ name: z.string() }) }).nullable(),
+    })
+    .optional(),
 });
 
 export const PULL_REQUEST = z.object({
@@ -70,6 +78,7 @@ export const PULL_REQUEST = z.object({
     rebaseMergeAllowed: z.boolean(),
     viewerDefaultMergeMethod: z.string(),
   }),
+  history: listOf(z.object({ commit: z.object({ oid: z.string() }) })),
   commits: listOf(
     z.object({ commit: z.object({ statusCheckRollup: z.object({ contexts: listOf(CHECK) }).nullable() }) }),
   ),
@@ -119,8 +128,19 @@ export function stateOfCheck({ result, conclusion }: GitHubCheck): Check["state"
   return CHECK_STATES[result ?? conclusion ?? "PENDING"] ?? "failed";
 }
 
+/** GitHub also lists the earlier runs of a check that was run again, and only the latest counts. */
 export function checksOf({ commits }: GitHubPullRequest): { nodes: GitHubCheck[]; clipped: boolean } {
-  return commits.nodes[0]?.commit.statusCheckRollup?.contexts ?? { nodes: [], clipped: false };
+  const { nodes = [], clipped = false } = commits.nodes[0]?.commit.statusCheckRollup?.contexts ?? {};
+  const latest = new Map<string, GitHubCheck>();
+  for (const check of nodes) {
+    const key = JSON.stringify([check.name, check.checkSuite]);
+    if ((check.databaseId ?? 0) >= (latest.get(key)?.databaseId ?? 0)) latest.set(key, check);
+  }
+  return { nodes: [...latest.values()], clipped };
+}
+
+export function includesCommit({ history }: GitHubPullRequest, commit: string): boolean {
+  return history.nodes.some((each) => each.commit.oid === commit);
 }
 
 /** Returns the part that a workspace's record keeps. `branch` is the local one. */

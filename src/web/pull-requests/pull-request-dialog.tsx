@@ -4,7 +4,7 @@ import { isOpen } from "../../protocol/pull-request.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { Dialog, LOW } from "../ui/dialog.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { NewRequest } from "./new-request.tsx";
@@ -18,7 +18,11 @@ export default function PullRequestDialog({ chat, onClose }: { chat: Pick<Chat, 
   if (view && polls !== (!!view.pr && isOpen(view.pr))) setPolls(!polls);
 
   return (
-    <Dialog label="Pull request" onClose={onClose} className="max-h-[calc(100dvh-2rem)] max-w-xl md:max-h-[78dvh]">
+    <Dialog
+      label="Pull request"
+      onClose={onClose}
+      className={`max-h-[calc(100dvh-2rem)] max-w-xl md:max-h-[78dvh] ${view?.pr ? LOW : ""}`}
+    >
       <div className="space-y-4 p-5">
         {view?.pr && <RequestDetails chat={chat.id} {...view} onClose={onClose} />}
         {view?.pr === null && <NewRequest chat={chat} proposal={view.proposal} onClose={onClose} />}
