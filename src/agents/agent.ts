@@ -74,6 +74,8 @@ export interface AgentSessions {
   wentOnElsewhere(session: SessionRef): boolean;
   /** A `replayed` agent may be able to tell this without starting a process. */
   isTranscriptGone?(id: string): Promise<boolean>;
+  /** Returns the folder that the agent has moved the session to, where a resume goes on. Throws `TranscriptGone`. */
+  enteredFolder?(session: SessionRef): Promise<string | undefined>;
   /** The last mode that the transcript records, if it records one. */
   recordedMode(session: SessionRef): Promise<Mode | undefined>;
   /**

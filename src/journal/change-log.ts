@@ -1,20 +1,54 @@
 import { hasEffect, type TurnChange } from "../core/attribution.ts";
 import type { ChangedTurn } from "../protocol/changes.ts";
+import type { Chat } from "../protocol/chat.ts";
 import type { Database } from "./database.ts";
 
 /** An `open` turn has not had its last snapshot. */
 export type LoggedTurn = ChangedTurn & { open: number; incomplete: number };
 
-/** Which versions of which files each turn changed. The bytes are in the folder's snapshot store. */
+/**
+ * Records which versions of which files each turn changed in one of a chat's folders, whose snapshot store has the bytes.
+ * `journal.changes` is about the launch folder. In any other, a turn's key is its id, a line break and that folder.
+ */
 export class ChangeLog {
   readonly #db: Database;
+  readonly #suffix: string;
 
-  constructor(db: Database) {
+  constructor(db: Database, entered?: string) {
     this.#db = db;
+    this.#suffix = entered === undefined ? "" : `\n${entered}`;
   }
 
-  /** Oldest first. */
+  /** Returns the log of one of the chat's folders, by default the one that it works in now. */
+  in(chat: Pick<Chat, "cwd" | "launchedIn">, folder = chat.cwd): ChangeLog {
+    return new ChangeLog(this.#db, folder === (chat.launchedIn ?? chat).cwd ? undefined : folder);
+  }
+
+  /** Returns the folders besides its launch folder where the chat has recorded a turn. */
+  enteredFolders(chat: string): string[] {
+    const sql =
+      "SELECT DISTINCT substr(turn, instr(turn, char(10)) + 1) AS folder FROM changed_turns WHERE chat = ? AND instr(turn, char(10))";
+    return this.#db.all<{ folder: string }>(sql, chat).map(({ folder }) => folder);
+  }
+
+  /** Returns this folder's turns, oldest first. */
   turns(chat: string): LoggedTurn[] {
+    return this.#own(this.#counted(chat));
+  }
+
+  /** Returns each turn once, with the files of all folders counted together. */
+  turnsAnywhere(chat: string): LoggedTurn[] {
+    const turns = new Map<string, LoggedTurn>();
+    for (const row of this.#counted(chat)) {
+      const turn = idOf(row.turn);
+      const earlier = turns.get(turn);
+      for (const count of ["files", "undone", "cutShort"] as const) row[count] += earlier?.[count] ?? 0;
+      turns.set(turn, { ...row, turn });
+    }
+    return [...turns.values()];
+  }
+
+  #counted(chat: string): LoggedTurn[] {
     const rows = this.#db.all<LoggedTurn>(
       `SELECT t.turn, title, at, open, incomplete, count(f.path) AS files, count(f.body -> 'undo') AS undone,
          count(f.body -> '$.undo.cutShort') AS cutShort
@@ -25,14 +59,25 @@ export class ChangeLog {
     return rows.map((row) => ({ ...row, title: JSON.parse(row.title) }));
   }
 
+  #own<Row extends { turn: string }>(rows: Row[]): Row[] {
+    return rows.flatMap((row) => (row.turn === idOf(row.turn) + this.#suffix ? { ...row, turn: idOf(row.turn) } : []));
+  }
+
   /** Lists the turns, oldest first, without the work of counting their files. */
   titles(chat: string): Pick<LoggedTurn, "turn" | "title">[] {
     const sql = "SELECT turn, title FROM changed_turns WHERE chat = ? ORDER BY row";
-    return this.#db.all<LoggedTurn>(sql, chat).map(({ turn, title }) => ({ turn, title: JSON.parse(title) }));
+    return this.#own(this.#db.all<LoggedTurn>(sql, chat)).map(({ turn, title }) => ({
+      turn,
+      title: JSON.parse(title),
+    }));
   }
 
   isOpen(chat: string, turn: string): boolean {
-    return !!this.#db.get("SELECT 1 FROM changed_turns WHERE chat = ? AND turn = ? AND open", chat, turn);
+    return !!this.#db.get(
+      "SELECT 1 FROM changed_turns WHERE chat = ? AND turn = ? AND open",
+      chat,
+      turn + this.#suffix,
+    );
   }
 
   /** A turn that was once incomplete stays so. */
@@ -40,18 +85,20 @@ export class ChangeLog {
     const values = [JSON.stringify(fields.title), Date.now(), Number(fields.open), Number(fields.incomplete)];
     const sql = `INSERT INTO changed_turns (chat, turn, title, at, open, incomplete) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                  ON CONFLICT DO UPDATE SET open = ?5, incomplete = incomplete OR ?6`;
-    this.#db.transaction(() => this.#db.run(sql, chat, turn, ...values), false);
+    this.#db.transaction(() => this.#db.run(sql, chat, turn + this.#suffix, ...values), false);
   }
 
   /** With `all`, also those that the turn has changed back. */
   files(chat: string, turn: string, all = false): TurnChange[] {
     const sql = "SELECT body FROM changed_files WHERE chat = ? AND turn = ? AND (effective OR ?) ORDER BY path";
-    return this.#db.all<{ body: string }>(sql, chat, turn, Number(all)).map(({ body }) => parseChange(body));
+    return this.#db
+      .all<{ body: string }>(sql, chat, turn + this.#suffix, Number(all))
+      .map(({ body }) => parseChange(body));
   }
 
   file(chat: string, turn: string, path: string): TurnChange | undefined {
     const sql = "SELECT body FROM changed_files WHERE chat = ? AND turn = ? AND path = ?";
-    const row = this.#db.get<{ body: string }>(sql, chat, turn, path);
+    const row = this.#db.get<{ body: string }>(sql, chat, turn + this.#suffix, path);
     return row && parseChange(row.body);
   }
 
@@ -59,7 +106,12 @@ export class ChangeLog {
     this.#db.transaction(() => {
       for (const { turn, change } of changes) {
         const values = [change.path, Number(hasEffect(change)), JSON.stringify({ ...change, checked: true })];
-        this.#db.run("INSERT OR REPLACE INTO changed_files VALUES (?, ?, ?, ?, ?)", chat, turn, ...values);
+        this.#db.run(
+          "INSERT OR REPLACE INTO changed_files VALUES (?, ?, ?, ?, ?)",
+          chat,
+          turn + this.#suffix,
+          ...values,
+        );
       }
     }, durable);
   }
@@ -86,4 +138,8 @@ export class ChangeLog {
 function parseChange(body: string): TurnChange {
   const { checked, ...change } = JSON.parse(body);
   return checked ? change : { doubt: "unproven", ...change };
+}
+
+function idOf(key: string): string {
+  return key.replace(/\n.*/s, "");
 }

@@ -189,7 +189,8 @@ export class Journal {
 
   /** Those whose folder's path starts with that text. */
   chatsUnder(path: string): ChatState[] {
-    const sql = "SELECT state FROM chats WHERE state ->> 'cwd' >= ?1 AND state ->> 'cwd' < ?1 || char(1114111)";
+    const isUnder = (field: string) => `(state ->> '${field}' BETWEEN ?1 AND ?1 || char(1114111))`;
+    const sql = `SELECT state FROM chats WHERE ${isUnder("$.cwd")} OR ${isUnder("$.launchedIn.cwd")}`;
     return this.#db.all<{ state: string }>(sql, path).map(({ state }) => JSON.parse(state));
   }
 

@@ -80,6 +80,8 @@ export type Chat = {
   cwd: string;
   /** The worktree that Reins made, if `cwd` lies in one. */
   worktree?: Worktree;
+  /** The agent has moved from this place into `cwd` by itself. Its processes still start here, with this folder's trust. */
+  launchedIn?: { cwd: string; worktree?: Worktree };
   agentSessionId: string | null;
   mode: Mode;
   /** The same as `mode`, except in Plan: there, the level that approving a plan preselects. */

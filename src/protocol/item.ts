@@ -43,6 +43,8 @@ export type ToolBody = Body<
     background?: boolean;
     /** This is set if the agent reports it, which it does for a command that failed or ran in the background. */
     exitCode?: number;
+    /** The call has moved the agent, which works in this folder from then on. */
+    folder?: string;
     /** Says why Reins let the call through, although the agent asked about it. */
     waived?: string;
     /** The journal sets this when it cuts `input`, `diffs` or `output` short. `item/read` returns the whole. */

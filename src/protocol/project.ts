@@ -10,6 +10,8 @@ export type ProjectRule = { rule: string; agent: string; by: Actor; at: number }
 export type ProjectRules = { path: string; rules: ProjectRule[] };
 
 /** Returns the folder that a chat is listed under. A worktree that git can't trace goes by where it was made from. */
-export function projectFolder({ cwd, worktree, project }: Pick<Chat, "cwd" | "worktree" | "project">): string {
+export function projectFolder(chat: Pick<Chat, "cwd" | "worktree" | "launchedIn" | "project">): string {
+  const { project } = chat;
+  const { cwd, worktree } = chat.launchedIn ?? chat;
   return project && project.path !== worktree?.path ? project.path : (worktree?.source ?? cwd);
 }

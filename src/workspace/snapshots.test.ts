@@ -14,6 +14,14 @@ import { addWorktree, inspectWorktree, removeWorktree, restoreWorktree } from ".
 
 const COMMIT = "git add -A; git commit -qm start";
 
+const add = ({ repository }, { path, branch }, options = {}) =>
+  addWorktree(
+    repository,
+    path,
+    { branch, start: "HEAD", existed: false },
+    { trusted: false, withChanges: false, ...options },
+  );
+
 async function followed(setup: string, within = ".") {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "reins-snapshots-")));
   onTestFinished(() => rmSync(root, { recursive: true }));
@@ -147,17 +155,16 @@ test("a repository's own programs run only once it is trusted", async () => {
     ran="touch $PWD/../ran; cat"; git config core.fsmonitor "$ran"; git config diff.external "$ran"
     git config diff.x.textconv "$ran"; printf '#!/bin/sh\\n%s' "$ran" > .git/hooks/post-checkout; chmod +x .git/hooks/*`);
   const worktree = { path: join(folder.root, "side"), branch: "side", source: folder.cwd };
-  const untrusted = { env: folder.env, trusted: false };
-  await addWorktree(worktree, folder.cwd, true, untrusted);
+  await add(folder, worktree, { withChanges: true });
   folder.sh(`git config filter.x.clean "touch $PWD/../ran; cat"; echo 2 > ../side/file`);
   await folder.undo(await folder.turn("echo 2 > file"));
   expect((await inspectWorktree(worktree, folder.env)).keptBecause).toContain("uncommitted");
   const other = { ...worktree, path: join(folder.root, "other"), branch: "other" };
-  await expect(addWorktree(other, folder.cwd, false, untrusted)).rejects.toThrow("filter.x.clean");
+  await expect(add(folder, other)).rejects.toThrow("filter.x.clean");
   await expect(requireMayCommit(folder.repository, false)).rejects.toThrow("not trusted");
   expect(existsSync(join(folder.root, "ran"))).toBe(false);
 
-  await addWorktree(other, folder.cwd, false, { ...untrusted, trusted: true });
+  await add(folder, other, { trusted: true });
   expect(existsSync(join(folder.root, "ran"))).toBe(true);
   expect(await mainCheckout(worktree.path)).toBe(folder.cwd);
   folder.sh("mkdir ../impostor; cp ../side/.git ../impostor");
@@ -167,7 +174,7 @@ test("a repository's own programs run only once it is trusted", async () => {
 test("a worktree with work that git's status hides is kept", async () => {
   const folder = await followed(`echo 1 > file; ${COMMIT}; git config status.showUntrackedFiles no`);
   const worktree = { path: join(folder.root, "side"), branch: "side", source: folder.cwd };
-  await addWorktree(worktree, folder.cwd, false, { env: folder.env, trusted: false });
+  await add(folder, worktree);
   const reasonAfter = async (script) => {
     checkout(worktree.path).sh(script);
     return (await inspectWorktree(worktree, folder.env)).keptBecause;
@@ -244,7 +251,7 @@ test("an archived worktree comes back though its branch has been deleted", async
   const folder = await followed(`echo 1 > file; ${COMMIT}`);
   const worktree = { path: join(folder.root, "side"), branch: "side", source: folder.cwd };
   const setting = { env: folder.env, trusted: false };
-  await addWorktree(worktree, folder.cwd, false, setting);
+  await add(folder, worktree);
   checkout(worktree.path).sh(`echo 2 > file; ${COMMIT}`);
   await removeWorktree(worktree, folder.env);
   folder.sh("git merge -q side; git branch -qd side");

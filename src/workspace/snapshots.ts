@@ -7,6 +7,7 @@ import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { Disk, privatePermissions, standIn } from "./disk.ts";
 import { asBytes, asInput, type Environment, records, shown } from "./git.ts";
+import { mainCheckout } from "./main-checkout.ts";
 import { Repository } from "./repository.ts";
 import type { Store } from "./store.ts";
 
@@ -105,6 +106,8 @@ export class Snapshots {
     for (const name of names) {
       const path = prefix + (name.endsWith("/") ? name.slice(0, -1) : name);
       if (`${path}/`.startsWith(this.#excluded) || name === "./") continue;
+      // A worktree of the same repository is a workspace of its own, even if it lies in this one.
+      if (name.endsWith("/") && (await this.#isOwnWorktree(join(this.#repository.cwd, shown(path))))) continue;
       if (this.#known.has(path) && !name.endsWith("/")) {
         listed.add(path);
         continue;
@@ -115,6 +118,11 @@ export class Snapshots {
       if (stats?.isDirectory() && existsSync(join(cwd, shown(name), ".git")))
         await this.#list(`${path}/`, disk, listed, found);
     }
+  }
+
+  async #isOwnWorktree(folder: string): Promise<boolean> {
+    const { root } = this.#repository;
+    return (await mainCheckout(folder)) === ((await mainCheckout(root)) ?? root);
   }
 
   async #record(found: Found, disk: Disk): Promise<Change[]> {

@@ -56,7 +56,8 @@ async function namedSession({ sessions }: Agent, args: ClaudeArguments): Promise
 async function mayLoseRestrictions(agent: Agent, flags: string[]): Promise<boolean> {
   const kept = await withHost(async (client) => {
     const chats = (await client.call("chat/list", { all: true })).filter(
-      (chat) => chat.agent === agent.id && [chat.cwd, chat.worktree?.source].includes(process.cwd()),
+      (chat) =>
+        chat.agent === agent.id && [chat.cwd, chat.launchedIn?.cwd, chat.worktree?.source].includes(process.cwd()),
     );
     return Promise.all(chats.map(({ id }) => client.call("terminal/flags", { chat: id })));
   }).catch(() => []);

@@ -2,6 +2,7 @@ import type { Usage } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { isDelegating } from "./activity.ts";
+import { folderAfter, followAgent } from "./folder.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import { settleSteered } from "./queue.ts";
@@ -32,9 +33,12 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
     case "settings":
       applySettings(tx, event.change);
       break;
-    case "item":
+    case "item": {
       tx.items.push(event.item);
+      const folder = folderAfter(event.item);
+      if (folder) followAgent(tx, folder);
       break;
+    }
     case "request":
       openRequest(tx, event);
       break;

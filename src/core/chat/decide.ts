@@ -9,7 +9,7 @@ import { activityOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
 import { expire, processDeadline } from "./expiry.ts";
-import { changeFolder, type FolderChange } from "./folder.ts";
+import { changeFolder, type FolderChange, followAgent } from "./folder.ts";
 import { abandon, caughtUp, loseTranscript, type Rewind, rewind } from "./history.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { beginMaintenance, endMaintenance } from "./maintenance.ts";
@@ -65,6 +65,7 @@ export type Input =
   | { type: "caughtUp"; cursor: string; foundItems: boolean }
   | { type: "transcriptGone"; session: string }
   | { type: "folderTrusted" }
+  | { type: "agentMoved"; folder: string | null }
   | { type: "branchChanged"; branch: string }
   | ({ type: "folderChanged" } & FolderChange)
   | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" }> }
@@ -85,6 +86,8 @@ export type NewChat = Pick<
   ChatState,
   "id" | "agent" | "cwd" | "worktree" | "project" | "settings" | "skippedConfig"
 > & {
+  /** The agent session that it goes on with has entered this folder. */
+  entered?: string | null;
   /** A person has chosen this title. */
   title?: string;
   /** The timeline begins with this word on what its worktree was made from. */
@@ -108,7 +111,10 @@ export type NewChat = Pick<
   >;
 };
 
-export function createChat({ start, by, prompt, history, title, warning, ...fields }: NewChat, context: Context): Step {
+export function createChat(
+  { start, by, prompt, history, title, warning, entered, ...fields }: NewChat,
+  context: Context,
+): Step {
   const mode = startingMode(start);
   const state: ChatState = {
     ...fields,
@@ -145,6 +151,7 @@ export function createChat({ start, by, prompt, history, title, warning, ...fiel
   addSkippedNotice(tx);
   addFolderNotice(tx, state.settings.extraFolders ?? [], "added", by);
   if (title) offerTitle(tx.state, title, "person");
+  if (entered) followAgent(tx, entered);
   if (warning) addNotice(tx, { topic: "base", text: warning });
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
@@ -263,6 +270,9 @@ function apply(tx: Transition, input: Input): void {
     case "transcriptGone":
       // A process or a terminal that has the session open still knows the conversation.
       if (input.session === state.agentSessionId && !runOf(state) && !terminalOf(state)) loseTranscript(tx);
+      break;
+    case "agentMoved":
+      followAgent(tx, input.folder);
       break;
     case "branchChanged":
       state.worktree &&= { ...state.worktree, branch: input.branch };

@@ -27,7 +27,10 @@ export type LaunchSpec = ChatSettings & {
 };
 
 type Launchable = ModeState &
-  Pick<ChatState, "id" | "agent" | "cwd" | "agentSessionId" | "settings" | "rules" | "project" | "trusted" | "usage">;
+  Pick<
+    ChatState,
+    "id" | "agent" | "cwd" | "launchedIn" | "agentSessionId" | "settings" | "rules" | "project" | "trusted" | "usage"
+  >;
 
 /** The agent gets the chat's own rules and its project's as one list. */
 export function allRules({ rules, project }: Pick<Chat, "rules" | "project">): string[] {
@@ -38,8 +41,14 @@ export function withFolder(folders: string[] = [], { path, added }: { path: stri
   return added ? [...new Set([...folders, path])] : folders.filter((other) => other !== path);
 }
 
+/** Returns where the chat's processes start, which decides trust and rules wherever the agent goes from there. */
+export function launchPlace(chat: Pick<Chat, "cwd" | "worktree" | "launchedIn">): Pick<Chat, "cwd" | "worktree"> {
+  return chat.launchedIn ?? { cwd: chat.cwd, worktree: chat.worktree };
+}
+
 export function launchSpecOf(state: Launchable): LaunchSpec {
-  const { id: chatId, agent, cwd, agentSessionId: sessionId, settings, trusted, usage } = state;
+  const { id: chatId, agent, agentSessionId: sessionId, settings, trusted, usage } = state;
+  const { cwd } = launchPlace(state);
   const rules = allRules(state);
   const mode = startingMode({ how: "resume", source: state });
   return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, spentUsd: usage.costUsd };

@@ -51,6 +51,8 @@ export type Run = {
   change: PendingChange | null;
   /** The process differs from the launch spec, so the next turn gets a new one. */
   outdated: boolean;
+  /** The agent left its launch folder while this process ran, and was not resumed elsewhere. */
+  leftLaunchFolder?: boolean;
   /** A host may die before the last prompt or those steered after it have left, so the next host checks them. */
   sent?: { id: string; steered: boolean }[];
   /** A background subagent has ended, and the turn in which the agent hears of that is still to come. */

@@ -15,6 +15,7 @@ const PUBLIC_FIELDS = [
   "agent",
   "cwd",
   "worktree",
+  "launchedIn",
   "agentSessionId",
   "mode",
   "level",

@@ -40,9 +40,13 @@ export async function draftMessage({ workspaces, journal, histories }: Services,
   const prefix = asBytes(relative(repository.root, state.cwd));
   const uncommitted = new Set(files);
   const turns = journal.changes
+    .in(state)
     .turns(state.id)
     .filter(({ turn }) =>
-      journal.changes.files(state.id, turn).some(({ path }) => uncommitted.has(posix.join(prefix, path))),
+      journal.changes
+        .in(state)
+        .files(state.id, turn)
+        .some(({ path }) => uncommitted.has(posix.join(prefix, path))),
     );
   // The last turn counts even if a commit was made while it ran.
   const recent = turns.filter(({ at }, index) => at >= committedAt || index === turns.length - 1);

@@ -20,6 +20,7 @@ const IN_TERMINAL = "terminal";
 
 type Current = {
   key: string;
+  cwd: string;
   recording: Recording;
   timer: NodeJS.Timeout;
   /** The calls whose end has been seen. */
@@ -81,9 +82,12 @@ export class ChatRecorder implements CallWatcher {
     this.#isDeleted ||= event.type === "deleted";
     if (event.type === "text") return;
     const key = this.#workKey();
-    if (key === this.#current?.key) return;
+    const goesOn = key === this.#current?.key;
+    if (goesOn && (!this.#current || this.#current.cwd === this.#chat.state.cwd)) return;
     this.#finish(key === undefined);
     if (key !== undefined) this.#start(key);
+    // An agent that announces no calls may have changed files in its new folder before the move was known.
+    if (goesOn && !this.#current?.recording.isWatched) this.#current?.recording.unannounced(true);
   }
 
   /** Names the work that is going on, if any is. A background subagent's goes with the turn before it. */
@@ -126,7 +130,8 @@ export class ChatRecorder implements CallWatcher {
   #start(key: string): void {
     const { id: chat, cwd } = this.#chat.state;
     const turn = turnOf(this.#chat.state);
-    const { timeline, changes: log } = this.#journal;
+    const { timeline } = this.#journal;
+    const log = this.#journal.changes.in(this.#chat.state);
     const lastPrompt = () => timeline.lastTurn(chat)?.id;
     const named = (id: string | undefined) =>
       id ? { id, title: titleFrom(promptSummary(timeline.userItem(chat, id))) } : undefined;
@@ -141,7 +146,7 @@ export class ChatRecorder implements CallWatcher {
     });
     const timer = setTimeout(() => void recording.begin(), isWatched ? HEAD_START_MS : 0).unref();
     const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd, startedAt: Date.now() });
-    this.#current = { key, recording, timer, whole, ended: new Set() };
+    this.#current = { key, cwd, recording, timer, whole, ended: new Set() };
   }
 
   #finish(isIdle: boolean): void {

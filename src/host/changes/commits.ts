@@ -55,16 +55,18 @@ async function repositoryOf({ state: { cwd, agent } }: LiveChat, { folders, hist
 }
 
 function withPlan<Result>(
-  { state: { id, cwd } }: LiveChat,
+  { state }: LiveChat,
   turn: string | undefined,
   { repository, trusted }: Awaited<ReturnType<typeof repositoryOf>>,
   { journal, histories }: Needs,
   work: (plan: CommitPlan, changes: Change[]) => Promise<Result>,
 ): Promise<Result> {
+  const { id, cwd } = state;
+  const log = journal.changes.in(state);
   const history = histories.of(cwd);
   return history.inTurn(async () => {
-    const turns = journal.changes.turns(id).filter((each) => each.turn === (turn ?? each.turn));
-    const changes = turns.flatMap((each) => journal.changes.files(id, each.turn)).filter(({ undo }) => !undo);
+    const turns = log.turns(id).filter((each) => each.turn === (turn ?? each.turn));
+    const changes = turns.flatMap((each) => log.files(id, each.turn)).filter(({ undo }) => !undo);
     return work(await CommitPlan.of(repository, await history.store(), changes, trusted), changes);
   });
 }

@@ -23,7 +23,8 @@ export class Histories {
   readonly #log: Logger;
   readonly #folders = new Map<string, FolderHistory>();
   readonly #running = new Set<RunningCall>();
-  readonly #owners = new Set<string>();
+  /** Each of these chats is known to be listed in the store of that folder. */
+  readonly #owners = new Map<string, string>();
   readonly #cleanings = new Map<string, NodeJS.Timeout>();
   readonly #pending = new Set<Promise<unknown>>();
 
@@ -45,8 +46,8 @@ export class Histories {
 
   begin(call: RunningCall): RunningCall {
     this.#running.add(call);
-    if (call.chat && !this.#owners.has(call.chat)) {
-      this.#owners.add(call.chat);
+    if (call.chat && this.#owners.get(call.chat) !== call.cwd) {
+      this.#owners.set(call.chat, call.cwd);
       this.inBackground(this.of(call.cwd).inTurn(() => this.#cleaner.ownersOf(call.cwd).add(call.chat)));
     }
     return call;
@@ -65,15 +66,21 @@ export class Histories {
   }
 
   /** Runs `remove`, which deletes the chat from the journal, and frees the versions that only that chat needed. */
-  async deleteChat({ id, cwd }: { id: string; cwd: string }, remove: () => Promise<void>): Promise<void> {
-    const history = this.of(cwd);
-    const disown = () => this.#cleaner.ownersOf(cwd).remove(id);
+  async deleteChat(
+    { id, cwd }: { id: string; cwd: string },
+    remove: () => Promise<void>,
+    entered: string[] = [],
+  ): Promise<void> {
+    const folders = [cwd, ...entered];
+    const disown = (folder: string) => this.#cleaner.ownersOf(folder).remove(id);
     // If the host died between the two in the other order, the chat would look like one of a lost journal.
-    await disown();
+    await Promise.all(folders.map(disown));
     this.#owners.delete(id);
     await remove();
-    await history.inTurn(disown);
-    await this.clean(cwd, "deletion");
+    for (const folder of folders) {
+      await this.of(folder).inTurn(() => disown(folder));
+      await this.clean(folder, "deletion");
+    }
   }
 
   /** Gives the folder `to` a chat's versions, runs `commit`, which moves the chat there, and frees the old ones. */
@@ -81,7 +88,7 @@ export class Histories {
     const [source, target] = [this.of(cwd), this.of(to)];
     await source.settled();
     await target.inTurn(async () => {
-      const versions = this.#cleaner.versionsOf(id);
+      const versions = this.#cleaner.versionsOf(id, cwd);
       if (versions.length) {
         await (await source.store()).copyTo(await target.store(), versions);
         await this.#cleaner.ownersOf(to).add(id);

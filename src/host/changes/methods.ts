@@ -1,3 +1,4 @@
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { reviewMethods } from "./review-methods.ts";
@@ -14,9 +15,13 @@ export function changesMethods(services: Services) {
     ...reviewMethods(services),
     "changes/turns": async ({ chat }) => {
       const { id, cwd } = chat.state;
-      await histories.of(cwd).settled();
+      await Promise.all(
+        [cwd, launchPlace(chat.state).cwd, ...journal.changes.enteredFolders(id)].map((folder) =>
+          histories.of(folder).settled(),
+        ),
+      );
       return journal.changes
-        .turns(id)
+        .turnsAnywhere(id)
         .flatMap(({ open: _open, incomplete: _incomplete, ...turn }) => (turn.files ? [turn] : []));
     },
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),

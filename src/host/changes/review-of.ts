@@ -3,6 +3,6 @@ import type { Services } from "../rpc/handler.ts";
 
 /** Loads the review code on first use, and waits for snapshots that are under way. */
 export async function reviewOf(chat: LiveChat, { journal, histories }: Pick<Services, "journal" | "histories">) {
-  const { Review } = await import("./review.ts");
-  return new Review(chat, journal, histories).settled();
+  const { ChatReview } = await import("./chat-review.ts");
+  return new ChatReview(chat, journal, histories).settled();
 }

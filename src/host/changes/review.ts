@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type Change, creditMoves, hasEffect, isSame, overall, type TurnChange } from "../../core/attribution.ts";
 import { activityOf } from "../../core/chat/activity.ts";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
@@ -44,22 +46,24 @@ type TurnTitle = Pick<LoggedTurn, "turn" | "title">;
 /** This is a change to take back, with the turn's record that it comes from. */
 type Source = Change & { turn: string; record: TurnChange };
 
-/** Reads one chat's recorded changes, and takes them back. */
+/** Reads one chat's recorded changes in one folder, and takes them back. */
 export class Review {
   readonly #chat: LiveChat;
   readonly #id: string;
+  readonly #folder: string;
   readonly #journal: Journal;
   readonly #log: ChangeLog;
   readonly #histories: Histories;
   readonly #history: FolderHistory;
 
-  constructor(chat: LiveChat, journal: Journal, histories: Histories) {
+  constructor(chat: LiveChat, journal: Journal, histories: Histories, folder = chat.state.cwd) {
     this.#chat = chat;
     this.#id = chat.state.id;
     this.#journal = journal;
-    this.#log = journal.changes;
+    this.#folder = folder;
+    this.#log = journal.changes.in(chat.state, folder);
     this.#histories = histories;
-    this.#history = histories.of(chat.state.cwd);
+    this.#history = histories.of(folder);
   }
 
   /** Waits for the snapshots that are due. */
@@ -111,6 +115,14 @@ export class Review {
     return find(paths, combined(item, files));
   }
 
+  /** Says whether that turn changed a file here, or with `onward` any later one. */
+  hasChanges(item: string, onward = false): boolean {
+    const turns = this.#log.turns(this.#id);
+    const first = this.#requireTurn(item, turns).turn;
+    const reached = [first, ...(onward ? this.#promptsFrom(first) : [])];
+    return turns.some(({ turn, files }) => files && reached.includes(turn));
+  }
+
   preview(choice: UndoChoice): Promise<UndoPlan> {
     return this.#history.inTurn(async () => (await this.#plan(choice)).plan);
   }
@@ -124,7 +136,7 @@ export class Review {
     const { redo, onward } = choice;
     return this.#history.inTurn(async () => {
       const { state } = this.#chat;
-      const { tasks, cwd } = state;
+      const { tasks } = state;
       if (turnOf(state) || terminalOf(state)?.busy || tasks.some(({ kind }) => kind === "subagent")) {
         throw new Refusal("conflict", "The agent is still working. Stop it, or wait for it to finish.");
       }
@@ -146,7 +158,7 @@ export class Review {
       // First, so that if the host dies now, it can be both finished and taken back.
       record((step) => ({ ...undone(step), cutShort: true }));
       // To the other chats here, it is someone else's call.
-      const call = this.#histories.begin({ chat: "", cwd });
+      const call = this.#histories.begin({ chat: "", cwd: this.#folder });
       const failed = await reversal.apply().finally(() => this.#histories.end(call));
       record((step) => (failed.has(step.change.path) ? step.change.record.undo : redo ? undefined : undone(step)));
 
@@ -177,7 +189,7 @@ export class Review {
         "not-found",
         redo ? "Nothing has been undone in this chat." : "This chat has no changes to undo.",
       );
-    const { cwd } = this.#chat.state;
+    const cwd = this.#folder;
     if (!existsSync(cwd)) throw new Refusal("not-found", `The folder ${cwd} no longer exists.`);
 
     const batches: Source[][] = [];
@@ -208,8 +220,11 @@ export class Review {
   }
 
   /** Finds a turn by its prompt's id or the start of that, or by any item in it. */
-  #requireTurn(item: string, turns: TurnTitle[]): TurnTitle {
-    const { timeline } = this.#journal;
+  #requireTurn(item: string, own: TurnTitle[]): TurnTitle {
+    const { timeline, changes } = this.#journal;
+    // A turn that was rewound is known only to the folders that it worked in.
+    const isOwn = own.some(({ turn }) => turn === item);
+    const turns = isOwn ? own : [...own, ...changes.turnsAnywhere(this.#id)];
     const prompts = timeline.turnsFrom(this.#id, 0);
     const position = timeline.get(this.#id, item)?.position;
     const ids = new Set([...turns.map(({ turn }) => turn), ...prompts.map(({ id }) => id)]);
@@ -250,8 +265,10 @@ export class Review {
     for (const item of timeline.walk(this.#id, end, start)) {
       if (item.kind === "tool" && item.status === "done") edits.push(...(item.diffs ?? []));
     }
-    const { cwd, earlierFolders = [] } = this.#chat.state;
-    const own = await explainedBy(edits, doubted, await this.#history.store(), cwd, earlierFolders);
+    const { state } = this.#chat;
+    // An edit names its file from the launch folder.
+    const placed = edits.map((edit) => ({ ...edit, path: resolve(launchPlace(state).cwd, edit.path) }));
+    const own = await explainedBy(placed, doubted, await this.#history.store(), this.#folder, state.earlierFolders);
     return changes.map((change) => (own.has(change) ? { ...change, doubt: undefined, command: undefined } : change));
   }
 
@@ -261,14 +278,15 @@ export class Review {
   }
 
   #unavailable(): Promise<string | undefined> {
-    const { cwd } = this.#chat.state;
+    const cwd = this.#folder;
     const problem = () => (this.#log.turns(this.#id).at(-1)?.incomplete ? this.#history.problem : undefined);
     return requireRecordable(cwd, this.#histories.env).then(problem, messageOf);
   }
 
   #announce({ title, conflicts, left }: UndoPlan, paths: string[], { redo, onward }: UndoChoice, by: Actor): void {
     const what = `the changes to ${countFiles(paths.length)} from "${title}"${onward ? " on" : ""}`;
-    const named = [...paths.slice(0, NAMED_FILES), ...(paths.length > NAMED_FILES ? ["…"] : [])];
+    const shownPath = (path: string) => (this.#folder === this.#chat.state.cwd ? path : resolve(this.#folder, path));
+    const named = [...paths.slice(0, NAMED_FILES).map(shownPath), ...(paths.length > NAMED_FILES ? ["…"] : [])];
     const notice = {
       topic: "info",
       text: `${redo ? "Redid" : "Undid"} ${what}${conflicts + left ? `, and left ${countFiles(conflicts + left)} alone` : ""}`,
@@ -352,7 +370,7 @@ function summary({ files: all }: Reversal<Source>): Pick<UndoPlan, "files" | "mo
   };
 }
 
-function requireAsPreviewed({ digest }: UndoPlan, expect: string | undefined): void {
+export function requireAsPreviewed({ digest }: UndoPlan, expect: string | undefined): void {
   if (expect === undefined || expect === digest) return;
   throw new Refusal("conflict", "Files have changed since the preview, so nothing was touched. Look at it again.");
 }

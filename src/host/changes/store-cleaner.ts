@@ -25,9 +25,10 @@ export class StoreCleaner {
     return new StoreOwners(join(this.#folder, storeName(cwd)));
   }
 
-  /** Returns the ids of the versions that a chat's records name. */
-  versionsOf(chat: string): string[] {
-    const { changes } = this.#journal;
+  /** Returns the ids of the versions that a chat's records of one folder name. */
+  versionsOf(chat: string, cwd: string): string[] {
+    const state = this.#journal.chat(chat)?.state;
+    const changes = state ? this.#journal.changes.in(state, cwd) : this.#journal.changes;
     const records = changes.turns(chat).flatMap(({ turn }) => changes.files(chat, turn, true));
     // Every object id counts, in whichever field of a record it stands.
     return records.flatMap((record) => JSON.stringify(record).match(/\b[0-9a-f]{40}\b/g) ?? []);
@@ -52,9 +53,11 @@ export class StoreCleaner {
     const { cwd } = history;
     const path = join(this.#folder, storeName(cwd));
     if (!existsSync(path)) return;
-    const chats = this.#journal.chatsUnder(cwd).flatMap((chat) => (chat.cwd === cwd ? chat.id : []));
     const owners = this.ownersOf(cwd);
     const listed = (await owners.list()) ?? [];
+    const here = this.#journal.chatsUnder(cwd).filter((chat) => chat.cwd === cwd || chat.launchedIn?.cwd === cwd);
+    const earlier = listed.filter((chat) => this.#journal.changes.enteredFolders(chat).includes(cwd));
+    const chats = [...new Set([...here.map(({ id }) => id), ...earlier])];
     const strangers = listed.filter((chat) => !chats.includes(chat));
     if (!chats.length && !strangers.length) return history.removeStore();
     if (!existsSync(join(path, "objects"))) return;
@@ -63,7 +66,7 @@ export class StoreCleaner {
     for (const chat of cause === "failure" ? [] : chats) if (!listed.includes(chat)) await owners.add(chat);
     if (cause === "growth" && !(await store.hasGrown())) return;
     const pinned = await Promise.all(strangers.map((chat) => owners.pinned(chat, () => store.allObjects())));
-    const recorded = chats.flatMap((chat) => this.versionsOf(chat));
+    const recorded = chats.flatMap((chat) => this.versionsOf(chat, cwd));
     await store.keepOnly([...pinned.flat(), ...recorded], { repack: cause !== "failure" });
   }
 }

@@ -1,3 +1,4 @@
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { describeOutcome } from "../../core/chat/requests.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -18,7 +19,7 @@ export async function answerRequest(
   const { journal, agents } = services;
   const isForProject = answer.type === "allow" && answer.remember === "project";
   if (isForProject) caller.requireAccess("person");
-  const path = isForProject ? await projectPath(chat.state.cwd) : undefined;
+  const path = isForProject ? await projectPath(launchPlace(chat.state).cwd) : undefined;
   const { receipt, earlier } = receiptFor(journal, chat, "answer", key);
   if (earlier !== undefined) return chat.public;
   const request = findRequest(journal, chat, params.request);

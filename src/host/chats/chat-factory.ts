@@ -28,7 +28,16 @@ type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | 
 
 type Needs = Pick<
   Services,
-  "paths" | "journal" | "chats" | "agents" | "folders" | "worktrees" | "workspaces" | "commands" | "setups"
+  | "paths"
+  | "journal"
+  | "chats"
+  | "agents"
+  | "folders"
+  | "worktrees"
+  | "workspaces"
+  | "commands"
+  | "setups"
+  | "transcripts"
 >;
 
 /** This is the one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
@@ -113,6 +122,11 @@ export class ChatFactory {
         // The project's rules come with the first preparation, which puts them in the ledger.
         project: { path: await projectPath(cwd), rules: [] },
         warning: added?.warning,
+        entered: await this.#services.transcripts.enteredFolder({
+          agent: fields.agent,
+          cwd,
+          agentSessionId: history?.agentSessionId ?? null,
+        }),
         history,
         by: caller.actor,
         skippedConfig: trusted || asksTrustItself ? [] : config,

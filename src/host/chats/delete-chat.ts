@@ -1,3 +1,4 @@
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Services } from "../rpc/handler.ts";
 import type { LiveChat } from "./live-chat.ts";
 
@@ -6,9 +7,14 @@ export async function deleteChat(
   { journal, chats, attachments, histories, worktrees }: Services,
   chat: LiveChat,
 ): Promise<{ keptWorktree?: string }> {
-  const attached = journal.attachments.of(chat.state.id);
-  await histories.deleteChat(chat.state, () => chats.delete(chat));
+  const { id } = chat.state;
+  const attached = journal.attachments.of(id);
+  await histories.deleteChat(
+    { id, cwd: launchPlace(chat.state).cwd },
+    () => chats.delete(chat),
+    journal.changes.enteredFolders(id),
+  );
   await attachments.discard(attached);
-  const { isKept, text } = (await worktrees.release(chat.state)) ?? {};
+  const { isKept, text } = (await worktrees.release({ ...chat.state, ...launchPlace(chat.state) })) ?? {};
   return { keptWorktree: isKept ? text : undefined };
 }

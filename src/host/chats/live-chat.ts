@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AgentRun } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { createChat, decide, type Input, type NewChat } from "../../core/chat/decide.ts";
+import { folderAfter } from "../../core/chat/folder.ts";
 import type { MaintenanceJob } from "../../core/chat/owner.ts";
 import { runOf } from "../../core/chat/owner.ts";
 import { type ChatState, publicChat } from "../../core/chat/state.ts";
@@ -137,6 +138,8 @@ export class LiveChat {
     const { seq, items } = this.#services.journal.append(this.state.id, this.#stored, dated);
     this.#stored = { ...this.#stored, seq };
     this.#publish({ type: "commit", seq, items });
+    const folder = dated.map(folderAfter).findLast(Boolean);
+    if (folder) void this.dispatch({ type: "agentMoved", folder });
   }
 
   /** Replay, then live, with no gap: nothing can commit between the two. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { launchSpecOf } from "../../core/chat/launch-spec.ts";
+import { launchPlace, launchSpecOf } from "../../core/chat/launch-spec.ts";
 import type { NextOwner, PrepareStep } from "../../core/chat/owner.ts";
 import type { Prepared } from "../../core/chat/preparing.ts";
 import type { Keeper } from "../../keeper/client.ts";
@@ -59,8 +59,9 @@ async function readyWorkspace({ chat, next }: Preparation, services: PrepareServ
   const { agents, folders, worktrees, prewarmed, keeper } = services;
   if (next.kind === "agent" && !prewarmed.claim(chat.state.id)) keeper.warm();
   await worktrees.ready(chat.state);
-  const { trusted, config } = await folders.inspect(chat.state.cwd, chat.state.agent);
-  const path = await projectPath(chat.state.cwd);
+  const { cwd } = launchPlace(chat.state);
+  const { trusted, config } = await folders.inspect(cwd, chat.state.agent);
+  const path = await projectPath(cwd);
   // The rules are read last, as a chat hears of changes to them only once it knows its project.
   const ready = (): Prepared => {
     const project = readProject(services.journal, path, chat.state.agent);
@@ -87,7 +88,10 @@ async function readySession(preparation: Preparation, services: PrepareServices)
   }
   const agent = agents.get(chat.state.agent);
   const mayAdopt = prewarmed.has(id) && !resumes;
-  const [read] = await Promise.all([mayAdopt && readAtStart(agent, chat.state), transcripts.refresh(chat)]);
+  const [read] = await Promise.all([
+    mayAdopt && readAtStart(agent, launchSpecOf(chat.state)),
+    transcripts.refresh(chat),
+  ]);
   const waiting = read && prewarmed.runIdFor({ spec: launchSpecOf(chat.state), read });
   if (!waiting && !isCancelled()) await prewarmed.drop(id);
   return { step: "catchUp", run: waiting || randomUUID() };

@@ -1,5 +1,6 @@
 import { activityOf } from "../../core/chat/activity.ts";
 import { asHistory } from "../../core/chat/history.ts";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { narrowestKnownMode } from "../../core/chat/terminal.ts";
@@ -28,9 +29,11 @@ export function forkChat(
     if (!activityOf(chat.state)) await transcripts.refresh(chat);
     await terminals.follow(chat)?.read();
     const { state: source, seq } = chat;
-    const { cwd, title } = source;
+    const { title } = source;
     const agent = agents.get(params.agent ?? source.agent).id;
     const sameAgent = agent === source.agent;
+    // A copy of the session finds its own way into a worktree that the agent had entered.
+    const { cwd } = sameAgent && !params.worktree ? launchPlace(source) : source;
     const saved = factory.saved(agent);
     const end = endOfFork(timeline, source, params.at);
     const cut = cutAt(timeline, source.id, end);

@@ -41,6 +41,8 @@ export async function rewindChat(
     const cut = findCut();
     const copy = await transcripts.copy(chat.state, cut);
     if (undo) await (await reviewOf(chat, services)).reverse(undo, expect, caller.actor);
+    const folder = await transcripts.enteredFolder({ ...chat.state, agentSessionId: copy.sessionId });
+    void chat.dispatch({ type: "agentMoved", folder });
     // The model is about to forget what it was told with these prompts.
     journal.changes.moveNotes(id, null, cut.leftOut);
     void chat.dispatch(

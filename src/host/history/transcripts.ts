@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type AgentSessions, type TranscriptBatch, TranscriptGone } from "../../agents/agent.ts";
 import type { SessionCopy } from "../../core/chat/history.ts";
 import type { ChatState } from "../../core/chat/state.ts";
@@ -47,11 +48,30 @@ export class Transcripts {
   /** Catches up where looking is cheap. A chat whose transcript is gone will go on from the journal. */
   async refresh(chat: LiveChat): Promise<void> {
     const session = chat.state.agentSessionId;
-    if (!session || this.#of(chat.state).replayed) return;
+    if (!session || this.#of(chat.state).replayed) return this.confirmFolder(chat);
     await this.catchUp(chat).catch((error) => {
       if (!(error instanceof TranscriptGone)) throw error;
       void chat.dispatch({ type: "transcriptGone", session });
     });
+    await this.confirmFolder(chat);
+  }
+
+  /** Returns the folder that a resume of the session would go on in, or `null` if that is where it is launched. */
+  async enteredFolder(source: Pick<Source, "agent" | "cwd" | "agentSessionId">): Promise<string | null> {
+    const { agentSessionId: id, cwd } = source;
+    try {
+      const folder = id && (await this.#of(source).enteredFolder?.({ id, cwd }));
+      return folder && existsSync(folder) ? folder : null;
+    } catch (error) {
+      if (!(error instanceof TranscriptGone)) throw error;
+      return null;
+    }
+  }
+
+  /** An agent can leave a worktree with no call: when that is removed, the session is replaced, or a terminal UI ends. */
+  async confirmFolder(chat: LiveChat): Promise<void> {
+    if (!chat.state.launchedIn) return;
+    void chat.dispatch({ type: "agentMoved", folder: await this.enteredFolder(chat.state) });
   }
 
   /** Returns the ids of the prompts that the transcript has gained since it was last compared with the timeline. */

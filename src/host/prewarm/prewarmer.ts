@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isAtRest } from "../../core/chat/activity.ts";
-import { type LaunchSpec, launchSpecOf } from "../../core/chat/launch-spec.ts";
+import { type LaunchSpec, launchPlace, launchSpecOf } from "../../core/chat/launch-spec.ts";
 import { startingMode } from "../../core/modes.ts";
 import type { ParsedParams } from "../../protocol/methods.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -27,7 +27,8 @@ export class Prewarmer {
   forChat(chat: LiveChat, caller: Caller): Promise<boolean> {
     const { agents, folders, transcripts } = this.#services;
     return this.#start(caller, chat, async () => {
-      const { agent, cwd, mode } = chat.state;
+      const { agent, mode } = chat.state;
+      const { cwd } = launchPlace(chat.state);
       if (!agents.get(agent).readAtStart || !mayStartAhead(chat) || transcripts.isLive(chat.state)) return undefined;
       const { trusted, config } = await folders.inspect(cwd, agent);
       await agents.requireMode(agent, mode);

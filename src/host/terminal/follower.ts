@@ -60,6 +60,7 @@ export class Follower {
       this.#tell({ type: "report", report });
       if (!ended) return;
       await this.#readToEnd();
+      await this.#transcripts.confirmFolder(this.#chat);
       this.#tell({ type: "ended", ...ended });
     });
   }

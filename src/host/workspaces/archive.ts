@@ -1,3 +1,4 @@
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
@@ -11,11 +12,11 @@ export async function setArchived(
   deleteIgnored?: string[],
 ): Promise<void> {
   await chat.dispatch({ type: "archive", archived });
-  if (!chat.state.worktree) return;
+  if (!launchPlace(chat.state).worktree) return;
   if (archived) {
     await chat.until(({ owner, archived }) => owner.kind === "asleep" || !archived);
     await histories.of(chat.state.cwd).settled();
-    appendNotice(chat, await worktrees.release(chat.state, deleteIgnored));
+    appendNotice(chat, await worktrees.release({ ...chat.state, ...launchPlace(chat.state) }, deleteIgnored));
   } else {
     await worktrees.ready(chat.state).catch((error) => {
       if (!(error instanceof Refusal)) throw error;

@@ -5,6 +5,7 @@ import { setArchived } from "./archive.ts";
 import { followBranches } from "./branch-labels.ts";
 import { listFolder } from "./folders.ts";
 import { moveChat } from "./move.ts";
+import { pathNow } from "./path-now.ts";
 import { startingPoints } from "./starting-points.ts";
 import { trustFolder } from "./trust.ts";
 
@@ -28,9 +29,14 @@ export function workspaceMethods(services: Services) {
       return matchFiles(await recentIndex(folder, () => indexFiles(folder)), query);
     },
     "file/view": async ({ chat, path }) =>
-      (await import("../../workspace/browse.ts")).view(chat.state.cwd, path, paths.home),
+      (await import("../../workspace/browse.ts")).view(chat.state.cwd, pathNow(chat.state, path), paths.home),
     "file/picture": async ({ chat, path, offset }) =>
-      (await import("../../workspace/browse.ts")).readPicture(chat.state.cwd, path, paths.home, offset),
+      (await import("../../workspace/browse.ts")).readPicture(
+        chat.state.cwd,
+        pathNow(chat.state, path),
+        paths.home,
+        offset,
+      ),
 
     "project/startingPoints": ({ path }) => startingPoints(services, path),
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),

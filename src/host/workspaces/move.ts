@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { requireMayMaintain } from "../../core/chat/maintenance.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -50,23 +51,26 @@ function moveRecords({ projects, workspaces }: Journal, from: string, to: string
 }
 
 /** Returns the folder that a person knows the chat by, and may rename. A worktree lies in the data folder. */
-function knownFolder({ cwd, worktree }: Place): string {
+function knownFolder(chat: Place): string {
+  const { cwd, worktree } = launchPlace(chat);
   return worktree?.source ?? cwd;
 }
 
 async function moveOne(services: Services, chat: LiveChat, to: string): Promise<void> {
   const { folders, histories, journal, transcripts } = services;
-  const { id, agent, cwd: from } = chat.state;
-  const place = await placeAt(services, chat.state, to);
+  const { id, agent } = chat.state;
+  const before = launchPlace(chat.state);
+  const from = before.cwd;
+  const place = await placeAt(services, before, to);
   const { cwd, worktree } = place;
-  if (cwd === from && worktree?.source === chat.state.worktree?.source) return;
+  if (cwd === from && worktree?.source === before.worktree?.source) return;
   requireMayMaintain(chat.state, "move");
   if (transcripts.isLive(chat.state)) {
     throw new Refusal("conflict", "A terminal has this chat's agent session open. Close it there first.");
   }
 
   await chat.maintain("move", async () => {
-    if (chat.state.cwd !== from) throw new Refusal("conflict", "The chat was moved meanwhile.");
+    if (launchPlace(chat.state).cwd !== from) throw new Refusal("conflict", "The chat was moved meanwhile.");
     if (cwd === from && worktree) {
       await (await import("../../workspace/worktree-repair.ts")).repairWorktree(worktree, histories.env);
     }
@@ -89,7 +93,7 @@ async function moveOne(services: Services, chat: LiveChat, to: string): Promise<
 }
 
 /** A chat keeps its worktree, so `to` is then the new place of the repository. Only a lost worktree is left behind. */
-async function placeAt({ worktrees, histories }: Services, state: ChatState, to: string): Promise<Place> {
+async function placeAt({ worktrees, histories }: Services, state: Place, to: string): Promise<Place> {
   const { presenceOf } = await import("../../workspace/worktree.ts");
   if (!state.worktree || presenceOf(state.worktree) === "missing") return { cwd: to, worktree: worktrees.around(to) };
   const worktree = { ...state.worktree, source: to };

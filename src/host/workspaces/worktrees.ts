@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
@@ -15,7 +16,7 @@ import type { Folders } from "./folders.ts";
 
 const load = () => import("../../workspace/worktree.ts");
 
-type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree">;
+type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree" | "launchedIn">;
 
 /** With `withChanges`, it also gets a copy of what is not committed. */
 export type NewWorktree = WorktreeRequest & { withChanges?: boolean };
@@ -43,8 +44,10 @@ export class Worktrees {
   /** Returns the worktree that a folder lies in. */
   around(cwd: string): Worktree | undefined {
     if (!contains(this.#folder, cwd)) return undefined;
-    return this.#journal.chatsUnder(this.#folder).find(({ worktree }) => worktree && contains(worktree.path, cwd))
-      ?.worktree;
+    return this.#journal
+      .chatsUnder(this.#folder)
+      .map(launchPlace)
+      .find(({ worktree }) => worktree && contains(worktree.path, cwd))?.worktree;
   }
 
   /** Makes a worktree of the repository that holds `from`. `discard` is for a chat that could not be made after all. */
@@ -84,6 +87,7 @@ export class Worktrees {
   #branchesOfChats(project: string): string[] {
     return this.#journal
       .chatsUnder(this.#folder)
+      .map(launchPlace)
       .flatMap(({ worktree }) => (worktree && contains(project, worktree.source) ? worktree.branch : []));
   }
 
@@ -97,7 +101,8 @@ export class Worktrees {
   }
 
   /** Brings back one that archiving removed, and refuses if it is gone for another reason. */
-  async ready({ cwd, agent, worktree }: Place): Promise<void> {
+  async ready(place: Place): Promise<void> {
+    const { cwd, worktree } = launchPlace(place);
     if (!worktree) return;
     await this.#inTurn(worktree, async () => {
       if (existsSync(worktree.path)) return;
@@ -108,7 +113,7 @@ export class Worktrees {
           `This chat's worktree, ${worktree.path}, was removed outside Reins. You can still read the chat, and archive it.`,
         );
       }
-      const { trusted } = await this.#folders.inspect(worktree.source, agent);
+      const { trusted } = await this.#folders.inspect(worktree.source, place.agent);
       this.#setups().markDue(worktree.path);
       const project = { path: await projectPath(worktree.source) };
       await this.#inTurn(project, () => restoreWorktree(worktree, cwd, { env: this.#env, trusted }));
@@ -151,7 +156,9 @@ export class Worktrees {
   }
 
   #users({ path }: Worktree): ChatState[] {
-    return this.#journal.chatsUnder(path).filter(({ cwd }) => contains(path, cwd));
+    return this.#journal
+      .chatsUnder(path)
+      .filter((chat) => contains(path, chat.cwd) || contains(path, launchPlace(chat).cwd));
   }
 
   #inTurn<Result>({ path }: Pick<Worktree, "path">, work: () => Promise<Result>): Promise<Result> {

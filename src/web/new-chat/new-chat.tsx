@@ -85,7 +85,10 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const { chosen, choose, clear } = useChoices<Choices>(`new.${host}`);
   const { demo, homeFolder = "" } = useConnection().host ?? {};
   const recent = [
-    ...new Set([...chats.map((chat) => chat.worktree?.source ?? chat.cwd), ...(demo ? [demo.cwd] : [])]),
+    ...new Set([
+      ...chats.map((chat) => chat.launchedIn ?? chat).map(({ worktree, cwd }) => worktree?.source ?? cwd),
+      ...(demo ? [demo.cwd] : []),
+    ]),
   ].slice(0, RECENT_FOLDERS);
   // Kept with the message, which after a reload would otherwise go to another folder.
   const [path, setPath] = useDraft(`folder.${host}`, withTilde(homeFolder, recent[0] ?? ""));

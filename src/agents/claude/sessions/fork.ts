@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { appendFile, mkdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
@@ -8,6 +8,7 @@ import { Belongings, createFile } from "./belongings.ts";
 import { type Cut, type ForkSource, findCut } from "./cutting.ts";
 import { projectFolderOf } from "./files.ts";
 import { linesOf, recordOf } from "./lines.ts";
+import { worktreeLines } from "./worktree-state.ts";
 
 export async function forkSession(env: Environment, source: ForkSource & { into?: string }): Promise<string | null> {
   const cut = await findCut(env, source);
@@ -25,6 +26,8 @@ export async function forkSession(env: Environment, source: ForkSource & { into?
     const lines = linesToCopy(cut, new Set(source.before), belongings, planName);
     const copy = createWriteStream(draft, { flags: "wx", mode: 0o600 });
     await sdk.copyTranscriptForFork(lines, copy, { sessionId: id, before: cut.before?.uuid });
+    const upToCut = { file: cut.file, size: cut.before?.start ?? cut.size };
+    if (!source.into) await appendFile(draft, await worktreeLines(upToCut, id));
     await belongings.giveTo(env, { id, planName, source: basename(cut.file, ".jsonl"), isWhole: !cut.before });
     await rename(draft, file);
   } finally {

@@ -8,6 +8,7 @@ import { linesOf, recordOf } from "./lines.ts";
 import { Listing } from "./listing.ts";
 import { readTranscript } from "./reading.ts";
 import { Terminals } from "./terminals.ts";
+import { lastWorktree } from "./worktree-state.ts";
 
 /** Reads Claude Code's transcripts. The SDK's own readers look in the host's environment, and load a file whole. */
 export function claudeSessions(env: Environment): AgentSessions {
@@ -19,6 +20,8 @@ export function claudeSessions(env: Environment): AgentSessions {
     isLive: (id) => terminals.hasOpen(id),
     wentOnElsewhere: (session) => endsWithForeignRecord(env, session),
     recordedMode: async (session) => lastMode(await requireTranscript(env, session)),
+    enteredFolder: async (session) =>
+      textOf((await lastWorktree(await requireTranscript(env, session)))?.worktreePath) || undefined,
     async *read(session, cursor) {
       yield* readTranscript(await requireTranscript(env, session), session.cwd, cursor);
     },

@@ -71,12 +71,14 @@ export function describeResult(
   input: Fields,
   content: unknown,
   result: Fields,
-): Pick<ToolBody, "diffs" | "output"> {
+): Pick<ToolBody, "diffs" | "output" | "folder"> {
   if (call.category === "edit") return { diffs: [appliedDiff(call.tool, input, call.path ?? "", result)] };
   // What the model is told of these is instruction for the model.
   if (call.tool === "EnterPlanMode" || call.tool === "ExitPlanMode") return {};
   const output = outputText(call.category === "subagent" ? (result.content ?? content) : content);
-  return output ? { output } : {};
+  const left = call.tool === "ExitWorktree" && (result.restoredCwd ?? result.originalCwd);
+  const folder = textOf(call.tool === "EnterWorktree" ? result.worktreePath : left);
+  return { ...(output && { output }), ...(folder && { folder }) };
 }
 
 export function outputText(content: unknown): string {

@@ -1,0 +1,142 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { sep } from "node:path";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { Changes, UndoPlan } from "../../protocol/changes.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import type { Actor } from "../../protocol/request.ts";
+import type { LiveChat } from "../chats/live-chat.ts";
+import type { Histories } from "./histories.ts";
+import { Review, requireAsPreviewed, type UndoChoice } from "./review.ts";
+
+/** A file outside the chat's present folder is named by its full path, which begins with `prefix`. */
+type Part = { review: Review; folder: string; prefix: string };
+
+/** Joins the reviews of all the folders that a chat's agent has worked in. Nearly every chat has just one. */
+export class ChatReview {
+  readonly #chat: string;
+  readonly #journal: Journal;
+  readonly #current: Part;
+  readonly #parts: Part[];
+
+  constructor(chat: LiveChat, journal: Journal, histories: Histories) {
+    const { id, cwd } = chat.state;
+    const partOf = (folder: string) => ({
+      folder,
+      review: new Review(chat, journal, histories, folder),
+      prefix: folder === cwd ? "" : folder + sep,
+    });
+    const folders = new Set([launchPlace(chat.state).cwd, ...journal.changes.enteredFolders(id)]);
+    folders.delete(cwd);
+    this.#chat = id;
+    this.#journal = journal;
+    this.#current = partOf(cwd);
+    this.#parts = [this.#current, ...[...folders].map(partOf)];
+  }
+
+  async settled(): Promise<this> {
+    await Promise.all(this.#parts.map(({ review }) => review.settled()));
+    return this;
+  }
+
+  async list(item: string | undefined): Promise<Changes> {
+    // What was changed in a worktree that has been removed no longer stands.
+    const parts = this.#parts.filter((part) => item !== undefined || part === this.#current || existsSync(part.folder));
+    const lists = await Promise.all(parts.map(async (part) => named(part, await part.review.list(item))));
+    const files = lists.flatMap((each) => each.files);
+    return {
+      files,
+      more: lists.reduce((sum, { more }) => sum + more, 0),
+      incomplete: lists.some(({ incomplete }) => incomplete),
+      unavailable: files.length ? undefined : lists[0]?.unavailable,
+    };
+  }
+
+  patch(item: string | undefined, path: string, from = path) {
+    const { review, prefix } = this.#partWith(path);
+    return review.patch(item, path.slice(prefix.length), from.slice(prefix.length));
+  }
+
+  text(item: string | undefined, path: string) {
+    const { review, prefix } = this.#partWith(path);
+    return review.text(item, path.slice(prefix.length));
+  }
+
+  picture(item: string | undefined, path: string, side: "before" | "after", offset: number) {
+    const { review, prefix } = this.#partWith(path);
+    return review.picture(item, path.slice(prefix.length), side, offset);
+  }
+
+  async preview(choice: UndoChoice): Promise<UndoPlan> {
+    return joined(await Promise.all(this.#split(choice).map(previewOf)));
+  }
+
+  async requireUnchanged(choice: UndoChoice, expect: string): Promise<void> {
+    requireAsPreviewed(await this.preview(choice), expect);
+  }
+
+  /** With `expect`, no folder is touched unless all of them are as the preview showed. */
+  async reverse(choice: UndoChoice, expect: string | undefined, by: Actor): Promise<UndoPlan> {
+    const shares = this.#split(choice);
+    const plans = shares.length > 1 ? await Promise.all(shares.map(previewOf)) : [];
+    if (plans.length) requireAsPreviewed(joined(plans), expect);
+    const done: UndoPlan[] = [];
+    for (const [index, share] of shares.entries()) {
+      done.push(named(share, await share.review.reverse(share.choice, plans[index]?.digest ?? expect, by)));
+    }
+    return joined(done);
+  }
+
+  /** Gives each folder that the choice reaches its own share of it. */
+  #split(choice: UndoChoice): (Part & { choice: UndoChoice })[] {
+    if (this.#parts.length === 1) return [{ ...this.#current, choice }];
+    const turns = this.#journal.changes.turnsAnywhere(this.#chat);
+    const turn = choice.turn ?? turns.findLast(({ files, undone }) => (choice.redo ? undone : files))?.turn;
+    const reached = this.#parts.filter(({ review }) => turn !== undefined && review.hasChanges(turn, choice.onward));
+    const present = reached.filter(({ folder }) => existsSync(folder));
+    const parts = present.length ? present : [reached[0] ?? this.#current];
+    const stray = [choice.pick ?? [], choice.skip ?? []].flat().find((path) => !parts.includes(this.#partWith(path)));
+    if (stray) throw new Refusal("not-found", `${stray} is not among the files of that turn.`);
+    return parts.map((part) => {
+      const own = (paths?: string[]) =>
+        paths?.filter((path) => this.#partWith(path) === part).map((path) => path.slice(part.prefix.length));
+      return { ...part, choice: { ...choice, turn, pick: own(choice.pick), skip: own(choice.skip) } };
+    });
+  }
+
+  /** One folder may lie inside another, so the longest prefix wins. */
+  #partWith(path: string): Part {
+    const isCloser = (part: Part, best: Part) =>
+      path.startsWith(part.prefix) && part.prefix.length > best.prefix.length;
+    return this.#parts.reduce((best, part) => (isCloser(part, best) ? part : best));
+  }
+}
+
+async function previewOf(share: Part & { choice: UndoChoice }): Promise<UndoPlan> {
+  return named(share, await share.review.preview(share.choice));
+}
+
+function named<List extends Changes | UndoPlan>({ prefix }: Part, list: List): List {
+  if (!prefix) return list;
+  const files = list.files.map((file) => ({
+    ...file,
+    path: prefix + file.path,
+    from: file.from && prefix + file.from,
+  }));
+  return { ...list, files };
+}
+
+function joined(plans: UndoPlan[]): UndoPlan {
+  return plans.reduce((all, plan) => ({
+    turn: all.turn,
+    title: all.title,
+    files: [...all.files, ...plan.files],
+    more: all.more + plan.more,
+    writes: all.writes + plan.writes,
+    conflicts: all.conflicts + plan.conflicts,
+    left: all.left + plan.left,
+    incomplete: all.incomplete || plan.incomplete,
+    digest: createHash("sha256").update(`${all.digest} ${plan.digest}`).digest("hex"),
+  }));
+}
