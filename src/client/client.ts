@@ -50,7 +50,7 @@ export class Client {
     (id) => this.#chats.get()?.find((chat) => chat.id === id),
   );
   readonly #progressListeners = new Set<{ key: string; listener: ProgressListener }>();
-  readonly #invalidationListeners = new Set<(method: MethodName) => void>();
+  readonly #invalidationListeners = new Set<(method: MethodName, folder?: string) => void>();
   #wantsChats = false;
   #session: Session | undefined;
   /** This is why there will be no further connection. */
@@ -107,7 +107,7 @@ export class Client {
   }
 
   /** Hears of each method whose answers have changed on the host, until the returned function is called. */
-  onInvalidate(listener: (method: MethodName) => void): () => void {
+  onInvalidate(listener: (method: MethodName, folder?: string) => void): () => void {
     this.#invalidationListeners.add(listener);
     if (this.#online) this.#subscribe("invalidation/subscribe");
     return () => void this.#invalidationListeners.delete(listener);
@@ -222,7 +222,8 @@ export class Client {
     if (method === "chat/event") this.#feeds.receive(params.chat, params.event);
     else if (method === "list/event") this.#chats.set(applyListEvent(this.#chats.get() ?? [], params));
     else if (method === "invalidate") {
-      for (const listener of this.#invalidationListeners) for (const name of params.methods) listener(name);
+      for (const listener of this.#invalidationListeners)
+        for (const name of params.methods) listener(name, params.folder);
     } else if (method === "progress") {
       for (const { key, listener } of this.#progressListeners)
         if (key === params.key) listener(params.done, params.total);

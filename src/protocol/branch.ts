@@ -40,8 +40,8 @@ export type UpdateResult = { commits: number; conflicts: string[] };
 export type PushResult = { remote: string; branch: string };
 
 export type MergeFailure = {
-  /** A `conflict` or a `check` can be handed to the agent, with `branch/resolve`. */
-  cause: "conflict" | "check" | "other";
+  /** A `conflict` or a `check` can be handed to the agent, with `branch/resolve`. `untrusted` ends with `folder/trust`. */
+  cause: "conflict" | "check" | "untrusted" | "other";
   message: string;
   files?: string[];
   /** This job has the check's log. */
@@ -70,7 +70,7 @@ export function isMerging(entry: MergeEntry | null | undefined): boolean {
 }
 
 export function canHandOver(entry: MergeEntry | null | undefined): boolean {
-  return !!entry?.failure && entry.failure.cause !== "other";
+  return entry?.failure?.cause === "conflict" || entry?.failure?.cause === "check";
 }
 
 /** The lists hold the first `LISTED_LOSSES` of each kind of thing that a discard would lose, and `counts` has them all. */

@@ -374,7 +374,7 @@ export type Notifications = {
   "chat/event": { chat: string; event: ChatEvent };
   "list/event": ListEvent;
   /** What these methods answer has changed, so a client that shows one of their answers asks again. */
-  invalidate: { methods: MethodName[] };
+  invalidate: { methods: MethodName[]; folder?: string };
   /** How far this connection's long command with that key has come. */
   progress: { key: string; done: number; total: number };
 };

@@ -56,7 +56,10 @@ export async function mergeOne(
 
 async function landChat(services: Services, chat: LiveChat, head: string, turn: Turn) {
   const { workspaces, journal, checks, setups } = services;
-  const { workspace, repository } = await openBranch(services, chat, "A merge");
+  const { workspace, repository } = await openBranch(services, chat, "A merge").catch((error) => {
+    const isUntrusted = error instanceof Refusal && error.reason === "untrusted";
+    throw isUntrusted ? new MergeFailed({ cause: "untrusted", message: error.message }) : error;
+  });
   const command = turn.skipCheck ? undefined : checks.commandOf(workspace);
   if (command && !command.acceptedBy) throw notAccepted(command);
 

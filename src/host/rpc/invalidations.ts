@@ -1,15 +1,22 @@
 import type { MethodName } from "../../protocol/methods.ts";
 import type { Handlers } from "./handler.ts";
 
-/** Tells clients which methods now answer differently. It carries no data, so every role may hear all of it. */
+type Listener = (methods: MethodName[], folder?: string) => void;
+
+/** Tells clients which methods now answer differently. It carries no answers, so every role may hear all of it. */
 export class Invalidations {
-  readonly #listeners = new Set<(methods: MethodName[]) => void>();
+  readonly #listeners = new Set<Listener>();
 
   publish(...methods: MethodName[]): void {
     for (const listener of this.#listeners) listener(methods);
   }
 
-  subscribe(listener: (methods: MethodName[]) => void): () => void {
+  /** Says that only the answers about the chats in `folder` have changed. */
+  publishIn(folder: string, ...methods: MethodName[]): void {
+    for (const listener of this.#listeners) listener(methods, folder);
+  }
+
+  subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }
@@ -19,7 +26,7 @@ export function invalidationMethods(invalidations: Invalidations) {
   return {
     "invalidation/subscribe": (_params, caller) => {
       caller.subscribe("invalidations", () =>
-        invalidations.subscribe((methods) => caller.notify("invalidate", { methods })),
+        invalidations.subscribe((methods, folder) => caller.notify("invalidate", { methods, folder })),
       );
       return null;
     },

@@ -14,6 +14,7 @@ import type { MenuAction } from "../ui/menu.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import type { Action } from "../ui/use-action.ts";
+import { useSteady } from "../ui/use-steady.ts";
 import { BranchSummary } from "./branch-summary.tsx";
 import { CHECK_LABELS, CheckMark } from "./check-mark.tsx";
 import { DESTRUCTIVE_STEPS, menuLabel, STEP_ACCESS } from "./steps.ts";
@@ -22,6 +23,9 @@ import { useSteps } from "./use-steps.tsx";
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
 
 const OUTCOME_MS = 4_000;
+
+const PART =
+  "relative flex h-8 items-center justify-center rounded-lg transition pointer-fine:enabled:hover:bg-wash pointer-coarse:h-11";
 
 /** These leave room for the branch on a phone. */
 const SHORT_LABELS: Partial<Record<NextStep, string>> = { resolve: "Resolve", mergePullRequest: "Merge" };
@@ -40,6 +44,8 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
   const isAllowed = (step: NextStep) => may(role, STEP_ACCESS[step]);
   // While the agent works, the next step is the agent's.
   const next = running ?? (state.next && isAllowed(state.next) && !isWorking(chat) ? state.next : undefined);
+  // One step takes the place of another, so a double tap could otherwise update and then push.
+  const isSteady = useSteady(next ?? "");
   const item = (step: NextStep): MenuAction => ({
     name: isAllowed(step) ? menuLabel(step, state) : `${STEP_LABELS[step]} (needs the Full role)`,
     disabled: !isAllowed(step),
@@ -81,21 +87,24 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
       )}
       {state.pr && <RequestButton pr={state.pr} onClick={() => take("pullRequest")} />}
       {may(role, "answer") && (
-        <div className="ml-auto flex shrink-0 pl-1">
+        <div className="relative ml-auto flex shrink-0 items-center text-sm font-medium">
+          {/* The buttons are taller than they look, to suit a finger. */}
+          {next && <span className="absolute inset-x-0 h-8 rounded-lg bg-accent/10" />}
           {next && (
-            <Button
+            <button
+              type="button"
               aria-label={STEP_LABELS[next]}
               disabled={action.busy || !!running}
               onClick={() => take(next)}
-              className="rounded-r-none border-r-0 text-accent"
+              className={`${PART} gap-1.5 px-3 text-accent ${isSteady ? "" : "pointer-events-none"}`}
             >
               {running && <Spinner />}
               {SHORT_LABELS[next] ?? STEP_LABELS[next]}
-            </Button>
+            </button>
           )}
-          <Button
-            square
-            look={next ? "plain" : "quiet"}
+          {next && <span className="h-4 w-px bg-accent/25" />}
+          <button
+            type="button"
             aria-label="Branch menu"
             aria-haspopup="menu"
             aria-expanded={!!trigger}
@@ -103,10 +112,10 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
             onPointerEnter={ActionMenu.preload}
             onFocus={ActionMenu.preload}
             onClick={(event) => setTrigger(event.currentTarget)}
-            className={next ? "rounded-l-none" : ""}
+            className={`${PART} w-8 pointer-coarse:w-11 ${next ? "text-accent" : "text-muted"}`}
           >
-            <ChevronDown className="size-4 text-muted" />
-          </Button>
+            <ChevronDown className="size-4" />
+          </button>
         </div>
       )}
       {trigger && (

@@ -8,6 +8,7 @@ import { ActionError } from "../ui/action-error.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useAction } from "../ui/use-action.ts";
+import { useSteady } from "../ui/use-steady.ts";
 
 /** Shows what would be lost with the worktree and its branch, and then removes exactly that. */
 export default function DiscardDialog({ chat, onClose }: { chat: string; onClose(): void }) {
@@ -29,6 +30,7 @@ export default function DiscardDialog({ chat, onClose }: { chat: string; onClose
     navigate("/");
   }
 
+  const isSteady = useSteady(preview?.digest ?? "");
   const loses = !!preview && losesWork(preview);
   const verb = preview?.merged && !loses ? "Clean up" : "Discard";
   return (
@@ -37,7 +39,7 @@ export default function DiscardDialog({ chat, onClose }: { chat: string; onClose
       label={preview ? `${verb} this worktree?` : "Remove this worktree?"}
       confirm={preview ? verb : "Remove"}
       danger={loses}
-      blocked={!preview}
+      blocked={!preview || (loses && !isSteady)}
       onConfirm={discard}
       onClose={onClose}
     >

@@ -31,7 +31,7 @@ export function BranchHeader({ chat, action }: Props) {
   const line = isShown && (
     <section
       aria-label="Branch"
-      className={`flex h-10 min-w-0 items-center gap-1 @max-4xl:order-last @max-4xl:basis-full @max-4xl:pb-2 @4xl:max-w-1/2 pointer-coarse:h-13 ${chat.requests.length ? "@max-4xl:short:hidden" : ""}`}
+      className={`flex h-11 min-w-0 items-center gap-1 @max-4xl:order-last @max-4xl:-mt-1 @max-4xl:-mr-2 @max-4xl:grow @max-4xl:basis-full @4xl:max-w-3/5 ${chat.requests.length ? "@max-4xl:short:hidden" : ""}`}
     >
       {state ? (
         <BranchBar chat={chat} state={state} action={action} />

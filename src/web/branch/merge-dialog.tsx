@@ -13,6 +13,7 @@ import { useInView } from "../ui/use-in-view.ts";
 import { BranchSummary } from "./branch-summary.tsx";
 import { CheckMark } from "./check-mark.tsx";
 import { CheckCommand, useProjectCheck } from "./project-check.tsx";
+import { TrustNote } from "./trust-note.tsx";
 
 /** A tick holds for the commit that was on screen, and for no later one. */
 type Tick = { chat: string; head: string; base: string | null };
@@ -25,15 +26,21 @@ export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[
   const [ticks, setTicks] = useState<Tick[]>([]);
   const [squash, setSquash] = useState(false);
   const { isKnown, error, command, accept, edit, editor } = useProjectCheck(listed[0].cwd);
+  // Once a merge has failed for the repository's own programs, the next one asks to trust them.
+  const refused = useQuery("merge/queue", {}).value?.find(
+    ({ chat, failure }) => failure?.cause === "untrusted" && ticks.some((tick) => tick.chat === chat),
+  );
+  const untrusted = listed.find(({ id }) => id === refused?.chat);
   const bases = [...new Set(ticks.map(({ base }) => base))];
   const isOne = listed.length === 1;
 
   async function merge() {
+    if (untrusted) await client.call("folder/trust", { path: untrusted.cwd });
     await accept();
     await client.call("merge/start", { chats: ticks.map(({ chat, head }) => ({ chat, expect: head })), squash });
   }
 
-  const verb = command && !command.acceptedBy ? "Accept and merge" : "Merge";
+  const verb = untrusted ? "Trust and merge" : command && !command.acceptedBy ? "Accept and merge" : "Merge";
   return (
     <>
       <ConfirmDialog
@@ -76,6 +83,7 @@ export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[
             </button>
           </p>
         )}
+        {untrusted && <TrustNote reason={refused?.failure?.message} />}
         <Checkbox checked={squash} onChecked={setSquash}>
           {isOne ? "Squash it into one commit" : "Squash each into one commit"}
         </Checkbox>

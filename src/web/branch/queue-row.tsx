@@ -6,11 +6,13 @@ import { canHandOver, isMerging, type MergeEntry, STEP_LABELS } from "../../prot
 import type { Chat } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
+import { useQuery } from "../connection/use-query.ts";
 import { chatPath, Link, navigate } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useAction } from "../ui/use-action.ts";
+import { useInView } from "../ui/use-in-view.ts";
 import DiscardDialog from "./discard-dialog.tsx";
 import MergeDialog from "./merge-dialog.tsx";
 import { FailureReason, progressOf } from "./merge-progress.tsx";
@@ -30,6 +32,13 @@ export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Cha
   const [asking, setAsking] = useState<"cleanUp" | "merge">();
   const close = () => setAsking(undefined);
   const target = { chat: chat.id };
+  const { ref, isInView } = useInView();
+  // A result speaks of one commit, and the branch may have moved on since.
+  const state = useQuery("branch/state", isInView && !isMerging(entry) ? target : undefined).value;
+  const isOutdated = !!state && !!entry.failure && state.merge?.id !== entry.id;
+  const failure = isOutdated ? undefined : entry.failure;
+  const mayCleanUp = state ? state.steps.includes("cleanUp") : entry.state === "landed" && !!chat.worktree;
+  const mayMergeAgain = entry.failure && (state?.steps.includes("merge") ?? true);
 
   async function handOver() {
     await client.call("branch/resolve", { ...target, key: newCommandKey() });
@@ -37,23 +46,23 @@ export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Cha
   }
 
   return (
-    <li aria-label={chat.title} className="text-sm">
+    <li ref={ref} aria-label={chat.title} className="text-sm">
       <div className="flex items-center gap-1 pr-1">
         <Link
           href={chatPath(chat.id)}
           className="group flex min-w-0 flex-1 items-center gap-2.5 py-2 pl-3.5 -outline-offset-2"
         >
-          <span className="grid size-4 shrink-0 place-items-center">{MARKS[entry.state] ?? <Spinner />}</span>
+          <span className="grid size-4 shrink-0 place-items-center">
+            {MARKS[isOutdated ? (state.merged ? "landed" : "waiting") : entry.state] ?? <Spinner />}
+          </span>
           <span className="min-w-0 flex-1">
             <span className="block truncate group-hover:underline max-md:text-base">{chat.title}</span>
             <span aria-live="polite" className="block truncate text-xs text-muted">
-              {progressOf(entry)}
+              {isOutdated ? (state.merged ? "Merged since" : "Not merged, and changed since") : progressOf(entry)}
             </span>
           </span>
         </Link>
-        {mayMerge && entry.state === "landed" && chat.worktree && (
-          <Button onClick={() => setAsking("cleanUp")}>{STEP_LABELS.cleanUp}</Button>
-        )}
+        {mayMerge && mayCleanUp && <Button onClick={() => setAsking("cleanUp")}>{STEP_LABELS.cleanUp}</Button>}
         {mayMerge && (
           <Button
             look="quiet"
@@ -67,12 +76,12 @@ export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Cha
         )}
       </div>
       <div className="space-y-2 pr-3.5 pb-3 pl-10 empty:hidden">
-        {entry.failure && <FailureReason failure={entry.failure} />}
+        {failure && <FailureReason failure={failure} />}
         <ActionError action={action} />
         {entry.failure && mayAnswer && !isWorking(chat) && (
           <div className="flex flex-wrap justify-end gap-2">
-            {mayMerge && <Button onClick={() => setAsking("merge")}>Merge again</Button>}
-            {canHandOver(entry) && (
+            {mayMerge && mayMergeAgain && <Button onClick={() => setAsking("merge")}>Merge again</Button>}
+            {failure && canHandOver(entry) && (
               <Button look="primary" disabled={action.busy} onClick={() => action.run(handOver)}>
                 {STEP_LABELS.resolve}
               </Button>

@@ -9,9 +9,9 @@ import { useClient, useHostLink } from "../connection/context.ts";
 import { invalidate } from "../connection/query-cache.ts";
 import { useMay } from "../connection/role.ts";
 import { ConfirmDialog } from "../ui/dialog.tsx";
-import { Hint } from "../ui/hint.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import type { Action } from "../ui/use-action.ts";
+import { TrustNote } from "./trust-note.tsx";
 
 const CheckDialog = onDemand(() => import("./check-dialog.tsx"));
 const DiscardDialog = onDemand(() => import("./discard-dialog.tsx"));
@@ -51,7 +51,7 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
     try {
       setOutcome(await call(step));
     } catch (error) {
-      if (!(mayTrust && error instanceof Refusal && error.reason === "untrusted") || untrusted) throw error;
+      if (!(mayTrust && error instanceof Refusal && error.reason === "untrusted")) throw error;
       setUntrusted({ message: error.message, step });
     } finally {
       // The button stays busy until it has its new label, so that a second tap can't repeat the step.
@@ -60,12 +60,13 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
     }
   }
 
+  const start = (step: NextStep) => void action.run(() => run(step));
+
   function take(step: BranchAction) {
     action.dismiss();
     setOutcome(undefined);
     if (step === "commit") openReview({ commit: true });
-    else if (step === "update" || step === "push" || step === "resolve" || step === "finish")
-      void action.run(() => run(step));
+    else if (step === "update" || step === "push" || step === "resolve" || step === "finish") start(step);
     else setAsking(step);
   }
 
@@ -84,7 +85,7 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
           danger
           label={`Abort the ${operation}?`}
           confirm="Abort"
-          onConfirm={() => run("abort")}
+          onConfirm={async () => start("abort")}
           onClose={close}
         >
           <p className="text-sm text-muted">
@@ -99,7 +100,7 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
           danger
           label={`Force-push to ${state.remote?.name}?`}
           confirm="Force-push"
-          onConfirm={() => run("forcePush")}
+          onConfirm={async () => start("forcePush")}
           onClose={close}
         >
           <p className="text-sm text-muted wrap-anywhere">
@@ -113,15 +114,10 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
           low
           label="Trust this folder?"
           confirm="Trust and continue"
-          onConfirm={() => client.call("folder/trust", { path: chat.cwd }).then(() => run(untrusted.step))}
+          onConfirm={() => client.call("folder/trust", { path: chat.cwd }).then(() => start(untrusted.step))}
           onClose={() => setUntrusted(undefined)}
         >
-          <p className="text-sm wrap-anywhere">
-            <Hint text={untrusted.message} />
-          </p>
-          <p className="text-sm text-muted">
-            Trusting the folder also lets agents load its settings, hooks and MCP servers.
-          </p>
+          <TrustNote reason={untrusted.message} />
         </ConfirmDialog>
       )}
     </>

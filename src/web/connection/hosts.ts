@@ -12,7 +12,7 @@ import { keepTypedText, reloadKept } from "./kept-text.ts";
 import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, saveHost } from "./known-hosts.ts";
 import { keepLastKnown, NAME_SLOT, readLastKnown } from "./last-known.ts";
 import { Owners } from "./owners.ts";
-import { invalidate } from "./query-cache.ts";
+import { invalidate, invalidateIn } from "./query-cache.ts";
 
 /** A link is the host that a part of the page talks to. `key` is its public key. */
 export type HostLink = { key: string; url: string; client: Client; outbox: Outbox };
@@ -124,7 +124,9 @@ function open(key: string, url: string, firstWire?: Wire): void {
     keepLastKnown(client, storage, ({ id }) => owners.of(id) === key),
     client.connection.subscribe(publish),
     client.chats().subscribe(publish),
-    client.onInvalidate((method) => void invalidate(key, method)),
+    client.onInvalidate(
+      (method, folder) => void (folder ? invalidateIn(folder, key, method) : invalidate(key, method)),
+    ),
   ];
   opened.set(key, {
     link: { key, url, client, outbox },

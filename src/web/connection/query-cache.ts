@@ -1,4 +1,4 @@
-import { QueryClient, queryOptions } from "@tanstack/react-query";
+import { type Query, QueryClient, type QueryFilters, queryOptions } from "@tanstack/react-query";
 import type { MethodName } from "../../protocol/methods.ts";
 
 /** Holds the hosts' answers under the key `[host, method, params]`. */
@@ -25,8 +25,21 @@ export function hostQuery<Value>(queryKey: QueryKey, enabled: boolean, queryFn: 
 }
 
 /** Asks again for each answer on screen whose key starts with `queryKey`. */
-export async function invalidate(...queryKey: QueryKey | [host: string, method: MethodName]): Promise<void> {
+export function invalidate(...queryKey: QueryKey | [host: string, method: MethodName]): Promise<void> {
+  return askAgain({ queryKey });
+}
+
+/** Does the same, but spares each answer that was asked for with a `cwd` outside `folder`. */
+export function invalidateIn(folder: string, host: string, method: MethodName): Promise<void> {
+  function predicate({ queryKey: [, , params] }: Query): boolean {
+    const { cwd = folder } = (params ?? {}) as { cwd?: string };
+    return cwd.startsWith(folder) && /^([\\/]|$)/.test(cwd.slice(folder.length));
+  }
+  return askAgain({ queryKey: [host, method], predicate });
+}
+
+async function askAgain(filters: QueryFilters): Promise<void> {
   // A first answer that is on its way may be older than the change, and the cache would otherwise settle for it.
-  await queryCache.cancelQueries({ queryKey });
-  await queryCache.invalidateQueries({ queryKey });
+  await queryCache.cancelQueries(filters);
+  await queryCache.invalidateQueries(filters);
 }

@@ -1,5 +1,4 @@
 import { ChevronRight } from "lucide-react";
-import { useEffect, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { HostContext, useHostLabel, useHosts } from "../connection/context.ts";
@@ -8,8 +7,7 @@ import { useQuery } from "../connection/use-query.ts";
 import { RequestDock } from "../requests/request-dock.tsx";
 import { chatPath, Link } from "../shell/route.tsx";
 import { folderName } from "../text/paths.ts";
-
-const SETTLE_MS = 500;
+import { useSteady } from "../ui/use-steady.ts";
 
 /** Shows the open requests of all chats, which can be answered in place. */
 export function NeedsYou({ chats }: { chats: Chat[] }) {
@@ -20,14 +18,10 @@ export function NeedsYou({ chats }: { chats: Chat[] }) {
     ...hosts.map(({ status }) => status),
     ...chats.flatMap((chat) => chat.requests.map(({ id }) => id)),
   ].join();
-  const [settled, setSettled] = useState<string>();
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(layout), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [layout]);
+  const isSteady = useSteady(layout);
 
   return (
-    <div className={`space-y-4 ${settled === layout ? "" : "pointer-events-none"}`}>
+    <div className={`space-y-4 ${isSteady ? "" : "pointer-events-none"}`}>
       {chats.map((chat) => (
         <article key={chat.id} aria-label={chat.title}>
           <Link
