@@ -133,7 +133,8 @@ export const SDK_COVERAGE = {
     elicitation: { in: "open-requests.ts", as: "onElicitation" },
     request_user_dialog: "Reins declares no kind of dialog, so the agent takes the path that needs none.",
     list_permission_rules: { in: "mode-control.ts", as: "listPermissionRules" },
-    mcp_read_resource: "It reads an MCP server's own page, and the app runs no such code.",
+    mcp_read_resource:
+      "It reads an MCP server's own page, and the app runs no such code. No request lists a server's resources, so the suggestions lack them.",
   },
   options: {
     cwd: { in: "options.ts" },

@@ -57,12 +57,14 @@ export class ChatFactory {
   /** Returns a new chat's settings, checked against the agent. An inherited effort that the model lacks is dropped. */
   async settingsFrom(
     agent: string,
-    inherited: Partial<Pick<Chat, "model" | "effort">>,
+    inherited: AgentSettings | ChatSettings,
     named: Omit<AgentSettings, "mode"> = {},
   ): Promise<ChatSettings> {
     const { agents } = this.#services;
     const name = named.model ?? inherited.model;
-    const model = name ? (await agents.requireModel(agent, name)).id : null;
+    // Another chat may be on a model that its agent does not list, after a fallback or `/model`.
+    const isFromChat = !named.model && "terminalArgs" in inherited;
+    const model = name && !isFromChat ? (await agents.requireModel(agent, name)).id : (name ?? null);
     if (named.effort)
       return { ...DEFAULT_SETTINGS, model, effort: await agents.requireEffort(agent, model, named.effort) };
     const { effort } = inherited;

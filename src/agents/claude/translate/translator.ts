@@ -11,6 +11,7 @@ import { limitEvents } from "./account.ts";
 import { Calls, type CallsState } from "./calls.ts";
 import { commandEvents } from "./commands.ts";
 import { kindOfThinking, Prose, type ProseState } from "./prose.ts";
+import { Retractions, type WrittenRow } from "./retractions.ts";
 import { Tasks, type TasksState } from "./tasks.ts";
 import type { TodoList } from "./todos.ts";
 import { isAborted } from "./turns.ts";
@@ -23,6 +24,7 @@ type Retry = { id: string; attempts: number };
 export type TranslatorState = TasksState & {
   calls: CallsState;
   speakers: [parent: string | null, ProseState][];
+  written?: WrittenRow[];
   retry?: Retry;
   compactionId?: string;
   hasCompacted?: boolean;
@@ -39,6 +41,7 @@ export class Translator {
   readonly calls: Calls;
   readonly tasks = new Tasks();
   readonly #speakers = new Map<string | null, Prose>();
+  readonly #retractions = new Retractions();
   #retry: Retry | undefined;
   #compactionId: string | undefined;
   /** The running turn has compacted, after which Claude Code repeats the replies to commands that it has kept. */
@@ -54,6 +57,7 @@ export class Translator {
       calls: this.calls.save(),
       speakers: [...this.#speakers].map(([parent, prose]) => [parent, prose.save()]),
       ...this.tasks.save(),
+      written: this.#retractions.written,
       retry: this.#retry,
       compactionId: this.#compactionId,
       hasCompacted: this.#hasCompacted,
@@ -64,6 +68,7 @@ export class Translator {
   restore(state: TranslatorState): AgentEvent[] {
     this.calls.restore(state.calls);
     this.tasks.restore(state);
+    this.#retractions.written = state.written ?? [];
     this.#retry = state.retry;
     this.#compactionId = state.compactionId;
     this.#hasCompacted = state.hasCompacted ?? false;
@@ -76,6 +81,10 @@ export class Translator {
   }
 
   translate(message: SDKMessage): AgentEvent[] {
+    return [...this.#retractions.follow(message), ...this.#translate(message)];
+  }
+
+  #translate(message: SDKMessage): AgentEvent[] {
     switch (message.type) {
       case "stream_event":
         return [...this.#endRetry(), ...this.#speaker(message.parent_tool_use_id).stream(message)];
@@ -121,6 +130,7 @@ export class Translator {
       if (block.type === "thinking") return prose.whole(id, thinking, block.thinking);
       return block.type === "tool_use" ? this.calls.begin(block.id, block.name, fieldsOf(block.input), parent) : [];
     });
+    this.#retractions.remember(whole.uuid, rows);
     return [...rows, ...context, ...commandEvents(whole)];
   }
 
@@ -169,7 +179,7 @@ export class Translator {
         return message.level === "info" ? [] : [notice(message.uuid, "info", message.content)];
       case "model_refusal_fallback": {
         const told = notice(message.uuid, "info", message.content);
-        const lasts = message.direction === "sticky" && message.scope !== "local";
+        const lasts = message.scope !== "local";
         return lasts ? [told, { type: "settings", change: { model: message.fallback_model } }] : [told];
       }
       case "session_writes_lost":

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent } from "../../../core/agent-event.ts";
+import { fieldsOf, textOf } from "../../fields.ts";
 
 /** A notification may end with a hint at a key of the terminal UI. */
 const KEY_HINT = / · (?:ctrl|shift|alt|esc)\b.*$/i;
@@ -13,6 +14,8 @@ export function warningFrom(message: SDKMessage): AgentEvent[] {
     return [{ type: "item", item: { id: String(message.uuid), kind: "notice", topic: "info", text, detail } }];
   };
   if (message.type !== "system") return [];
+  // The SDK does not declare this message. The next turn tries the chat's own model again.
+  if (String(message.subtype) === "model_fallback") return warn(textOf(fieldsOf(message).content));
   switch (message.subtype) {
     case "hook_response":
       return message.outcome === "error" ? warn(`The ${message.hook_name} hook failed.`, message.output) : [];
