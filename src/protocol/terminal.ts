@@ -58,9 +58,10 @@ export const TERMINAL_REPORT = z.strictObject({
   busy: z.boolean(),
   /** These are in the order that the UI has had them. */
   sessions: z.array(name),
-  /** These three are sent only if the UI has told of them since the last report. */
+  /** These four are sent only if the UI has told of them since the last report. */
   mode: mode.optional(),
   model: name.optional(),
+  addedFolders: z.array(z.string().min(1).max(4096)).optional(),
   todos: z.array(z.strictObject({ text: z.string(), status: z.enum(["pending", "active", "done"]) })).optional(),
   requests: z.array(z.strictObject({ request, fingerprint: z.string() })),
   /** Requests that were answered in the terminal, with the answer where it is known. */

@@ -24,7 +24,7 @@ import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
 import { addFolderNotice, configure, settleSettings } from "./settings.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
-import { applyTerminalInput, askToLeave, type TerminalInput } from "./terminal.ts";
+import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
 import { offerTitle, type TitleSource, UNTITLED } from "./title.ts";
 import { addNotice, type Context, type Step, type Transition, updateRun, updateTurn } from "./transition.ts";
 import { beginQueuedTurn, retryTurn, sendPrompt } from "./turns.ts";
@@ -195,6 +195,7 @@ function apply(tx: Transition, input: Input): void {
       failRun(tx, { cause: "agent", message: `The agent was ended, as it did not drop the rule: ${input.reason}` });
       break;
     case "configure":
+      refuseInTerminal(tx.state, "Change its settings");
       configure(tx, input.change);
       break;
     case "configured":

@@ -1,12 +1,10 @@
 import type { Actor } from "../../protocol/request.ts";
 import { type SettingsChange, withFolder } from "./launch-spec.ts";
 import { runOf } from "./owner.ts";
-import { refuseInTerminal } from "./terminal.ts";
 import { addNotice, type Transition, updateRun } from "./transition.ts";
 
 /** A process is asked first, so the journal never holds a setting that its agent refused. */
 export function configure(tx: Transition, change: SettingsChange): void {
-  refuseInTerminal(tx.state, "Change its settings");
   if (runOf(tx.state)) tx.effects.push({ type: "configure", change });
   else applySettings(tx, change);
 }

@@ -10,6 +10,7 @@ import { handOver, prepare } from "./preparing.ts";
 import { shelveQueue } from "./queue.ts";
 import { closeRequest, openRequest, withdrawAllRequests, withdrawRequest } from "./requests.ts";
 import { cutShort, stopRun, switchSession } from "./runs.ts";
+import { applySettings } from "./settings.ts";
 import type { ChatState } from "./state.ts";
 import { addNotice, type Transition, touch, updateTerminal } from "./transition.ts";
 import { clearFailure } from "./turns.ts";
@@ -124,6 +125,8 @@ function takeReport(tx: Transition, report: (TerminalEvent & { type: "report" })
   }
   if (report.mode) takeMode(tx, report.mode);
   if (report.model) state.settings = { ...state.settings, model: report.model };
+  for (const path of report.addedFolders ?? [])
+    applySettings(tx, { folder: { path, added: true, by: AT_THE_TERMINAL } });
   if (report.todos) state.todos = report.todos;
   for (const open of report.requests) if (!context.outcomeOf(open.request.id)) openRequest(tx, open);
 }

@@ -1,5 +1,6 @@
 import type { ChatState } from "../../core/chat/state.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { contains } from "../../workspace/containment.ts";
 import type { AgentCatalog } from "../agents/agent-catalog.ts";
 
 /**
@@ -28,7 +29,7 @@ export function inheritedFlags(agents: AgentCatalog, agent: string, sources: (Ch
   return inherited;
 }
 
-/** Refuses the agent of the chat `own` a chat whose flags would let it do more than its own do. */
+/** Refuses the agent of the chat `own` a chat whose flags or extra folders would let it do more than its own do. */
 export function requireNoWiderFlags(
   agents: AgentCatalog,
   own: ChatState | undefined,
@@ -51,6 +52,9 @@ export function requireNoWiderFlags(
   // Full access with no restriction has nothing left to gain.
   if (own.mode === "full" && !compare(own.agent, ownArgs, []).lacks.length) return;
   const { grants } = compare(other.agent, isSameAgent ? ownArgs : [], otherArgs);
+  const reached = [own.cwd, ...(own.settings.extraFolders ?? [])];
+  const beyond = other.settings.extraFolders?.find((folder) => !reached.some((each) => contains(each, folder)));
+  if (beyond) grants.push(`the extra folder ${beyond}`);
   if (grants.length) {
     throw new Refusal(
       "forbidden",

@@ -67,6 +67,14 @@ test("only a person adds a folder, which holds through sleep and a fork until it
   for (const caller of [approver, await connectAsAgent(world, chat)]) {
     await expect(caller.call("chat/create", { cwd, extraFolders: [second] })).rejects.toMatchObject(forbidden);
   }
+  const confined = await connectAsAgent(world, await world.newChat({ prompt: "say confined" }));
+  for (const [method, params] of [
+    ["chat/send", { chat: chat.id, prompt: read(first) }],
+    ["chat/fork", { chat: chat.id }],
+    ["chat/create", { like: chat.id }],
+  ]) {
+    await expect(confined.call(method, params), method).rejects.toThrow(`the extra folder ${first}`);
+  }
   await expect(world.client.call("chat/addFolder", { chat: chat.id, path: "nowhere" })).rejects.toThrow("not exist");
   expect((await world.reins("folders", chat.id, "--add", second, "--json")).json).toEqual([first, second]);
   expect(await chat.turn(read(second))).toContain("Hello, world");

@@ -119,3 +119,13 @@ test.runIf(hasSandbox())("a person's sandbox lets no command run unasked in the 
   await chat.until(({ status }) => status === "idle");
   expect([chat.file("inside"), chat.file("../outside")]).toEqual(["", undefined]);
 });
+
+test("a folder that is added in the terminal UI stays with the chat", async () => {
+  const folder = await world.repository();
+  const { terminal, chat } = await reinsClaude(world);
+  await terminal.submit(`/add-dir ${folder}`);
+  await terminal.choose("❯ No, leave it out", "\x1b[B");
+  await terminal.choose("❯ Yes, add it", "\r");
+  await chat.until(({ extraFolders }) => extraFolders?.includes(folder));
+  expect(await chat.turn(`read ${folder}/hello-world.js`)).toContain("Hello, world");
+});

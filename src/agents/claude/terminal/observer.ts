@@ -54,7 +54,7 @@ export class Observer implements TerminalObserver {
   /** This holds the session that the process has open, and how long its transcript was when it opened it. */
   #current: { id: string; size: number } | undefined;
   readonly #entering = pLimit(1);
-  #told: Pick<TerminalNews, "mode" | "model" | "todos"> = {};
+  #told: Pick<TerminalNews, "mode" | "model" | "todos" | "addedFolders"> = {};
   #mode: Mode;
   #chat: Alignment;
   /** This holds every rule that the process has been given. It can't be made to drop one. */
@@ -220,6 +220,10 @@ export class Observer implements TerminalObserver {
       case "PostModelSwitch":
         if (input.source !== "command" && input.source !== "picker") break;
         this.#told = { ...this.#told, model: textOf(input.requested_model) || "default" };
+        break;
+      case "DirectoryAdded":
+        if (input.source !== "slash_command") break;
+        this.#told = { ...this.#told, addedFolders: [...(this.#told.addedFolders ?? []), textOf(input.directory)] };
         break;
     }
     return undefined;

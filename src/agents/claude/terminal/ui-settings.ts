@@ -21,6 +21,7 @@ const REPORTED_EVENTS = [
   "PostToolUseFailure",
   "PostToolBatch",
   "PostModelSwitch",
+  "DirectoryAdded",
   "Stop",
   "Interrupt",
 ];
