@@ -25,6 +25,10 @@ export class ProjectRuleTable {
     });
   }
 
+  move(from: string, to: string): void {
+    this.#db.transaction(() => this.#db.run("UPDATE project_rules SET project = ? WHERE project = ?", to, from));
+  }
+
   remove(project: string, rule: string): void {
     this.#db.transaction(() => this.#db.run("DELETE FROM project_rules WHERE project = ? AND rule = ?", project, rule));
   }

@@ -121,8 +121,6 @@ export type WorkspaceRecord = {
 /** Reins keeps this of a project, for all its workspaces. */
 export type ProjectRecord = {
   lastChoices?: LastChoices;
-  /** "Always allow in this project" has added these. */
-  rules?: string[];
   /** A person keeps these in Reins, in place of those in `reins.json`. */
   commands?: CommandTexts;
   /** This holds the text that was last accepted for each command's name. */

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { Project } from "../../protocol/project.ts";
+import { type Project, projectFolder } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
@@ -43,8 +44,35 @@ export async function revokeInProject(services: Needs, path: string, rule: strin
   await told;
 }
 
+/**
+ * Runs `moveChats` with the rules of a renamed project already at its new place. A project that Reins knows there is
+ * another one, and gains no rule.
+ */
+export async function withRulesMoved<Result>(
+  services: Needs,
+  { from, to }: { from: string; to: string },
+  moveChats: () => Promise<Result>,
+): Promise<Result> {
+  const { projectRules } = services.journal;
+  const isKnown = projectRules.of(to).length > 0 || services.chats.list().some((chat) => projectFolder(chat) === to);
+  if (isKnown || existsSync(from)) return moveChats();
+  projectRules.move(from, to);
+  const result = await moveChats().catch((error) => {
+    projectRules.move(to, from);
+    throw error;
+  });
+  // A chat that stayed behind must not keep a rule that can no longer be revoked there.
+  await tellChats(services, from, undefined, () => []);
+  return result;
+}
+
 /** Every chat has journaled the change when this returns. An archived chat reads the rules when it next wakes. */
-function tellChats({ chats, invalidations }: Needs, path: string, by: Actor, rulesFor: (agent: string) => string[]) {
+function tellChats(
+  { chats, invalidations }: Needs,
+  path: string,
+  by: Actor | undefined,
+  rulesFor: (agent: string) => string[],
+) {
   const told = chats
     .list()
     .filter(({ project, archived, terminal }) => project?.path === path && (!archived || terminal))

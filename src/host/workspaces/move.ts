@@ -10,15 +10,20 @@ import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { HandlerParams, Services } from "../rpc/handler.ts";
-import { projectOf, projectPath } from "../rules/projects.ts";
+import { projectOf, projectPath, withRulesMoved } from "../rules/projects.ts";
 
 type Place = Pick<ChatState, "cwd" | "worktree">;
 
 /** Points a chat at its folder's new place. If the old place is gone, the other chats in and below it come along. */
 export async function moveChat(services: Services, { chat, path, alone }: HandlerParams<"chat/move">): Promise<Moved> {
+  const to = await services.folders.resolve(path);
+  const project = { from: projectFolder(chat.state), to: await projectPath(to) };
+  return withRulesMoved(services, project, () => moveWithOthers(services, chat, to, alone));
+}
+
+async function moveWithOthers(services: Services, chat: LiveChat, to: string, alone = false): Promise<Moved> {
   const { chats, folders } = services;
   const from = knownFolder(chat.state);
-  const to = await folders.resolve(path);
   const oldProject = projectFolder(chat.state);
   await moveOne(services, chat, to);
   if (!existsSync(oldProject)) moveRecords(services.journal, oldProject, await projectPath(to));

@@ -85,3 +85,22 @@ test("chats in worktrees, also archived ones, work again once they know where th
   const { chat: found } = await world.client.call("chat/move", { chat: lost.id, path: moved });
   expect([found.cwd, found.worktree]).toEqual([moved, undefined]);
 });
+
+test("a project's rules follow it to a new name, but not into another project", async () => {
+  const chat = await world.newChat({ prompt: "run git tag -f marker" });
+  const { rules } = await chat.request();
+  await chat.allow({ remember: "project" });
+  await chat.idle();
+  const rulesAt = async (path) => (await world.client.call("project/rules", { path })).rules.map(({ rule }) => rule);
+
+  const moved = rename(chat.cwd);
+  await world.client.call("chat/move", { chat: chat.id, path: moved });
+  expect(await rulesAt(moved)).toEqual(rules);
+  expect(await chat.turn("run git tag -f marker")).toMatch(/^done/);
+  expect(JSON.stringify(await chat.items("notice"))).not.toContain("Revoked");
+
+  const other = await world.newChat();
+  rmSync(moved, { recursive: true });
+  const { chat: joined } = await world.client.call("chat/move", { chat: chat.id, path: other.cwd });
+  expect([joined.project.rules, await rulesAt(other.cwd)]).toEqual([[], []]);
+});
