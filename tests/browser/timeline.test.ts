@@ -224,6 +224,7 @@ test("a long command shows its output as it runs, goes to the background, and sa
     prompt: `say Building it now. ;; run ${command} ;; say It runs on.`,
   });
   const page = await browser.paired(world, { chat });
+  await timeline(page).getByText("38 39 40", { exact: true }).waitFor();
   await timeline(page)
     .getByRole("button", { name: /^Run seq 40/ })
     .click();

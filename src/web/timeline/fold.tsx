@@ -3,10 +3,17 @@ import type { ReactNode } from "react";
 
 export type Folding = { open: boolean; onToggle(): void };
 
-type Props = Folding & { icon: ReactNode; summary: ReactNode; aside?: ReactNode; children?: ReactNode };
+/** `glimpse` shows while the fold is closed. */
+type Props = Folding & {
+  icon: ReactNode;
+  summary: ReactNode;
+  aside?: ReactNode;
+  glimpse?: ReactNode;
+  children?: ReactNode;
+};
 
 /** Draws a quiet line of the timeline that opens to its details. */
-export function Fold({ icon, summary, aside, open, onToggle, children }: Props) {
+export function Fold({ icon, summary, aside, glimpse, open, onToggle, children }: Props) {
   return (
     <>
       <button
@@ -20,6 +27,7 @@ export function Fold({ icon, summary, aside, open, onToggle, children }: Props) 
         {aside && <span className="shrink-0 text-xs">{aside}</span>}
         <ChevronRight className={`opacity-60 transition-transform ${open ? "rotate-90" : ""}`} />
       </button>
+      {!open && glimpse}
       {open && children && <div className="space-y-2 pt-0.5 pb-2 text-sm md:pl-5.5">{children}</div>}
     </>
   );

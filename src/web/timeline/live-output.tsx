@@ -9,6 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { useAction } from "../ui/use-action.ts";
 
 const REFRESH_MS = 1_000;
+const GLIMPSE_LINES = 3;
 
 /** Shows the end of a running command's output. It asks for more only while it is open in a visible tab. */
 export function LiveOutput({ chatId, itemId }: { chatId: string; itemId: string }) {
@@ -31,6 +32,18 @@ export function LiveOutput({ chatId, itemId }: { chatId: string; itemId: string 
       )}
       <ActionError action={moving} />
     </>
+  );
+}
+
+/** Shows the last lines under a closed row, so that a long command does not look stuck. A short one shows nothing. */
+export function OutputGlimpse({ chatId, itemId }: { chatId: string; itemId: string }) {
+  const { value } = useQuery("task/output", { chat: chatId, item: itemId }, REFRESH_MS);
+  const text = value?.output?.text.trimEnd().split("\n").slice(-GLIMPSE_LINES).join("\n");
+  if (!text) return null;
+  return (
+    <pre className="code mb-1 ml-1.5 truncate border-l border-line pl-4 whitespace-pre text-muted">
+      <Spans spans={ansiSpans(text)} />
+    </pre>
   );
 }
 

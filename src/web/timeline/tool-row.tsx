@@ -14,7 +14,7 @@ import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { Fold, type Folding } from "./fold.tsx";
-import { LiveOutput } from "./live-output.tsx";
+import { LiveOutput, OutputGlimpse } from "./live-output.tsx";
 import type { Row } from "./rows.ts";
 
 const ICONS = {
@@ -49,8 +49,10 @@ export function ToolRow({
   const Icon = ICONS[item.category] ?? Wrench;
   const ending =
     item.status === "failed" && item.exitCode ? `Failed, exit code ${item.exitCode}` : ENDINGS[item.status];
+  const isLive = item.category === "command" && item.status === "running" && !waiting;
   return (
     <Fold
+      glimpse={isLive && !item.background && <OutputGlimpse chatId={props.chatId} itemId={item.id} />}
       open={open}
       onToggle={onToggle}
       icon={item.status === "running" && !waiting ? <Spinner /> : <Icon />}
@@ -72,9 +74,7 @@ export function ToolRow({
       }
     >
       <ToolDetails key={item.status} {...props} />
-      {item.category === "command" && item.status === "running" && !waiting && (
-        <LiveOutput chatId={props.chatId} itemId={item.id} />
-      )}
+      {isLive && <LiveOutput chatId={props.chatId} itemId={item.id} />}
     </Fold>
   );
 }
