@@ -1,6 +1,7 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
 import { isWider } from "../modes.ts";
+import { isDelegating } from "./activity.ts";
 import { loseTranscript } from "./history.ts";
 import { endMaintenance } from "./maintenance.ts";
 import { assertMode, completeChange } from "./mode-changes.ts";
@@ -10,7 +11,7 @@ import { findLostSteered } from "./queue.ts";
 import { addNoteToRequests } from "./requests.ts";
 import { endRun, failRun, releaseRun } from "./runs.ts";
 import type { ChatState } from "./state.ts";
-import { type Transition, updateRun, updateTurn } from "./transition.ts";
+import { setTurn, type Transition, updateRun, updateTurn } from "./transition.ts";
 
 export const ENDED_WITH_HOST: Failure = {
   cause: "interrupted",
@@ -74,6 +75,8 @@ function reattach(tx: Transition, owner: ChatState["owner"] & { kind: "agent" })
 /** The process died. A turn that waits for a person keeps waiting, and any other has failed. */
 export function loseRun(tx: Transition, failure: Failure): void {
   const { state } = tx;
+  // A subagent's report would have begun a turn. That turn fails, or the lost work would count as done.
+  if (!turnOf(state) && isDelegating(state)) setTurn(tx, { id: tx.context.newId(), phase: "sent", prompted: false });
   const phase = turnOf(state)?.phase;
   // Some agents can tell that a transcript is gone only by trying to resume it.
   const resumes = phase === "sent" && !startedRunOf(state) && turnOf(state)?.owed?.length;

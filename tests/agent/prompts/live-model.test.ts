@@ -43,6 +43,19 @@ test("a subagent keeps its chat running until the agent has acted on its report,
   expect((await chat.state()).tasks).toContainEqual(expect.objectContaining({ kind: "command" }));
 });
 
+test("a subagent outlives the host's crash and a fork, and the chat fails if it dies with its agent", async () => {
+  const chat = await world.newChat({ mode: "full", prompt: `subagent run ${held("never")} ;; say started` });
+  await chat.until((state) => state.onlySubagents);
+  await crashHost(world);
+  expect(await world.client.call("chat/fork", { chat: chat.id })).toMatchObject({ status: "idle", tasks: [] });
+  const { agentPid, status } = await chat.until((state) => state.agentPid);
+  expect(status).toBe("running");
+
+  process.kill(agentPid, "SIGKILL");
+  expect(await world.reins("wait", chat.id, "--json")).toMatchObject({ code: 1, json: { status: "failed" } });
+  expect(await chat.turn("say next")).toBe("next");
+});
+
 test("Stop ends its turn's subagents and spares earlier ones, which the next Stop ends", async () => {
   const chat = await world.newChat({ prompt: "subagent run touch early >> hang ;; say started" });
   const asked = await chat.request();
