@@ -126,6 +126,7 @@ test("a folder that is added in the terminal UI stays with the chat", async () =
   await terminal.submit(`/add-dir ${folder}`);
   await terminal.choose("❯ No, leave it out", "\x1b[B");
   await terminal.choose("❯ Yes, add it", "\r");
+  await terminal.choose("Yes, for this session", "\r");
   await chat.until(({ extraFolders }) => extraFolders?.includes(folder));
   expect(await chat.turn(`read ${folder}/hello-world.js`)).toContain("Hello, world");
 });
