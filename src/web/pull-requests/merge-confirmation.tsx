@@ -49,7 +49,8 @@ export function MergeConfirmation({ chat, pr, unpushed, onDone }: Props) {
         <Button
           look={isUnproven ? "danger" : "primary"}
           disabled={action.busy || isQueued}
-          onClick={() => action.run(merge)}
+          // The second half of a double tap on "Merge…" lands here.
+          onClick={({ detail }) => detail < 2 && action.run(merge)}
         >
           {isUnproven ? "Merge anyway" : "Merge"}
         </Button>
