@@ -61,7 +61,7 @@ export const SDK_COVERAGE = {
     status: { in: "translate/translator.ts" },
     api_retry: { in: "translate/translator.ts" },
     model_refusal_fallback: { in: "translate/translator.ts" },
-    model_refusal_no_fallback: { in: "translate/translator.ts" },
+    model_refusal_no_fallback: "Its text is empty. The turn fails with the refusal's own words.",
     local_command_output: { in: "translate/translator.ts" },
     task_notification: { in: "translate/translator.ts" },
     task_started: { in: "translate/translator.ts" },

@@ -32,7 +32,9 @@ function TaskRow({ chatId, task }: { chatId: string; task: Task }) {
     <li>
       <div className="flex min-h-9 items-center gap-2 pr-0.5 pl-4">
         <Spinner />
-        <span className="shrink-0 text-muted">{task.kind === "subagent" ? "Subagent" : "Background"}</span>
+        <span className={`shrink-0 text-muted ${command ? "max-sm:sr-only" : ""}`}>
+          {task.kind === "subagent" ? "Subagent" : "Background"}
+        </span>
         <span className="flex-1 truncate" title={task.title}>
           {task.title}
         </span>

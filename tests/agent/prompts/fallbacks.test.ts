@@ -3,6 +3,8 @@ import { answerMessages, newId, sendError, sendEvent } from "../../../src/demo/m
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { sharedWorld } from "../../support/world.ts";
 
+const REFUSAL = { stop_reason: "refusal", stop_details: { type: "refusal", category: "cyber" } };
+
 /** A test sets this to answer the requests that it wants to fail, and returns whether it did. */
 let fail = (_model, _response) => false;
 
@@ -29,9 +31,8 @@ function replyAndStop(response, model, text, delta) {
 const texts = async (chat, kind) => (await chat.items(kind)).map(({ text }) => text);
 
 test("after a refusal, the chat drops the retracted text and keeps the model that took over", async () => {
-  const refusal = { stop_reason: "refusal", stop_details: { type: "refusal", category: "cyber" } };
   let attempts = 0;
-  fail = (model, response) => model.includes("fable") && replyAndStop(response, model, `Try ${++attempts}`, refusal);
+  fail = (model, response) => model.includes("fable") && replyAndStop(response, model, `Try ${++attempts}`, REFUSAL);
   const chat = await world.newChat({ model: "fable", prompt: "say refused" });
   const { model } = await chat.idle();
   expect(model).toBe(world.modelCalls("say refused").at(-1).model);
@@ -42,6 +43,13 @@ test("after a refusal, the chat drops the retracted text and keeps the model tha
   expect(await chat.turn("say woken")).toBe("woken");
   expect(attempts).toBe(2);
   expect((await world.client.call("chat/create", { like: chat.id })).model).toBe(model);
+});
+
+test("a refusal by every model fails the turn with its reason, and leaves no blank notice", async () => {
+  fail = (model, response) => replyAndStop(response, model, "Refused", REFUSAL);
+  const chat = await world.newChat({ prompt: "say never" });
+  expect((await chat.settled()).failure.message).toContain("safeguards");
+  expect(await texts(chat, "notice")).not.toContain("");
 });
 
 test("a response whose call can't be parsed goes from the chat", async () => {

@@ -173,7 +173,6 @@ export class Translator {
       case "session_state_changed":
         return this.tasks.sessionChanged(message.state);
       case "local_command_output":
-      case "model_refusal_no_fallback":
         return [notice(message.uuid, "info", message.content)];
       case "informational":
         return message.level === "info" ? [] : [notice(message.uuid, "info", message.content)];
