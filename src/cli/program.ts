@@ -269,6 +269,23 @@ command("redo <CHAT> [ITEM]", "bring back what an undo took away")
 command("commit <CHAT> [FILES...]", "commit the files that the chat changed, or some of them")
   .requiredOption("-m, --message <TEXT>", "the commit message")
   .option("--all", "commit all that `reins diff --uncommitted` shows");
+command("branch <CHAT>", "show where the chat's branch stands, and its next step");
+command("update <CHAT>", "fetch, and bring the base into the chat's branch")
+  .option("--continue", "finish, once the conflicts are resolved")
+  .addOption(new Option("--abort", "go back to before the conflicts").conflicts("continue"));
+command("resolve <CHAT>", "hand conflicts or a failed check to the chat's agent");
+command("push <CHAT>", "push the chat's branch to its own name on the remote").option(
+  "--force",
+  "replace commits there that were amended or rebased here",
+);
+command("merge <CHAT...>", "land each chat on its base in turn, if the check passes with the base brought in")
+  .option("--squash", "land each as one commit")
+  .option("--no-check", "do not run the project's check")
+  .addOption(new Option("--cancel", "take them out of the queue").conflicts(["squash", "check"]));
+command("discard <CHAT>", "preview, then remove the chat's worktree and branch, and archive it").option(
+  "--yes",
+  "do it without asking",
+);
 
 program.commandsGroup("Terminal:");
 const claude = command("claude [ARGS...]", "run Claude Code's own terminal UI, as a chat that every device sees");

@@ -46,3 +46,13 @@ export async function findBase(repository: Repository, recorded: string | undefi
 export function mergeBase(repository: Repository, base: Base, head = "HEAD"): Promise<string> {
   return repository.ask("merge-base", head, ...base.tips);
 }
+
+/** Returns the merge base of what is checked out. While the base is being merged in, its commits are in the files already. */
+export async function startOfWork(repository: Repository, base: Base): Promise<string> {
+  const [found, merging] = await Promise.all([
+    mergeBase(repository, base),
+    repository.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD"),
+  ]);
+  const incoming = found && merging && (await mergeBase(repository, base, merging));
+  return incoming && (await repository.ask("merge-base", found, incoming)) === found ? incoming : found;
+}

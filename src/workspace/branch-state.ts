@@ -1,5 +1,5 @@
 import type { BranchState, WorkspaceRecord } from "../protocol/workspace.ts";
-import { type Base, findBase, mergeBase } from "./base.ts";
+import { type Base, findBase, startOfWork } from "./base.ts";
 import { type CheckoutState, conflictsIn, readCheckout, uncommittedIn, unresolvedIn } from "./checkout-state.ts";
 import { countBetween } from "./commit-graph.ts";
 import { Disk } from "./disk.ts";
@@ -40,7 +40,7 @@ export function tipsToBringIn(base: Base): string[] {
 
 async function countLines(repository: Repository, checkout: CheckoutState, base: Base | undefined, trusted: boolean) {
   const lines = { additions: 0, deletions: 0 };
-  const start = (base && (await mergeBase(repository, base, checkout.head))) || checkout.head;
+  const start = (base && (await startOfWork(repository, base))) || checkout.head;
   if (start && (start !== checkout.head || checkout.changed.length)) {
     const config = trusted ? {} : await repository.withoutFilters();
     const args = ["diff-index", "--numstat", "--find-renames", "--ignore-submodules=dirty", start, "--"];

@@ -7,9 +7,10 @@ import { readCheckout, uncommittedIn } from "./checkout-state.ts";
 import { checkoutsOf } from "./checkouts.ts";
 import { commitOf } from "./commit-graph.ts";
 import { Disk, stampOf } from "./disk.ts";
-import { records, shown } from "./git.ts";
+import { type Environment, records, shown } from "./git.ts";
 import { isMerged, isSquashed } from "./merged.ts";
 import type { Repository } from "./repository.ts";
+import { submodulesHoldNoWork } from "./submodules.ts";
 
 /** The work of a branch that was squashed earlier is looked for among this many of its latest commits. */
 const SQUASH_SEARCH = 20;
@@ -26,11 +27,8 @@ export type BranchLosses = {
   commits: { id: string; subject: string }[];
 };
 
-/** Returns the files that exist only in this checkout and its submodules. `open` finds a submodule's repository. */
-export async function fileLosses(
-  repository: Repository,
-  open: (root: string) => Promise<Repository>,
-): Promise<FileLosses> {
+/** Returns the files that exist only in this checkout and its submodules. */
+export async function fileLosses(repository: Repository, env: Environment): Promise<FileLosses> {
   const { root } = repository;
   if (existsSync(join(repository.gitDir, "locked"))) {
     throw new Refusal("conflict", `The worktree is locked. Unlock it with \`git worktree unlock ${root}\`.`);
@@ -60,19 +58,10 @@ export async function fileLosses(
     ),
     ignored: status.filter((line) => line.startsWith("!!")).map((line) => shown(line.slice(3))),
   };
-  for (const path of index.filter((line) => line.startsWith("160000", 2)).map(pathOf)) {
-    const name = shown(path);
-    if (!disk.stat(`${path}/.git`)) {
-      if (!disk.everyLeaf(path, (leaf) => leaf === path)) losses.uncommitted.set(`${name}/`, "");
-      continue;
-    }
-    // A submodule's repository goes with the worktree, so its commits that no remote has are lost too.
-    const submodule = await open(join(root, name));
-    const own = await submodule.ask("rev-list", "--max-count=1", "--all", "--not", "--remotes", "--tags");
-    if (own) losses.uncommitted.set(`${name}/`, own);
-    const inner = await fileLosses(submodule, open);
-    for (const [each, stamp] of inner.uncommitted) losses.uncommitted.set(`${name}/${each}`, stamp);
-    losses.ignored.push(...inner.ignored.map((each) => `${name}/${each}`));
+  if (!(await submodulesHoldNoWork(repository, index, env))) {
+    const folders = index.filter((line) => line.startsWith("160000", 2)).map((line) => `${shown(pathOf(line))}/`);
+    for (const folder of folders.length ? folders : [join(repository.gitDir, "modules")])
+      losses.uncommitted.set(folder, "");
   }
   return losses;
 }
@@ -90,12 +79,12 @@ export async function branchLosses(
   const isInUse = own && (own === base?.branch || (await checkoutsOf(repository, own)).some((root) => root !== path));
   const branch = tip && !isInUse ? own : null;
   const kept = current !== branch && current && (await commitOf(repository, `refs/heads/${current}`)) ? current : null;
-  const merged = !!(
-    base &&
-    kept !== base.branch &&
-    (kept ?? branch) &&
-    (await isMerged(repository, { branch: kept ?? branch ?? "", head: head || tip, base, pr: record.pr }))
-  );
+  const name = kept ?? branch;
+  const merged =
+    !!base &&
+    !!name &&
+    name !== base.branch &&
+    (await isMerged(repository, { branch: name, head: head || tip, base, pr: record.pr }));
 
   // A remote's copy of the branch does not count, as it may have been deleted since the last fetch.
   const others = branch

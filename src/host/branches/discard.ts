@@ -67,7 +67,7 @@ function isWithin(now: FileLosses, shown: FileLosses): boolean {
   );
 }
 
-async function planDiscard({ workspaces, journal, setups }: Services, { state }: LiveChat) {
+async function planDiscard({ workspaces, journal, setups, histories }: Services, { state }: LiveChat) {
   const { worktree } = state;
   if (!worktree) {
     throw new Refusal(
@@ -92,7 +92,7 @@ async function planDiscard({ workspaces, journal, setups }: Services, { state }:
   if (presence === "present") {
     const repository = await open(path);
     at = { commit: await commitOf(repository, "HEAD"), branch: await repository.ask("branch", "--show-current") };
-    files = await fileLosses(repository, open);
+    files = await fileLosses(repository, histories.env);
     files.ignored = await setups.notMadeBySetup(path, files.ignored);
   }
   const record = journal.workspaces.get(path);

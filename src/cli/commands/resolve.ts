@@ -1,0 +1,7 @@
+import { randomUUID } from "node:crypto";
+import { withHost } from "../connection.ts";
+import { printChat } from "../format/chat.ts";
+
+export async function run(chat: string): Promise<void> {
+  printChat(await withHost((client) => client.call("branch/resolve", { key: randomUUID(), chat })));
+}
