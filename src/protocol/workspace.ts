@@ -63,7 +63,7 @@ export type BranchState = {
   behind: number;
   /** This counts files, untracked ones included. */
   uncommitted: number;
-  /** Git lists these files as unmerged, and `unresolved` has those that still need a decision. */
+  /** These files are in conflict, and `unresolved` has those that still need a decision. */
   conflicts: string[];
   unresolved: string[];
   operation: Operation | null;

@@ -27,7 +27,7 @@ export async function readBranch(
     countLines(repository, checkout, base, trusted),
     unresolvedIn(repository, checkout),
     head && branch ? readRemoteBranch(repository, branch, found) : null,
-    base && branch ? isMerged(repository, { branch, head, base, pr: record.pr }) : false,
+    base && branch ? isMerged(repository, { branch, head, base, record }) : false,
   ]);
   const files = { uncommitted: uncommittedIn(checkout).length, conflicts: conflictsIn(checkout), unresolved };
   return { branch, base: base?.branch ?? null, ahead, behind, ...files, operation, head, ...lines, merged, remote };

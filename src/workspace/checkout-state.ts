@@ -48,7 +48,20 @@ export async function readCheckout(repository: Repository, trusted: boolean): Pr
     } else if (name === "branch.oid" && value !== "(initial)") state.head = value;
     else if (name === "branch.head" && value !== "(detached)") state.branch = shown(value);
   }
+  if (operation) state.conflicts.push(...(await stagedMarkers(repository, state)));
   return state;
+}
+
+/** A file that was staged with markers that neither side had is still a conflict, though git would commit it. */
+async function stagedMarkers(repository: Repository, { operation, conflicts }: CheckoutState) {
+  const differFrom = async (side: string) => {
+    const args = ["diff-index", "--cached", "--name-only", "--no-textconv", "-z", "-G^(<{7}|>{7}) ", side, "--"];
+    return records((await repository.inert(args, { cwd: repository.root, answers: () => true })).output);
+  };
+  const unmerged = new Set(conflicts.map(({ path }) => path));
+  const ours = (await differFrom("HEAD")).filter((path) => !unmerged.has(path));
+  const theirs = new Set(operation === "merge" && ours.length ? await differFrom("MERGE_HEAD") : ours);
+  return ours.filter((path) => theirs.has(path)).map((path) => ({ path, bothChanged: true }));
 }
 
 export function uncommittedIn({ changed, untracked }: CheckoutState): string[] {

@@ -2,7 +2,7 @@ import { type Change, isSame, MODES, type Version } from "../core/attribution.ts
 import { CHANGE_LIMITS, type FilePatch } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { FileChoice } from "../protocol/review.ts";
-import type { Base } from "./base.ts";
+import { type Base, startOfWork } from "./base.ts";
 import { type Described, describe, patchOf } from "./diffs.ts";
 import { Disk, stampOf, standIn } from "./disk.ts";
 import { applyHunks, hunksOf } from "./hunks.ts";
@@ -47,21 +47,15 @@ export async function compare(objects: ScratchObjects, base?: Base): Promise<Com
 }
 
 /** Commits from the base are not the branch's own, whether they came from its remote or are still being merged. */
-async function mergeBaseOf({ repository }: ScratchObjects, { ref, branch, remote }: Base): Promise<string> {
-  const names = [ref, `refs/heads/${branch}`, ...(remote ? [`refs/remotes/${remote}/${branch}`] : [])];
-  const [current, merging, tips] = await Promise.all([
-    repository.ask("symbolic-ref", "--quiet", "HEAD"),
-    repository.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD"),
-    repository.ask("for-each-ref", "--format=%(refname)", ...names),
-  ]);
+async function mergeBaseOf({ repository }: ScratchObjects, base: Base): Promise<string> {
+  const current = await repository.ask("symbolic-ref", "--quiet", "HEAD");
   // On the base itself, what is not pushed yet is the branch's own.
-  const others = tips.split("\n").filter((tip) => names.includes(tip) && tip !== current);
-  if (!others.length) return "";
-  const found = await repository.ask("merge-base", "HEAD", ...others);
-  if (!found) throw new Refusal("conflict", `This branch shares no commit with ${branch}, so they can't be compared.`);
-  const incoming = merging && (await repository.ask("merge-base", merging, ...others));
-  const isNewer = incoming && (await repository.ask("merge-base", found, incoming)) === found;
-  return isNewer ? incoming : found;
+  const tips = base.tips.filter((tip) => tip !== current);
+  if (!tips.length) return "";
+  const found = await startOfWork(repository, { ...base, tips });
+  if (!found)
+    throw new Refusal("conflict", `This branch shares no commit with ${base.branch}, so they can't be compared.`);
+  return found;
 }
 
 async function changesSince(objects: ScratchObjects, from: string) {

@@ -2,9 +2,10 @@ import { copyFile, mkdtemp, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { nameFiles } from "../protocol/branch.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { type CheckoutState, conflictsIn, readCheckout, unresolvedIn } from "./checkout-state.ts";
-import { asInput, records, shown } from "./git.ts";
+import { conflictsIn, readCheckout, unresolvedIn } from "./checkout-state.ts";
+import { asInput } from "./git.ts";
 import type { Repository } from "./repository.ts";
+import { followSubmodules } from "./submodule-update.ts";
 import { HOOK_SILENCE_MS, requireIdentity } from "./update.ts";
 
 /** This ref's log keeps the files of each aborted operation, for as long as git keeps a reflog. */
@@ -17,9 +18,7 @@ export async function finishOperation(repository: Repository): Promise<string[]>
   const checkout = await readCheckout(repository, true);
   const { operation, conflicts } = checkout;
   if (!operation && !conflicts.length) throw new Refusal("conflict", NOTHING_UNDER_WAY);
-  const unresolved = [
-    ...new Set([...(await unresolvedIn(repository, checkout)), ...(await stagedMarkers(repository, checkout))]),
-  ];
+  const unresolved = await unresolvedIn(repository, checkout);
   if (unresolved.length) {
     const remedy = "Remove the conflict markers. Where a file has none, choose with `git add` or `git rm`.";
     throw new Refusal("conflict", `These files are not resolved yet: ${nameFiles(unresolved)}. ${remedy}`);
@@ -33,24 +32,13 @@ export async function finishOperation(repository: Repository): Promise<string[]>
   if (!operation) return [];
   try {
     await repository.run([operation, "--continue"], { cwd, env: { GIT_EDITOR: "true" }, silenceMs: HOOK_SILENCE_MS });
+    await followSubmodules(repository, checkout.head);
     return [];
   } catch (error) {
     const next = conflictsIn(await readCheckout(repository, true));
     if (!next.length) throw error;
     return next;
   }
-}
-
-/** Returns the files that were staged with markers that neither side had. Git would commit them as they are. */
-async function stagedMarkers(repository: Repository, { operation, conflicts }: CheckoutState): Promise<string[]> {
-  const differFrom = async (side: string) => {
-    const args = ["diff-index", "--cached", "--name-only", "-z", "-G^(<{7}|>{7}) ", side, "--"];
-    return records((await repository.inert(args, { cwd: repository.root })).output);
-  };
-  const unmerged = new Set(conflicts.map(({ path }) => path));
-  const ours = (await differFrom("HEAD")).filter((path) => !unmerged.has(path));
-  const theirs = new Set(operation === "merge" ? await differFrom("MERGE_HEAD") : ours);
-  return ours.filter((path) => theirs.has(path)).map(shown);
 }
 
 /** Git's abort throws away whatever was edited meanwhile, so this first saves the files in a commit, and returns it. */

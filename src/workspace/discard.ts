@@ -84,7 +84,7 @@ export async function branchLosses(
     !!base &&
     !!name &&
     name !== base.branch &&
-    (await isMerged(repository, { branch: name, head: head || tip, base, pr: record.pr }));
+    (await isMerged(repository, { branch: name, head: head || tip, base, record }));
 
   // A remote's copy of the branch does not count, as it may have been deleted since the last fetch.
   const others = branch

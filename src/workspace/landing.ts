@@ -53,7 +53,7 @@ export async function land(landing: Landing): Promise<{ base: string; commit: st
   if (!base) throw new Refusal("not-found", "This repository has no base to merge into, such as a branch named main.");
   if (base.branch === branch)
     throw new Refusal("conflict", `This chat works on ${branch} itself, so there is nothing to merge.`);
-  if (await isMerged(repository, { branch, head, base, pr: record.pr })) {
+  if (await isMerged(repository, { branch, head, base, record })) {
     return { base: base.branch, commit: await baseTip(repository, base), checked: false };
   }
   if (!(await countBetween(repository, [head], base.tips))) {

@@ -1,4 +1,4 @@
-import type { PullRequest } from "../protocol/workspace.ts";
+import type { WorkspaceRecord } from "../protocol/workspace.ts";
 import { type Base, mergeBase } from "./base.ts";
 import { countBetween, isAncestor, reflogOf, treeOf, trialMerge } from "./commit-graph.ts";
 import { records } from "./git.ts";
@@ -7,13 +7,15 @@ import type { Repository } from "./repository.ts";
 /** A squash is looked for among this many of the base's latest commits, and tried against the oldest few that fit. */
 const SEARCH = { commits: 500, trials: 5 };
 
-type Branch = { branch: string; head: string; base: Base; pr?: PullRequest };
+type Branch = { branch: string; head: string; base: Base; record: WorkspaceRecord };
 
 /** Says whether the branch has had work of its own, and the base now has all of it. */
-export async function isMerged(repository: Repository, { branch, head, base, pr }: Branch): Promise<boolean> {
+export async function isMerged(repository: Repository, { branch, head, base, record }: Branch): Promise<boolean> {
+  const { pr, merge } = record;
   if (pr?.state === "merged" && (await isAncestor(repository, head, pr.head))) return true;
   if (await countBetween(repository, [head], base.tips)) return isSquashed(repository, head, base);
-  // A branch that has not begun is just as far from being ahead.
+  if (merge?.state === "landed" && merge.head === head) return true;
+  // A branch that has not begun is not ahead either, so only its reflog tells the two apart.
   const reflog = await reflogOf(repository, branch);
   if (!reflog.some(({ action }) => action === "commit" || action === "cherry-pick")) return false;
   const last = reflog.find(({ action }) => ["commit", "cherry-pick", "rebase"].includes(action));

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { PushResult } from "../protocol/branch.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import type { RemoteBranch } from "../protocol/workspace.ts";
 import type { Base } from "./base.ts";
-import { commitOf, countBetween, reflogOf } from "./commit-graph.ts";
+import { commitOf, countBetween, isAncestor, reflogOf } from "./commit-graph.ts";
 import type { Repository } from "./repository.ts";
 
 /** Git reports its progress all along, so a long silence is a stall. A pre-push hook may run tests in silence. */
@@ -36,6 +37,9 @@ const REMEDIES: [RegExp, string][] = [
     "Check its address with `git remote -v`, and the network.",
   ],
 ];
+
+/** Worktrees share their refs, so of two fetches at once in one repository, one would fail on a lock. */
+const fetches = new Map<string, LimitFunction>();
 
 /** Returns the remote that a push of the branch goes to, as git would choose it. */
 export async function pushRemote(repository: Repository, branch: string, base?: Base): Promise<string | undefined> {
@@ -83,9 +87,24 @@ export async function readRemoteBranch(
 export async function fetchRemote(repository: Repository, remote: string): Promise<void> {
   const mapped = await repository.ask("config", "--get-all", `remote.${remote}.fetch`);
   const refspecs = mapped.split("\n").filter((each) => each.includes(":refs/remotes/") || each.startsWith("^"));
-  const args = ["fetch", "--progress", "--prune", "--no-write-fetch-head", "--refmap=", "--", remote];
+  const args = [
+    "fetch",
+    "--progress",
+    "--prune",
+    "--no-prune-tags",
+    "--no-recurse-submodules",
+    "--no-write-fetch-head",
+    "--refmap=",
+    "--",
+    remote,
+  ];
   if (!refspecs.length) refspecs.push(`+refs/heads/*:refs/remotes/${remote}/*`);
-  await overNetwork(repository, [...args, ...refspecs], `Could not fetch from ${remote}.`, SILENCE_MS.network);
+  const common = await repository.ask("rev-parse", "--path-format=absolute", "--git-common-dir");
+  const inTurn = fetches.get(common) ?? pLimit(1);
+  fetches.set(common, inTurn);
+  await inTurn(() =>
+    overNetwork(repository, [...args, ...refspecs], `Could not fetch from ${remote}.`, SILENCE_MS.network),
+  );
 }
 
 /** Pushes the branch to its own name, whatever it tracks. */
@@ -110,7 +129,8 @@ export async function pushBranch(
     const remedy = "To replace them there, use `reins push --force`.";
     throw new Refusal("conflict", `${failed} Commits that it has on ${branch} were amended or rebased here. ${remedy}`);
   }
-  const [upstream, hook] = await Promise.all([
+  const [head, upstream, hook] = await Promise.all([
+    commitOf(repository, ref),
     repository.ask("config", "--get", `branch.${branch}.merge`),
     repository.run(["rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push"]),
   ]);
@@ -125,6 +145,9 @@ export async function pushBranch(
     failed,
     silenceMs,
   );
+  // A clone of a single branch keeps no track of the others, so the branch would look unpushed for ever.
+  const tracking = `refs/remotes/${remote.name}/${branch}`;
+  if (!(await isAncestor(repository, head, tracking))) await repository.inert(["update-ref", tracking, head]);
   return { remote: remote.name, branch };
 }
 

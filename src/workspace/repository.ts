@@ -41,6 +41,11 @@ export class Repository {
     return new Repository(cwd, resolve(cwd, up), gitDir.join("\n"), env);
   }
 
+  /** Finds the repository of another folder, such as a submodule's, with the same environment. */
+  at(cwd: string): Promise<Repository> {
+    return Repository.find(cwd, this.#env);
+  }
+
   /** Runs no hook, monitor or transport. Only for commands that read no file's content, or with `withoutFilters`. */
   inert(args: string[], extra: Extra = {}) {
     const config = { "core.fsmonitor": "false", "core.hooksPath": devNull, ...extra.config };

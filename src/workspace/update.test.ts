@@ -5,7 +5,8 @@ import { projectWithRemote } from "../../tests/support/branches.ts";
 import { findBase } from "./base.ts";
 import { readBranch } from "./branch-state.ts";
 import { abortOperation, finishOperation } from "./conflicts.ts";
-import { requireMayRun, updateBranch } from "./update.ts";
+import { requireMayRun } from "./trust.ts";
+import { updateBranch } from "./update.ts";
 
 async function setUp(base = "main") {
   const project = projectWithRemote();
@@ -64,7 +65,7 @@ test("conflicts are shown, can be aborted with nothing lost, and are finished on
   task.sh("git add 'é b.txt'");
   await expect(finishOperation(repository)).rejects.toThrow("not resolved yet: b.txt, image, é b.txt.");
   task.sh("echo both > 'é b.txt'; rm b.txt; git add image");
-  expect(await state()).toMatchObject({ operation: "merge", conflicts: ["b.txt"], unresolved: [] });
+  expect(await state()).toMatchObject({ operation: "merge", conflicts: ["b.txt", "é b.txt"], unresolved: [] });
   expect(await finishOperation(repository)).toEqual([]);
   expect(await state()).toMatchObject({ operation: null, behind: 0, uncommitted: 0 });
   expect(task.sh("git log -1 --format=%B; git show 'HEAD:é b.txt'")).toBe("Merge main into task\n\nboth\n");
@@ -98,4 +99,24 @@ test("an untrusted repository's programs refuse a change, and reading its state 
   );
   expect(await readBranch(repository, {}, false)).toMatchObject({ merged: false, uncommitted: 1 });
   expect(existsSync(join(root, "ran"))).toBe(false);
+});
+
+test("several worktrees update at once, and a submodule follows the base", async () => {
+  const project = projectWithRemote();
+  const { root, main, colleague } = project;
+  main.sh("git init -q ../library; git -C ../library commit -q --allow-empty -m One");
+  main.commit(`git -c protocol.file.allow=always submodule -q add ${root}/library library`);
+  main.sh("git push -q; git -C ../library commit -q --allow-empty -m Two");
+  const other = colleague();
+  other.sh(
+    `git update-index --cacheinfo 160000,$(git -C ../library rev-parse HEAD),library; git commit -qm Bump; git push -q`,
+  );
+  const checkouts = [main, project.task("one"), project.task("two")];
+  await Promise.all(
+    checkouts.map(async (each) => {
+      const repository = await each.repository();
+      await updateBranch(repository, () => findBase(repository, "main"));
+    }),
+  );
+  expect(checkouts.map((each) => each.id() + each.status())).toEqual(Array(3).fill(other.id()));
 });

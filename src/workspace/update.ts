@@ -9,25 +9,11 @@ import { commitOf, countBetween, isAncestor, trialMerge } from "./commit-graph.t
 import { shown } from "./git.ts";
 import { obstaclesTo } from "./obstacles.ts";
 import { fetchRemote, pushRemote, readRemoteBranch } from "./remotes.ts";
-import { type Repository, untrustedPrograms } from "./repository.ts";
-
-/** These settings name programs that a merge, a fetch or a push runs, beyond those of a commit. */
-const PROGRAMS =
-  /^(merge\..*\.driver|credential\.(.*\.)?helper|core\.(gitproxy|alternaterefscommand)|remote\..*\.(uploadpack|receivepack|vcs)|protocol\.(.*\.)?allow)$/;
+import type { Repository } from "./repository.ts";
+import { followSubmodules } from "./submodule-update.ts";
 
 /** A hook or a signing program may be silent for this long. */
 export const HOOK_SILENCE_MS = 15 * 60_000;
-
-/** The rest of this file and its neighbours run git as the person would, so a caller passes this first. */
-export async function requireMayRun(repository: Repository, action: string, trusted: boolean): Promise<void> {
-  if (trusted) return;
-  const found = await Promise.all([
-    repository.programSettings(),
-    repository.programSettings(PROGRAMS),
-    repository.hooks(),
-  ]);
-  if (found.flat().length) throw untrustedPrograms(action, found.flat());
-}
 
 /** Returns the checkout's state, and refuses unless it is on a branch with nothing under way. */
 export async function requireBranch(repository: Repository): Promise<CheckoutState & { branch: string }> {
@@ -117,7 +103,9 @@ export async function mergeIn(repository: Repository, commit: string, name: stri
 export async function runMerge(repository: Repository, branch: string, args: string[]): Promise<void> {
   const config = { [`branch.${branch}.mergeOptions`]: "" };
   const flags = ["--quiet", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-rerere-autoupdate"];
+  const before = await commitOf(repository, "HEAD");
   await repository.run(["merge", ...flags, ...args], { cwd: repository.root, config, silenceMs: HOOK_SILENCE_MS });
+  await followSubmodules(repository, before);
 }
 
 export function overwrites(action: string, files: string[], root: string): Refusal {

@@ -5,7 +5,7 @@ import type { MaintenanceJob } from "../../core/chat/owner.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { requireMayRun } from "../../workspace/update.ts";
+import { requireMayRun } from "../../workspace/trust.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "../rpc/handler.ts";
 

@@ -85,7 +85,7 @@ async function planDiscard({ workspaces, journal, setups, histories }: Services,
       `Git no longer knows ${path}, so Reins can't tell what would be lost. Remove it by hand.`,
     );
   }
-  const project = await open(workspace.project);
+  const project = await open((await workspaces.of({ cwd: worktree.source })).root);
   let files: FileLosses = { uncommitted: new Map(), ignored: [] };
   let at: { commit: string; branch?: string } = { commit: "", branch: worktree.branch };
   if (presence === "archived") at = await archivedHead(worktree);

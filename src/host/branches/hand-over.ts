@@ -25,7 +25,8 @@ export async function handOverPrompt(services: Services, chat: LiveChat): Promis
   }
   if (state?.conflicts.length) return conflictPrompt(state);
   const check = state?.check;
-  if (check && check.state !== "running" && !check.passed) {
+  const holdsBack = check?.state === "failed" || state?.merge?.failure?.cause === "check";
+  if (holdsBack && check && check.state !== "running") {
     const log = stripVTControlCharacters(services.jobs.tail(check.job, LOG_CHARS)).trim();
     return [
       `The project's check fails on this branch${state?.merge ? `, now that ${state.base} has been merged into it` : ""}.`,
