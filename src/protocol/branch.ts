@@ -61,6 +61,8 @@ export type MergeEntry = {
   commit?: string;
   /** The check passed on the tree that landed. */
   checked?: boolean;
+  /** The base had the branch's work before, so nothing was done. */
+  wasMerged?: boolean;
   failure?: MergeFailure;
   at: number;
 };

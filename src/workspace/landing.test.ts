@@ -113,8 +113,7 @@ test("a squash is one commit, is seen as merged after the base moves on, and doe
   main.commit("echo rewritten > more.txt");
   const tip = main.id();
   expect(await readBranch(await task.repository(), {}, true)).toMatchObject({ merged: true });
-  await merge({ squash });
-  expect(main.id()).toBe(tip);
+  expect([await merge({ squash }), main.id()]).toEqual([{ base: "main", wasMerged: true }, tip]);
 });
 
 test.each(["updating", "checking", "landing"])(

@@ -45,7 +45,7 @@ export class MergeFailed extends Error {
  * Only two git commands change anything, a merge into the branch and a fast-forward of the base, and git is whole
  * before, between and after them.
  */
-export async function land(landing: Landing): Promise<{ base: string; commit: string; checked: boolean }> {
+export async function land(landing: Landing): Promise<Pick<MergeEntry, "base" | "commit" | "checked" | "wasMerged">> {
   const { repository, record, report } = landing;
   let { head } = landing;
   const { branch } = await requireReviewed(repository, head);
@@ -54,7 +54,7 @@ export async function land(landing: Landing): Promise<{ base: string; commit: st
   if (base.branch === branch)
     throw new Refusal("conflict", `This chat works on ${branch} itself, so there is nothing to merge.`);
   if (await isMerged(repository, { branch, head, base, record })) {
-    return { base: base.branch, commit: await baseTip(repository, base), checked: false };
+    return { base: base.branch, wasMerged: true };
   }
   if (!(await countBetween(repository, [head], base.tips))) {
     throw new Refusal("conflict", `${branch} has no commits that ${base.branch} lacks, so there is nothing to merge.`);

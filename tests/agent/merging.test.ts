@@ -114,6 +114,21 @@ test("a merge can be cancelled, and one that a crash cuts short leaves git whole
   writeFileSync(join(main.cwd, "go.env"), "");
   for (const chat of [a, b]) expect((await chat.branch()).merge.failure.message).toContain("host stopped");
   expect(main.sh("git rev-parse HEAD; git status --porcelain") + a.folder.sh("git status --porcelain")).toBe(tip);
-  expect((await world.reins("merge", a.id, b.id)).code).toBe(0);
+
+  // This hook runs once the base's files have moved, and before its ref has.
+  const base = main.sh("git symbolic-ref HEAD").trim();
+  main.write(
+    ".git/hooks/reference-transaction",
+    `#!/bin/sh\nif grep -q ' ${base}$'; then rm "$0"; kill -9 ${world.host.pid}; fi\n`,
+  );
+  main.sh("chmod +x .git/hooks/reference-transaction");
+  expect((await world.reins("merge", a.id)).code).toBe(1);
+  await world.startHost();
+  await until(a.branch, ({ merged }) => merged);
+  expect(main.sh("git status --porcelain")).toBe("");
+  expect((await world.reins("merge", a.id, b.id, "--json")).json).toMatchObject([
+    { wasMerged: true },
+    { checked: true },
+  ]);
   expect(main.sh("cat a b c")).toBe("a\nb\nc\n");
 });

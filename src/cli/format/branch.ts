@@ -82,6 +82,7 @@ export function conflictLines(conflicts: string[], chat: string): Lines {
 export function mergeLines(entry: MergeEntry): Lines {
   const name = `${shortId(entry.chat)}${entry.branch ? `  ${entry.branch}` : ""}`;
   const checked = entry.checked ? "after its check passed" : "with no check run";
+  if (entry.wasMerged) return [[styled("green", "Merged    "), `  ${name} into ${entry.base} earlier`]];
   if (!entry.failure)
     return [
       [styled("green", "Merged    "), `  ${name} into ${entry.base} as ${entry.commit?.slice(0, 7)}, ${checked}`],

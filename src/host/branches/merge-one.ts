@@ -43,9 +43,10 @@ export async function mergeOne(
   };
   try {
     turn.report({ state: "updating", head });
-    const { base, commit, checked } = await landChat(services, chat, head, turn);
-    notify(`Merged into ${base} as ${commit.slice(0, 7)}${checked ? ", after its check passed" : ""}`);
-    return { state: "landed", commit, checked };
+    const landed = await landChat(services, chat, head, turn);
+    const { base, commit, checked } = landed;
+    if (commit) notify(`Merged into ${base} as ${commit.slice(0, 7)}${checked ? ", after its check passed" : ""}`);
+    return { state: "landed", ...landed };
   } catch (error) {
     const failure: MergeFailure =
       error instanceof MergeFailed ? error.failure : { cause: "other", message: messageOf(error) };
