@@ -6,7 +6,7 @@ import type { Repository } from "./repository.ts";
 
 /** Changes are gathered for this long. While they keep coming, the wait doubles up to the longest. */
 const SHORTEST_WAIT_MS = 150;
-const LONGEST_WAIT_MS = 3_000;
+const LONGEST_WAIT_MS = 2_400;
 /** Git keeps the branch, the staged files and an operation under way in these. */
 const GIT_STATE = /^(HEAD|index|packed-refs|\w+_HEAD|rebase-\w+)$/;
 
@@ -17,6 +17,7 @@ const GIT_STATE = /^(HEAD|index|packed-refs|\w+_HEAD|rebase-\w+)$/;
 export class CheckoutWatcher {
   readonly #repository: Repository;
   readonly #onChange: () => void;
+  readonly #longestWaitMs: number;
   /** The keys are folders from the root, each with its slash, and git's own folders in full. */
   readonly #watchers = new Map<string, FSWatcher>();
   readonly #touched = new Set<string>();
@@ -30,7 +31,8 @@ export class CheckoutWatcher {
   #wait = SHORTEST_WAIT_MS;
   #toldAt = 0;
 
-  constructor(repository: Repository, onChange: () => void) {
+  constructor(repository: Repository, onChange: () => void, longestWaitMs = LONGEST_WAIT_MS) {
+    this.#longestWaitMs = longestWaitMs;
     this.#repository = repository;
     this.#onChange = onChange;
   }
@@ -101,7 +103,7 @@ export class CheckoutWatcher {
   #schedule(): void {
     if (this.#isBusy || this.#isClosed || !(this.#touched.size || this.#hasGitChanged || this.#isBlind)) return;
     const isBurst = Date.now() - this.#toldAt < this.#wait;
-    this.#wait = isBurst ? Math.min(this.#wait * 2, LONGEST_WAIT_MS) : SHORTEST_WAIT_MS;
+    this.#wait = isBurst ? Math.min(this.#wait * 2, this.#longestWaitMs) : SHORTEST_WAIT_MS;
     this.#isBusy = true;
     this.#timer = setTimeout(async () => {
       // If git fails, as when the folder has gone, those who look should learn of that too.

@@ -20,6 +20,7 @@ test("a commit takes what Review showed or nothing, and deleting the chat says t
 
   const page = await browser.paired(world, { chat });
   await button(page, "Changes").click();
+  await button(page, "Turns").click();
   await button(page, "Commit…").click();
   await page.getByRole("textbox", { name: "Commit message" }).fill("Change line 15");
   expect(await page.getByRole("checkbox", { name: /^mixed/ }).isDisabled()).toBe(true);

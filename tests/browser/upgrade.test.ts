@@ -36,6 +36,6 @@ describe.each(FIXTURES)("a browser's storage of %s", (fixture) => {
       .waitFor();
     expect((await edited.items("user")).at(-1).attachments).toMatchObject([{ name: "draft.txt" }]);
     await button(page, "Changed files").click();
-    await page.getByRole("dialog").getByText("Too casual").waitFor();
+    await page.getByRole("complementary").getByText("Too casual").waitFor();
   });
 });

@@ -1,20 +1,28 @@
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import { Commentable } from "../review/commentable.tsx";
 import type { Anchor } from "../review/comments.ts";
 import type { Comments } from "../review/use-comments.ts";
 import { Deferred } from "../text/deferred.tsx";
 import { DiffLine } from "../text/diff-view.tsx";
 import { useColours } from "../text/use-colours.ts";
-import { anchorOf, findLine, type Line, sideBySide, withNeighbours } from "./lines.ts";
+import { anchorOf, findLine, type Gap, type Line, sideBySide, withNeighbours } from "./lines.ts";
+import { wordMarks } from "./word-marks.ts";
 
 const PART_ROWS = 80;
 
 type Row = (Line | undefined)[];
 /** `marked` holds the first and last line of a whole file that are to be tinted and scrolled to. */
-type Props = { path: string; lines: Line[]; isSplit?: boolean; comments?: Comments; marked?: [number, number] };
+type Props = {
+  path: string;
+  lines: Line[];
+  isSplit?: boolean;
+  comments?: Comments;
+  marked?: [number, number];
+  drawGap?(gap: Gap): ReactNode;
+};
 
-/** A diff or a whole file, drawn as it nears the screen. With `comments`, every line takes one. */
-export function CodeLines({ path, lines: given, isSplit, comments, marked }: Props) {
+/** Draws a diff or a whole file as it nears the screen. With `comments`, every line takes one. */
+export function CodeLines({ path, lines: given, isSplit, comments, marked, drawGap }: Props) {
   const lines = useMemo(() => withNeighbours(given), [given]);
   const { parts, digits } = useMemo(() => {
     const rows: Row[] = isSplit ? sideBySide(lines) : lines.map((line) => [line]);
@@ -43,7 +51,7 @@ export function CodeLines({ path, lines: given, isSplit, comments, marked }: Pro
     <>
       {parts.map(({ rows, text }, index) => (
         <Deferred key={index} eager={index === 0 || Math.abs(index - markedPart) <= 1} text={text} className="code">
-          <Rows {...{ path, rows, digits, comments, placed, marked }} />
+          <Rows {...{ path, rows, digits, comments, placed, marked, drawGap }} />
         </Deferred>
       ))}
       {comments && unplaced.length > 0 && (
@@ -62,40 +70,49 @@ export function CodeLines({ path, lines: given, isSplit, comments, marked }: Pro
 
 type RowsProps = Omit<Props, "lines"> & { rows: Row[]; digits: number; placed: Map<Line, Anchor> };
 
-function Rows({ path, rows, digits, comments, placed, marked }: RowsProps) {
+function Rows({ path, rows, digits, comments, placed, marked, drawGap }: RowsProps) {
   const language = path.split(".").at(-1);
   const code = (side: number) =>
     rows.map((row) => (row[side]?.kind === "gap" ? "" : (row[side]?.text ?? ""))).join("\n");
   const isSplit = rows[0]?.length === 2;
   const colours = [useColours(code(0), language), useColours(code(1), isSplit ? language : undefined)];
   const isMarked = ([line]: Row) => marked && line?.number && line.number >= marked[0] && line.number <= marked[1];
-  return rows.map((row, index) => (
-    <div
-      key={index}
-      {...(marked && row[0]?.number === marked[0] && { ref: scrollTo, "aria-current": "location" })}
-      className={isSplit ? "grid grid-cols-2 divide-x divide-line" : isMarked(row) ? "bg-match/40" : ""}
-    >
-      {row.map((line, side) => {
-        if (!line) return <div key={side} className="bg-panel" />;
-        const isOld = isSplit && side === 0;
-        const drawn = (
-          <DiffLine
-            key={side}
-            {...line}
-            number={isOld ? line.oldNumber : line.number}
-            digits={digits}
-            spans={colours[side]?.[index]}
-          />
-        );
-        if (!comments || line.kind === "gap" || (isOld && line.kind === "same")) return drawn;
-        return (
-          <Commentable key={side} anchor={placed.get(line) ?? anchorOf(path, line)} comments={comments}>
-            {drawn}
-          </Commentable>
-        );
-      })}
-    </div>
-  ));
+  const marks = useMemo(
+    () => rows.map((row) => row.map((line) => line && wordMarks(line.text, line.counterpart))),
+    [rows],
+  );
+  return rows.map((row, index) =>
+    row[0]?.gap ? (
+      <div key={index}>{drawGap?.(row[0].gap)}</div>
+    ) : (
+      <div
+        key={index}
+        {...(marked && row[0]?.number === marked[0] && { ref: scrollTo, "aria-current": "location" })}
+        className={isSplit ? "grid grid-cols-2 divide-x divide-line" : isMarked(row) ? "bg-match/40" : ""}
+      >
+        {row.map((line, side) => {
+          if (!line) return <div key={side} className="bg-panel" />;
+          const isOld = isSplit && side === 0;
+          const drawn = (
+            <DiffLine
+              key={side}
+              {...line}
+              number={isOld ? line.oldNumber : line.number}
+              digits={digits}
+              spans={colours[side]?.[index]}
+              marks={marks[index]?.[side]}
+            />
+          );
+          if (!comments || line.kind === "gap" || (isOld && line.kind === "same")) return drawn;
+          return (
+            <Commentable key={side} anchor={placed.get(line) ?? anchorOf(path, line)} comments={comments}>
+              {drawn}
+            </Commentable>
+          );
+        })}
+      </div>
+    ),
+  );
 }
 
 /** The sheet around the line is shown only after the line is mounted, so this waits for the line to have a size. */

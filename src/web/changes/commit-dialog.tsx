@@ -1,9 +1,10 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { countFiles, DOUBTS } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import {
   type CommitFile,
   type CommitPreview,
+  type CommitResult,
   commitSummary,
   isUncommitted,
   needsPicking,
@@ -18,51 +19,51 @@ import { TextArea } from "../ui/text-field.tsx";
 import { useDraft } from "../ui/use-draft.ts";
 import { Counts, FileName } from "./file-card.tsx";
 
-type Props = {
+type Props<Preview> = {
   chat: Chat;
-  turn: string | undefined;
-  preview: CommitPreview;
-  /** This is called after every attempt, as the preview may be out of date by then. */
-  onAttempt(): void;
+  preview: Preview;
+  /** This replaces the button's usual words. */
+  confirm?: string;
+  reload(): Promise<Preview>;
+  send(preview: Preview, files: CommitFile[], message: string): Promise<CommitResult>;
   onDone(text: string): void;
   onClose(): void;
+  children?: ReactNode;
 };
 
-export function CommitDialog({ chat, turn, preview: latest, onAttempt, onDone, onClose }: Props) {
+export function CommitDialog<Preview extends Omit<CommitPreview, "digest">>(props: Props<Preview>) {
+  const { chat, reload, send, onDone, onClose } = props;
   const client = useClient();
   const mayTrust = useMay("person");
   const [message, setMessage] = useDraft(`commit.${chat.id}`);
   // The list does not change under the person's hands. Only a refusal brings a newer one.
-  const [preview, setPreview] = useState(latest);
+  const [preview, setPreview] = useState(props.preview);
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [needsTrust, setNeedsTrust] = useState(false);
   const files = preview.files.filter(isUncommitted);
   const isChosen = (file: CommitFile) => file.state === "ready" && (ticks.get(file.path) ?? !needsPicking(file));
-  const paths = files.filter(isChosen).map(({ path }) => path);
+  const chosen = files.filter(isChosen);
 
   async function commit() {
     if (needsTrust) await client.call("folder/trust", { path: chat.cwd });
     setNeedsTrust(false);
-    const scope = { chat: chat.id, turn };
     try {
-      const made = await client.call("changes/commit", { ...scope, message, paths, expect: preview.digest });
+      const made = await send(preview, chosen, message);
       setMessage("");
       onDone([`${commitSummary(made)}.`, rewrittenNote(made)].filter(Boolean).join(" "));
     } catch (error) {
       const reason = error instanceof Refusal ? error.reason : undefined;
       setNeedsTrust(mayTrust && reason === "untrusted");
-      if (reason === "conflict") setPreview(await client.call("changes/previewCommit", scope));
+      if (reason === "conflict") setPreview(await reload());
       throw error;
-    } finally {
-      onAttempt();
     }
   }
 
   return (
     <ConfirmDialog
       label={preview.branch ? `Commit to ${preview.branch}` : "Commit"}
-      confirm={needsTrust ? "Trust and commit" : `Commit ${countFiles(paths.length)}`}
-      blocked={!message.trim() || !paths.length}
+      confirm={needsTrust ? "Trust and commit" : (props.confirm ?? `Commit ${countFiles(chosen.length)}`)}
+      blocked={!message.trim() || !chosen.length}
       onConfirm={commit}
       onClose={onClose}
     >
@@ -99,9 +100,7 @@ export function CommitDialog({ chat, turn, preview: latest, onAttempt, onDone, o
       {preview.more > 0 && (
         <Callout tone="warn">Not listed, and not committed: {countFiles(preview.more)} more.</Callout>
       )}
-      <p className="text-sm text-muted">
-        Only the lines shown in Review are committed. Your other edits, staged or not, stay as they are.
-      </p>
+      {props.children}
       {needsTrust && (
         <p className="text-sm text-muted">
           Trusting the folder also lets agents load its settings, hooks and MCP servers.

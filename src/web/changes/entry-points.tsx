@@ -11,11 +11,11 @@ import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { closeReview, openReview, reviewTarget } from "./open-review.ts";
 
-const ChangesSheet = onDemand(() => import("./changes-sheet.tsx"));
+const ReviewPanel = onDemand(() => import("./review-panel.tsx"));
 
-const Changes = createContext<{ turns: ChangedTurn[]; open(turn?: string): void } | undefined>(undefined);
+const Changes = createContext<ChangedTurn[]>([]);
 
-/** Knows which turns changed files, and opens them. `lastNotice` changes with an undo, wherever that was asked for. */
+/** Knows which turns changed files, and places the review panel. `lastNotice` changes with an undo, wherever that was asked for. */
 export function ChangesProvider({
   chat,
   lastNotice,
@@ -36,52 +36,49 @@ export function ChangesProvider({
     if (asked.current !== version) refresh();
     asked.current = version;
   });
-  const shared = useMemo(() => ({ turns: turns ?? [], open: (turn?: string) => openReview({ turn }) }), [turns]);
+  const shared = useMemo(() => turns ?? [], [turns]);
   return (
     <Changes value={shared}>
-      <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
-      {opened && (
-        <ChangesSheet
-          chat={chat}
-          turns={shared.turns}
-          first={opened.turn}
-          file={opened.file}
-          onClose={() => closeReview()}
-        />
-      )}
+      <div className="flex min-h-0 flex-1">
+        <div className="flex min-w-0 flex-1 flex-col">
+          <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
+        </div>
+        {opened && <ReviewPanel chat={chat} turns={shared} target={opened} />}
+      </div>
     </Changes>
   );
 }
 
 export function useChangedTurns(): ChangedTurn[] {
-  return use(Changes)?.turns ?? [];
+  return use(Changes);
 }
 
 export function ChangesButton() {
-  const changes = use(Changes);
+  const turns = use(Changes);
+  const isOpen = !!useStore(reviewTarget);
   return (
     <Button
       look="quiet"
       aria-label="Changes"
       className="max-md:-mr-2"
-      onPointerEnter={ChangesSheet.preload}
-      onClick={() => changes?.open()}
+      onPointerEnter={ReviewPanel.preload}
+      aria-expanded={isOpen}
+      onClick={() => (isOpen ? closeReview() : openReview())}
     >
-      <FileDiff className={`size-4 ${changes?.turns.length ? "text-accent" : ""}`} />
-      <span className="max-md:hidden">Changes</span>
+      <FileDiff className={`size-4 ${turns.length ? "text-accent" : ""}`} />
+      <span className={isOpen ? "hidden" : "max-md:hidden"}>Changes</span>
     </Button>
   );
 }
 
-/** Under the prompt of a turn that changed files. */
+/** This stands under the prompt of a turn that changed files. */
 export function TurnChanges({ prompt }: { prompt: string }) {
-  const changes = use(Changes);
-  const turn = changes?.turns.find((each) => each.turn === prompt);
+  const turn = use(Changes).find((each) => each.turn === prompt);
   if (!turn) return null;
   return (
     <button
       type="button"
-      onClick={() => changes?.open(prompt)}
+      onClick={() => openReview({ turn: prompt })}
       className="flex h-7 items-center gap-1.5 rounded-lg px-2 text-xs text-accent transition hover:bg-wash pointer-coarse:h-9"
     >
       <FileDiff className="size-3" />

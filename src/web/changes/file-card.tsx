@@ -1,16 +1,16 @@
-import { ChevronRight, FileText, TriangleAlert } from "lucide-react";
-import { useMemo, useState } from "react";
+import { ChevronRight, FileText, GitCommitHorizontal, type LucideIcon, TriangleAlert, Undo2 } from "lucide-react";
 import { type ChangedFile, DOUBTS } from "../../protocol/changes.ts";
 import type { CommitFile } from "../../protocol/commit.ts";
 import { pictureType } from "../../protocol/picture.ts";
+import { WITHHELD } from "../../protocol/review.ts";
 import { useMay } from "../connection/role.ts";
-import { useQuery } from "../connection/use-query.ts";
 import type { Comments } from "../review/use-comments.ts";
 import { Exact } from "../text/exact.tsx";
 import { Button } from "../ui/button.tsx";
 import { ChangedPicture } from "./changed-picture.tsx";
-import { CodeLines } from "./code-lines.tsx";
-import { numberedLines } from "./lines.ts";
+import { FileDiff } from "./file-diff.tsx";
+import { fromFolder } from "./tree.ts";
+import { type DiffSource, usePatch } from "./use-patch.ts";
 
 const STATUSES = { added: "New", deleted: "Deleted", renamed: "Renamed", modified: "" };
 const COMMIT_STATES = { ready: "", blocked: "", committed: "Committed", unchanged: "Nothing to commit" };
@@ -19,44 +19,60 @@ const CONTENTS = {
   large: "Over 20 MB or unreadable, so Reins keeps no copy to show or to undo.",
 };
 
-type Props = {
-  chat: string;
-  turn?: string;
+/** This is a file as it was shown, or one hunk of it. The counts are those of the part. */
+export type FilePart = { file: ChangedFile; hunk?: { index: number; patch: string } };
+
+export type PartActions = { onCommit?(part: FilePart): void; onRevert?(part: FilePart): void };
+
+type Props = PartActions & {
+  source: DiffSource;
   file: ChangedFile;
+  prefix?: string;
   commitState?: CommitFile["state"];
-  startsOpen: boolean;
   isSplit: boolean;
+  isOpen: boolean;
+  onOpen(isOpen: boolean): void;
+  isViewed: boolean;
+  /** This gets the version that was viewed, or nothing if the mark is taken off. */
+  onViewed(version: string | undefined): void;
   comments?: Comments;
   onBrowse?(path: string): void;
 };
 
-export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, isSplit, comments, onBrowse }: Props) {
-  const { path, from, status, content, modeNote, doubt, undone } = file;
-  const [open, setOpen] = useState(startsOpen);
-  const { value, error } = useQuery(
-    "changes/patch",
-    open && content === "text" ? { chat, turn, path, from } : undefined,
-  );
-  const lines = useMemo(() => numberedLines(value?.patch ?? ""), [value]);
+export function FileCard(props: Props) {
+  const { source, file, prefix = "", commitState = "ready", isOpen, isViewed, onBrowse, onCommit, onRevert } = props;
+  const { path, from, status, content, modeNote, doubt, undone, withheld } = file;
+  const { shown, error } = usePatch(source, file, isOpen && content === "text" && !withheld);
+  const onScreen = { file: shown?.file ?? file };
+  const nearPath = fromFolder(prefix, path);
   const showsPicture = useMay("answer") && content !== "large" && !!pictureType(path);
-  const unchanged = status === "added" || status === "deleted" ? "An empty file." : "Its content is the same.";
-  const remark =
-    error ??
-    (content !== "text"
-      ? !showsPicture && CONTENTS[content]
-      : value?.clipped
-        ? "The rest is too long to show."
-        : value && !lines.length && unchanged);
+  const isReadable = status !== "deleted" && !undone && !nearPath.startsWith("../");
+
+  function remarkOf(): string | undefined {
+    if (withheld) return WITHHELD;
+    if (content !== "text") return showsPicture ? undefined : CONTENTS[content];
+    if (error || !shown) return error;
+    if (shown.clipped) return "The rest is too long to show.";
+    if (shown.patch) return undefined;
+    return status === "added" || status === "deleted" ? "An empty file." : "Its content is the same.";
+  }
+  const remark = remarkOf();
+  const action = (verb: string, Icon: LucideIcon, onClick: () => void) =>
+    isOpen && (
+      <Button look="quiet" square aria-label={`${verb} ${path}`} title={`${verb} the whole file`} onClick={onClick}>
+        <Icon className="size-3.5" />
+      </Button>
+    );
   return (
     <section aria-label={path} className="overflow-clip rounded-lg border border-line">
-      <div className="sticky top-0 z-1 flex items-center bg-panel">
+      <div className="sticky top-0 z-1 flex flex-wrap items-center justify-end bg-panel">
         <button
           type="button"
-          aria-expanded={open}
-          onClick={() => setOpen(!open)}
-          className="flex min-h-9 min-w-0 flex-1 items-center gap-2 px-2 py-1 text-left -outline-offset-2 pointer-coarse:min-h-11"
+          aria-expanded={isOpen}
+          onClick={() => props.onOpen(!isOpen)}
+          className="flex min-h-9 min-w-0 flex-1 basis-56 items-center gap-2 px-2 py-1 text-left -outline-offset-2 pointer-coarse:min-h-11"
         >
-          <ChevronRight className={`size-3.5 shrink-0 text-muted transition ${open ? "rotate-90" : ""}`} />
+          <ChevronRight className={`size-3.5 shrink-0 text-muted transition ${isOpen ? "rotate-90" : ""}`} />
           <span className="code min-w-0 flex-1 font-medium wrap-anywhere">
             <FileName path={path} from={from} />
           </span>
@@ -65,17 +81,22 @@ export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, 
           </span>
           <Counts {...file} />
         </button>
-        {onBrowse && status !== "deleted" && !undone && (
-          <Button
-            look="quiet"
-            square
-            aria-label={`Read ${path}`}
-            title="Read the whole file"
-            onClick={() => onBrowse(path)}
-          >
-            <FileText className="size-3.5" />
-          </Button>
-        )}
+        <div className="flex items-center">
+          {onRevert && action("Revert", Undo2, () => onRevert(onScreen))}
+          {onCommit && action("Commit", GitCommitHorizontal, () => onCommit(onScreen))}
+          {onBrowse && isReadable && action("Read", FileText, () => onBrowse(nearPath))}
+          {!withheld && (
+            <label className="flex h-9 cursor-pointer items-center gap-1.5 px-2 text-xs text-muted pointer-coarse:h-11">
+              <input
+                type="checkbox"
+                className="size-4 accent-accent-fill"
+                checked={isViewed}
+                onChange={() => props.onViewed(isViewed ? undefined : onScreen.file.version)}
+              />
+              Viewed
+            </label>
+          )}
+        </div>
       </div>
       {doubt && (
         <p className="flex items-center gap-2 border-t border-line bg-warn/6 px-2 py-1.5 text-xs text-warn">
@@ -83,18 +104,16 @@ export function FileCard({ chat, turn, file, commitState = "ready", startsOpen, 
           {DOUBTS[doubt]}
         </p>
       )}
-      {open && showsPicture && <ChangedPicture chat={chat} turn={turn} file={file} />}
-      {open && lines.length > 0 && (
-        <div className="border-t border-line">
-          <CodeLines
-            path={path}
-            lines={lines}
-            isSplit={isSplit && status !== "added" && status !== "deleted"}
-            comments={comments}
-          />
-        </div>
+      {isOpen && showsPicture && <ChangedPicture source={source} file={file} />}
+      {shown?.patch && (
+        <FileDiff
+          {...{ source, shown, onCommit, onRevert }}
+          path={nearPath}
+          isSplit={props.isSplit}
+          comments={props.comments}
+        />
       )}
-      {open && remark && <p className="border-t border-line px-3 py-2 text-sm text-muted">{remark}</p>}
+      {isOpen && remark && <p className="border-t border-line px-3 py-2 text-sm text-muted">{remark}</p>}
     </section>
   );
 }

@@ -1,13 +1,21 @@
 import type { Anchor } from "../review/comments.ts";
 import { type PatchLine, patchLines } from "../text/patch.ts";
 
-export type Line = PatchLine & { oldNumber?: number; neighbours?: string[] };
+/** A gap stands before the hunk of that `index`, or after the last one. It leaves out `hidden` lines. */
+export type Gap = { index: number; hidden: number };
+
+/** A changed line's `counterpart` is the text that it replaced, or that replaced it. */
+export type Line = PatchLine & { oldNumber?: number; neighbours?: string[]; gap?: Gap; counterpart?: string };
 
 const QUOTE_CHARS = 2_000;
 
-/** With each line's number in the old file too, for the left of a split diff. */
+export function hunkPatches(patch: string): string[] {
+  return patch ? patch.split(/(?<=\n)(?=@@ )/) : [];
+}
+
+/** Gives each line its number in the old file too, for the left of a split diff. */
 export function numberedLines(patch: string): Line[] {
-  return patch.split(/(?<=\n)(?=@@ )/).flatMap((hunk, index): Line[] => {
+  return hunkPatches(patch).flatMap((hunk, index): Line[] => {
     let old = Number(/^@@ -(\d+)/.exec(hunk)?.[1]);
     const lines = patchLines(hunk).map((line) =>
       line.kind === "same" || line.kind === "removed" ? { ...line, oldNumber: old++ } : line,
@@ -16,7 +24,7 @@ export function numberedLines(patch: string): Line[] {
   });
 }
 
-/** Rows of old and new. A run of removed lines stands beside the added ones that follow it. */
+/** Returns rows of old and new. A run of removed lines stands beside the added ones that follow it. */
 export function sideBySide(lines: Line[]): [Line | undefined, Line | undefined][] {
   const rows: [Line | undefined, Line | undefined][] = [];
   let unpaired = 0;
@@ -37,9 +45,12 @@ export function anchorOf(path: string, { kind, number = 0, text, neighbours }: L
   return { key, place, quote: text.slice(0, QUOTE_CHARS), order: [path, number], neighbours };
 }
 
-/** Gives each line its neighbours in the same version of the file, which tell it from other lines with its text. */
+/** Gives each line its counterpart, and its neighbours in its version, which tell it from other lines with its text. */
 export function withNeighbours(lines: Line[]): Line[] {
   const result = lines.map((line) => ({ ...line }));
+  for (const [old, fresh] of sideBySide(result.filter(({ kind }) => kind !== "gap"))) {
+    if (old && fresh && old !== fresh) [old.counterpart, fresh.counterpart] = [fresh.text, old.text];
+  }
   // An unchanged line is in both versions, and ends up with its neighbours in the new one.
   for (const absent of ["added", "removed"]) {
     const version = result.filter(({ kind }) => kind !== absent);

@@ -1,9 +1,12 @@
 import { createStore } from "../../client/store.ts";
+import type { GitView } from "../../protocol/review.ts";
 import type { FileReference } from "../text/file-reference.ts";
 
-/** The review panel opens on this. Without a `view`, it shows what the chat changed, or its one `turn`. */
+export type ReviewView = GitView | "turns";
+
+/** The review panel opens on this. Without a `view`, it shows the `turn`, a worktree's branch, or else all turns. */
 export type ReviewTarget = {
-  view?: "uncommitted" | "branch";
+  view?: ReviewView;
   turn?: string;
   file?: FileReference;
   /** The commit dialog opens too, with all that is uncommitted. */

@@ -1,4 +1,4 @@
-import { memo, useMemo } from "react";
+import { Fragment, memo, useMemo } from "react";
 import type { Diff } from "../../protocol/request.ts";
 import { Deferred } from "./deferred.tsx";
 import { Exact, ExactBlock } from "./exact.tsx";
@@ -10,8 +10,8 @@ import { useColours } from "./use-colours.ts";
 const PART_LINES = 80;
 
 const LOOKS = {
-  added: { sign: "+", tint: "bg-added" },
-  removed: { sign: "−", tint: "bg-removed" },
+  added: { sign: "+", tint: "bg-added [&_mark[data-word]]:bg-ok/20" },
+  removed: { sign: "−", tint: "bg-removed [&_mark[data-word]]:bg-danger/20" },
   same: { sign: "", tint: "" },
   gap: { sign: "", tint: "text-muted" },
 };
@@ -51,7 +51,12 @@ function Lines({ lines, language, digits }: { lines: PatchLine[]; language?: str
   return lines.map((line, index) => <DiffLine key={index} {...line} digits={digits} spans={colours[index]} />);
 }
 
-export function DiffLine({ kind, number, text, digits, spans }: PatchLine & { digits: number; spans?: Span[] }) {
+/** A mark is a stretch of a line, from its first character to just past its last. */
+export type Mark = [start: number, end: number];
+
+type CodeProps = { text: string; spans?: Span[]; marks?: Mark[] };
+
+export function DiffLine({ kind, number, digits, text, spans, marks }: PatchLine & CodeProps & { digits: number }) {
   return (
     <div className={`flex pr-3 ${LOOKS[kind].tint}`}>
       <span className="shrink-0 text-right text-muted select-none" style={{ width: `${digits + 2}ch` }}>
@@ -59,18 +64,38 @@ export function DiffLine({ kind, number, text, digits, spans }: PatchLine & { di
       </span>
       <span className="w-6 shrink-0 text-center text-muted select-none">{LOOKS[kind].sign}</span>
       <div className="min-w-0 flex-1 whitespace-pre-wrap wrap-anywhere">
-        <Code text={text} spans={spans} />
+        <Code text={text} spans={spans} marks={marks} />
       </div>
     </div>
   );
 }
 
 /** What is approved is `text`, so colours are used only where they spell exactly that. */
-function Code({ text, spans }: { text: string; spans?: Span[] }) {
-  if (!spans || textOf(spans) !== text) return <ExactBlock text={text} />;
-  return spans.map((span, index) => (
-    <span key={index} style={span.style}>
-      <Exact text={span.text} />
-    </span>
-  ));
+function Code({ text, spans, marks = [] }: CodeProps) {
+  const coloured = spans && textOf(spans) === text ? spans : undefined;
+  if (!coloured && !marks.length) return <ExactBlock text={text} />;
+  const edges = [0, ...marks.flat(), text.length];
+  return edges.slice(1).map((end, index) => {
+    const pieces = slice(coloured ?? [{ text }], edges[index] ?? 0, end).map((span, at) => (
+      <span key={at} style={span.style}>
+        <Exact text={span.text} />
+      </span>
+    ));
+    return index % 2 ? (
+      <mark key={index} data-word className="rounded-xs text-inherit">
+        {pieces}
+      </mark>
+    ) : (
+      <Fragment key={index}>{pieces}</Fragment>
+    );
+  });
+}
+
+function slice(spans: Span[], start: number, end: number): Span[] {
+  let at = 0;
+  return spans.flatMap((span) => {
+    const text = span.text.slice(Math.max(0, start - at), Math.max(0, end - at));
+    at += span.text.length;
+    return text ? { ...span, text } : [];
+  });
 }
