@@ -27,6 +27,7 @@ async function project(script = FIRST, init = "") {
     compare(
       await ScratchObjects.open(repository, join(root, "scratch"), runsFilters),
       base && (await findBase(repository, base)),
+      join(work.cwd, "data"),
     );
   const choices = async (hunks?: number[]) =>
     (await look()).files.map(({ file: { path, version } }) => ({ path, version, hunks }));
@@ -128,9 +129,11 @@ test("converted line endings are no change, and a reverted hunk leaves the other
   expect(work.read("list")).toBe(before.replace("30", "thirty"));
 });
 
-test("before the first commit, with a huge file, a submodule, a nested repository and an untrusted filter", async () => {
+test("before the first commit, with a huge file, a submodule, a nested repository, the data folder and an untrusted filter", async () => {
   const inner = (name) => `git init -q ${name}; git -C ${name} commit -q --allow-empty -m Inner`;
-  const work = await project(`echo 1 > a; truncate -s 21M huge; ${inner("sub")}; git add sub; ${inner("nested")}`);
+  const work = await project(
+    `echo 1 > a; mkdir data; echo 1 > data/key; truncate -s 21M huge; ${inner("sub")}; git add sub; ${inner("nested")}`,
+  );
   expect((await work.look()).files.map(({ file }) => [file.path, file.content])).toEqual([
     ["a", "text"],
     ["huge", "large"],
@@ -138,7 +141,7 @@ test("before the first commit, with a huge file, a submodule, a nested repositor
   ]);
   await expect(work.revert(await work.choices())).rejects.toThrow("huge is a submodule, over 20 MB");
   await work.commit(await work.choices());
-  expect(work.sh("git status --short")).toBe("?? nested/\n");
+  expect(work.sh("git status --short")).toBe("?? data/\n?? nested/\n");
   work.sh("git -C sub commit -q --allow-empty -m Next");
   await work.commit(await work.choices());
   work.sh("echo 'a filter=own' > .git/info/attributes; git config filter.own.clean 'touch ran; cat'; echo 2 > a");
@@ -147,14 +150,14 @@ test("before the first commit, with a huge file, a submodule, a nested repositor
 });
 
 test("the watcher tells of edits, new folders, commits and a moved base, and runs no git for an ignored folder", async () => {
-  const work = await project(`echo build > .gitignore; mkdir build; ${FIRST}; git branch team/base`);
+  const work = await project(`echo build > .gitignore; mkdir build data; ${FIRST}; git branch team/base`);
   const told = vi.fn();
-  const watcher = new CheckoutWatcher(work.repository, told, 50);
+  const watcher = new CheckoutWatcher(work.repository, join(work.cwd, "data"), told, 50);
   onTestFinished(() => watcher.close());
   await watcher.start();
   const git = vi.spyOn(work.repository, "inert");
   const steps = [
-    "touch build/out; echo 1 >> list",
+    "touch build/out data/out; echo 1 >> list",
     "mkdir -p new/deep",
     "touch new/deep/file",
     "rm -r new; mkdir -p new/deep",
@@ -169,5 +172,5 @@ test("the watcher tells of edits, new folders, commits and a moved base, and run
     });
   }
   expect(told).toHaveBeenCalledTimes(steps.length);
-  expect(git.mock.calls.map(([, extra]) => String(extra?.input)).join()).not.toContain("build/out");
+  expect(git.mock.calls.map(([, extra]) => String(extra?.input)).join()).not.toContain("/out");
 });

@@ -5,6 +5,7 @@ import type { FileChoice } from "../protocol/review.ts";
 import { type Base, startOfWork } from "./base.ts";
 import { type Described, describe, patchOf } from "./diffs.ts";
 import { Disk, stampOf, standIn } from "./disk.ts";
+import { isUnder } from "./git.ts";
 import { applyHunks, hunksOf } from "./hunks.ts";
 import type { ScratchObjects } from "./scratch-objects.ts";
 import { entryOf } from "./status.ts";
@@ -23,8 +24,15 @@ export type Comparison = {
   more: number;
 };
 
-/** Compares with the last commit, or with the merge base of `base`. This writes nothing to the repository. */
-export async function compare(objects: ScratchObjects, base?: Base): Promise<Comparison> {
+/**
+ * Compares with the last commit, or with the merge base of `base`. This writes nothing to the repository, and leaves
+ * out Reins's data folder, which holds its keys.
+ */
+export async function compare(
+  objects: ScratchObjects,
+  base: Base | undefined,
+  dataFolder: string,
+): Promise<Comparison> {
   const { repository } = objects;
   const [head, branch, mergeBase] = await Promise.all([
     repository.ask("rev-parse", "--quiet", "--verify", "HEAD"),
@@ -32,7 +40,7 @@ export async function compare(objects: ScratchObjects, base?: Base): Promise<Com
     base && mergeBaseOf(objects, base),
   ]);
   const from = mergeBase || head || (await objects.tree([]));
-  const { changes, unread } = await changesSince(objects, from);
+  const { changes, unread } = await changesSince(objects, from, isUnder(repository.root, dataFolder));
   const described = await describe(objects, changes);
   const files = described.slice(0, CHANGE_LIMITS.listedFiles);
   for (const { file, parts } of files) {
@@ -58,7 +66,7 @@ async function mergeBaseOf({ repository }: ScratchObjects, base: Base): Promise<
   return found;
 }
 
-async function changesSince(objects: ScratchObjects, from: string) {
+async function changesSince(objects: ScratchObjects, from: string, isHidden: (path: string) => boolean) {
   const [fields, others] = await Promise.all([
     objects.list(["diff-index", "-z", "--no-renames", "--ignore-submodules=dirty", from, "--"]),
     objects.list(["ls-files", "-z", "--others", "--exclude-standard"]),
@@ -67,10 +75,10 @@ async function changesSince(objects: ScratchObjects, from: string) {
   for (let at = 0; at < fields.length; at += 2) {
     const [oldMode, newMode, oldId, newId] = (fields[at] ?? "").slice(1).split(" ");
     const path = fields[at + 1] ?? "";
-    changes.set(path, { path, before: entryOf(oldMode, oldId), after: entryOf(newMode, newId) });
+    if (!isHidden(path)) changes.set(path, { path, before: entryOf(oldMode, oldId), after: entryOf(newMode, newId) });
   }
   // A name that ends with a slash is another repository.
-  const untracked = others.filter((path) => !path.endsWith("/"));
+  const untracked = others.filter((path) => !path.endsWith("/") && !isHidden(path));
   for (const path of untracked.slice(0, CHANGE_LIMITS.listedFiles)) {
     changes.set(path, { path, before: changes.get(path)?.before ?? null, after: null, isUntracked: true });
   }

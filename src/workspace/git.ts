@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { relative, sep } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
 import { findProgram } from "../system/programs.ts";
 
@@ -111,4 +112,10 @@ export function onDisk(folder: string, path: string): Buffer {
 /** Returns the folders that a relative path leads through, outermost first. */
 export function parentsOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Returns a test for whether a path from `root` lies in `folder`, which is absolute and need not be under `root`. */
+export function isUnder(root: string, folder: string): (path: string) => boolean {
+  const prefix = `${asBytes(relative(root, folder).replaceAll(sep, "/"))}/`;
+  return (path) => `${path}/`.startsWith(prefix);
 }

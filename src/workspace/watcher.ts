@@ -1,7 +1,8 @@
 import { type FSWatcher, watch } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Disk } from "./disk.ts";
-import { asInput, onDisk, parentsOf, records } from "./git.ts";
+import { asInput, isUnder, onDisk, parentsOf, records } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** Changes are gathered for this long. While they keep coming, the wait doubles up to the longest. */
@@ -16,6 +17,8 @@ const GIT_STATE = /^(HEAD|index|packed-refs|\w+_HEAD|rebase-\w+)$/;
  */
 export class CheckoutWatcher {
   readonly #repository: Repository;
+  /** Reins writes to its data folder as it compares, so watching that would never come to rest. */
+  readonly #isReinsData: (path: string) => boolean;
   readonly #onChange: () => void;
   readonly #longestWaitMs: number;
   /** The keys are folders from the root, each with its slash, and git's own folders in full. */
@@ -31,9 +34,10 @@ export class CheckoutWatcher {
   #wait = SHORTEST_WAIT_MS;
   #toldAt = 0;
 
-  constructor(repository: Repository, onChange: () => void, longestWaitMs = LONGEST_WAIT_MS) {
+  constructor(repository: Repository, dataFolder: string, onChange: () => void, longestWaitMs = LONGEST_WAIT_MS) {
     this.#longestWaitMs = longestWaitMs;
     this.#repository = repository;
+    this.#isReinsData = isUnder(repository.root, dataFolder);
     this.#onChange = onChange;
   }
 
@@ -69,11 +73,29 @@ export class CheckoutWatcher {
       records(
         (await this.#repository.inert(["ls-files", "-z", "-o", "--exclude-standard", ...args], { cwd: root })).output,
       );
-    const paths = (await Promise.all([list("--cached"), list("--directory")])).flat();
-    const innermost = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
-    for (const folder of new Set(["", ...[...innermost].flatMap(parentsOf).map((each) => `${each}/`)])) {
+    const [files, untracked] = await Promise.all([list("--cached"), list("--directory")]);
+    const watchFolder = (folder: string) =>
+      this.#isReinsData(folder) ||
       this.#watch(folder, onDisk(root, folder), (name) => name !== ".git" && this.#touched.add(folder + name));
+    const innermost = new Set(files.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
+    for (const folder of new Set(["", ...[...innermost].flatMap(parentsOf).map((each) => `${each}/`)]))
+      watchFolder(folder);
+    // Git does not list the empty folders inside an untracked one.
+    for (let level = untracked.filter((path) => path.endsWith("/")); level.length && !this.#isClosed; ) {
+      level.forEach(watchFolder);
+      const inner = await Promise.all(level.map((folder) => foldersIn(root, folder)));
+      level = (await this.#withoutIgnored(inner.flat())).map((path) => `${path}/`);
     }
+  }
+
+  async #withoutIgnored(all: string[]): Promise<string[]> {
+    const paths = all.filter((path) => !this.#isReinsData(path));
+    if (!paths.length) return [];
+    // The dot keeps a name that begins with a colon from being read as a pattern.
+    const input = asInput(paths.map((path) => `./${path}`));
+    const options = { cwd: this.#repository.root, input, answers: () => true };
+    const ignored = new Set(records((await this.#repository.inert(["check-ignore", "-z", "--stdin"], options)).output));
+    return paths.filter((path) => !ignored.has(`./${path}`));
   }
 
   #watch(key: string, folder: string | Buffer, hear: (name: string) => void): void {
@@ -122,13 +144,7 @@ export class CheckoutWatcher {
     const hasGitChanged = this.#hasGitChanged;
     this.#touched.clear();
     this.#hasGitChanged = false;
-    // The dot keeps a name that begins with a colon from being read as a pattern.
-    const options = { cwd: root, input: asInput(touched.map((path) => `./${path}`)), answers: () => true };
-    const answer = touched.length
-      ? await this.#repository.inert(["check-ignore", "-z", "--stdin"], options)
-      : undefined;
-    const ignored = new Set(answer && records(answer.output));
-    const seen = touched.filter((path) => !ignored.has(`./${path}`));
+    const seen = await this.#withoutIgnored(touched);
     const disk = new Disk(root);
     for (const path of seen) {
       // A folder that was removed and made again needs a new watch.
@@ -139,4 +155,11 @@ export class CheckoutWatcher {
     if (this.#needsScan || wasBlind) await this.#scan();
     return hasGitChanged || wasBlind || seen.length > 0;
   }
+}
+
+/** Returns none for another repository, whose files are not this one's. */
+async function foldersIn(root: string, folder: string): Promise<string[]> {
+  const entries = await readdir(onDisk(root, folder), { encoding: "latin1", withFileTypes: true }).catch(() => []);
+  if (entries.some(({ name }) => name === ".git")) return [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => folder + name);
 }

@@ -88,7 +88,7 @@ test("at a desk: start in a worktree, read a split diff and a file, commit, and 
   checkout(cwd).sh("echo true > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
   await button(page, "Commit 3 files").click();
   await button(page, "Trust and commit").click();
-  await page.getByText(/^Committed \w+ on reins\/\w+\.$/).waitFor();
+  await page.getByText(/^Committed \w+ on reins\/[\w-]+\.$/).waitFor();
   await button(page, "Files").click();
   await button(page, "docs").click();
   await button(page, "new.md").click();

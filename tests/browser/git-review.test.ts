@@ -31,7 +31,6 @@ test("at a desk: the branch's own files, live, with marks, more lines, and a hun
 
   const panel = page.getByRole("complementary", { name: "Review" });
   const { x, width } = await panel.boundingBox();
-  await page.screenshot({ path: "/tmp/review-1.png" });
   await page.mouse.move(x, 400);
   await page.mouse.down();
   await page.mouse.move(x - 140, 400);
@@ -42,7 +41,6 @@ test("at a desk: the branch's own files, live, with marks, more lines, and a hun
   await button(page, "Uncommitted").click();
   await button(list, "Commit hunk…").nth(1).click();
   await page.getByRole("textbox", { name: "Commit message" }).fill("Second only");
-  await page.screenshot({ path: "/tmp/review-2.png" });
   await button(page, "Commit these lines").click();
   await list.getByText("second").waitFor({ state: "detached" });
   expect(sh("git show -U0 --format=%s | grep -v '^[-+][-+]' | grep '^[S+]'")).toBe(
@@ -69,7 +67,6 @@ test("on a phone Back closes the sheet, Watch reads no untracked file, and the c
   await button(page, "Changes").tap();
   await button(page, "Uncommitted").tap();
   await region(page, "key").getByText("hunter2").waitFor();
-  await page.screenshot({ path: "/tmp/review-3.png" });
   await page.goBack();
   await page.getByRole("dialog").waitFor({ state: "detached" });
   expect(page.url()).toContain(chat.id);

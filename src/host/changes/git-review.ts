@@ -169,7 +169,7 @@ export class GitReview {
   }
 
   async #inScope<Result>(chat: LiveChat, caller: Caller, work: (scope: Scope) => Promise<Result>): Promise<Result> {
-    const { workspaces, folders, journal } = this.#services;
+    const { workspaces, folders, journal, histories } = this.#services;
     const { cwd, agent } = chat.state;
     const workspace = await workspaces.of(chat.state);
     const { trusted } = await folders.inspect(cwd, agent);
@@ -186,7 +186,7 @@ export class GitReview {
         if (view === "branch" && !base) {
           throw new Refusal("not-found", "This repository has no base branch, such as main, to compare with.");
         }
-        const comparison = await compare(objects, base);
+        const comparison = await compare(objects, base, histories.dataFolder);
         cache.latest.set(view, comparison);
         return { ...comparison, base: base?.branch };
       }

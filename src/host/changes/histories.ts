@@ -16,9 +16,10 @@ const QUIET_MS = 30_000;
 export class Histories {
   readonly env: Environment;
   readonly socket: string;
+  /** This is its real path, with no link in it. */
+  readonly dataFolder: string;
   readonly watchers = new WeakMap<LiveChat, CallWatcher>();
   isClosed = false;
-  readonly #dataFolder: string;
   readonly #cleaner: StoreCleaner;
   readonly #log: Logger;
   readonly #folders = new Map<string, FolderHistory>();
@@ -29,16 +30,16 @@ export class Histories {
   readonly #pending = new Set<Promise<unknown>>();
 
   constructor({ home, socket }: DataPaths, env: Environment, journal: Journal, log: Logger) {
-    this.#dataFolder = realpathSync.native(home);
+    this.dataFolder = realpathSync.native(home);
     this.socket = socket;
     this.env = env;
-    this.#cleaner = new StoreCleaner(this.#dataFolder, journal);
+    this.#cleaner = new StoreCleaner(this.dataFolder, journal);
     this.#log = log;
   }
 
   of(cwd: string): FolderHistory {
     const onFailure = () => void this.clean(cwd, "failure");
-    const setting = { dataFolder: this.#dataFolder, env: this.env, running: this.#running, onFailure };
+    const setting = { dataFolder: this.dataFolder, env: this.env, running: this.#running, onFailure };
     const history = this.#folders.get(cwd) ?? new FolderHistory(cwd, setting);
     this.#folders.set(cwd, history);
     return history;

@@ -5,7 +5,7 @@ import { WorkspaceWatch } from "./workspace-watch.ts";
 /** These methods review a chat's workspace from git. */
 export function reviewMethods(services: Services) {
   const { workspaces, invalidations } = services;
-  const watch = new WorkspaceWatch(workspaces);
+  const watch = new WorkspaceWatch(workspaces, services.histories.dataFolder);
   let loaded: Promise<GitReview> | undefined;
   const review = () => (loaded ??= import("./git-review.ts").then(({ GitReview }) => new GitReview(services)));
   workspaces.onChange(() => invalidations.publish("review/list"));

@@ -7,9 +7,11 @@ type Watch = { lookers: number; watcher: Promise<CheckoutWatcher> };
 /** Watches a workspace only while a screen shows it, and reports its changes to `Workspaces`. */
 export class WorkspaceWatch {
   readonly #workspaces: Workspaces;
+  readonly #dataFolder: string;
   readonly #watches = new Map<string, Watch>();
 
-  constructor(workspaces: Workspaces) {
+  constructor(workspaces: Workspaces, dataFolder: string) {
+    this.#dataFolder = dataFolder;
     this.#workspaces = workspaces;
   }
 
@@ -29,7 +31,7 @@ export class WorkspaceWatch {
   async #start(workspace: Workspace): Promise<CheckoutWatcher> {
     const { CheckoutWatcher } = await import("../../workspace/watcher.ts");
     const repository = await this.#workspaces.repository(workspace);
-    const watcher = new CheckoutWatcher(repository, () => this.#workspaces.changed(workspace));
+    const watcher = new CheckoutWatcher(repository, this.#dataFolder, () => this.#workspaces.changed(workspace));
     await watcher.start().catch((error) => {
       watcher.close();
       throw error;

@@ -13,6 +13,7 @@ import {
 import { Refusal } from "../../protocol/refusal.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
+import { useQuery } from "../connection/use-query.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/text-field.tsx";
@@ -24,6 +25,8 @@ type Props<Preview> = {
   preview: Preview;
   /** This replaces the button's usual words. */
   confirm?: string;
+  /** A message that is drafted from all the uncommitted work would not fit a part of it. */
+  isPartial?: boolean;
   reload(): Promise<Preview>;
   send(preview: Preview, files: CommitFile[], message: string): Promise<CommitResult>;
   onDone(text: string): void;
@@ -35,7 +38,10 @@ export function CommitDialog<Preview extends Omit<CommitPreview, "digest">>(prop
   const { chat, reload, send, onDone, onClose } = props;
   const client = useClient();
   const mayTrust = useMay("person");
-  const [message, setMessage] = useDraft(`commit.${chat.id}`);
+  const [typed, setTyped] = useDraft(`commit.${chat.id}`);
+  const [isEdited, setIsEdited] = useState(false);
+  const drafted = useQuery("branch/draftMessage", props.isPartial ? undefined : { chat: chat.id }).value?.message;
+  const message = typed || (isEdited ? "" : (drafted ?? ""));
   // The list does not change under the person's hands. Only a refusal brings a newer one.
   const [preview, setPreview] = useState(props.preview);
   const [ticks, setTicks] = useState(new Map<string, boolean>());
@@ -49,7 +55,7 @@ export function CommitDialog<Preview extends Omit<CommitPreview, "digest">>(prop
     setNeedsTrust(false);
     try {
       const made = await send(preview, chosen, message);
-      setMessage("");
+      setTyped("");
       onDone([`${commitSummary(made)}.`, rewrittenNote(made)].filter(Boolean).join(" "));
     } catch (error) {
       const reason = error instanceof Refusal ? error.reason : undefined;
@@ -71,7 +77,10 @@ export function CommitDialog<Preview extends Omit<CommitPreview, "digest">>(prop
         label="Commit message"
         placeholder="Commit message"
         value={message}
-        onValue={setMessage}
+        onValue={(text) => {
+          setIsEdited(true);
+          setTyped(text);
+        }}
         className="field min-h-16"
       />
       <ul className="max-h-[30dvh] divide-y divide-line overflow-y-auto rounded-lg border border-line">

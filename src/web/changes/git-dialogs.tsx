@@ -42,6 +42,7 @@ export function GitCommitDialog({ changes, part, ...props }: Props & { changes: 
     <CommitDialog
       {...props}
       preview={previewOf(changes)}
+      isPartial={!!part}
       confirm={part?.hunk && "Commit these lines"}
       reload={async () => previewOf(await client.call("review/list", { chat, view: "uncommitted" }))}
       send={({ head, branch }, files, message) => {

@@ -22,11 +22,16 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
   useLiveWorkspace(chat.id);
   const source = { chat: chat.id, view };
   const { value: changes, error } = useQuery("review/list", source);
-  const uncommitted = useQuery("review/list", mayCommit ? { ...source, view: "uncommitted" } : undefined).value;
+  const state = useQuery("branch/state", view === "branch" ? { chat: chat.id } : undefined).value;
+  const canCommit = !!(view === "branch" ? state?.uncommitted : changes?.files.length);
   const reverts = useQuery("review/reverts", mayRevert ? { chat: chat.id } : undefined).value ?? [];
   const [asked, setAsked] = useState<Asking>();
   const [done, setDone] = useState<string>();
   const asking: Asking | undefined = opensCommit ? { kind: "commit" } : asked;
+  const uncommitted = useQuery(
+    "review/list",
+    asking?.kind === "commit" ? { ...source, view: "uncommitted" } : undefined,
+  );
   const onClose = () => (opensCommit ? openReview({ view }) : setAsked(undefined));
   const dialog = { chat, onDone: setDone, onClose };
   const against = view === "branch" ? `where it left ${changes?.base}` : "its last commit";
@@ -53,7 +58,7 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
         )}
       </FileList>
       {footer ??
-        (uncommitted && (
+        (mayCommit && (
           <PanelFooter status={done ?? (changes?.files.length ? "Choose a line to comment on it." : undefined)}>
             {reverts.length > 0 && (
               <Button onClick={() => setAsked({ kind: "restore" })}>
@@ -61,14 +66,14 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
                 Put back…
               </Button>
             )}
-            <Button look="primary" disabled={!uncommitted.files.length} onClick={() => setAsked({ kind: "commit" })}>
+            <Button look="primary" disabled={!canCommit} onClick={() => setAsked({ kind: "commit" })}>
               <GitCommitHorizontal className="size-4" />
               Commit…
             </Button>
           </PanelFooter>
         ))}
-      {asking?.kind === "commit" && uncommitted && (
-        <GitCommitDialog {...dialog} changes={uncommitted} part={asking.part} />
+      {asking?.kind === "commit" && uncommitted.value && (
+        <GitCommitDialog {...dialog} changes={uncommitted.value} part={asking.part} />
       )}
       {asking?.kind === "revert" && <RevertDialog {...dialog} view={view} part={asking.part} />}
       {asking?.kind === "restore" && <RestoreDialog {...dialog} reverts={reverts} />}

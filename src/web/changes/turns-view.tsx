@@ -102,6 +102,7 @@ export function TurnsView({ turns, turn, footer, ...shared }: ViewProps & { turn
         <CommitDialog
           {...dialog}
           preview={commit.value}
+          isPartial={!!turn}
           reload={() => client.call("changes/previewCommit", scope)}
           send={({ digest }, files, message) =>
             client
