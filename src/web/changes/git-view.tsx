@@ -1,5 +1,5 @@
 import { GitCommitHorizontal, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { GitView as View } from "../../protocol/review.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
@@ -8,7 +8,7 @@ import { Callout } from "../ui/callout.tsx";
 import type { FilePart } from "./file-card.tsx";
 import { FileList, type ViewProps } from "./file-list.tsx";
 import { GitCommitDialog, RestoreDialog, RevertDialog } from "./git-dialogs.tsx";
-import { openReview } from "./open-review.ts";
+import { closeReview, openReview } from "./open-review.ts";
 import { PanelFooter } from "./panel-frame.tsx";
 import { useLiveWorkspace } from "./use-live-workspace.ts";
 
@@ -32,7 +32,17 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
     "review/list",
     asking?.kind === "commit" ? { ...source, view: "uncommitted" } : undefined,
   );
-  const onClose = () => (opensCommit ? openReview({ view }) : setAsked(undefined));
+  const hasCommitted = useRef(false);
+  function onClose() {
+    if (!opensCommit) setAsked(undefined);
+    // Someone who came to commit goes back to the chat, whose header has the step after that.
+    else if (hasCommitted.current) closeReview();
+    else openReview({ view });
+  }
+  function onCommitted(text: string) {
+    hasCommitted.current = opensCommit;
+    setDone(text);
+  }
   const dialog = { chat, onDone: setDone, onClose };
   const against = view === "branch" ? `where it left ${changes?.base}` : "its last commit";
 
@@ -73,7 +83,7 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
           </PanelFooter>
         ))}
       {asking?.kind === "commit" && uncommitted.value && (
-        <GitCommitDialog {...dialog} changes={uncommitted.value} part={asking.part} />
+        <GitCommitDialog {...dialog} onDone={onCommitted} changes={uncommitted.value} part={asking.part} />
       )}
       {asking?.kind === "revert" && <RevertDialog {...dialog} view={view} part={asking.part} />}
       {asking?.kind === "restore" && <RestoreDialog {...dialog} reverts={reverts} />}
