@@ -78,6 +78,8 @@ export function canHandOver(entry: MergeEntry | null | undefined): boolean {
 /** The lists hold the first `LISTED_LOSSES` of each kind of thing that a discard would lose, and `counts` has them all. */
 export type DiscardPreview = {
   path: string;
+  /** This is false if the worktree has been removed already. */
+  isPresent: boolean;
   /** This branch is deleted too. */
   branch: string | null;
   /** This branch stays, since Reins did not make it or another checkout has it. */

@@ -45,7 +45,13 @@ export async function trialMerge(
   const config = Object.fromEntries(off.map((key) => [key, "false"]));
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
   const answers = (code: number) => code === 1 || code === UNKNOWN_USAGE;
-  const { output, code } = await repository.inert(args, { cwd: repository.root, config, answers });
+  // A partial clone has to fetch the contents that it merges.
+  const { output, code } = await repository[trusted ? "run" : "inert"](args, {
+    cwd: repository.root,
+    config,
+    answers,
+    silenceMs: 5 * 60_000,
+  });
   if (code === UNKNOWN_USAGE)
     throw new Refusal("unavailable", "Merging needs git 2.38 or later. Upgrade git on the host.");
   const [tree = "", ...conflicts] = records(output);

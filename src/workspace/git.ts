@@ -57,7 +57,11 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
     const giveUp = () => {
       const waited = `Git was stopped after ${Math.round((silenceMs ?? 0) / 1000)} seconds with no answer.`;
       reject(new Refusal("unavailable", `${waited} Run \`git ${args[0]}\` in ${cwd} to see what it waits for.`));
-      if (child.pid) process.kill(OWN_SESSION ? -child.pid : child.pid);
+      try {
+        if (child.pid) process.kill(OWN_SESSION ? -child.pid : child.pid);
+      } catch {
+        // It has ended in this very moment.
+      }
     };
     const silence = silenceMs ? setTimeout(giveUp, silenceMs).unref() : undefined;
     for (const event of ["exit", "error"]) child.on(event, () => clearTimeout(silence));

@@ -48,11 +48,12 @@ export class MergeFailed extends Error {
 export async function land(landing: Landing): Promise<Pick<MergeEntry, "base" | "commit" | "checked" | "wasMerged">> {
   const { repository, record, report } = landing;
   let { head } = landing;
-  const { branch } = await requireReviewed(repository, head);
+  const { branch } = await requireBranch(repository);
   const base = await findBase(repository, record.base);
   if (!base) throw new Refusal("not-found", "This repository has no base to merge into, such as a branch named main.");
   if (base.branch === branch)
     throw new Refusal("conflict", `This chat works on ${branch} itself, so there is nothing to merge.`);
+  await requireReviewed(repository, head);
   if (await isMerged(repository, { branch, head, base, record })) {
     return { base: base.branch, wasMerged: true };
   }
@@ -93,7 +94,7 @@ export function baseTip(repository: Repository, base: Base): Promise<string> {
   return commitOf(repository, base.tips[0] ?? base.ref);
 }
 
-async function requireReviewed(repository: Repository, head: string) {
+async function requireReviewed(repository: Repository, head: string): Promise<void> {
   const checkout = await requireBranch(repository);
   const uncommitted = uncommittedIn(checkout).map(shown);
   if (uncommitted.length) {
@@ -105,7 +106,6 @@ async function requireReviewed(repository: Repository, head: string) {
   if (checkout.head !== head) {
     throw new Refusal("conflict", "The branch has changed since the merge was asked for. Review it, and merge again.");
   }
-  return checkout;
 }
 
 function conflictWith(base: Base, files: string[]): MergeFailed {

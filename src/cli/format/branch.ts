@@ -105,7 +105,8 @@ export function discardLines(preview: DiscardPreview): Lines {
         ]
       : [];
   return [
-    `This removes the worktree ${path}${branch ? ` and the branch ${branch}` : ""}.`,
+    preview.isPresent ? `This removes the worktree ${path}.` : "Its worktree is gone already.",
+    !!branch && `It deletes the branch ${branch}.`,
     !!keptBranch && `The branch ${keptBranch} stays.`,
     `It archives ${chats.map(({ title }) => `"${oneLine(title)}"`).join(", ")}.`,
     ...list(

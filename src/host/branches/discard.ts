@@ -96,8 +96,8 @@ async function planDiscard({ workspaces, journal, setups, histories }: Services,
     files.ignored = await setups.notMadeBySetup(path, files.ignored);
   }
   const record = journal.workspaces.get(path);
-  // The first release made a branch for every worktree, and kept no record.
-  const made = record.madeBranch === undefined ? worktree.branch : record.madeBranch;
+  // The first release kept no record, and gave a branch the same id as its worktree.
+  const made = record.madeBranch === undefined ? `reins/${path.slice(-8)}` : record.madeBranch;
   const branch = await branchLosses(project, { path, made, head: at.commit, current: at.branch || null }, record);
   const sharing = (await workspaces.chatsIn(workspace)).filter(({ id, archived }) => !archived && id !== state.id);
   const chats = [state, ...sharing].map(({ id, title }) => ({ id, title }));
@@ -105,6 +105,7 @@ async function planDiscard({ workspaces, journal, setups, histories }: Services,
   const facts = [branch, [...files.uncommitted], files.ignored, chats.map(({ id }) => id)];
   const preview: DiscardPreview = {
     path,
+    isPresent: presence === "present",
     branch: branch.branch,
     keptBranch: branch.keptBranch,
     merged: branch.merged,
