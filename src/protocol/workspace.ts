@@ -36,6 +36,8 @@ export type PullRequest = {
   branch: string;
   /** The request's branch was at this commit when the forge was last asked. */
   head: string;
+  /** The request includes this commit of the workspace, which proves it merged even if `head` was never fetched. */
+  includes?: string;
 };
 
 /** This is where a push goes, as far as the last fetch told. */

@@ -8,7 +8,7 @@ import { checkoutsOf } from "./checkouts.ts";
 import { commitOf } from "./commit-graph.ts";
 import { Disk, stampOf } from "./disk.ts";
 import { type Environment, records, shown } from "./git.ts";
-import { isMerged, isSquashed } from "./merged.ts";
+import { isMerged, isSquashed, mergedTips } from "./merged.ts";
 import type { Repository } from "./repository.ts";
 import { submodulesHoldNoWork } from "./submodules.ts";
 
@@ -90,7 +90,7 @@ export async function branchLosses(
   const others = branch
     ? [`--exclude=${branch}`, "--branches", `--exclude=*/${branch}`, "--remotes", "--tags"]
     : ["--branches", "--remotes", "--tags"];
-  const safe = [...(merged ? [head || tip] : []), ...(record.pr?.state === "merged" ? [record.pr.head] : [])];
+  const safe = [...(merged ? [head || tip] : []), ...mergedTips(record.pr)];
   const tips = [head, branch && tip].filter((each): each is string => !!each);
   const unmerged = async () => {
     const args = ["rev-list", "--ignore-missing", "--topo-order", "--no-commit-header", "--format=%H %s"];

@@ -12,7 +12,8 @@ type Branch = { branch: string; head: string; base: Base; record: WorkspaceRecor
 /** Says whether the branch has had work of its own, and the base now has all of it. */
 export async function isMerged(repository: Repository, { branch, head, base, record }: Branch): Promise<boolean> {
   const { pr, merge } = record;
-  if (pr?.state === "merged" && (await isAncestor(repository, head, pr.head))) return true;
+  for (const tip of pr?.branch === branch ? mergedTips(pr) : [])
+    if (await isAncestor(repository, head, tip)) return true;
   if (await countBetween(repository, [head], base.tips)) return isSquashed(repository, head, base);
   if (merge?.state === "landed" && merge.head === head) return true;
   // A branch that has not begun is not ahead either, so only its reflog tells the two apart.
@@ -20,6 +21,11 @@ export async function isMerged(repository: Repository, { branch, head, base, rec
   if (!reflog.some(({ action }) => action === "commit" || action === "cherry-pick")) return false;
   const last = reflog.find(({ action }) => ["commit", "cherry-pick", "rebase"].includes(action));
   return !!last && isAncestor(repository, last.id, head);
+}
+
+/** Returns the commits that a merged request has taken to its base, with all that came before them. */
+export function mergedTips(pr: PullRequest | undefined): string[] {
+  return pr?.state === "merged" ? [pr.head, pr.includes ?? []].flat() : [];
 }
 
 /** Says whether the base has a commit to which a merge of `head` would add nothing, as after a squash or a rebase. */

@@ -151,7 +151,12 @@ export async function pushBranch(
   return { remote: remote.name, branch };
 }
 
-async function overNetwork(repository: Repository, args: string[], failed: string, silenceMs: number): Promise<void> {
+export async function overNetwork(
+  repository: Repository,
+  args: string[],
+  failed: string,
+  silenceMs = SILENCE_MS.network,
+): Promise<void> {
   // The remedies are chosen by git's English words.
   await repository.run(args, { cwd: repository.root, env: { LANGUAGE: "en" }, silenceMs }).catch((error) => {
     const lines = stripVTControlCharacters(messageOf(error))

@@ -60,6 +60,17 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     expect(both.map(({ pr }) => [pr.number, pr.title])).toEqual(Array(2).fill([2, "@x {owner}"]));
   });
 
+  test("a request that gained a commit on GitHub, and was squashed there, is seen as merged with no fetch", async () => {
+    const { project, call } = await task();
+    await call("pr/create");
+    const git = (...args) => github.git(project.bare, ...args);
+    git("update-ref", "refs/heads/fix", git("commit-tree", "-p", "fix", "-m", "Apply a suggestion", "fix^{tree}"));
+    github.squash(project, project.pulls[0]);
+    expect(await call("pr/get", { fresh: true })).toMatchObject({ pr: { state: "merged" }, unpushed: false });
+    expect(await call("branch/state")).toMatchObject({ merged: true, next: "cleanUp" });
+    expect(await call("discard/preview")).toMatchObject({ merged: true, commits: [] });
+  });
+
   test("a failing log and the chosen comments reach the agent as quoted text", async () => {
     const { project, chat, cwd, call, pr } = await task();
     writeFileSync(join(cwd, "private.txt"), "not-for-the-model");

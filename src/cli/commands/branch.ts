@@ -5,6 +5,8 @@ import { print } from "../output.ts";
 
 export function run(chat: string): Promise<void> {
   return withHost(async (client) => {
+    // An open pull request may have been merged since anyone looked.
+    await client.call("pr/state", { chat });
     const [state, { id, cwd, worktree }] = await Promise.all([
       client.call("branch/state", { chat }),
       client.call("chat/get", { chat }),

@@ -5,6 +5,8 @@ import { isJsonOutput, print, printLines, warn } from "../output.ts";
 
 export function run(chat: string, { yes }: { yes?: boolean }): Promise<void> {
   return withHost(async (client) => {
+    // An open pull request may have been merged since anyone looked.
+    await client.call("pr/state", { chat });
     const preview = await client.call("discard/preview", { chat });
     if (!isJsonOutput()) printLines(discardLines(preview));
     if (!yes && !canAsk()) {

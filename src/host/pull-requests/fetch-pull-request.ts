@@ -2,6 +2,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { PullRequest } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
 import type { Environment } from "../../workspace/git.ts";
+import { overNetwork } from "../../workspace/remotes.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { forgeOf, targetRemote } from "./forge.ts";
 import { GitHub } from "./github.ts";
@@ -36,16 +37,8 @@ export async function fetchPullRequest(
   }
   const tracking = (branch: string) => `+refs/heads/${branch}:refs/remotes/${remote}/${branch}`;
   const head = fromFork ? `refs/pull/${number}/head` : tracking(headRefName);
-  await repository.run([
-    "fetch",
-    "--quiet",
-    "--no-tags",
-    "--no-recurse-submodules",
-    "--",
-    remote,
-    head,
-    tracking(baseRefName),
-  ]);
+  const fetch = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--", remote];
+  await overNetwork(repository, [...fetch, head, tracking(baseRefName)], `Could not fetch pull request #${number}.`);
   if (!(await repository.ask("rev-parse", "--quiet", "--verify", `${request.headRefOid}^{commit}`))) {
     throw new Refusal("conflict", `Pull request #${number} changed while it was fetched. Try again.`);
   }

@@ -13,7 +13,14 @@ import { type Checkout, hasUnpushed, isCurrent, readCheckout, requireBase } from
 import { newRequestPage } from "./forge.ts";
 import { GhUnusable } from "./gh.ts";
 import { GitHub } from "./github.ts";
-import { checksOf, detailsOf, type GitHubPullRequest, stateOfCheck, summaryOf } from "./github-schema.ts";
+import {
+  checksOf,
+  detailsOf,
+  type GitHubPullRequest,
+  includesCommit,
+  stateOfCheck,
+  summaryOf,
+} from "./github-schema.ts";
 import { checksPrompt, commentsPrompt } from "./prompts.ts";
 import { draftText } from "./proposal.ts";
 
@@ -196,9 +203,9 @@ export class PullRequests {
     }
   }
 
-  #record({ workspace, branch }: Checkout, request: GitHubPullRequest): Answer {
+  #record({ workspace, branch, head, pushed }: Checkout, request: GitHubPullRequest): Answer {
     const { journal, workspaces } = this.#needs;
-    const pr = summaryOf(request, branch);
+    const pr = { ...summaryOf(request, branch), includes: [head, pushed].find((id) => includesCommit(request, id)) };
     if (JSON.stringify(pr) !== JSON.stringify(journal.workspaces.get(workspace.root).pr)) {
       journal.workspaces.update(workspace.root, { pr });
       workspaces.changed(workspace);
