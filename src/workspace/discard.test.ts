@@ -29,7 +29,7 @@ test("a squash-merged request whose branch was deleted is seen as merged, and a 
   forge.sh("git push -q origin main :task");
 
   // The forge tells of the merge before any fetch does.
-  const record = { pr: { state: "merged", head: task.id() } };
+  const record = { pr: { state: "merged", branch: "task", head: task.id() } };
   expect(await losses({ record })).toMatchObject({ merged: true, commits: [] });
   await fetchRemote(repository, "origin");
   expect(await readBranch(repository, {}, true)).toMatchObject({ merged: true, remote: { exists: false } });

@@ -1,4 +1,4 @@
-import type { WorkspaceRecord } from "../protocol/workspace.ts";
+import type { PullRequest, WorkspaceRecord } from "../protocol/workspace.ts";
 import { type Base, mergeBase } from "./base.ts";
 import { countBetween, isAncestor, reflogOf, treeOf, trialMerge } from "./commit-graph.ts";
 import { records } from "./git.ts";

@@ -1,10 +1,10 @@
-import { stripVTControlCharacters } from "node:util";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { BranchState } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
 import { baseTip } from "../../workspace/landing.ts";
 import { mergeIn } from "../../workspace/update.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import { quote } from "../prompts/quote.ts";
 import type { Services } from "../rpc/handler.ts";
 import { changeFiles } from "./actions.ts";
 import { branchState } from "./state.ts";
@@ -27,11 +27,11 @@ export async function handOverPrompt(services: Services, chat: LiveChat): Promis
   const check = state?.check;
   const holdsBack = check?.state === "failed" || state?.merge?.failure?.cause === "check";
   if (holdsBack && check && check.state !== "running") {
-    const log = stripVTControlCharacters(services.jobs.tail(check.job, LOG_CHARS)).trim();
+    const log = services.jobs.tail(check.job, LOG_CHARS).trim();
     return [
       `The project's check fails on this branch${state?.merge ? `, now that ${state.base} has been merged into it` : ""}.`,
       "Find the cause and fix it, without weakening the check. This is its command, and the end of its output:",
-      fenced(`$ ${check.command}\n${log}`),
+      quote(`$ ${check.command}\n${log}`),
     ].join("\n\n");
   }
   throw new Refusal("conflict", "This branch has no conflicts and no failed check, so there is nothing to resolve.");
@@ -41,13 +41,7 @@ function conflictPrompt({ operation, conflicts }: BranchState): string {
   const more = conflicts.length > LISTED_FILES ? ["(`git status` lists the rest)"] : [];
   return [
     `A git ${operation ?? "merge"} in this folder has stopped at conflicts in these files, named from the repository's root:`,
-    fenced([...conflicts.slice(0, LISTED_FILES), ...more].join("\n")),
+    quote([...conflicts.slice(0, LISTED_FILES), ...more].join("\n")),
     "Resolve each so that the intent of both sides is kept, and remove every conflict marker. Where a file has no markers, choose with `git add` or `git rm`. Do not commit, abort or push: I will review the result and finish.",
   ].join("\n\n");
-}
-
-/** The fence is longer than any in the text, so nothing in the text can pass for the person's own words. */
-function fenced(text: string): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}\n${text}\n${fence}`;
 }

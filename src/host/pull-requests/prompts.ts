@@ -1,7 +1,7 @@
 // These prompts carry other people's text to an agent, as quoted data.
-import { stripVTControlCharacters } from "node:util";
 import type { ReviewComment } from "../../protocol/pull-request.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { quote } from "../prompts/quote.ts";
 
 /** The failing checks share this much of a prompt. */
 const LOG_CHARS = 24_000;
@@ -34,16 +34,4 @@ function failingPart(log: string, chars: number): string {
   const end = lastError < 0 ? -1 : log.indexOf("\n", lastError);
   const whole = (end < 0 ? log : log.slice(0, end)).replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /gm, "").trimEnd();
   return whole.length > chars ? `[The start is left out.]\n${whole.slice(-chars)}` : whole;
-}
-
-/** No text can close its own fence. An agent would attach the file that `@path` names, even inside a fence. */
-function quote(text: string): string {
-  const plain = stripVTControlCharacters(text)
-    .replace(/\r\n?/g, "\n")
-    // Characters that do not show would tell the agent what the person never saw.
-    .replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\u{E0000}-\u{E007F}]/gu, "")
-    .replaceAll("@", "\\@");
-  const longest = (plain.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${plain}\n${fence}`;
 }
