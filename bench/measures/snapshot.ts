@@ -1,36 +1,18 @@
 // What a snapshot costs in a large repository: the first one, and those around each call after it.
-import { execFileSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
+import { join } from "node:path";
 import { requireRecordable, Snapshots } from "../../src/workspace/snapshots.ts";
 import { Store } from "../../src/workspace/store.ts";
 import type { Bench } from "../support/bench.ts";
+import { FILES, largeRepository } from "../support/large-repository.ts";
 import { inTurns, timed } from "../support/timing.ts";
-
-const FILES = 50_000;
-const FILE_BYTES = 2_000;
 
 export async function measure(bench: Bench) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "reins-bench-")));
   bench.atEnd(() => rmSync(root, { recursive: true, force: true }));
   const cwd = join(root, "project");
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
-  const git = (...args) => execFileSync("git", args, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 30 });
-  const pathOf = (index) =>
-    join(cwd, `package-${Math.floor(index / 1000)}`, `part-${Math.floor(index / 25)}`, `${index}.txt`);
-
-  for (let index = 0; index < FILES; index++) {
-    if (index % 25 === 0) mkdirSync(dirname(pathOf(index)), { recursive: true });
-    writeFileSync(pathOf(index), randomBytes(FILE_BYTES / 2).toString("hex"));
-  }
-  // Git reads a file again for as long as it is as new as the index.
-  await delay(1_100);
-  git("init", "--quiet");
-  git("-c", "core.bigFileThreshold=1", "add", ".");
-  git("-c", "user.name=Reins", "-c", "user.email=reins@example.invalid", "-c", "gc.auto=0", "commit", "-qm", "Add");
+  const { env, git, pathOf } = await largeRepository(cwd);
 
   const store = new Store(join(root, "store"), env);
   let snapshots: Snapshots;

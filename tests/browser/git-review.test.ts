@@ -67,6 +67,9 @@ test("on a phone Back closes the sheet, Watch reads no untracked file, and the c
   await button(page, "Changes").tap();
   await button(page, "Uncommitted").tap();
   await region(page, "key").getByText("hunter2").waitFor();
+  sh(`echo '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"/>' > logo.svg`);
+  await page.getByRole("figure", { name: "After" }).getByRole("img", { name: "logo.svg" }).waitFor();
+  sh("rm logo.svg");
   await page.goBack();
   await page.getByRole("dialog").waitFor({ state: "detached" });
   expect(page.url()).toContain(chat.id);

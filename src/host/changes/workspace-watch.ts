@@ -1,8 +1,11 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Workspace } from "../../protocol/workspace.ts";
 import type { CheckoutWatcher } from "../../workspace/watcher.ts";
 import type { Workspaces } from "../workspaces/workspaces.ts";
 
-type Watch = { lookers: number; watcher: Promise<CheckoutWatcher> };
+/** `checkout` tells the checkout that is watched from one that is made later in the same place. */
+type Watch = { lookers: number; checkout: string; watcher: Promise<CheckoutWatcher> };
 
 /** Watches a workspace only while a screen shows it, and reports its changes to `Workspaces`. */
 export class WorkspaceWatch {
@@ -13,19 +16,32 @@ export class WorkspaceWatch {
   constructor(workspaces: Workspaces, dataFolder: string) {
     this.#dataFolder = dataFolder;
     this.#workspaces = workspaces;
+    workspaces.onChange((workspace) => {
+      const watch = this.#watches.get(workspace.root);
+      if (!watch || watch.checkout === checkoutAt(workspace)) return;
+      close(watch);
+      Object.assign(watch, this.#open(workspace));
+    });
   }
 
   /** `ready` resolves once every later change will be seen. */
   look(workspace: Workspace): { ready: Promise<unknown>; stop(): void } {
-    const watch = this.#watches.get(workspace.root) ?? { lookers: 0, watcher: this.#start(workspace) };
+    const watch = this.#watches.get(workspace.root) ?? { lookers: 0, ...this.#open(workspace) };
     this.#watches.set(workspace.root, watch);
     watch.lookers++;
     const stop = () => {
       if (--watch.lookers) return;
       this.#watches.delete(workspace.root);
-      watch.watcher.then((watcher) => watcher.close()).catch(() => {});
+      close(watch);
     };
     return { ready: watch.watcher, stop };
+  }
+
+  #open(workspace: Workspace): Omit<Watch, "lookers"> {
+    const watcher = this.#start(workspace);
+    // A worktree may be gone, or not made yet. The queries that show it say so.
+    watcher.catch(() => {});
+    return { checkout: checkoutAt(workspace), watcher };
   }
 
   async #start(workspace: Workspace): Promise<CheckoutWatcher> {
@@ -38,4 +54,13 @@ export class WorkspaceWatch {
     });
     return watcher;
   }
+}
+
+function checkoutAt({ root }: Workspace): string {
+  const stats = existsSync(join(root, ".git")) ? statSync(root, { throwIfNoEntry: false }) : undefined;
+  return `${stats?.ino} ${stats?.birthtimeMs}`;
+}
+
+function close({ watcher }: Watch): void {
+  watcher.then((started) => started.close()).catch(() => {});
 }
