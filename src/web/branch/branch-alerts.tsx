@@ -1,6 +1,6 @@
 import { Check, GitMerge } from "lucide-react";
 import { isWorking } from "../../core/view.ts";
-import { isMerging, STEP_LABELS } from "../../protocol/branch.ts";
+import { canHandOver, isMerging, STEP_LABELS } from "../../protocol/branch.ts";
 import { countFiles } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { BranchState } from "../../protocol/workspace.ts";
@@ -39,7 +39,8 @@ export default function BranchAlerts({ chat, state, action }: { chat: Chat; stat
   }
   if (isWorking(chat)) return null;
   if (!state.operation && !conflicts.length) {
-    if (!merge?.failure) return null;
+    // Edits since the failure may have put it right, and the header offers to commit them.
+    if (!merge?.failure || (canHandOver(merge) && state.uncommitted)) return null;
     const actions = (
       <>
         {mayMerge && button("Dismiss", leaveQueue, "quiet")}

@@ -11,7 +11,7 @@ export function progressOf({ state, base, checked }: MergeEntry): string {
     updating: `Bringing ${target} in`,
     checking: `Running the check with ${target} brought in`,
     landing: `Landing on ${target}`,
-    landed: checked ? `Checked and merged into ${target}` : `Merged into ${target}`,
+    landed: checked ? `Merged into ${target}` : `Merged into ${target}, unchecked`,
     failed: "Not merged",
   }[state];
 }

@@ -1,5 +1,5 @@
 import { CircleAlert, Clock, GitMerge, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { newCommandKey } from "../../client/outbox.ts";
 import { isWorking } from "../../core/view.ts";
 import { canHandOver, isMerging, type MergeEntry, STEP_LABELS } from "../../protocol/branch.ts";
@@ -23,8 +23,11 @@ const MARKS: Partial<Record<MergeEntry["state"], ReactNode>> = {
   failed: <CircleAlert className="size-3.5 text-danger" />,
 };
 
+/** `countUnmerged` hears +1 while the row shows a failure, and −1 afterwards. */
+type Props = { entry: MergeEntry; chat: Chat; countUnmerged(change: number): void };
+
 /** Shows one chat's progress through the merge queue, and what can be done about its result. */
-export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Chat }) {
+export default function QueueRow({ entry, chat, countUnmerged }: Props) {
   const client = useClient();
   const action = useAction();
   const mayAnswer = useMay("answer");
@@ -39,6 +42,12 @@ export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Cha
   const failure = isOutdated ? undefined : entry.failure;
   const mayCleanUp = state ? state.steps.includes("cleanUp") : entry.state === "landed" && !!chat.worktree;
   const mayMergeAgain = entry.failure && (state?.steps.includes("merge") ?? true);
+  const needsPerson = !!failure && !isWorking(chat);
+  useEffect(() => {
+    if (!needsPerson) return;
+    countUnmerged(1);
+    return () => countUnmerged(-1);
+  }, [needsPerson, countUnmerged]);
 
   async function handOver() {
     await client.call("branch/resolve", { ...target, key: newCommandKey() });
@@ -62,7 +71,11 @@ export default function QueueRow({ entry, chat }: { entry: MergeEntry; chat: Cha
             </span>
           </span>
         </Link>
-        {mayMerge && mayCleanUp && <Button onClick={() => setAsking("cleanUp")}>{STEP_LABELS.cleanUp}</Button>}
+        {mayMerge && mayCleanUp && (
+          <Button look="quiet" className="-mr-2 text-accent!" onClick={() => setAsking("cleanUp")}>
+            {STEP_LABELS.cleanUp}
+          </Button>
+        )}
         {mayMerge && (
           <Button
             look="quiet"

@@ -1,4 +1,5 @@
 import { Search, Settings, SquarePen, SquareTerminal } from "lucide-react";
+import { useReducer } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { projectFolder } from "../../protocol/project.ts";
@@ -26,6 +27,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   const hosts = useHosts();
   const hostOf = useHostLabel();
   const now = useNow();
+  const [unmerged, countUnmerged] = useReducer((count: number, change: number) => count + change, 0);
   const groups = groupChats(chats);
   const awaited = hosts.flatMap(({ status, name }) => (status === "connecting" ? [name] : []));
   const look: Look = {
@@ -53,7 +55,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
       <ScreenHeader />
       <div className="min-h-0 flex-1 overflow-y-auto">
         <div className="column pt-1 pb-8">
-          <h1 className="px-1 text-2xl font-semibold tracking-tight">{headline(groups, hosts)}</h1>
+          <h1 className="px-1 text-2xl font-semibold tracking-tight">{headline(groups, hosts, unmerged)}</h1>
           <p className="px-1 pb-3 text-sm text-muted">
             {whose(hosts)} · {summary(groups, chats)}
             {awaited.length > 0 && <span className="appear-late"> · Connecting to {awaited.join(", ")}…</span>}
@@ -63,7 +65,12 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
           <NeedsYou chats={groups.waiting} />
           {hosts.map(({ link, name }) => (
             <HostContext key={link.key} value={link}>
-              <MergeQueue chats={chats} host={hosts.length > 1 ? name : undefined} look={look} />
+              <MergeQueue
+                chats={chats}
+                host={hosts.length > 1 ? name : undefined}
+                look={look}
+                countUnmerged={countUnmerged}
+              />
             </HostContext>
           ))}
           <ChatSections groups={{ ...groups, waiting: [] }} look={look} />
@@ -101,12 +108,13 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   );
 }
 
-function headline({ waiting, failed }: Groups, hosts: HostState[]): string {
+function headline({ waiting, failed }: Groups, hosts: HostState[], unmerged: number): string {
   const online = hosts.filter(({ status }) => status === "online").length;
   if (!online) return "As last seen";
   const requests = countRequests(waiting);
   if (requests) return requests === 1 ? "1 request needs you" : `${requests} requests need you`;
   if (failed.length) return failed.length === 1 ? "1 chat has failed" : `${failed.length} chats have failed`;
+  if (unmerged) return unmerged === 1 ? "1 chat was not merged" : `${unmerged} chats were not merged`;
   return online < hosts.length ? "Nothing needs you so far" : "Nothing needs you";
 }
 

@@ -11,11 +11,17 @@ import type { Look } from "./chat-sections.tsx";
 const MergeDialog = onDemand(() => import("../branch/merge-dialog.tsx"));
 const QueueRow = onDemand(() => import("../branch/queue-row.tsx"));
 
+type QueueProps = { chats: Chat[]; host?: string; look: Look; countUnmerged(change: number): void };
+
 /** Shows one host's merge queue. A result stays until its chat is archived or a person dismisses it. */
-export function MergeQueue({ chats, host, look }: { chats: Chat[]; host?: string; look: Look }) {
+export function MergeQueue({ chats, host, look, countUnmerged }: QueueProps) {
   const rows = (useQuery("merge/queue", {}).value ?? []).flatMap((entry) => {
     const chat = chats.find(({ id }) => id === entry.chat);
-    return chat && !chat.archived ? <QueueRow key={entry.id} entry={entry} chat={chat} /> : [];
+    return chat && !chat.archived ? (
+      <QueueRow key={entry.id} entry={entry} chat={chat} countUnmerged={countUnmerged} />
+    ) : (
+      []
+    );
   });
   if (!rows.length) return null;
   const title = [host, "Merge queue"].filter(Boolean).join(" · ");
