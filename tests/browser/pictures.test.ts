@@ -51,7 +51,7 @@ test("pictures show in the timeline, in Changes and in Files, and Watch gets non
   await button(side("Before"), "View logo.png").click();
   await page.getByText("300 × 200").waitFor();
   await page.keyboard.press("Escape");
-  await button(page, "Read logo.png").click();
+  await button(page.getByRole("complementary"), "Read logo.png").click();
   await side("Before").waitFor({ state: "detached" });
   expect(await widthOf(page.getByRole("complementary"), "logo.png")).toBe(400);
 
