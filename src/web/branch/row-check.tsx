@@ -1,3 +1,4 @@
+import { isWorking } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { HostContext } from "../connection/context.ts";
 import { ownerOf } from "../connection/hosts.ts";
@@ -9,9 +10,11 @@ import { CheckMark } from "./check-mark.tsx";
 export function RowCheck({ chat }: { chat: Chat }) {
   const { ref, isInView } = useInView();
   const link = ownerOf(chat.id)?.link;
+  // Nothing watches the files for a list, and a working agent may outdate the result at any moment.
+  const asks = isInView && !chat.archived && !isWorking(chat);
   return (
     <span ref={ref} className="flex shrink-0 empty:-ml-2">
-      {isInView && link && !chat.archived && (
+      {asks && link && (
         <HostContext value={link}>
           <Result chat={chat} />
         </HostContext>

@@ -1,6 +1,6 @@
-import { useCallback, useState } from "react";
+import { useCallback, useState, useSyncExternalStore } from "react";
 
-/** Tells whether the element that gets `ref` is on the screen. */
+/** Tells whether the element that gets `ref` is on the screen, in a tab that is visible. */
 export function useInView() {
   const [isInView, setInView] = useState(false);
   const ref = useCallback((element: HTMLElement | null) => {
@@ -8,5 +8,11 @@ export function useInView() {
     if (element) observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  return { ref, isInView };
+  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  return { ref, isInView: isInView && !isHidden };
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
 }
