@@ -2,9 +2,16 @@ import { InvalidArgumentError } from "commander";
 import { ROLES, type Role } from "../protocol/access.ts";
 import { DURATION_HELP, parseDuration } from "../protocol/duration.ts";
 import { type Mode, parseMode, unknownModeMessage } from "../protocol/mode.ts";
+import { pullRequestNumber } from "../protocol/project-start.ts";
 
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_147_483;
+
+export function toPullRequestNumber(text: string): number {
+  const number = pullRequestNumber(text);
+  if (!number) throw new InvalidArgumentError("Give the pull request's number, such as 12.");
+  return number;
+}
 
 export function toMode(text: string): Mode {
   const mode = parseMode(text);

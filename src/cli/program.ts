@@ -8,6 +8,7 @@ import {
   toMode,
   toPort,
   toPublicUrl,
+  toPullRequestNumber,
   toRelayUrl,
   toRole,
   toSeconds,
@@ -158,6 +159,7 @@ command("new [PROMPT]", "create a chat")
   .option("--worktree", "work in a new git worktree and branch, from the last commit")
   .option("--base <REF>", "with --worktree: start the branch from here, such as origin/main")
   .option("--branch <NAME>", "with --worktree: check out this branch, or make it")
+  .option("--pr <N>", "with --worktree: check out this pull request", toPullRequestNumber)
   .option("--trust", "let the folder's own agent configuration and the project's commands run");
 command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running turn")
   .option(...ATTACH, collect)

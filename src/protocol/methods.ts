@@ -156,6 +156,12 @@ export const METHODS = {
     base: name.optional(),
     /** The worktree checks out this branch, which is made unless it exists. */
     branch: name.optional(),
+    /** The worktree checks out this pull request. */
+    pr: z
+      .int()
+      .positive()
+      .max(2 ** 31 - 1)
+      .optional(),
     title: title.optional(),
     /** The project keeps the agent, model, effort, worktree and base that are named here for its next New chat. */
     remember: z.boolean().optional(),

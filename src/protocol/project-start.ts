@@ -26,3 +26,8 @@ export type StartingPoints = {
 export function behindText({ name, behind }: BranchChoice): string | undefined {
   return behind && `${name} is ${behind.commits} commit${behind.commits === 1 ? "" : "s"} behind ${behind.upstream}.`;
 }
+
+/** Reads `12` or `#12`. */
+export function pullRequestNumber(typed: string): number | undefined {
+  return Number(/^#?([1-9]\d{0,8})$/.exec(typed.trim())?.[1]) || undefined;
+}

@@ -111,6 +111,8 @@ export type WorkspaceRecord = {
   base?: string;
   /** Reins made this branch for the worktree. It is `null` if the worktree got a branch that existed before. */
   madeBranch?: string | null;
+  /** Its files come from a fork's pull request, so it inherits no trust, and no command runs in it unasked. */
+  fromFork?: true;
   /** This is the first of its ten ports. It gets them with its first job. */
   port?: number;
   setup?: SetupRecord;

@@ -57,6 +57,8 @@ test("a branch from origin/main does not track it, whatever the person's setting
   expect(git("work", "log", "-1", "--format=%s")).toBe("Second");
   expect(git("work", "for-each-ref", "--format=%(upstream)", "refs/heads/reins")).toBe("");
 
+  expect((await add("other", { base: "origin/HEAD" })).base).toBe("origin/main");
+
   git("work", "branch", "-m", "renamed");
   expect(branchOfWorktree(made.path)).toBe("renamed");
 });

@@ -48,7 +48,12 @@ export async function planWorktree(
     const prefixes = ["refs/heads/", ...remotes.map((remote) => `refs/remotes/${remote}/`)];
     return ref.slice(prefixes.find((prefix) => ref.startsWith(prefix))?.length);
   };
-  const named = request.base === "HEAD" ? undefined : request.base;
+  // A remote's HEAD is no branch to land on, so it stands for the one that it points at.
+  const pointedAt =
+    known.has(`refs/remotes/${request.base}`) &&
+    request.base?.endsWith("/HEAD") &&
+    (await repository.ask("symbolic-ref", "--quiet", "--short", `refs/remotes/${request.base}`));
+  const named = request.base === "HEAD" ? undefined : pointedAt || request.base;
   const baseRef = named === undefined ? "HEAD" : (refOf(named) ?? named);
 
   const existing = request.branch && refOf(request.branch);

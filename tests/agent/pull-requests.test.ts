@@ -172,6 +172,35 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     await expect(fetch(9)).rejects.toThrow("number of 9");
   });
 
+  test("a chat starts on a pull request, and a fork's gets neither the project's trust nor its set-up", async () => {
+    const files = { ".claude/settings.json": '{"hooks":{}}', "reins.json": '{"setup":"touch set-up"}' };
+    const { project, chat, cwd, call } = await task({ files });
+    await world.reins("trust", project.cwd);
+    await call("pr/create");
+    github.addRemote(cwd, "mine", `me/${project.name}`);
+    github.git(cwd, "switch", "-qc", "theirs");
+    github.git(cwd, "config", "remote.pushDefault", "mine");
+    const head = github.commit(cwd, "b.txt");
+    await call("pr/create");
+    github.git(chat.cwd, "branch", "-D", "fix");
+    const start = (number) =>
+      world.reins("new", "say hi", "--cwd", project.cwd, "--worktree", "--pr", number, "--wait", "--json");
+
+    const own = (await start("1")).json;
+    expect(own).toMatchObject({ title: "#1 Fix the cart", worktree: { branch: "fix" }, skippedConfig: [] });
+    expect(github.git(own.cwd, "rev-parse", "--abbrev-ref", "@{upstream}")).toBe("origin/fix");
+    expect(await world.client.call("pr/state", { chat: own.id })).toMatchObject({ number: 1 });
+
+    const { json: foreign, stderr } = await start("#2");
+    expect(stderr).toContain("come from a fork");
+    expect(github.git(foreign.cwd, "rev-parse", "HEAD")).toBe(head);
+    const copy = await world.client.call("chat/fork", { chat: foreign.id, worktree: true });
+    for (const each of [foreign, copy]) expect(each.skippedConfig).toHaveLength(1);
+    expect([own, foreign].map((each) => existsSync(join(each.cwd, "set-up")))).toEqual([true, false]);
+    expect((await start("2")).stderr).toContain("already checked out");
+    expect((await start("two")).code).toBe(2);
+  });
+
   test("another forge gets a push and its page, and gh is not pointed at it", async () => {
     const before = github.requests.length;
     const { project, head, pr } = await task({ host: "gitlab.localhost" });

@@ -24,11 +24,12 @@ type Options = {
   worktree?: boolean;
   base?: string;
   branch?: string;
+  pr?: number;
   attach?: string[];
 };
 
 export async function run(argument: string | undefined, options: Options): Promise<void> {
-  const { agent, mode, model, effort, like, trust, title, wait, worktree, base, branch } = options;
+  const { agent, mode, model, effort, like, trust, title, wait, worktree, base, branch, pr } = options;
   const prompt = argument === undefined ? undefined : await readPrompt(argument);
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
   const id = await withHost(async (client) => {
@@ -52,9 +53,10 @@ export async function run(argument: string | undefined, options: Options): Promi
       worktree,
       base,
       branch,
+      pr,
     });
     if (!wait) printChat(chat);
-    await Promise.all([warnIfUntrusted(client, chat), worktree && warnIfBehind(client, chat)]);
+    await Promise.all([warnIfUntrusted(client, chat), worktree && warnAboutBase(client, chat)]);
     return chat.id;
   });
   if (wait) await (await import("./wait.ts")).run(id, {});
@@ -67,7 +69,7 @@ async function warnIfUntrusted(client: Client, { cwd, agent }: Chat): Promise<vo
   warn(`To trust it: ${suggest("trust")} ${shellWord(cwd)}`);
 }
 
-async function warnIfBehind(client: Client, { id }: Chat): Promise<void> {
+async function warnAboutBase(client: Client, { id }: Chat): Promise<void> {
   const { items } = await client.call("chat/page", { chat: id });
   for (const item of items) if (item.kind === "notice" && item.topic === "base") warn(item.text);
 }

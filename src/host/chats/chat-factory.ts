@@ -123,6 +123,7 @@ export class ChatFactory {
         worktree: added?.worktree ?? worktrees.around(cwd),
         // The project's rules come with the first preparation, which puts them in the ledger.
         project: { path: await projectPath(cwd), rules: [] },
+        title: fields.title ?? added?.title,
         warning: added?.warning,
         entered: await this.#services.transcripts.enteredFolder({
           agent: fields.agent,

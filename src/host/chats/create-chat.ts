@@ -11,9 +11,12 @@ const DEFAULT_AGENT = "claude";
 
 export async function createChat(services: Services, params: ParsedParams<"chat/create">, caller: Caller) {
   const { chats, agents, folders, attachments, worktrees, factory } = services;
-  const { title, base, branch } = params;
-  if (!params.worktree && (base ?? branch)) {
-    throw new Refusal("invalid", "A base or a branch needs a worktree of its own. Add --worktree.");
+  const { title, base, branch, pr } = params;
+  if (!params.worktree && (base ?? branch ?? pr)) {
+    throw new Refusal("invalid", "A base, a branch or a pull request needs a worktree of its own. Add --worktree.");
+  }
+  if (pr && (base ?? branch)) {
+    throw new Refusal("invalid", "A pull request has its own branch and base. Leave out --base and --branch.");
   }
   const chat = await factory.make(params.key, caller, async () => {
     const prompt = optionalPrompt(params, caller, attachments);
@@ -41,7 +44,7 @@ export async function createChat(services: Services, params: ParsedParams<"chat/
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
     const flagsFrom = like?.agent === agent ? like : undefined;
-    const worktree = params.worktree ? { base, branch, task: title ?? prompt?.text } : undefined;
+    const worktree = params.worktree ? { base, branch, pr, task: title ?? prompt?.text } : undefined;
     return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree };
   });
   if (params.remember) rememberChoices(services, chat, params);

@@ -6,7 +6,8 @@ import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { refreshBranchLabels } from "../workspaces/branch-labels.ts";
 
-export function timelineMethods({ chats, journal, transcripts }: Services) {
+export function timelineMethods(services: Services) {
+  const { chats, journal, transcripts } = services;
   /** The page is read through the chat, which adds the text that is still streaming. */
   function pageAfter(chat: LiveChat, after: number) {
     const { last, hasNewer } = journal.timeline.reachAfter(chat.state.id, after);
@@ -15,7 +16,7 @@ export function timelineMethods({ chats, journal, transcripts }: Services) {
 
   return {
     "chat/list": ({ all }) => {
-      refreshBranchLabels(chats);
+      refreshBranchLabels(services);
       return chats.list().filter((chat) => all || !chat.archived);
     },
     "list/subscribe": (_params, caller) => {
@@ -23,13 +24,13 @@ export function timelineMethods({ chats, journal, transcripts }: Services) {
       return null;
     },
     "chat/get": ({ chat }) => {
-      refreshBranchLabels(chats, [chat.public]);
+      refreshBranchLabels(services, [chat.public]);
       return chat.public;
     },
     "chat/page": ({ chat, before }) => chat.page(before),
     "chat/subscribe": ({ chat, ...params }, caller) => {
       const { id } = chat.state;
-      refreshBranchLabels(chats, [chat.public]);
+      refreshBranchLabels(services, [chat.public]);
       caller.subscribe(id, () =>
         chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event })),
       );

@@ -49,7 +49,7 @@ export class Folders {
   /** A worktree is trusted where the same folder of its repository is, for the same configuration files. */
   async #inheritsTrust(path: string, root: string, files: string[], agentId: string): Promise<boolean> {
     const main = await mainCheckout(root);
-    if (!main) return false;
+    if (!main || this.#journal.workspaces.get(root).fromFork) return false;
     const inMain = (file: string) => (contains(root, file) ? join(main, relative(root, file)) : file);
     const twin = await this.inspect(inMain(path), agentId).catch(() => undefined);
     return !!twin?.trusted && files.every((file) => twin.config.includes(inMain(file)));

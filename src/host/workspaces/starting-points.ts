@@ -19,6 +19,10 @@ export async function startingPoints(
 }
 
 export function rememberChoices({ journal }: Services, { project, agent }: Chat, params: ParsedParams<"chat/create">) {
-  const { model, effort, worktree = false, base } = params;
-  if (project) journal.projects.update(project.path, { lastChoices: { agent, model, effort, worktree, base } });
+  if (!project) return;
+  const { model, effort, worktree = false } = params;
+  // A chat that had no base to choose says nothing about it.
+  const choseBase = worktree && params.pr === undefined && !(params.branch && !params.base);
+  const base = choseBase ? params.base : journal.projects.get(project.path).lastChoices?.base;
+  journal.projects.update(project.path, { lastChoices: { agent, model, effort, worktree, base } });
 }

@@ -9,17 +9,20 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
-import type { WorktreeRequest } from "../../workspace/worktree-plan.ts";
+import type { WorktreePlan, WorktreeRequest } from "../../workspace/worktree-plan.ts";
 import type { Setups } from "../commands/setups.ts";
 import { projectPath } from "../rules/projects.ts";
 import type { Folders } from "./folders.ts";
 
 const load = () => import("../../workspace/worktree.ts");
 
+const FROM_FORK =
+  "These files come from a fork, so they are not trusted, and set-up has not run. Once you have read them, `reins setup` runs it.";
+
 type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree" | "launchedIn">;
 
 /** With `withChanges`, it also gets a copy of what is not committed. */
-export type NewWorktree = WorktreeRequest & { withChanges?: boolean };
+export type NewWorktree = WorktreeRequest & { withChanges?: boolean; pr?: number };
 
 /** This says what became of a worktree, in words for a person. */
 type Release = { text: string; detail?: string; isKept?: boolean };
@@ -51,7 +54,7 @@ export class Worktrees {
   }
 
   /** Makes a worktree of the repository that holds `from`. `discard` is for a chat that could not be made after all. */
-  async add(from: string, { trusted, withChanges = false, ...request }: NewWorktree & { trusted: boolean }) {
+  async add(from: string, { trusted, withChanges = false, pr, ...request }: NewWorktree & { trusted: boolean }) {
     const [{ addWorktree, discardWorktree }, { planWorktree }, { Repository }] = await Promise.all([
       load(),
       import("../../workspace/worktree-plan.ts"),
@@ -69,18 +72,32 @@ export class Worktrees {
     const { workspaces } = this.#journal;
     // Git fails on another worktree that is half made, and two tasks may want the same name.
     return this.#inTurn({ path: project }, async () => {
-      const plan = await planWorktree(repository, request, this.#branchesOfChats(project));
-      const cwd = await addWorktree(repository, path, plan, { trusted, withChanges });
+      const fetched =
+        pr === undefined
+          ? undefined
+          : await (await import("./pull-request-start.ts")).planPullRequest(repository, pr, this.#env, trusted);
+      const plan = fetched?.plan ?? (await planWorktree(repository, request, this.#branchesOfChats(project)));
+      const fromFork = fetched?.fromFork || this.#startsFromFork(repository.root, plan) || undefined;
+      const cwd = await addWorktree(repository, path, plan, { trusted: trusted && !fromFork, withChanges });
       // A fork is another attempt at the same task, so it lands where its source would.
       const base = (withChanges && workspaces.get(repository.root).base) || plan.base;
-      workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch });
-      this.#setups().markDue(path);
+      workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch, pr: fetched?.pr, fromFork });
+      if (!fromFork) this.#setups().markDue(path);
       const discard = async () => {
         await this.#inTurn({ path: project }, () => discardWorktree(repository, path, plan));
         workspaces.delete(path);
       };
-      return { cwd, worktree: { path, branch: plan.branch, source }, warning: plan.warning, discard };
+      const warning = [plan.warning, fromFork && FROM_FORK].filter(Boolean).join(" ");
+      const title = fetched && `#${pr} ${fetched.title}`.slice(0, 200);
+      return { cwd, worktree: { path, branch: plan.branch, source }, warning, title, discard };
     });
+  }
+
+  /** Says whether a new worktree would get the files of a fork's pull request that another one has checked out. */
+  #startsFromFork(root: string, { branch, base }: WorktreePlan): boolean {
+    return [...this.#journal.workspaces.all()].some(
+      ([path, { fromFork, madeBranch }]) => fromFork && (path === root || [branch, base].includes(madeBranch ?? "")),
+    );
   }
 
   /** An archived chat gets its branch back even if that was deleted, so no other task may take the name. */
@@ -114,9 +131,12 @@ export class Worktrees {
         );
       }
       const { trusted } = await this.#folders.inspect(worktree.source, place.agent);
-      this.#setups().markDue(worktree.path);
+      const { fromFork } = this.#journal.workspaces.get(worktree.path);
+      if (!fromFork) this.#setups().markDue(worktree.path);
       const project = { path: await projectPath(worktree.source) };
-      await this.#inTurn(project, () => restoreWorktree(worktree, cwd, { env: this.#env, trusted }));
+      await this.#inTurn(project, () =>
+        restoreWorktree(worktree, cwd, { env: this.#env, trusted: trusted && !fromFork }),
+      );
     });
   }
 

@@ -3,6 +3,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import type { AgentInfo } from "../../protocol/host.ts";
 import { promptProblem } from "../../protocol/limits.ts";
 import type { Mode } from "../../protocol/mode.ts";
+import { pullRequestNumber } from "../../protocol/project-start.ts";
 import { ModelPickers } from "../composer/model-pickers.tsx";
 import { PromptBox } from "../composer/prompt-box.tsx";
 import { useHeadStart } from "../composer/use-head-start.ts";
@@ -76,7 +77,12 @@ export function NewChat({ chats }: { chats: Chat[] }) {
   );
 }
 
-function worktreeParams({ base, name, existing }: WorktreeChoice) {
+function worktreeParams({ base, name, existing, pr }: WorktreeChoice) {
+  if (pr !== undefined) {
+    const number = pullRequestNumber(pr);
+    if (!number) throw new Error("Give the pull request's number, such as 12.");
+    return { worktree: true, pr: number };
+  }
   return existing ? { worktree: true, branch: existing } : { worktree: true, base, branch: name?.trim() || undefined };
 }
 

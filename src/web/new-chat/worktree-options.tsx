@@ -4,16 +4,19 @@ import { Button } from "../ui/button.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { TextInput } from "../ui/text-field.tsx";
 
-/** `existing` is a branch to check out. Without it, a new one called `name` starts from `base`. */
-export type WorktreeChoice = { base?: string; name?: string; existing?: string };
+/** The worktree gets the pull request `pr`, as typed, or the branch `existing`. Otherwise a new one called `name` starts from `base`. */
+export type WorktreeChoice = { base?: string; name?: string; existing?: string; pr?: string };
+
+/** No branch can have this name. */
+const PULL_REQUEST = "pull request";
 
 type Props = { points: StartingPoints; choice: WorktreeChoice; onChoice(choice: WorktreeChoice): void };
 
 export default function WorktreeOptions({ points, choice, onChoice }: Props) {
   const { branches, workspaces, root } = points;
-  const { base, name = "", existing } = choice;
+  const { base, name = "", existing, pr } = choice;
   const current = workspaces.find(({ path }) => path === root)?.branch;
-  const start = branches.find((branch) => branch.name === (existing ?? base ?? current));
+  const start = pr !== undefined ? undefined : branches.find((branch) => branch.name === (existing ?? base ?? current));
   const upstream = start?.behind?.upstream;
   const hasLocalTwin = (remote: string) => branches.some((each) => each.name === remote.replace(/^[^/]*\//, ""));
   const toCheckOut = branches
@@ -27,12 +30,24 @@ export default function WorktreeOptions({ points, choice, onChoice }: Props) {
       <Picker
         label="Branch"
         icon={<GitBranch className="size-3.5 shrink-0" />}
-        value={existing ?? null}
+        value={pr === undefined ? (existing ?? null) : PULL_REQUEST}
         fallback={existing ?? ""}
-        options={[{ value: null, name: "New branch" }, ...toCheckOut]}
-        onPick={(next) => onChoice({ ...choice, existing: next ?? undefined })}
+        options={[{ value: null, name: "New branch" }, { value: PULL_REQUEST, name: "Pull request" }, ...toCheckOut]}
+        onPick={(next) =>
+          onChoice(next === PULL_REQUEST ? { base, name, pr: "" } : { base, name, existing: next ?? undefined })
+        }
       />
-      {!existing && (
+      {pr !== undefined && (
+        <TextInput
+          label="Pull request number"
+          placeholder="Its number"
+          inputMode="numeric"
+          className="w-32 py-1 text-sm"
+          value={pr}
+          onValue={(next) => onChoice({ ...choice, pr: next })}
+        />
+      )}
+      {!existing && pr === undefined && (
         <>
           <Picker
             label="Base"

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TestChat } from "../../support/chat.ts";
 import { sharedWorld } from "../../support/world.ts";
+import { reinsClaude, takeOver, typeTurn } from "../terminal/rig.ts";
 
 const world = sharedWorld();
 
@@ -74,4 +75,21 @@ test("a fork, an import and a rewind go on where the agent was, and a removed wo
   expect(existsSync(chat.cwd)).toBe(true);
   rmSync(side, { recursive: true });
   expect(await place(fork)).toBe(chat.cwd);
+});
+
+test("a chat follows a terminal UI into a worktree, and goes on there", async () => {
+  const { terminal, chat } = await reinsClaude(world, [
+    "--permission-mode",
+    "acceptEdits",
+    "--allowedTools",
+    "Bash(pwd)",
+    "EnterWorktree",
+  ]);
+  const side = join(chat.cwd, ".claude/worktrees/side");
+  await typeTurn(terminal, chat, ENTER, "done: Created");
+  expect((await chat.state()).cwd).toBe(side);
+  await typeTurn(terminal, chat, `write ${side}/a.txt typed`, "done: File");
+  expect(await changed(chat)).toEqual(["a.txt"]);
+  await takeOver(world, chat);
+  expect(await place(chat)).toBe(side);
 });
