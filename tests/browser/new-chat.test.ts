@@ -19,7 +19,6 @@ test("New chat starts from a base, on a branch or in a worktree, and offers all 
   await world.newChat({ cwd });
   const page = await browser.paired(world);
   const tick = page.getByRole("checkbox", { name: "Work in a new worktree" });
-  const shot = async (n) => { for (const [width, height] of [[390, 844], [1440, 900]]) { await page.setViewportSize({ width, height }); await page.screenshot({ path: `/tmp/projects-${n}-${width}.png` }); } }; // SHOT
   async function start(prompt) {
     await send(page, prompt);
     await page.waitForURL(/\/chat\//);
@@ -30,7 +29,6 @@ test("New chat starts from a base, on a branch or in a worktree, and offers all 
 
   await tick.check();
   await page.getByText("main is 1 commit behind origin/main.").waitFor();
-  await shot("a"); // SHOT
   await button(page, "Start from origin/main").click();
   await pick(page, "Model", "Haiku");
   await pick(page, "Mode", "Plan");
@@ -38,7 +36,8 @@ test("New chat starts from a base, on a branch or in a worktree, and offers all 
   expect(first.worktree.branch).toBe("reins/say-fix-login");
   expect(git(first.cwd, "log", "-1", "--format=%s")).toBe("Newer");
 
-  for (const name of ["Base: origin/main", "Model: Haiku", "Mode: Ask"]) await button(page, name).waitFor();
+  for (const name of ["Base: origin/main", "Model: Haiku", "Mode: Ask for approval"])
+    await button(page, name).waitFor();
   await pick(page, "Branch", "origin/feature");
   expect(await start("say two")).toMatchObject({ worktree: { branch: "feature" }, model: "haiku", mode: "ask" });
 
@@ -46,6 +45,5 @@ test("New chat starts from a base, on a branch or in a worktree, and offers all 
   await tick.uncheck();
   await pick(page, "Workspace", "reins/say-fix-login");
   await button(page, "Workspace: reins/say-fix-login").waitFor();
-  await shot("b"); // SHOT
   expect((await start("say three")).cwd).toBe(first.cwd);
 });

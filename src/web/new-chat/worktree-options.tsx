@@ -71,11 +71,7 @@ export default function WorktreeOptions({ points, choice, onChoice }: Props) {
       {start && upstream && (
         <p role="status" className="flex w-full flex-wrap items-center gap-x-2 px-2 text-sm text-warn wrap-anywhere">
           {behindText(start)}
-          {!existing && (
-            <Button look="quiet" onClick={() => onChoice({ ...choice, base: upstream })}>
-              Start from {upstream}
-            </Button>
-          )}
+          {!existing && <Button onClick={() => onChoice({ ...choice, base: upstream })}>Start from {upstream}</Button>}
         </p>
       )}
     </fieldset>
