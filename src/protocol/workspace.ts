@@ -116,6 +116,7 @@ export type WorkspaceRecord = {
   /** This is the first of its ten ports. It gets them with its first job. */
   port?: number;
   setup?: SetupRecord;
+  tearingDown?: StartedJob;
   checking?: RunningCheck;
   check?: CheckResult;
   pr?: PullRequest;

@@ -17,7 +17,8 @@ async function project(commands, files = {}) {
   const cwd = await world.repository({ "reins.json": JSON.stringify(commands), ".gitignore": IGNORED, ...files });
   const main = checkout(cwd);
   const accept = () => world.client.call("commands/accept", { path: cwd, seen: commands });
-  const began = () => until(() => existsSync(join(cwd, "began")) && main.read("began").split("\n").slice(0, -1));
+  const began = async () =>
+    (await until(() => existsSync(join(cwd, "began")) && main.read("began"))).trim().split("\n");
   return { ...main, accept, began };
 }
 
@@ -99,7 +100,7 @@ test("ten worktrees made at once have ports of their own, and Stop ends a set-up
   await expect.poll(() => jobsOf(chat)).toMatchObject([{ job: { status: "interrupted" } }]);
 });
 
-test("a worktree gets the main checkout's submodules, and a failing teardown keeps it", async () => {
+test("a worktree gets the main checkout's submodules, a failing teardown keeps it, and one outlives the host", async () => {
   const main = await project({ teardown: '[ -e "$REINS_ROOT/go" ]' });
   await main.accept();
   main.sh(`git -c protocol.file.allow=always submodule -q add ${await world.repository()} lib; git commit -qm Library`);
@@ -108,7 +109,13 @@ test("a worktree gets the main checkout's submodules, and a failing teardown kee
   expect(chat.file("lib/hello-world.js")).toContain("Hello");
   await archive(chat);
   expect((await chat.items("notice")).at(-1).text).toContain("kept, because its teardown failed");
-  main.write("go", "");
+
+  await world.client.call("commands/save", { path: main.cwd, changes: { teardown: WAIT } });
+  const cutOff = archive(chat).catch(() => {});
+  await main.began();
+  await crashHost(world, async () => main.write("go", ""));
+  await cutOff;
+  await expect.poll(async () => (await jobsOf(chat)).at(-1).text).toBe("Teardown finished");
   await archive(chat);
   expect(existsSync(chat.cwd)).toBe(false);
 });

@@ -1,5 +1,6 @@
 import type { Failure } from "../../protocol/chat.ts";
 import type { ItemBody } from "../../protocol/item.ts";
+import { JOB_LABELS } from "../../protocol/job.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { isDelegating, isSteering } from "./activity.ts";
 import { assertMode, completeChange, reconcileMode } from "./mode-changes.ts";
@@ -38,6 +39,10 @@ export function releaseRun(tx: Transition): void {
 
 export function cutShort(item: ItemBody): ItemBody {
   if (item.kind === "tool") return { ...item, status: "interrupted" };
+  if (item.kind === "notice" && item.job?.status === "running") {
+    const text = `${JOB_LABELS[item.job.kind]} had not finished`;
+    return { ...item, text, job: { ...item.job, status: "interrupted" } };
+  }
   return item.kind === "assistant" || item.kind === "thinking" ? { ...item, streaming: false } : item;
 }
 

@@ -95,6 +95,9 @@ export class ChatRecorder implements CallWatcher {
     const { state } = this.#chat;
     const terminal = terminalOf(state);
     if (this.#isDeleted) return undefined;
+    // What set-up changes, such as a lockfile, is no part of the turn that waits for it.
+    const isSettingUp = state.owner.kind === "preparing" && state.owner.step === "setup";
+    if (isSettingUp && turnOf(state)?.phase === "unsent") return undefined;
     if (terminal) return terminal.busy || !terminal.observed ? IN_TERMINAL : undefined;
     return (
       turnOf(state)?.id ??

@@ -44,8 +44,9 @@ export function runPrepareStep(step: PrepareStep, preparation: Preparation, serv
 }
 
 async function awaitSetup({ chat, next }: Preparation, { worktrees, setups }: PrepareServices): Promise<Prepared> {
-  // A new host must join a set-up that the last one left before that has settled, or a failed one would run twice.
-  if (!existsSync(chat.state.cwd)) await worktrees.ready(chat.state);
+  const { cwd, worktree } = chat.state;
+  // A set-up that is under way is joined at once. If it failed before that, this would run it a second time.
+  if (!worktree || !setups.isUnderWay(worktree.path) || !existsSync(cwd)) await worktrees.ready(chat.state);
   const failure = await setups.waitFor(chat);
   if (!failure) return { step: "setup" };
   const remedy = " Run it again with `reins setup`, or go on without it with `reins setup --skip`.";

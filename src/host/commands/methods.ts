@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import type { ProjectCommands } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -11,7 +12,7 @@ const OUTPUT_CHARS = 200_000;
 
 /** These methods are about a project's commands, and the jobs that run them. */
 export function commandMethods(services: Services) {
-  const { journal, folders, workspaces, worktrees, invalidations, jobs, commands, setups, checks } = services;
+  const { journal, chats, folders, workspaces, worktrees, invalidations, jobs, commands, setups, checks } = services;
   workspaces.onChange(() => invalidations.publish("check/state"));
 
   const workspaceAt = async (path: string) => workspaces.of({ cwd: await folders.resolve(path) });
@@ -32,19 +33,25 @@ export function commandMethods(services: Services) {
     return describe(path);
   }
 
+  /** An archived chat's worktree may be gone, and nothing would remove it again if this brought it back. */
+  async function requirePresent({ state }: LiveChat): Promise<void> {
+    if (state.archived && !existsSync(state.cwd))
+      throw new Refusal("conflict", "The chat is archived, and its worktree removed. Unarchive it first.");
+    await worktrees.ready(state);
+  }
+
   async function worktreeOf(chat: LiveChat): Promise<string> {
     const { worktree } = chat.state;
     if (!worktree) throw new Refusal("conflict", "Set-up is for worktrees, and this chat works in none.");
-    await worktrees.ready(chat.state);
+    await requirePresent(chat);
     return worktree.path;
   }
 
   /** Sends the prompt that has waited for the set-up, in each chat of the worktree. */
-  async function resumeChats(chat: LiveChat, caller: Caller): Promise<void> {
-    for (const { id } of await workspaces.chatsIn(await workspaces.of(chat.state))) {
-      const each = services.chats.find(id);
-      const waits = each?.state.failure?.cause === "setup" && (each === chat || !each.state.archived);
-      if (waits && each.public.status === "failed") void each.dispatch({ type: "retry", by: caller.actor });
+  function resumeChats(root: string, caller: Caller): void {
+    for (const { id, worktree, status, failure, archived } of chats.list()) {
+      const waits = worktree?.path === root && status === "failed" && failure?.cause === "setup" && !archived;
+      if (waits) void chats.get(id).dispatch({ type: "retry", by: caller.actor });
     }
   }
 
@@ -74,10 +81,10 @@ export function commandMethods(services: Services) {
     },
     "setup/run": async ({ chat, wait }, caller) => {
       const root = await worktreeOf(chat);
-      if (!setups.isReady(root)) await resumeChats(chat, caller);
       const done = setups.runAgain(chat, root, caller.actor);
+      resumeChats(root, caller);
       const failure = wait ? await done : undefined;
-      if (failure) throw new Refusal("unavailable", failure.message);
+      if (failure) throw new Refusal("unavailable", [failure.detail, failure.message].filter(Boolean).join("\n"));
       return chat.public;
     },
     "setup/skip": async ({ chat }, caller) => {
@@ -86,14 +93,14 @@ export function commandMethods(services: Services) {
         appendNotice(chat, { text: `Set-up was skipped by ${caller.actor.name}` });
         await setups.skip(root);
       }
-      await resumeChats(chat, caller);
+      resumeChats(root, caller);
       return chat.public;
     },
 
     "check/state": async ({ chat }) => checks.state(await workspaces.of(chat.state)),
     "check/run": async ({ chat }, caller) => {
-      await worktrees.ready(chat.state);
-      const failure = await setups.ensure(chat);
+      await requirePresent(chat);
+      const failure = await setups.ensure(chat, caller.actor);
       if (failure) throw new Refusal("conflict", `The check did not run. ${failure.message}`);
       const result = await checks.run(await workspaces.of(chat.state), chat, caller.actor);
       return { ...result, output: stripVTControlCharacters(jobs.tail(result.job, OUTPUT_CHARS)) };

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { countFiles } from "../../protocol/changes.ts";
+import { stripVTControlCharacters } from "node:util";
 import type { Failure } from "../../protocol/chat.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
-import type { SetupRecord, Workspace } from "../../protocol/workspace.ts";
+import type { SetupRecord, StartedJob } from "../../protocol/workspace.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
-import { readText } from "../settings/json-file.ts";
 import { notAccepted } from "./project-commands.ts";
+import { runTeardown, type TeardownProblem } from "./teardown.ts";
 import { describeExit, type WorkspaceJobs } from "./workspace-jobs.ts";
 
-const load = () => import("../../workspace/local-files.ts");
+const load = () => import("./worktree-files.ts");
 
 type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations"> & {
   workspaceJobs: WorkspaceJobs;
@@ -29,7 +29,8 @@ const SUBMODULES = [
   'git submodule --quiet foreach "git submodule update --init --recursive --checkout"',
 ];
 
-const TEARDOWN_MS = 5 * 60_000;
+/** A failure carries this much of the end of the output. */
+const FAILURE_CHARS = 1_500;
 const STOPPED: Failure = { cause: "setup", message: "Set-up was stopped before it finished." };
 
 /** Makes a new worktree ready to work in, and tears it down again. Its record says how far that has come. */
@@ -49,6 +50,11 @@ export class Setups {
   /** A worktree from before there was any set-up has no record, and needs none. */
   isReady(root: string): boolean {
     return (this.#record(root)?.state ?? "done") === "done";
+  }
+
+  isUnderWay(root: string): boolean {
+    const state = this.#record(root)?.state;
+    return state === "due" || state === "running";
   }
 
   /** Runs the set-up of a chat's worktree unless it is done, or joins it if it is running. This never rejects. */
@@ -100,26 +106,19 @@ export class Setups {
     await attempt.done;
   }
 
-  /** Waits for the set-ups that the last host started. */
+  /** Waits for the set-ups and teardowns that the last host started. */
   async recover(): Promise<void> {
-    const running = [...this.#services.journal.workspaces.all()].filter(([, { setup }]) => setup?.job);
-    const chatOf = (id: string | undefined) => (id ? this.#services.chats.find(id) : undefined);
-    await Promise.all(running.map(([root, { setup }]) => this.#attempt(root, chatOf(setup?.job?.chat)).done));
+    const { journal, chats } = this.#services;
+    const finishing = [...journal.workspaces.all()].flatMap(([root, { setup, tearingDown }]) => [
+      setup?.job && this.#attempt(root, chats.find(setup.job.chat ?? "")).done,
+      tearingDown && runTeardown(this.#services, root),
+    ]);
+    await Promise.all(finishing);
   }
 
-  /** Returns those of a worktree's ignored entries that set-up did not make, or that have changed since it did. */
+  /** Returns those of a worktree's ignored entries that a person has to agree to lose. */
   async notMadeBySetup(root: string, ignored: string[]): Promise<string[]> {
-    const made = this.#record(root)?.made;
-    if (!made) return ignored;
-    const { hasChangedSince, isDependencyFolder } = await load();
-    const paths = new Set(made.paths);
-    const kept: string[] = [];
-    for (const path of ignored) {
-      const isSetups =
-        paths.has(path) && (isDependencyFolder(path) || !(await hasChangedSince(join(root, path), made.at)));
-      if (!isSetups) kept.push(path);
-    }
-    return kept;
+    return (await load()).notMade(root, ignored, this.#record(root)?.made);
   }
 
   /** Ends the jobs that run in a worktree, as comes before its removal. */
@@ -128,27 +127,10 @@ export class Setups {
     await Promise.all([this.stop(root), checking && this.#services.jobs.stop(checking.id)]);
   }
 
-  /** Call this just before a worktree is removed. If the project's teardown fails, it returns why. It never rejects. */
-  async tearDown(root: string, chat?: string): Promise<{ reason: string; detail?: string } | undefined> {
-    const { commands, jobs, workspaces, workspaceJobs } = this.#services;
-    try {
-      await this.stopJobs(root);
-      const workspace = await workspaces.of({ cwd: root });
-      const command = existsSync(workspace.root) ? commands.find(workspace.project, "teardown") : undefined;
-      if (!command) return undefined;
-      const { text, acceptedBy } = command;
-      if (!acceptedBy) {
-        // Where no command has ever run, there is nothing to tear down.
-        if (!this.#services.journal.workspaces.get(workspace.root).port) return undefined;
-        return { reason: "its teardown has not run", detail: notAccepted(command).message };
-      }
-      const job = await workspaceJobs.start(workspace, { kind: "teardown", commands: [text], chat, acceptedBy });
-      const timer = setTimeout(() => void jobs.stop(job.id), TEARDOWN_MS).unref();
-      const exit = await workspaceJobs.finish(job).finally(() => clearTimeout(timer));
-      return exit.exitCode === 0 ? undefined : { reason: "its teardown failed", detail: jobs.tail(job.id, 1_000) };
-    } catch (error) {
-      return { reason: "its teardown could not run", detail: messageOf(error) };
-    }
+  /** Call this just before a worktree is removed. If the project's teardown fails, it returns why. */
+  async tearDown(root: string, chat?: string): Promise<TeardownProblem | undefined> {
+    await this.stopJobs(root);
+    return runTeardown(this.#services, root, chat);
   }
 
   #attempt(root: string, chat: LiveChat | undefined, by?: Actor): Attempt {
@@ -158,9 +140,10 @@ export class Setups {
       .catch((error): Failure => ({ cause: "setup", message: `Set-up could not run. ${messageOf(error)}` }))
       .then((failure) => {
         this.#attempts.delete(root);
-        if (this.isReady(root)) return undefined;
-        this.#update(root, failure ? { state: "failed", problem: failure.message } : { state: "done" });
-        return failure;
+        // A person may have skipped it meanwhile.
+        const outcome = this.isReady(root) ? undefined : failure;
+        this.#update(root, { state: outcome ? "failed" : "done", problem: outcome?.message, job: undefined });
+        return outcome;
       })
       .catch((error): Failure => ({ cause: "setup", message: messageOf(error) }));
     const attempt: Attempt = { done, waiting: new Set(), isStopped: false };
@@ -169,64 +152,50 @@ export class Setups {
   }
 
   async #run(root: string, chat: LiveChat | undefined, by: Actor | undefined, isStopped: () => boolean) {
-    const { workspaces, workspaceJobs, jobs } = this.#services;
-    let { job, before } = this.#record(root) ?? {};
-    if (!job) this.#update(root, { state: "running" });
-    const workspace = await workspaces.of({ cwd: root });
-    let at: number | undefined;
-    try {
-      if (!job) {
-        before = await this.notMadeBySetup(root, await this.#ignored(root));
-        await this.#copyFiles(workspace, chat);
-        const request = this.#requestFor(workspace);
-        if (isStopped()) return STOPPED;
-        if (!request.commands.length) return undefined;
-        const started = { ...request, kind: "setup" as const, chat: chat?.state.id, by };
-        job = await workspaceJobs.start(workspace, started, (job) => this.#update(root, { job, before }));
-        if (isStopped()) await jobs.stop(job.id);
-      }
-      const exit = await workspaceJobs.finish(job);
-      at = exit.at;
-      return exit.exitCode === 0 ? undefined : { cause: "setup" as const, message: `${describeExit("setup", exit)}.` };
-    } finally {
-      const earlier = new Set(before);
-      const paths = before ? (await this.#ignored(root).catch(() => [])).filter((path) => !earlier.has(path)) : [];
-      this.#update(root, { job: undefined, before: undefined, made: { paths, at: at ?? Date.now() } });
-      workspaces.changed(workspace);
-    }
-  }
-
-  #requestFor({ root, project }: Workspace) {
-    const command = this.#services.commands.find(project, "setup");
-    if (command && !command.acceptedBy) throw notAccepted(command);
-    const commands = [...(existsSync(join(root, ".gitmodules")) ? SUBMODULES : []), ...(command ? [command.text] : [])];
-    return { commands, acceptedBy: command?.acceptedBy ?? undefined };
-  }
-
-  async #copyFiles(workspace: Workspace, chat: LiveChat | undefined): Promise<void> {
-    const { workspaces, journal } = this.#services;
+    const { journal, workspaces, workspaceJobs, commands, jobs } = this.#services;
+    const { job: earlier, made } = this.#record(root) ?? {};
+    if (earlier) return this.#finish(root, earlier);
+    this.#update(root, { state: "running" });
+    const [files, workspace] = await Promise.all([load(), workspaces.of({ cwd: root })]);
     const { project } = workspace;
-    // A bare repository has no main checkout to copy from.
-    if (project === workspace.root || !existsSync(join(project, ".git"))) return;
-    const { localFiles, copyLocalFiles } = await load();
-    const named = (journal.projects.get(project).include ?? []).map(
-      (path) => `/${path.replace(/[\\*?[\] ]/g, "\\$&")}`,
-    );
-    const patterns = [...readText(join(project, ".worktreeinclude")).split(/\r\n?|\n/), ...named];
-    const [source, target] = await Promise.all([
-      workspaces.repository({ ...workspace, root: project }),
-      workspaces.repository(workspace),
-    ]);
-    const { copied, notIgnored } = await copyLocalFiles(project, target, await localFiles(source, patterns));
-    const tell = (paths: string[], text: string) =>
-      chat && paths.length && appendNotice(chat, { text, detail: paths.slice(0, 50).join("\n") });
-    tell(copied, `Copied ${countFiles(copied.length)} that git ignores from the main checkout`);
-    tell(notIgnored, `Left out ${countFiles(notIgnored.length)} that this branch does not ignore, and would commit`);
+    const command = commands.find(project, "setup");
+    const texts = [...(existsSync(join(root, ".gitmodules")) ? SUBMODULES : []), ...(command ? [command.text] : [])];
+    const main = files.hasMainCheckout(project) && (await workspaces.repository({ ...workspace, root: project }));
+    const paths = main ? await files.filesToCopy(main, journal.projects.get(project).include) : [];
+    if (!paths.length && !texts.length) return undefined;
+
+    const worktree = await workspaces.repository(workspace);
+    this.#update(root, { before: await files.notMade(root, await files.ignoredEntries(worktree), made) });
+    for (const notice of await files.copyFiles(project, worktree, paths)) if (chat) appendNotice(chat, notice);
+    const acceptedBy = command?.acceptedBy ?? undefined;
+    const refusal = command && !acceptedBy && { cause: "setup" as const, message: notAccepted(command).message };
+    const failure = isStopped() ? STOPPED : refusal || undefined;
+    if (failure || !texts.length) {
+      await this.#recordMade(root, Date.now());
+      return failure;
+    }
+    const request = { kind: "setup" as const, commands: texts, chat: chat?.state.id, by, acceptedBy };
+    const job = await workspaceJobs.start(workspace, request, (started) => this.#update(root, { job: started }));
+    if (isStopped()) await jobs.stop(job.id);
+    return this.#finish(root, job);
   }
 
-  async #ignored(root: string): Promise<string[]> {
-    const repository = await this.#services.workspaces.repository({ root, project: root, inRepository: true });
-    return (await load()).ignoredEntries(repository);
+  async #finish(root: string, job: StartedJob): Promise<Failure | undefined> {
+    const { workspaces, workspaceJobs, jobs } = this.#services;
+    const exit = await workspaceJobs.finish(job);
+    await this.#recordMade(root, exit.at);
+    workspaces.changed(await workspaces.of({ cwd: root }));
+    if (exit.exitCode === 0) return undefined;
+    const detail = stripVTControlCharacters(jobs.tail(job.id, FAILURE_CHARS)).trimEnd();
+    return { cause: "setup", message: `${describeExit("setup", exit)}.`, ...(detail && { detail }) };
+  }
+
+  async #recordMade(root: string, at: number): Promise<void> {
+    const { ignoredEntries } = await load();
+    const worktree = await this.#services.workspaces.repository({ root, project: root, inRepository: true });
+    const before = new Set(this.#record(root)?.before);
+    const paths = (await ignoredEntries(worktree)).filter((path) => !before.has(path));
+    this.#update(root, { before: undefined, made: { paths, at } });
   }
 
   #record(root: string): SetupRecord | undefined {

@@ -49,8 +49,8 @@ export function toRows(items: Item[], chat: Context, toggled: ReadonlyMap<string
   const children = new Map<string, Item[]>();
   const last = items.at(-1);
   const onFailureCard = last?.kind === "notice" && last.text === failure?.message ? last : undefined;
-  for (const item of items) {
-    if (item === onFailureCard || !isShown(item)) continue;
+  for (const [index, item] of items.entries()) {
+    if (item === onFailureCard || !isShown(item) || repeatsJob(item, items[index - 1])) continue;
     const siblings = item.parent ? children.get(item.parent) : top;
     if (siblings) siblings.push(item);
     else if (item.parent) {
@@ -133,6 +133,11 @@ function markTurnEnds(rows: Row[], lastHasEnded: boolean): Row[] {
     ended = beginsTurn(item);
   }
   return rows;
+}
+
+/** A turn that a set-up has failed ends with a notice, which says no more than the job's row above it. */
+function repeatsJob(item: Item, previous: Item | undefined): boolean {
+  return item.kind === "notice" && previous?.kind === "notice" && !!previous.job && item.text === `${previous.text}.`;
 }
 
 /** Open requests, the to-do list and the first mode are shown by the composer instead. */

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { button, chooseInMenu, composer, sharedBrowser, timeline } from "../support/browser.ts";
+import { checkout } from "../support/checkout.ts";
+import { sharedWorld } from "../support/world.ts";
+
+const world = sharedWorld();
+const browser = sharedBrowser();
+
+test("a phone takes the offer, watches a set-up fail and run again, and accepts a changed command", async () => {
+  const files = { ".gitignore": ".env\n", "package-lock.json": "{}", "package.json": '{"scripts":{"test":"true"}}' };
+  const main = checkout(await world.repository(files));
+  main.write(".env", "KEY=copied\n");
+  await world.newChat({ cwd: main.cwd });
+  const page = await browser.paired(world, { phone: true });
+  await page.getByRole("checkbox", { name: /worktree/ }).check();
+  await page.getByText("npm ci").waitFor();
+  await button(page, "Use these").click();
+  const commands = () => world.client.call("commands/get", { path: main.cwd });
+  await expect
+    .poll(commands)
+    .toMatchObject({ commands: [{ text: "npm ci" }, { text: "npm test" }], include: [".env"] });
+
+  const setup = 'cat .env; until [ -e "$REINS_ROOT/go" ]; do sleep 0.05; done; echo No such package; exit 7';
+  await world.client.call("commands/save", { path: main.cwd, changes: { setup } });
+  await composer(page).fill("say ready");
+  await button(page, "Send").click();
+  await timeline(page).getByText("KEY=copied").waitFor();
+  main.write("go", "");
+  await page.getByRole("alert").getByText("Set-up failed with exit code 7").waitFor();
+  await button(page, "Run again").click();
+  await button(page, "Set-up failed with exit code 7").nth(1).waitFor();
+
+  await chooseInMenu(page, "Project commands…");
+  await page.getByRole("textbox", { name: "Set-up" }).fill("");
+  main.write("reins.json", '{ "setup": "echo from the file" }');
+  await button(page, "Save").click();
+  await page.getByText("Run this project's commands?").waitFor();
+  await button(page, "Accept").click();
+  await page.getByRole("article", { name: "Agent" }).getByText("ready").waitFor();
+  await button(page, "Set-up finished").click();
+  await timeline(page).getByText("from the file", { exact: true }).waitFor();
+
+  await world.client.call("commands/save", { path: main.cwd, changes: { setup: "false" } });
+  const second = await world.newChat({ cwd: main.cwd, worktree: true, prompt: "say anyway" });
+  await page.goto(new URL(`/chat/${second.id}`, page.url()).href);
+  await button(page, "Start anyway").click();
+  await page.getByRole("article", { name: "Agent" }).getByText("anyway").waitFor();
+});
