@@ -114,6 +114,23 @@ test("the timeline follows a growing reply on a phone, until the reader scrolls 
       top: box.scrollTop,
       below: box.scrollHeight - box.clientHeight - box.scrollTop,
     }));
+  await button(page, "Allow").click({ trial: true });
+  // A note below the timeline goes, which scrolls it back, and a row comes in the same frame.
+  const belowAfterShift = await timeline(page).evaluate(async (box) => {
+    const frames = async (count) => {
+      while (count--) await new Promise(requestAnimationFrame);
+    };
+    box.style.marginBottom = "80px";
+    await frames(30);
+    await new Promise((resolve) => setTimeout(resolve));
+    box.style.marginBottom = "";
+    void box.scrollTop;
+    box.firstElementChild.style.paddingBottom = "80px";
+    await frames(5);
+    return box.scrollHeight - box.clientHeight - box.scrollTop;
+  });
+  expect(belowAfterShift).toBeLessThan(2);
+
   await button(page, "Allow").tap();
   await timeline(page).getByText("[250@").waitFor();
   await expect.poll(async () => (await position()).below).toBeLessThan(2);

@@ -70,7 +70,7 @@ test("a lost reply to an answer is cleared up, a role is offered only what it ma
   await world.client.call("chat/setMode", { chat: chat.id, mode: "edits", seconds: 20 * 60 });
   const [device] = await world.client.call("device/list", {});
   await world.client.call("device/update", { device: device.id, role: "approve" });
-  await send(page, "/permissions");
+  await send(page, "/config");
   await page.getByText("Not sent. ").waitFor();
   expect(await button(page, "Send again").count()).toBe(0);
   await button(page, "Change…").click();

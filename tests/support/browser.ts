@@ -43,7 +43,9 @@ export function sharedBrowser() {
     page.setDefaultTimeout(30_000);
     page.on("console", (message) => {
       const expected = installed && HOST_GONE.test(message.text());
-      if (message.type() === "error" && !expected) faults.push(message.text());
+      // The socket that Playwright injects for `faultyNetwork` forwards frames to a host that has just hung up.
+      const isInjected = message.text().includes("already in CLOSING") && !message.location().url.startsWith("http");
+      if (message.type() === "error" && !expected && !isInjected) faults.push(message.text());
     });
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("request", (request) => {

@@ -13,7 +13,7 @@ const OUTPUT_CHARS = 200_000;
 /** These methods are about a project's commands, and the jobs that run them. */
 export function commandMethods(services: Services) {
   const { journal, chats, folders, workspaces, worktrees, invalidations, jobs, commands, setups, checks } = services;
-  workspaces.onChange(() => invalidations.publish("check/state"));
+  workspaces.onChange(({ root }) => invalidations.publishIn(root, "check/state"));
 
   const workspaceAt = async (path: string) => workspaces.of({ cwd: await folders.resolve(path) });
 

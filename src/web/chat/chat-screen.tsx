@@ -101,7 +101,7 @@ function Place({ chat, agent }: { chat: Chat; agent: string | false | undefined 
   const host = useHostLabel()(chat.id);
   const folder = withTilde(useHomeFolder(), chat.worktree?.source ?? chat.cwd);
   const parts = [host, agent, chat.archived && chat.worktree?.branch, folder];
-  return <p className="truncate text-xs text-muted">{parts.filter(Boolean).join(" · ")}</p>;
+  return <p className="truncate text-xs text-muted md:max-w-2/5 md:shrink-0">{parts.filter(Boolean).join(" · ")}</p>;
 }
 
 function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {

@@ -21,6 +21,7 @@ export function useFollowEnd(hasNewer: boolean) {
     if (!element?.firstElementChild) return;
     let lastTop = 0;
     let resizes = 0;
+    let lastHeight = element.clientHeight;
     const pin = () => {
       element.scrollTop = element.scrollHeight;
       lastTop = element.scrollTop;
@@ -28,7 +29,8 @@ export function useFollowEnd(hasNewer: boolean) {
     const onScroll = () => {
       const { scrollTop, scrollHeight, clientHeight } = element;
       // Just after a resize, the virtualiser moves the scroller too, and that is not the reader leaving.
-      const byReader = !resizes || performance.now() - gestureAt.current < GESTURE_MS;
+      // The scroll that a new height causes is reported before the resize is.
+      const byReader = (!resizes && clientHeight === lastHeight) || performance.now() - gestureAt.current < GESTURE_MS;
       if (scrollHeight - clientHeight - scrollTop < NEAR_END_PX) following.current = !stopsShort.current;
       else if (byReader && scrollTop < lastTop) following.current = false;
       else if (following.current) return pin();
@@ -37,6 +39,7 @@ export function useFollowEnd(hasNewer: boolean) {
     };
     const observer = new ResizeObserver(() => {
       resizes++;
+      lastHeight = element.clientHeight;
       requestAnimationFrame(() => setTimeout(() => resizes--, SETTLE_MS));
       if (following.current) pin();
       else onScroll();
