@@ -173,7 +173,10 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
   });
 
   test("a chat starts on a pull request, and a fork's gets neither the project's trust nor its set-up", async () => {
-    const files = { ".claude/settings.json": '{"hooks":{}}', "reins.json": '{"setup":"touch set-up"}' };
+    const files = {
+      ".claude/settings.json": '{"hooks":{}}',
+      "reins.json": '{"setup":"touch set-up","teardown":"touch $REINS_ROOT/torn-down"}',
+    };
     const { project, chat, cwd, call } = await task({ files });
     await world.reins("trust", project.cwd);
     await call("pr/create");
@@ -199,6 +202,8 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     expect([own, foreign].map((each) => existsSync(join(each.cwd, "set-up")))).toEqual([true, false]);
     expect((await start("2")).stderr).toContain("already checked out");
     expect((await start("two")).code).toBe(2);
+    await world.client.call("chat/archive", { chat: foreign.id, archived: true });
+    expect([foreign.cwd, join(project.cwd, "torn-down")].filter(existsSync)).toEqual([]);
   });
 
   test("another forge gets a push and its page, and gh is not pointed at it", async () => {

@@ -24,7 +24,8 @@ function setUp() {
     const journal = {
       chatFolders: () => (chats.size ? [cwd] : []),
       chatsUnder: () => [...chats.keys()].map((id) => ({ id, cwd })),
-      changes: { turns: () => [{ turn: "turn" }], files: (id) => chats.get(id) },
+      chat: () => undefined,
+      changes: { enteredFolders: () => [], turns: () => [{ turn: "turn" }], files: (id) => chats.get(id) },
     };
     const histories = new Histories({ home }, { PATH: process.env.PATH }, journal, pino({ enabled: false }));
     const history = histories.of(cwd);

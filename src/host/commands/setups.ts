@@ -130,6 +130,9 @@ export class Setups {
   /** Call this just before a worktree is removed. If the project's teardown fails, it returns why. */
   async tearDown(root: string, chat?: string): Promise<TeardownProblem | undefined> {
     await this.stopJobs(root);
+    const { fromFork, setup } = this.#services.journal.workspaces.get(root);
+    // A teardown could run a fork's code, which nobody has agreed to unless they ran its set-up.
+    if (fromFork && !setup) return undefined;
     return runTeardown(this.#services, root, chat);
   }
 

@@ -161,9 +161,7 @@ export class Worktrees {
           return kept("it holds ignored files", ignored.slice(0, 50).join("\n"));
         // A message may have brought the chat back meanwhile.
         if (this.#users(worktree).some(({ archived }) => !archived)) return undefined;
-        // A teardown could run a fork's code, which nobody has agreed to unless they ran its set-up.
-        const { fromFork, setup } = this.#journal.workspaces.get(worktree.path);
-        const problem = fromFork && !setup ? undefined : await this.#setups().tearDown(worktree.path, place.id);
+        const problem = await this.#setups().tearDown(worktree.path, place.id);
         if (problem) return kept(problem.reason, problem.detail);
         await removeWorktree(worktree, this.#env);
         return {
