@@ -120,6 +120,16 @@ test("a worktree gets the main checkout's submodules, a failing teardown keeps i
   expect(existsSync(chat.cwd)).toBe(false);
 });
 
+test("the command line mentions the offer, and takes it", async () => {
+  const main = checkout(await world.repository({ ".gitignore": IGNORED }));
+  main.write(".env", "KEY=1\n");
+  const made = await world.reins("new", "--worktree", "--cwd", main.cwd, "--json");
+  expect(made.stderr).toContain("reins commands");
+  await world.reins("commands", "--accept", main.cwd);
+  await world.reins("setup", made.json.id);
+  expect(new TestChat(world, made.json).file(".env")).toBe("KEY=1\n");
+});
+
 test("a check runs only as accepted, and its result belongs to one tree", async () => {
   const main = await project({ check: "cat verdict; grep -q good verdict" }, { verdict: "bad\n" });
   const chat = await world.newChat({ cwd: main.cwd });

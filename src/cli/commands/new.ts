@@ -56,10 +56,22 @@ export async function run(argument: string | undefined, options: Options): Promi
       pr,
     });
     if (!wait) printChat(chat);
-    await Promise.all([warnIfUntrusted(client, chat), worktree && warnAboutBase(client, chat)]);
+    await Promise.all([
+      warnIfUntrusted(client, chat),
+      worktree && warnAboutBase(client, chat),
+      worktree && mentionOffer(client, chat),
+    ]);
     return chat.id;
   });
   if (wait) await (await import("./wait.ts")).run(id, {});
+}
+
+async function mentionOffer(client: Client, { cwd }: Chat): Promise<void> {
+  const { offer, project } = await client.call("commands/get", { path: cwd });
+  if (offer)
+    warn(
+      `This project has no set-up for its worktrees. Reins can suggest one: ${suggest("commands")} ${shellWord(project)}`,
+    );
 }
 
 async function warnIfUntrusted(client: Client, { cwd, agent }: Chat): Promise<void> {
