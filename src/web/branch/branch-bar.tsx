@@ -28,7 +28,11 @@ const PART =
   "relative flex h-8 items-center justify-center rounded-lg transition pointer-fine:enabled:hover:bg-wash pointer-coarse:h-11";
 
 /** These leave room for the branch on a phone. */
-const SHORT_LABELS: Partial<Record<NextStep, string>> = { resolve: "Resolve", mergePullRequest: "Merge" };
+const SHORT_LABELS: Partial<Record<NextStep, string>> = {
+  resolve: "Resolve",
+  openPullRequest: "Pull request",
+  mergePullRequest: "Merge",
+};
 
 /** Shows where the chat's branch stands, the one step to take next, and a menu of the others. */
 export default function BranchBar({ chat, state, action }: { chat: Chat; state: BranchState; action: Action }) {

@@ -9,7 +9,7 @@ export function BranchSummary({ state }: { state: BranchState }) {
   const isDone = state.merged && !state.uncommitted;
   const Icon = isDone ? GitMerge : GitBranch;
   return (
-    <span className="flex min-w-0 items-center gap-1.5 text-xs whitespace-nowrap text-muted tabular-nums">
+    <span className="flex min-w-0 items-center gap-1.5 overflow-hidden text-xs whitespace-nowrap text-muted tabular-nums">
       <Icon className={`size-3.5 shrink-0 ${isDone ? "text-ok" : ""}`} />
       <span className="truncate">{branch === null ? "No branch" : <Exact text={branch} />}</span>
       {isDone ? (
