@@ -1,21 +1,22 @@
 import { FileDiff } from "lucide-react";
-import { createContext, type ReactNode, use, useEffect, useMemo, useRef } from "react";
-import { type ChangedTurn, undoneLabel } from "../../protocol/changes.ts";
+import { type ReactNode, use, useEffect, useMemo, useRef } from "react";
+import { undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { closePanel, openedPanel, openPanel } from "../side-panel/open-panel.ts";
+import { TABS } from "../side-panel/tabs.ts";
 import type { FileReference } from "../text/file-reference.ts";
 import { FileOpener } from "../text/link.tsx";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
-import { closeReview, openReview, reviewTarget } from "./open-review.ts";
+import { Changes } from "./changed-turns.ts";
+import { openReview } from "./open-review.ts";
 
-const ReviewPanel = onDemand(() => import("./review-panel.tsx"));
+const SidePanel = onDemand(() => import("../side-panel/side-panel.tsx"));
 
-const Changes = createContext<ChangedTurn[]>([]);
-
-/** Knows which turns changed files, and places the review panel. `lastNotice` changes with an undo, wherever that was asked for. */
+/** Knows which turns changed files, and places the side panel. `lastNotice` changes with an undo, wherever that was asked for. */
 export function ChangesProvider({
   chat,
   lastNotice,
@@ -26,10 +27,13 @@ export function ChangesProvider({
   children: ReactNode;
 }) {
   const { value: turns, refresh } = useQuery("changes/turns", { chat: chat.id });
-  const opened = useStore(reviewTarget);
-  useEffect(() => closeReview, []);
+  const opened = useStore(openedPanel);
+  useEffect(() => closePanel, []);
   const mayViewFiles = useMay("answer");
-  const opener = useMemo(() => ({ cwd: chat.cwd, open: (file: FileReference) => openReview({ file }) }), [chat.cwd]);
+  const opener = useMemo(
+    () => ({ cwd: chat.cwd, open: (file: FileReference) => openPanel("files", file) }),
+    [chat.cwd],
+  );
   const version = `${chat.updatedAt} ${lastNotice}`;
   const asked = useRef(version);
   useEffect(() => {
@@ -43,30 +47,30 @@ export function ChangesProvider({
         <div className="flex min-w-0 flex-1 flex-col">
           <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
         </div>
-        {opened && <ReviewPanel chat={chat} turns={shared} target={opened} />}
+        {opened && <SidePanel chat={chat} {...opened} />}
       </div>
     </Changes>
   );
 }
 
-export function useChangedTurns(): ChangedTurn[] {
-  return use(Changes);
-}
-
 export function ChangesButton() {
   const turns = use(Changes);
-  const isOpen = !!useStore(reviewTarget);
+  const tab = useStore(openedPanel)?.tab;
+  const isOpen = tab === "changes";
   return (
     <Button
       look="quiet"
       aria-label="Changes"
       className="max-md:-mr-2"
-      onPointerEnter={ReviewPanel.preload}
+      onPointerEnter={() => {
+        SidePanel.preload();
+        TABS.changes.View.preload();
+      }}
       aria-expanded={isOpen}
-      onClick={() => (isOpen ? closeReview() : openReview())}
+      onClick={() => (isOpen ? closePanel() : openReview())}
     >
       <FileDiff className={`size-4 ${turns.length ? "text-accent" : ""}`} />
-      <span className={isOpen ? "hidden" : "max-md:hidden"}>Changes</span>
+      <span className={tab ? "hidden" : "max-md:hidden"}>Changes</span>
     </Button>
   );
 }

@@ -3,13 +3,14 @@ import { useRef, useState } from "react";
 import type { GitView as View } from "../../protocol/review.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { closePanel } from "../side-panel/open-panel.ts";
+import { PanelFooter } from "../side-panel/panel-frame.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import type { FilePart } from "./file-card.tsx";
 import { FileList, type ViewProps } from "./file-list.tsx";
 import { GitCommitDialog, RestoreDialog, RevertDialog } from "./git-dialogs.tsx";
-import { closeReview, openReview } from "./open-review.ts";
-import { PanelFooter } from "./panel-frame.tsx";
+import { openReview } from "./open-review.ts";
 import { useLiveWorkspace } from "./use-live-workspace.ts";
 
 type Asking = { kind: "commit"; part?: FilePart } | { kind: "revert"; part: FilePart } | { kind: "restore" };
@@ -36,7 +37,7 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
   function onClose() {
     if (!opensCommit) setAsked(undefined);
     // Someone who came to commit goes back to the chat, whose header has the step after that.
-    else if (hasCommitted.current) closeReview();
+    else if (hasCommitted.current) closePanel();
     else openReview({ view });
   }
   function onCommitted(text: string) {

@@ -5,12 +5,12 @@ import { isUncommitted } from "../../protocol/commit.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { PanelFooter } from "../side-panel/panel-frame.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CommitDialog } from "./commit-dialog.tsx";
 import { FileList, type ViewProps } from "./file-list.tsx";
 import { openReview } from "./open-review.ts";
-import { PanelFooter } from "./panel-frame.tsx";
 import { UndoDialog } from "./undo-dialog.tsx";
 
 /** Shows what the chat's turns changed, as Reins recorded it. */

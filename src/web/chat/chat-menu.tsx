@@ -22,6 +22,8 @@ import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { chatOverlay } from "../review/chat-overlay.ts";
+import { openPanel } from "../side-panel/open-panel.ts";
+import { TABS, useTabs } from "../side-panel/tabs.ts";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import type { MenuAction } from "../ui/menu.tsx";
@@ -66,7 +68,10 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         ]
       : []),
   ];
+  // Changes has a button of its own.
+  const tabs = useTabs().filter((id) => id !== "changes");
   const groups: MenuAction[][] = [
+    tabs.map((id) => ({ name: TABS[id].name, Icon: TABS[id].Icon, run: () => openPanel(id) })),
     [
       {
         name: "Rename…",

@@ -3,7 +3,7 @@ import { newCommandKey } from "../../client/outbox.ts";
 import { isWorking } from "../../core/view.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
 import type { Chat } from "../../protocol/chat.ts";
-import { useChangedTurns } from "../changes/entry-points.tsx";
+import { useChangedTurns } from "../changes/changed-turns.ts";
 import type { RewindUndo } from "../changes/rewind-offer.tsx";
 import { Attachments } from "../composer/attachments.tsx";
 import { restoreAttachments } from "../composer/draft-attachments.ts";

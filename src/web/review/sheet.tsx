@@ -2,10 +2,18 @@ import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Button } from "../ui/button.tsx";
 
-type Props = { label: string; tools?: ReactNode; footer?: ReactNode; onClose(): void; children: ReactNode };
+/** A `heading` is shown in place of the label. */
+type Props = {
+  label: string;
+  heading?: ReactNode;
+  tools?: ReactNode;
+  footer?: ReactNode;
+  onClose(): void;
+  children: ReactNode;
+};
 
 /** Covers the whole screen, or what a phone's keyboard leaves of it. Only its middle scrolls. */
-export function Sheet({ label, tools, footer, onClose, children }: Props) {
+export function Sheet({ label, heading, tools, footer, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -29,7 +37,11 @@ export function Sheet({ label, tools, footer, onClose, children }: Props) {
     >
       <header className="border-b border-line pt-[env(safe-area-inset-top)]">
         <div className="column flex h-14 items-center gap-2 max-md:pr-2">
-          <h2 className="min-w-0 flex-1 truncate font-semibold">{label}</h2>
+          {heading ? (
+            <div className="grid min-w-0 flex-1">{heading}</div>
+          ) : (
+            <h2 className="min-w-0 flex-1 truncate font-semibold">{label}</h2>
+          )}
           {tools}
           <Button look="quiet" square aria-label="Close" onClick={onClose}>
             <X className="size-4" />

@@ -8,11 +8,11 @@ const WIDE = "(min-width: 72rem)";
 /** The panel takes this share of the room beside the list of chats, in percent. */
 const SHARE = { least: 30, usual: 55, most: 75, step: 5 };
 
-type Props = { label: string; tools?: ReactNode; onClose(): void; children: ReactNode };
+type Props = { label: string; heading?: ReactNode; onClose(): void; children: ReactNode };
 
 /** Stands beside the chat in a wide window, and covers it in a narrow one. */
 export function PanelFrame(props: Props) {
-  return useIsWide() ? <SidePanel {...props} /> : <CoveringPanel {...props} />;
+  return useIsWide() ? <BesidePanel {...props} /> : <CoveringPanel {...props} />;
 }
 
 export function useIsWide(): boolean {
@@ -24,7 +24,7 @@ function onResize(listener: () => void): () => void {
   return () => removeEventListener("resize", listener);
 }
 
-function SidePanel({ label, tools, onClose, children }: Props) {
+function BesidePanel({ label, heading, onClose, children }: Props) {
   const panel = useRef<HTMLElement>(null);
   const { chosen, choose } = useChoices<{ share: number }>("panel");
   const share = chosen.share ?? SHARE.usual;
@@ -68,8 +68,9 @@ function SidePanel({ label, tools, onClose, children }: Props) {
         className="absolute inset-y-0 -left-1 z-10 h-auto w-2 cursor-col-resize touch-none border-0 hover:bg-accent/25"
       />
       <header className="flex h-12 shrink-0 items-center gap-2 border-b border-line pr-2 pl-3">
-        <h2 className="min-w-0 flex-1 truncate text-sm font-semibold">{label}</h2>
-        {tools}
+        <div className="flex min-w-0 flex-1">
+          {heading || <h2 className="truncate text-sm font-semibold">{label}</h2>}
+        </div>
         <Button look="quiet" square aria-label="Close" onClick={onClose}>
           <X className="size-4" />
         </Button>
