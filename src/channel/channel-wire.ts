@@ -7,7 +7,7 @@ import type { Transport } from "./noise.ts";
  * A frame's first byte is its kind. A receipt answers each piece that has more to come, so a long upload is not
  * mistaken for silence.
  */
-const KIND = { last: 0, more: 1, receipt: 2 };
+const KIND = { last: 0, more: 1, receipt: 2, packet: 3 };
 
 /** A piece fills a frame, less its kind and its authentication tag. */
 const PIECE_BYTES = FRAME_BYTES - 1 - 16;
@@ -19,7 +19,7 @@ const encoder = new TextEncoder();
 const outgoingFrame = new Uint8Array(1 + PIECE_BYTES);
 const outgoingPiece = outgoingFrame.subarray(1);
 
-/** Carries whole messages over encrypted frames. An altered, repeated, missing or reordered frame closes the wire. */
+/** Carries messages and packets over encrypted frames. An altered, repeated, missing or reordered frame closes the wire. */
 export function channelWire(frames: Frames, transport: Transport, maxMessageBytes = Number.POSITIVE_INFINITY): Wire {
   const inbox = new Inbox();
   const decoder = new TextDecoder();
@@ -44,6 +44,10 @@ export function channelWire(frames: Frames, transport: Transport, maxMessageByte
     const plaintext = decrypt(frame);
     const kind = plaintext[0];
     const piece = plaintext.subarray(1);
+    if (kind === KIND.packet) {
+      inbox.packet(piece);
+      return;
+    }
     size += piece.length;
     if (size > maxMessageBytes) {
       close();
@@ -80,6 +84,13 @@ export function channelWire(frames: Frames, transport: Transport, maxMessageByte
         sendFrame(rest ? KIND.more : KIND.last, written);
       } while (rest);
     },
+    sendPacket(head, body) {
+      if (inbox.ended) return;
+      outgoingPiece.set(head);
+      outgoingPiece.set(body, head.length);
+      sendFrame(KIND.packet, head.length + body.length);
+    },
+    packetBytes: PIECE_BYTES,
     backlog: () => frames.backlog,
     close,
     listen: (listener) => inbox.listen(listener),

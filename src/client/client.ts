@@ -6,7 +6,7 @@ import { messageOf, Refusal, type RefusalReason } from "../protocol/refusal.ts";
 import { WIRE_VERSION, type Wire } from "../protocol/wire.ts";
 import { ChatFeeds, type ChatHandle } from "./chat-feeds.ts";
 import { HostClock } from "./host-clock.ts";
-import { type Call, Disconnected, type Notification, Session, Unanswered } from "./session.ts";
+import { type Call, Disconnected, type Notification, type Open, Session, Unanswered } from "./session.ts";
 import { createStore, type Store } from "./store.ts";
 
 export { type ChatHandle, Disconnected, Unanswered };
@@ -77,9 +77,13 @@ export class Client {
   /** Rejects with a `Refusal` or `Disconnected`. Only the first attempt to connect is waited for. */
   readonly call: Call = async (method, params) => {
     if (this.connection.get().status === "connecting") await this.#nextChange();
-    const { status, reason } = this.connection.get();
-    if (status === "online" && this.#session) return this.#session.call(method, params);
-    throw this.#finalError instanceof Refusal ? this.#finalError : new Disconnected(reason);
+    return this.#onlineSession().call(method, params);
+  };
+
+  /** Calls a method that opens a stream, and rejects as `call` does. The stream does not outlive this connection. */
+  readonly open: Open = async (method, params) => {
+    if (this.connection.get().status === "connecting") await this.#nextChange();
+    return this.#onlineSession().open(method, params);
   };
 
   /** Lists the chats, most recently updated first. The value is `undefined` until the list has arrived. */
@@ -130,6 +134,11 @@ export class Client {
 
   get #online(): boolean {
     return this.connection.get().status === "online";
+  }
+
+  #onlineSession(): Session {
+    if (this.#online && this.#session) return this.#session;
+    throw this.#finalError instanceof Refusal ? this.#finalError : new Disconnected(this.connection.get().reason);
   }
 
   async #stayConnected(): Promise<void> {

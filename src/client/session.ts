@@ -1,7 +1,9 @@
 import { JSONRPCClient, type JSONRPCError, type JSONRPCResponse } from "json-rpc-2.0";
 import { LIMITS } from "../protocol/limits.ts";
 import type { MethodName, Notifications, Params, Result } from "../protocol/methods.ts";
+import type { Multiplexer } from "../protocol/multiplexer.ts";
 import { REFUSAL_CODE, Refusal } from "../protocol/refusal.ts";
+import type { Stream } from "../protocol/stream.ts";
 import type { Wire } from "../protocol/wire.ts";
 import type { HostClock } from "./host-clock.ts";
 
@@ -18,6 +20,14 @@ export class Disconnected extends Error {
 export class Unanswered extends Disconnected {}
 
 export type Call = <Name extends MethodName>(method: Name, params: Params<Name>) => Promise<Result<Name>>;
+
+/** These methods open a stream. */
+export type StreamMethod = { [Name in MethodName]: Params<Name> extends { stream: number } ? Name : never }[MethodName];
+
+export type Open = <Name extends StreamMethod>(
+  method: Name,
+  params: Omit<Params<Name>, "stream">,
+) => Promise<{ result: Result<Name>; stream: Stream }>;
 
 export type Notification = {
   [Name in keyof Notifications]: { method: Name; params: Notifications[Name] };
@@ -37,6 +47,7 @@ export class Session {
   readonly #rpc: JSONRPCClient;
   #open = true;
   #lastId = 0;
+  #streams: Multiplexer | undefined;
   #markEnded = () => {};
   #heartbeat: ReturnType<typeof setInterval> | undefined;
   /** Silence is counted in ticks, so that the time a tab spends suspended does not count. */
@@ -51,6 +62,10 @@ export class Session {
     });
     wire.listen({
       message: (text) => this.#receive(text, notify),
+      packet: (packet) => {
+        this.#silentTicks = 0;
+        this.#streams?.receive(packet);
+      },
       progress: () => {
         this.#silentTicks = 0;
       },
@@ -68,6 +83,21 @@ export class Session {
     const response = await this.#rpc.requestAdvanced(request);
     if (response.error) throw errorFrom(response.error);
     return response.result;
+  };
+
+  readonly open: Open = async (method, params) => {
+    const { Multiplexer } = await import("../protocol/multiplexer.ts");
+    if (!this.#open) throw new Disconnected();
+    this.#streams ??= new Multiplexer(this.#wire);
+    const id = ++this.#lastId;
+    // This end is made first, as data may come ahead of the reply.
+    const stream = this.#streams.open(id);
+    try {
+      return { result: await this.call(method, { ...params, stream: id } as Params<typeof method>), stream };
+    } catch (error) {
+      stream.close();
+      throw error;
+    }
   };
 
   /** Ends the session if the host falls silent. */
@@ -96,6 +126,7 @@ export class Session {
     clearInterval(this.#heartbeat);
     this.#wire.close();
     this.#markEnded();
+    this.#streams?.close(new Disconnected());
     this.#rpc.rejectAllPendingRequests("The connection ended.");
   }
 

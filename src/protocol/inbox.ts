@@ -25,6 +25,11 @@ export class Inbox {
     else this.#early.push(message);
   }
 
+  /** No stream can be open before someone listens, so an early packet is not kept. */
+  packet(packet: Uint8Array): void {
+    if (!this.#ended) this.#listener?.packet?.(packet);
+  }
+
   progress(): void {
     this.#listener?.progress?.();
   }

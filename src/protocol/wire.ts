@@ -20,11 +20,15 @@ export const STABLE_METHODS: readonly string[] = [
 ];
 
 /**
- * A wire is an ordered, private stream of whole JSON-RPC messages. The local socket and the channel both provide one.
+ * A wire carries whole JSON-RPC messages, and the binary packets of streams, privately and in order. The local socket and
+ * the channel both provide one.
  */
 export interface Wire {
   /** Does nothing once the wire has closed. */
   send(message: string): void;
+  /** Sends the two parts as one packet, of at most `packetBytes`. */
+  sendPacket(head: Uint8Array, body: Uint8Array): void;
+  readonly packetBytes: number;
   /** Returns how many sent bytes have not left this process yet. */
   backlog(): number;
   close(): void;
@@ -34,6 +38,7 @@ export interface Wire {
 
 export type WireListener = {
   message(message: string): void;
+  packet?(packet: Uint8Array): void;
   closed(): void;
   /** Part of a long message got through, in either direction, so the other end is alive. */
   progress?(): void;

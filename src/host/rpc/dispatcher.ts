@@ -2,8 +2,10 @@ import { createJSONRPCErrorResponse, JSONRPCErrorCode, JSONRPCServer } from "jso
 import type { Logger } from "pino";
 import { type ZodError, ZodString } from "zod";
 import { METHODS, type MethodName } from "../../protocol/methods.ts";
+import { Multiplexer } from "../../protocol/multiplexer.ts";
 import { messageOf, REFUSAL_CODE, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
+import type { Stream } from "../../protocol/stream.ts";
 import { STABLE_METHODS, STABLE_WIRE_VERSION, type Wire } from "../../protocol/wire.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { Devices } from "../devices/devices.ts";
@@ -18,6 +20,10 @@ const BEFORE_HELLO: MethodName[] = ["host/hello", "call/announce"];
 const NO_ROOM_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 const NO_ROOM = new Refusal("unavailable", "The host's disk is full. Free some space on it, then try again.");
 
+const CONNECTION_ENDED = new Refusal("unavailable", "The connection has ended.");
+
+type Connection = { caller: Caller; streams: Multiplexer };
+
 /** Returns what both listeners hand their connections to: the method table, validated and guarded. */
 export function serveMethods(
   handlers: Handlers,
@@ -25,7 +31,7 @@ export function serveMethods(
   devices: Devices,
   log: Logger,
 ): (wire: Wire, actor: Actor) => void {
-  const server = new JSONRPCServer<Caller>({
+  const server = new JSONRPCServer<Connection>({
     errorListener: (_message, error) => {
       if (!(error instanceof Refusal)) log.error({ err: error }, "A method failed");
     },
@@ -37,14 +43,16 @@ export function serveMethods(
       : createJSONRPCErrorResponse(id, JSONRPCErrorCode.InternalError, `The host failed: ${messageOf(error)}`);
   };
   for (const name of Object.keys(METHODS) as MethodName[]) {
-    server.addMethod(name, (params, caller) => call(handlers, chats, name, params, caller));
+    server.addMethod(name, (params, connection) => call(handlers, chats, name, params, connection));
   }
 
   return (wire, admitted) => {
     let isCut = false;
+    const streams = new Multiplexer(wire);
     const cut = () => {
       isCut = true;
       caller.leave();
+      streams.close(CONNECTION_ENDED);
       // A device that has revoked or changed itself is still told that it worked.
       setImmediate(() => wire.close());
     };
@@ -55,7 +63,7 @@ export function serveMethods(
     const caller = new Caller(actor, (method, params) => sendBuffer.notify(method, params));
     const reply = async (message: string) => {
       try {
-        const response = await server.receiveJSON(message, caller);
+        const response = await server.receiveJSON(message, { caller, streams });
         if (response) sendBuffer.reply(response);
       } catch {
         sendBuffer.reply(
@@ -65,15 +73,23 @@ export function serveMethods(
     };
     wire.listen({
       message: (message) => void (isCut || reply(message)),
+      packet: (packet) => streams.receive(packet),
       closed: () => {
         caller.leave();
+        streams.close(CONNECTION_ENDED);
         visit?.leave();
       },
     });
   };
 }
 
-function call<Name extends MethodName>(handlers: Handlers, chats: Chats, name: Name, sent: unknown, caller: Caller) {
+function call<Name extends MethodName>(
+  handlers: Handlers,
+  chats: Chats,
+  name: Name,
+  sent: unknown,
+  { caller, streams }: Connection,
+) {
   const { access, params: schema } = METHODS[name];
   if (caller.actor.kind !== "device" && !caller.wire && !BEFORE_HELLO.includes(name)) {
     throw new Refusal("forbidden", "Call host/hello first, so that the host knows who is calling.");
@@ -90,7 +106,18 @@ function call<Name extends MethodName>(handlers: Handlers, chats: Chats, name: N
     // An optional `chat` stays an id, as `HandlerParams` says.
     if (schema.shape.chat instanceof ZodString) params.chat = chats.get(params.chat);
   }
-  return handlers[name](params as HandlerParams<Name>, caller);
+  const handle = (given: object) => handlers[name](given as HandlerParams<Name>, caller);
+  if (typeof params.stream !== "number") return handle(params);
+  return withStream(streams.open(params.stream), (stream) => handle({ ...params, stream }));
+}
+
+async function withStream(stream: Stream, handle: (stream: Stream) => unknown): Promise<unknown> {
+  try {
+    return await handle(stream);
+  } catch (error) {
+    stream.close();
+    throw error;
+  }
 }
 
 /** The table's own messages are whole sentences. Zod's need the field's name. */

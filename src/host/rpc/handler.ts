@@ -2,6 +2,7 @@ import type { DataPaths } from "../../client/paths.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Check, HostInfo } from "../../protocol/host.ts";
 import type { MethodName, ParsedParams, Result } from "../../protocol/methods.ts";
+import type { Stream } from "../../protocol/stream.ts";
 import type { AgentCatalog } from "../agents/agent-catalog.ts";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Histories } from "../changes/histories.ts";
@@ -19,11 +20,14 @@ import type { Worktrees } from "../workspaces/worktrees.ts";
 import type { Caller } from "./caller.ts";
 import type { Invalidations } from "./invalidations.ts";
 
-/** These are a method's validated parameters. A required `chat` has become the chat itself. */
-export type HandlerParams<Name extends MethodName> =
-  ParsedParams<Name> extends { chat: string }
-    ? Omit<ParsedParams<Name>, "chat"> & { chat: LiveChat }
-    : ParsedParams<Name>;
+type WithChat<Params> = Params extends { chat: string } ? Omit<Params, "chat"> & { chat: LiveChat } : Params;
+type WithStream<Params> = Params extends { stream: number } ? Omit<Params, "stream"> & { stream: Stream } : Params;
+
+/**
+ * These are a method's validated parameters. A required `chat` has become the chat itself, and `stream` the stream.
+ * The client reads that only after the reply, so a handler must not wait for its writes.
+ */
+export type HandlerParams<Name extends MethodName> = WithStream<WithChat<ParsedParams<Name>>>;
 
 /** A handler runs only after the dispatcher has checked the caller's access to the method and to its `chat`. */
 export type Handlers = {
