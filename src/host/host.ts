@@ -23,6 +23,7 @@ import type { AgentsFate } from "./chats/live-chat.ts";
 import { chatMethods } from "./chats/methods.ts";
 import { commandMethods } from "./commands/methods.ts";
 import { type CommandServices, commandServices } from "./commands/services.ts";
+import { devServerMethods } from "./dev-servers/methods.ts";
 import { Devices } from "./devices/devices.ts";
 import { deviceMethods } from "./devices/methods.ts";
 import { historyMethods } from "./history/methods.ts";
@@ -215,6 +216,7 @@ async function serve(
     ...pushMethods(services, push),
     ...workspaceMethods(services),
     ...commandMethods(services),
+    ...devServerMethods(services),
     ...pullRequestMethods(services),
     ...timelineMethods(services),
     ...chatMethods(services),
@@ -238,7 +240,7 @@ async function serve(
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
     await chats.recover(keeper, await jobs.recover());
-    Promise.all([commands.setups.recover(), commands.checks.recover()]).catch((err) =>
+    Promise.all([commands.setups.recover(), commands.checks.recover(), commands.devServers.recover()]).catch((err) =>
       log.error({ err }, "A job was lost"),
     );
     await terminal.recover();

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { uptime } from "node:os";
@@ -18,6 +18,8 @@ export type ProcessRow = Identity & {
 const LINUX = process.platform === "linux";
 const MARKER = new RegExp(`(?:^|${LINUX ? "\0" : " "})${MARKER_VARIABLE}=([\\w-]+)`);
 const FLOCK_HOLDER = /^\d+: FLOCK +\w+ +WRITE +(\d+)/gm;
+const PS_COLUMNS = ["-wwE", "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="];
+const PS_OPTIONS = { encoding: "latin1", env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256_000_000 } as const;
 
 let boot: string | undefined;
 
@@ -25,6 +27,18 @@ let boot: string | undefined;
 export function processTable(): ProcessRow[] {
   if (!LINUX) return fromPs(["-A"]);
   return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(Number(name)) : []));
+}
+
+/** Returns the marker of each of these processes that belongs to a run. */
+export async function markersOf(pids: number[]): Promise<Map<number, string>> {
+  const unique = [...new Set(pids)];
+  const rows = LINUX || !unique.length ? unique.flatMap(fromProc) : await fromPsLater(["-p", unique.join(",")]);
+  const markers = new Map<number, string>();
+  for (const { pid, marker } of rows) {
+    const found = await marker();
+    if (found && found !== OUTSIDE_ANY_RUN[MARKER_VARIABLE]) markers.set(pid, found);
+  }
+  return markers;
 }
 
 export function identify(pid: number): Identity | undefined {
@@ -117,22 +131,23 @@ function fromProc(pid: number): ProcessRow[] {
 }
 
 function fromPs(selection: string[]): ProcessRow[] {
-  try {
-    const listing = execFileSync("/bin/ps", [...selection, "-wwE", "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="], {
-      encoding: "latin1",
-      env: { LC_ALL: "C", TZ: "UTC" },
-      maxBuffer: 256_000_000,
-    });
-    const rows = listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* +(.{24})(.*)$/gm);
-    return [...rows].map(([, pid, parent, group, state, start = "", commandAndEnvironment = ""]) => ({
-      pid: Number(pid),
-      start,
-      parent: Number(parent),
-      family: Number(group),
-      isSuspended: state === "T",
-      marker: async () => MARKER.exec(commandAndEnvironment)?.[1],
-    }));
-  } catch {
-    return [];
-  }
+  return parsePs(attempt(() => execFileSync("/bin/ps", [...selection, ...PS_COLUMNS], PS_OPTIONS)) ?? "");
+}
+
+function fromPsLater(selection: string[]): Promise<ProcessRow[]> {
+  return new Promise((resolve) => {
+    execFile("/bin/ps", [...selection, ...PS_COLUMNS], PS_OPTIONS, (_error, listing) => resolve(parsePs(listing)));
+  });
+}
+
+function parsePs(listing: string): ProcessRow[] {
+  const rows = listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* +(.{24})(.*)$/gm);
+  return [...rows].map(([, pid, parent, group, state, start = "", commandAndEnvironment = ""]) => ({
+    pid: Number(pid),
+    start,
+    parent: Number(parent),
+    family: Number(group),
+    isSuspended: state === "T",
+    marker: async () => MARKER.exec(commandAndEnvironment)?.[1],
+  }));
 }

@@ -1,6 +1,6 @@
 import type { Actor } from "./request.ts";
 
-export const JOB_LABELS = { setup: "Set-up", teardown: "Teardown", check: "Check" } as const;
+export const JOB_LABELS = { setup: "Set-up", teardown: "Teardown", check: "Check", dev: "Dev server" } as const;
 
 export type JobKind = keyof typeof JOB_LABELS;
 
@@ -22,6 +22,8 @@ export type JobOutput = {
 export type JobSummary = {
   id: string;
   kind: JobKind;
+  /** A dev server has this name. */
+  name?: string;
   command: string;
   status: "running" | "done" | "failed" | "interrupted";
   /** A job that nobody started by hand has no `by`. */

@@ -6,6 +6,7 @@ import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, Wor
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
+import { DEV_SERVER_METHODS } from "./dev-server-methods.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
 import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInfo, SlashCommand } from "./host.ts";
@@ -72,6 +73,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...COMMAND_METHODS,
+  ...DEV_SERVER_METHODS,
   ...PULL_REQUEST_METHODS,
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,

@@ -1,5 +1,5 @@
 import type { MergeEntry, NextStep, Operation } from "./branch.ts";
-import type { JobSummary } from "./job.ts";
+import type { JobExit, JobSummary } from "./job.ts";
 import type { Acceptance, CommandTexts } from "./project-commands.ts";
 import type { LastChoices } from "./project-start.ts";
 
@@ -105,6 +105,9 @@ export type SetupRecord = {
   made?: { paths: string[]; at: number };
 };
 
+/** Reins keeps this of a dev server's last run. It has no `exit` while it runs. */
+export type DevServerRun = { job: StartedJob; port: number; exit?: JobExit };
+
 /** Reins keeps this of a workspace, beside what git knows. */
 export type WorkspaceRecord = {
   /** The workspace's branch began from this ref, as a person named it or as it was checked out then. */
@@ -119,6 +122,8 @@ export type WorkspaceRecord = {
   tearingDown?: StartedJob;
   checking?: RunningCheck;
   check?: CheckResult;
+  /** This has the last run of each dev server, by its name. */
+  servers?: [string, DevServerRun][];
   pr?: PullRequest;
   merge?: MergeEntry;
 };

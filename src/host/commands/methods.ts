@@ -29,7 +29,7 @@ export function commandMethods(services: Services) {
   }
 
   function afterChange(path: string): Promise<ProjectCommands> {
-    invalidations.publish("commands/get", "check/state");
+    invalidations.publish("commands/get", "check/state", "dev/list");
     return describe(path);
   }
 
@@ -57,7 +57,8 @@ export function commandMethods(services: Services) {
 
   return {
     "job/read": ({ job, offset }) => jobs.read(job, offset),
-    "job/stop": async ({ job }) => {
+    "job/stop": async ({ job }, caller) => {
+      if (services.devServers.isServer(job)) caller.requireAccess("person");
       await jobs.stop(job);
       return null;
     },

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import type { Journal } from "../../journal/journal.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
-const PORTS_EACH = 10;
+export const PORTS_EACH = 10;
 /** The blocks lie above the ports that dev servers favour, and below those that systems give to outgoing connections. */
 const FIRST_PORT = 20_000;
 const BLOCKS = 1_000;

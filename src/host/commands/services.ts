@@ -1,3 +1,4 @@
+import { DevServerRunner } from "../dev-servers/dev-servers.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Services } from "../rpc/handler.ts";
 import { Checks } from "./checks.ts";
@@ -5,7 +6,13 @@ import { Commands } from "./project-commands.ts";
 import { Setups } from "./setups.ts";
 import { WorkspaceJobs } from "./workspace-jobs.ts";
 
-export type CommandServices = { jobs: Jobs; commands: Commands; setups: Setups; checks: Checks };
+export type CommandServices = {
+  jobs: Jobs;
+  commands: Commands;
+  setups: Setups;
+  checks: Checks;
+  devServers: DevServerRunner;
+};
 
 type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "invalidations" | "jobs">;
 
@@ -13,6 +20,7 @@ export function commandServices(needs: Needs): CommandServices {
   const { jobs, journal, chats } = needs;
   const commands = new Commands(journal);
   const shared = { ...needs, commands, workspaceJobs: new WorkspaceJobs(jobs, journal, chats) };
-  const setups = new Setups(shared);
-  return { jobs, commands, setups, checks: new Checks({ ...shared, setups }) };
+  const devServers = new DevServerRunner(shared);
+  const setups = new Setups({ ...shared, devServers });
+  return { jobs, commands, setups, devServers, checks: new Checks({ ...shared, setups }) };
 }

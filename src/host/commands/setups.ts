@@ -14,7 +14,10 @@ import { describeExit, type WorkspaceJobs } from "./workspace-jobs.ts";
 
 const load = () => import("./worktree-files.ts");
 
-type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations"> & {
+type Needs = Pick<
+  Services,
+  "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations" | "devServers"
+> & {
   workspaceJobs: WorkspaceJobs;
 };
 
@@ -124,7 +127,11 @@ export class Setups {
   /** Ends the jobs that run in a worktree, as comes before its removal. */
   async stopJobs(root: string): Promise<void> {
     const checking = this.#services.journal.workspaces.get(root).checking;
-    await Promise.all([this.stop(root), checking && this.#services.jobs.stop(checking.id)]);
+    await Promise.all([
+      this.stop(root),
+      this.#services.devServers.stopAll(root),
+      checking && this.#services.jobs.stop(checking.id),
+    ]);
   }
 
   /** Call this just before a worktree is removed. If the project's teardown fails, it returns why. */
@@ -190,7 +197,7 @@ export class Setups {
     workspaces.changed(await workspaces.of({ cwd: root }));
     if (exit.exitCode === 0) return undefined;
     const detail = stripVTControlCharacters(jobs.tail(job.id, FAILURE_CHARS)).trimEnd();
-    return { cause: "setup", message: `${describeExit("setup", exit)}.`, ...(detail && { detail }) };
+    return { cause: "setup", message: `${describeExit(job, exit)}.`, ...(detail && { detail }) };
   }
 
   async #recordMade(root: string, at: number): Promise<void> {

@@ -9,7 +9,10 @@ import { portOf } from "./ports.ts";
 /** A timeline row keeps this much of its job's output. */
 const ROW_CHARS = 4_000;
 
-type Request = Pick<StartedJob, "kind" | "chat" | "by" | "acceptedBy"> & { commands: string[] };
+type Request = Pick<StartedJob, "kind" | "name" | "chat" | "by" | "acceptedBy"> & {
+  commands: string[];
+  env?: Record<string, string>;
+};
 
 /** Runs a project's commands in a workspace, each with a row on a chat's timeline, which is also its ledger entry. */
 export class WorkspaceJobs {
@@ -24,13 +27,17 @@ export class WorkspaceJobs {
   }
 
   /** `record` journals the job before it starts, for a later host to `finish`. */
-  async start(workspace: Workspace, { commands, ...request }: Request, record: (job: StartedJob) => void = () => {}) {
+  async start(
+    workspace: Workspace,
+    { commands, env: own, ...request }: Request,
+    record: (job: StartedJob) => void = () => {},
+  ) {
     const port = await portOf(this.#journal.workspaces, workspace.root);
     const job: StartedJob = { ...request, id: randomUUID(), command: commands.join("\n") };
     record(job);
-    const env = { REINS_ROOT: workspace.project, REINS_PORT: String(port) };
+    const env = { ...own, REINS_ROOT: workspace.project, REINS_PORT: String(port) };
     this.#jobs.start(job.id, { cwd: workspace.root, commands, env });
-    this.#writeRow(job, "running", `${JOB_LABELS[job.kind]} is running`);
+    this.#writeRow(job, "running", `${labelOf(job)} is running`);
     return job;
   }
 
@@ -40,7 +47,7 @@ export class WorkspaceJobs {
     const { timeline } = this.#journal;
     if (!job.chat || (timeline.has(job.chat, job.id) && !timeline.get(job.chat, job.id))) return exit;
     const status = exit.exitCode === 0 ? "done" : exit.exitCode === null && !exit.problem ? "interrupted" : "failed";
-    this.#writeRow(job, status, describeExit(job.kind, exit), this.#jobs.tail(job.id, ROW_CHARS));
+    this.#writeRow(job, status, describeExit(job, exit), this.#jobs.tail(job.id, ROW_CHARS));
     return exit;
   }
 
@@ -50,8 +57,14 @@ export class WorkspaceJobs {
   }
 }
 
-export function describeExit(kind: JobSummary["kind"], { exitCode, problem }: JobExit): string {
-  const label = JOB_LABELS[kind];
+function labelOf({ kind, name }: Pick<JobSummary, "kind" | "name">): string {
+  return name ? `${JOB_LABELS[kind]} ${name}` : JOB_LABELS[kind];
+}
+
+export function describeExit(job: Pick<JobSummary, "kind" | "name">, { exitCode, problem }: JobExit): string {
+  const { kind } = job;
+  const label = labelOf(job);
+  if (kind === "dev" && exitCode === null && !problem) return `${label} was stopped`;
   if (exitCode === 0) return `${label} ${kind === "check" ? "passed" : "finished"}`;
   if (exitCode !== null) return `${label} failed with exit code ${exitCode}`;
   return problem ? `${label} could not run: ${problem.replace(/\.$/, "")}` : `${label} was ended before it finished`;

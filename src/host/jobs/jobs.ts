@@ -54,6 +54,11 @@ export class Jobs {
     return this.#running.get(id)?.ended ?? this.#exitOf(id);
   }
 
+  /** Returns the pid of a running job's first process. */
+  async pidOf(id: string): Promise<number | null> {
+    return this.#running.get(id)?.process.pid ?? null;
+  }
+
   async stop(id: string): Promise<void> {
     const job = this.#running.get(id);
     await job?.process.end();

@@ -6,12 +6,13 @@ import type { Services } from "../rpc/handler.ts";
 
 /** Archives a chat and releases its worktree, or brings both back. */
 export async function setArchived(
-  { histories, worktrees }: Services,
+  { histories, worktrees, devServers }: Services,
   chat: LiveChat,
   archived: boolean,
   deleteIgnored?: string[],
 ): Promise<void> {
   await chat.dispatch({ type: "archive", archived });
+  await devServers.stopUnused();
   if (!launchPlace(chat.state).worktree) return;
   if (archived) {
     await chat.until(({ owner, archived }) => owner.kind === "asleep" || !archived);

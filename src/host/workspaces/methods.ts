@@ -40,7 +40,7 @@ export function workspaceMethods(services: Services) {
 
     "project/startingPoints": ({ path }) => startingPoints(services, path),
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
-    "chat/move": (params) => moveChat(services, params),
+    "chat/move": (params) => moveChat(services, params).finally(() => services.devServers.stopUnused()),
     "chat/archive": async ({ chat, archived, deleteIgnored }, caller) => {
       if (deleteIgnored?.length) caller.requireAccess("answer");
       await setArchived(services, chat, archived, deleteIgnored);
