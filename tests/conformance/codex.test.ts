@@ -5,7 +5,7 @@ import { acpAgent } from "../../src/agents/acp/agent.ts";
 import { withTemporaryAgent } from "../../src/agents/acp/probe.ts";
 import { profileOf } from "../../src/agents/acp/profiles/profiles.ts";
 import { Session } from "../../src/agents/acp/session.ts";
-import { failureOf } from "../../src/agents/acp/translate/failures.ts";
+import { failureOf } from "../../src/agents/failures.ts";
 import { spawnAgent } from "../../src/keeper/process.ts";
 import { TestChat } from "../support/chat.ts";
 import { isAlive, killTree, processTree } from "../support/processes.ts";

@@ -2,14 +2,14 @@ import type { ModeOffer } from "../../protocol/host.ts";
 import { MODES } from "../../protocol/mode.ts";
 import { findProgram } from "../../system/programs.ts";
 import type { Agent } from "../agent.ts";
+import { configFiles } from "../environment.ts";
+import { missing } from "../failures.ts";
 import type { Installation } from "./connection.ts";
-import { configFiles } from "./environment.ts";
 import { readCommands, readDetails } from "./probe.ts";
 import type { Profile } from "./profile.ts";
 import { AcpRun } from "./run.ts";
 import { acpSessions } from "./sessions.ts";
 import { acpTerminal } from "./terminal.ts";
-import { missing } from "./translate/failures.ts";
 
 /** Adapts any agent that speaks the Agent Client Protocol. Creating the adapter does no I/O. */
 export function acpAgent(installation: Installation): Agent {

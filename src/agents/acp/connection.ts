@@ -2,15 +2,13 @@ import { json } from "node:stream/consumers";
 import { setImmediate as afterPendingUpdates } from "node:timers/promises";
 import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { Failure } from "../../protocol/chat.ts";
-import { findProgram } from "../../system/programs.ts";
 import type { Environment, Launch, LaunchedProcess } from "../agent.ts";
+import { AgentFailure, requireProgram } from "../failures.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
+import { Supervisor } from "../supervisor.ts";
 import { jsonRpcStream } from "./json-rpc-stream.ts";
 import type { Profile, SideChannel } from "./profile.ts";
-import { AgentFailure, exitFailure, missing } from "./translate/failures.ts";
-import { Watchdog } from "./watchdog.ts";
 
-const TIMEOUT_SECONDS = 60;
 const PRINT_MS = 30_000;
 
 /** An installation is an agent as it is set up on this machine. `spawn` starts the processes that belong to no chat. */
@@ -33,11 +31,7 @@ function startAgent(
   added?: Environment,
 ): LaunchedProcess {
   const own = { ...env, ...profile.env };
-  const command = findProgram(profile.command, own);
-  if (!command) {
-    const { message, fix } = missing(profile);
-    throw new AgentFailure({ cause: "agent", message: `${message} ${fix}` });
-  }
+  const command = requireProgram(profile, own);
   const variables = { ...own, ...profile.environment?.(own, place.distrusted), ...added, REINS_CHAT: place.chatId };
   return spawn({ command, args: [...args, ...(profile.guardArgs?.(own) ?? [])], cwd: place.cwd, env: variables });
 }
@@ -58,13 +52,8 @@ export class AcpClient {
   /** This holds the agent's reply to `initialize`. */
   hello: Fields = {};
   readonly #link: Promise<acp.ClientConnection>;
-  readonly #startTimer: NodeJS.Timeout;
-  #fault: string | undefined;
-  readonly #patienceSeconds: number;
+  readonly #supervisor: Supervisor;
   readonly #takesPlans: boolean;
-  #started = false;
-  #isOver = false;
-  #watchdog: Watchdog | undefined;
 
   constructor(installation: Installation, place: LaunchContext, listener: Listener, side?: SideChannel) {
     const { profile } = installation;
@@ -74,15 +63,8 @@ export class AcpClient {
       jsonRpcStream(this.process, (how) => this.abandon(how)),
       listener,
     );
-    const seconds = profile.timeoutSeconds ?? TIMEOUT_SECONDS;
-    this.#patienceSeconds = seconds;
-    this.process.stdout.on("data", () => this.#watchdog?.heard());
-    this.#startTimer = setTimeout(() => this.abandon(`did not start within ${seconds} s`), seconds * 1000);
-    this.lost = this.process.exited.then(async (exit) => {
-      this.#stopTimers();
-      await afterPendingUpdates();
-      return exitFailure(profile, exit, this.#fault, this.#started);
-    });
+    this.#supervisor = new Supervisor(this.process, profile);
+    this.lost = this.#supervisor.lost;
     // This runs after `lost`, whose listeners must not mistake the requests that it aborts for withdrawn ones.
     void this.lost.then(() => setImmediate(async () => (await this.#link).close()));
   }
@@ -107,14 +89,11 @@ export class AcpClient {
 
   /** From here on the agent may take as long as it likes, provided that it still replies while `isBusy`. */
   async markStarted(isBusy: () => boolean, isKnownToReply: boolean): Promise<void> {
-    clearTimeout(this.#startTimer);
-    this.#started = true;
+    this.#supervisor.markStarted();
     // JSON-RPC wants an error for an unknown method. An agent that gives none is not watched.
     const ping = () => this.request("_reins/ping", {}).catch(() => {});
     if (!isKnownToReply) await ping();
-    if (this.#isOver) return;
-    const frozen = () => this.abandon("stopped answering");
-    this.#watchdog = new Watchdog(this.#patienceSeconds * 1000, { isBusy, ping, frozen });
+    this.#supervisor.watch(isBusy, ping);
   }
 
   /** Settles after the updates that came before the reply. Throws `AgentFailure` if the process goes first. */
@@ -135,19 +114,11 @@ export class AcpClient {
 
   /** Ends a process that misbehaves. `lost` then reports the fault. */
   abandon(how: string): void {
-    this.#fault ??= how;
-    void this.process.end();
+    this.#supervisor.abandon(how);
   }
 
   close(): Promise<void> {
-    this.#stopTimers();
-    return this.process.end();
-  }
-
-  #stopTimers(): void {
-    this.#isOver = true;
-    clearTimeout(this.#startTimer);
-    this.#watchdog?.stop();
+    return this.#supervisor.close();
   }
 }
 

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
+import { errorText } from "../failures.ts";
 import type { OptionValues, Profile } from "./profile.ts";
 import type { Session } from "./session.ts";
-import { errorText } from "./translate/failures.ts";
 import { reportedMode } from "./translate/options.ts";
 
 export type ModeControlHooks = {

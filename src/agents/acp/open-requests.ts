@@ -4,8 +4,9 @@ import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Answer, Request } from "../../protocol/request.ts";
+import { fingerprintOf } from "../fingerprint.ts";
 import type { Profile } from "./profile.ts";
-import { fingerprintOf, formReply, formRequest, permissionReply, permissionRequest } from "./translate/requests.ts";
+import { formReply, formRequest, permissionReply, permissionRequest } from "./translate/requests.ts";
 import type { Translator } from "./translate/translator.ts";
 
 /** Calling `settle` with no answer tells the agent that the request was cancelled. */

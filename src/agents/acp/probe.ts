@@ -1,19 +1,15 @@
-import { tmpdir } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import type { AgentDetails, SlashCommand } from "../../protocol/host.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
+import { neutralFolder } from "../environment.ts";
+import { problemOf } from "../failures.ts";
 import { AcpClient, type Installation, type Listener } from "./connection.ts";
 import { Session } from "./session.ts";
-import { problemOf, requireSignedIn } from "./translate/failures.ts";
+import { requireSignedIn } from "./translate/failures.ts";
 import { chatOptionsOf, effortsIn, modelsOf } from "./translate/options.ts";
 
 /** An agent announces its commands some time after the session opens. A custom agent may never announce any. */
 const COMMANDS_MS = 3_000;
-
-/** Returns a folder that holds no project, so that no project's configuration loads. */
-export function neutralFolder({ env }: Installation): string {
-  return env.TMPDIR || tmpdir();
-}
 
 /** Runs the agent until `work` ends. The agent's start-up timeout bounds the whole run. */
 export async function withTemporaryAgent<Result>(

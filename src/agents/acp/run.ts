@@ -8,16 +8,17 @@ import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
 import { type AgentRun, type Launch, type Prompt, TranscriptGone } from "../agent.ts";
+import { configFiles } from "../environment.ts";
+import { AgentFailure, errorText, failureOf, isGone } from "../failures.ts";
 import { fieldsOf } from "../fields.ts";
+import { noteContent, promptContent, REJECTED, RESTARTED } from "../prompt-content.ts";
 import { AcpClient, type Installation, type LaunchContext, type Listener, printedJson } from "./connection.ts";
 import type { Effort } from "./effort.ts";
-import { configFiles } from "./environment.ts";
 import { ModeControl } from "./mode-control.ts";
 import { OpenRequests } from "./open-requests.ts";
 import type { Profile } from "./profile.ts";
-import { noteContent, promptContent } from "./prompt-content.ts";
 import { Session } from "./session.ts";
-import { AgentFailure, errorText, failureOf, isGone, turnEndOf } from "./translate/failures.ts";
+import { turnEndOf } from "./translate/failures.ts";
 import { chatOptionsOf } from "./translate/options.ts";
 import { Translator } from "./translate/translator.ts";
 import { tune } from "./tune.ts";
@@ -27,12 +28,6 @@ export const CANCEL_MS = 5_000;
 export const STOP_MS = 2_200;
 /** A side channel also breaks when its process ends, and then the exit tells more. */
 const EXIT_MS = 2_000;
-
-/** ACP can't pick a turn up where it stopped, nor put words in a rejection. Each takes a prompt of its own. */
-const RESTARTED =
-  "You were restarted while a tool call, a question or a plan waited for the user, and it was not carried out. " +
-  "Make the same call again, and go on. Do not repeat what was finished before it.";
-const REJECTED = "The user rejected your last request, and it was not carried out. They say:";
 
 const SLASH_COMMAND = /^\/[\w:-]+(\s|$)/;
 

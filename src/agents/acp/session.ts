@@ -1,8 +1,8 @@
 import { TranscriptGone } from "../agent.ts";
+import { AgentFailure, errorText, isGone } from "../failures.ts";
 import { type Fields, textOf } from "../fields.ts";
 import type { AcpClient } from "./connection.ts";
 import type { OptionValues } from "./profile.ts";
-import { AgentFailure, errorText, isGone } from "./translate/failures.ts";
 import { type Option, optionsIn } from "./translate/options.ts";
 
 /** Holds an open agent session, with its options as the agent last reported them. */

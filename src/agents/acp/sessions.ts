@@ -1,10 +1,11 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import { Refusal } from "../../protocol/refusal.ts";
 import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
+import { neutralFolder } from "../environment.ts";
+import { errorText, failureOf, isGone } from "../failures.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
 import { type AcpClient, type Installation, printedJson } from "./connection.ts";
-import { neutralFolder, withTemporaryAgent } from "./probe.ts";
-import { errorText, failureOf, isGone } from "./translate/failures.ts";
+import { withTemporaryAgent } from "./probe.ts";
 import { replayedItems } from "./translate/replay.ts";
 
 const LISTED_SESSIONS = 1_000;

@@ -2,9 +2,9 @@ import type { Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findProgram } from "../../system/programs.ts";
 import type { Environment } from "../agent.ts";
+import { missing } from "../failures.ts";
 import type { AgentTerminal } from "../terminal.ts";
 import type { Profile } from "./profile.ts";
-import { missing } from "./translate/failures.ts";
 
 /**
  * Opens the agent's own terminal UI on the chat's session in the chat's mode. Reins sees nothing of it until it exits.

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { Mode } from "../../../protocol/mode.ts";
 import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
+import { jsonVariable } from "../../environment.ts";
 import { fieldsOf } from "../../fields.ts";
-import { jsonVariable } from "../environment.ts";
+import { parseToml } from "../../toml.ts";
 import type { Profile } from "../profile.ts";
 import { isLockedElsewhere } from "./codex-locks.ts";
 import { isTranscriptGone, recordedMode, watchModes } from "./codex-records.ts";
-import { parseToml } from "./toml.ts";
 
 const access = (mode: string) => ({ mode, collaboration_mode: "default" });
 

@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { homeOf } from "../../../system/programs.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf, listOf } from "../../fields.ts";
-import { parseToml } from "./toml.ts";
+import { parseToml } from "../../toml.ts";
 
 /**
  * A person's allow rules outrank Gemini's own rules for Plan, and only an administrator's policy outranks theirs.

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { jsonVariable } from "../../environment.ts";
 import { fieldsOf } from "../../fields.ts";
-import { jsonVariable } from "../environment.ts";
 import type { Profile } from "../profile.ts";
 import { subagentChannel } from "./opencode-subagents.ts";
 

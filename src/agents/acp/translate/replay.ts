@@ -1,13 +1,9 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { DatedItem, UserBody } from "../../../protocol/item.ts";
 import type { SessionRef } from "../../agent.ts";
+import { ADDED_TO_PROMPT, NOTE } from "../../prompt-content.ts";
 import type { Quirks } from "../profile.ts";
 import { Translator } from "./translator.ts";
-
-/** Matches what Reins sends along with a person's words. Some agents replay all of a prompt's blocks as one. */
-const ADDED =
-  /^<earlier-conversation>[\s\S]*<\/earlier-conversation>|<reins-update>[^<]*<\/reins-update>|<attached-files>[\s\S]*<\/attached-files>/g;
-const NOTE = /^<reins-note>/;
 
 /** Builds the timeline of a session that an agent has replayed. The same replay gives the same ids. */
 export function replayedItems(updates: SessionUpdate[], session: SessionRef & Quirks, at: number): DatedItem[] {
@@ -34,7 +30,7 @@ export function replayedItems(updates: SessionUpdate[], session: SessionRef & Qu
       message = { id: update.messageId, prompt };
       if (prompt) items.set(prompt.id, prompt);
     }
-    if (message.prompt) message.prompt.text += text.replace(ADDED, "");
+    if (message.prompt) message.prompt.text += text.replace(ADDED_TO_PROMPT, "");
   }
   translator.endTurn();
   return [...items.values()];

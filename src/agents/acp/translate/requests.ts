@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { Answer, PermissionRequest, Request } from "../../../protocol/request.ts";
 import { type Fields, fieldsOf, oneLine, textOf } from "../../fields.ts";
@@ -41,13 +40,6 @@ export function permissionReply(options: acp.PermissionOption[], answer?: Answer
 function optionFor(options: acp.PermissionOption[], answer: Answer["type"]): acp.PermissionOption | undefined {
   const ofKind = (kind: acp.PermissionOptionKind) => options.find((option) => option.kind === kind);
   return answer === "allow" ? (ofKind("allow_once") ?? ofKind("allow_always")) : ofKind("reject_once");
-}
-
-/** Hashes all that a person is shown of a request, except its id. */
-export function fingerprintOf(request: Request): string {
-  return createHash("sha256")
-    .update(JSON.stringify({ ...request, id: undefined }))
-    .digest("hex");
 }
 
 export function formRequest(id: string, agent: string, asked: acp.CreateElicitationRequest): Request {

@@ -1,4 +1,4 @@
-import type { Fields } from "../../fields.ts";
+import type { Fields } from "./fields.ts";
 
 /** Returns no fields for a file that is not valid TOML. The agent reports that itself. */
 export async function parseToml(text: string): Promise<Fields> {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import pLimit from "p-limit";
 
-const GONE = "Claude Code is not running.";
+const GONE = "The agent is not running.";
 
 /** Runs what a process is told one step at a time, once it is ready. When it ends, every step left rejects. */
 export class Steps<Ready> {

@@ -1,7 +1,20 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import type { ContentBlock } from "@agentclientprotocol/sdk/unstable";
-import type { Prompt } from "../agent.ts";
+import type { Prompt } from "./agent.ts";
+
+export type ContentBlock = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };
+
+/** Matches what Reins sends along with a person's words. Some agents replay all of a prompt's blocks as one. */
+export const ADDED_TO_PROMPT =
+  /^<earlier-conversation>[\s\S]*<\/earlier-conversation>|<reins-update>[^<]*<\/reins-update>|<attached-files>[\s\S]*<\/attached-files>/g;
+/** Matches a message from Reins, which belongs to the turn before it. */
+export const NOTE = /^<reins-note>/;
+
+/** These are for an agent that can't pick a turn up where it stopped, nor take words with a rejection. */
+export const RESTARTED =
+  "You were restarted while a tool call, a question or a plan waited for the user, and it was not carried out. " +
+  "Make the same call again, and go on. Do not repeat what was finished before it.";
+export const REJECTED = "The user rejected your last request, and it was not carried out. They say:";
 
 /** An agent sends images back in base64 when it replays the session, and they have to fit in one message. */
 const IMAGE_BYTES = 21_000_000;

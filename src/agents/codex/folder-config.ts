@@ -1,0 +1,30 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { selfAndParents } from "../../workspace/containment.ts";
+import type { Environment, FolderConfig } from "../agent.ts";
+import { configFiles } from "../environment.ts";
+import { fieldsOf } from "../fields.ts";
+import { parseToml } from "../toml.ts";
+import { codexHome } from "./installation.ts";
+
+const FOLDER_CONFIG = [".codex/config.toml", ".codex/hooks.json", ".codex/rules"];
+
+export async function inspectFolder(env: Environment, cwd: string): Promise<FolderConfig> {
+  const read = (...path: string[]) => readFile(join(codexHome(env), ...path), "utf8").catch(() => "");
+  const { projects } = await parseToml(await read("config.toml"));
+  const files = await readdir(join(codexHome(env), "rules")).catch(() => []);
+  const text = await Promise.all(files.filter((file) => file.endsWith(".rules")).map((file) => read("rules", file)));
+  const allowed = text.join("\n").matchAll(/^prefix_rule\(\s*pattern\s*=\s*(\[.*\]),\s*decision\s*=\s*"allow"/gm);
+  return {
+    files: configFiles(FOLDER_CONFIG, cwd, env),
+    trustedInAgent: fieldsOf(fieldsOf(projects)[cwd]).trust_level === "trusted",
+    allowRules: { person: Array.from(allowed, ([, pattern]) => `prefix_rule(${pattern})`), folder: [] },
+  };
+}
+
+/** Rules on the folder for one process. Left to itself, Codex would trust it and write that into the person's settings. */
+export function trustArgs(cwd: string, trusted: boolean): string[] {
+  const level = trusted ? "trusted" : "untrusted";
+  const entries = selfAndParents(cwd).map((folder) => `${JSON.stringify(folder)}={trust_level="${level}"}`);
+  return ["--config", `projects={${entries.join(",")}}`];
+}
