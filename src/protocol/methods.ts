@@ -150,6 +150,8 @@ export const METHODS = {
     /** Takes its folder, agent, model and mode from this chat, where they are not named. */
     like: chat.optional(),
     trust: z.boolean().optional(),
+    /** Accepts these texts of the project's commands, unless the chat can't be made. */
+    accept: z.record(z.string(), z.string()).optional(),
     /** Only a person can name these. */
     extraFolders: z.array(path).max(100).optional(),
     /** In a new worktree and branch of that folder's repository. */

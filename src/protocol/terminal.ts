@@ -76,7 +76,12 @@ export type TerminalOpening = z.infer<typeof TERMINAL_OPENING>;
 export type TerminalReport = z.infer<typeof TERMINAL_REPORT>;
 
 /** With `waitsFor`, the terminal has not got the chat, and that is why. Otherwise it gets `settings`. */
-export type TerminalOpened = { chat: Chat; waitsFor?: string; settings?: ChatSettings };
+export type TerminalOpened = {
+  chat: Chat;
+  waitsFor?: string;
+  settings?: ChatSettings;
+  variables?: Record<string, string>;
+};
 
 /**
  * `chat` is `null` once the terminal session is over, and `wasTaken` if that came before this report. `answers` are by

@@ -33,7 +33,15 @@ test("the agent starts only after set-up, which outlives the host, and what it m
   const files = { ".worktreeinclude": ".env\r\n", ".claude/settings.json": hooks };
   const main = await project({ setup, teardown: 'echo $REINS_PORT > "$REINS_ROOT/down"' }, files);
   main.sh("echo KEY=1 > .env; echo Be-terse-7 > CLAUDE.local.md");
-  const made = await world.reins("new", "say ready", "--worktree", "--trust", "--cwd", main.cwd, "--json");
+  const flags = ["--worktree", "--trust", "--mode", "full", "--cwd", main.cwd, "--json"];
+  expect((await world.reins("new", ...flags, "--base", "nowhere")).code).not.toBe(0);
+  const { commands } = await world.client.call("commands/get", { path: main.cwd });
+  const { trusted } = await world.client.call("folder/inspect", { path: main.cwd });
+  expect([trusted, commands.map(({ acceptedBy }) => acceptedBy)]).toEqual([false, [null, null]]);
+
+  const prompt = 'run echo $REINS_PORT > "$REINS_ROOT/agent-port" ;; say ready';
+  const made = await world.reins("new", prompt, ...flags);
+  expect(made.stderr).toContain(setup);
   const chat = new TestChat(world, made.json);
   await main.began();
   const [{ job }] = await jobsOf(chat);
@@ -55,6 +63,7 @@ test("the agent starts only after set-up, which outlives the host, and what it m
   own.sh("rm -r .env out");
   await archive(chat);
   expect([existsSync(chat.cwd), main.read("down")]).toEqual([false, expect.stringMatching(/^2\d{3}0\n$/)]);
+  expect(main.read("agent-port")).toBe(main.read("down"));
 
   expect(await chat.turn("say back")).toBe("back");
   expect(chat.file("node_modules/server")).toBe("KEY=1\n");

@@ -15,7 +15,7 @@ const PRINT_MS = 30_000;
 export type Installation = { profile: Profile; env: Environment; spawn: Launch["spawn"] };
 
 /** `distrusted` holds the folders whose configuration must not load. */
-export type LaunchContext = { cwd: string; distrusted: string[]; chatId?: string };
+export type LaunchContext = { cwd: string; distrusted: string[]; chatId?: string; variables?: Environment };
 
 export type Listener = {
   update?(notification: acp.SessionNotification): void;
@@ -30,7 +30,7 @@ function startAgent(
   args: string[],
   added?: Environment,
 ): LaunchedProcess {
-  const own = { ...env, ...profile.env };
+  const own = { ...env, ...profile.env, ...place.variables };
   const command = requireProgram(profile, own);
   const variables = { ...own, ...profile.environment?.(own, place.distrusted), ...added, REINS_CHAT: place.chatId };
   return spawn({ command, args: [...args, ...(profile.guardArgs?.(own) ?? [])], cwd: place.cwd, env: variables });

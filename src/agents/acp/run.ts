@@ -67,8 +67,8 @@ export class AcpRun implements AgentRun {
     this.#profile = installation.profile;
     this.#installation = installation;
     this.#launch = launch;
-    const { cwd, chatId } = launch;
-    this.#place = { cwd, chatId, distrusted: this.#hasUntrustedConfig() ? selfAndParents(cwd) : [] };
+    const { cwd, chatId, variables } = launch;
+    this.#place = { cwd, chatId, variables, distrusted: this.#hasUntrustedConfig() ? selfAndParents(cwd) : [] };
     this.#listener = emit;
     const spentUsd = launch.sessionId ? launch.spentUsd : 0;
     this.#translator = new Translator({ ...this.#profile.quirks, cwd: launch.cwd, spentUsd }, this.#emit);

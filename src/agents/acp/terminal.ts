@@ -14,7 +14,7 @@ export function acpTerminal(profile: Profile, env: Environment): AgentTerminal |
   if (!terminal) return undefined;
   return {
     store: terminal.store(env),
-    async prepare({ sessionId, mode, model, chatId }) {
+    async prepare({ sessionId, mode, model, chatId, variables }) {
       const command = findProgram(profile.command, env);
       const { message, fix } = missing(profile);
       if (!command) throw new Refusal("unavailable", `${message} ${fix}`);
@@ -23,7 +23,7 @@ export function acpTerminal(profile: Profile, env: Environment): AgentTerminal |
       const args = [...(profile.launcherArgs ?? []), ...own, ...(profile.guardArgs?.(env) ?? [])];
       const modesSince = await terminal.watchModes?.(env, sessionId).catch(() => undefined);
       const lastMode = async () => lastModeOf(mode.mode, (await modesSince?.().catch(() => [])) ?? []);
-      return { command, args, env: { ...env, REINS_CHAT: chatId }, lastMode };
+      return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId }, lastMode };
     },
   };
 }

@@ -27,6 +27,7 @@ export function launchOptions(
       // Left alone, Claude Code gives only some models the tools that keep the to-do list.
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       ...agentEnvironment(env),
+      ...launch.variables,
       ...flags.forHost.env,
       // Only these events tell whether a turn will follow the end of a background subagent.
       CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: "1",

@@ -1,7 +1,7 @@
 import type { Client } from "../../client/client.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { Mode } from "../../protocol/mode.ts";
-import { acceptAll } from "../accept-commands.ts";
+import { unacceptedTexts } from "../accept-commands.ts";
 import { attachFiles } from "../attach.ts";
 import { withHost } from "../connection.ts";
 import { printChat } from "../format/chat.ts";
@@ -34,10 +34,8 @@ export async function run(argument: string | undefined, options: Options): Promi
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
   const id = await withHost(async (client) => {
     const attachments = await attachFiles(client, options.attach);
-    if (trust) {
-      const path = cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd;
-      await acceptAll(client, await client.call("commands/get", { path }));
-    }
+    const path = trust && (cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd);
+    const accept = path ? unacceptedTexts(await client.call("commands/get", { path })) : undefined;
     const chat = await client.call("chat/create", {
       prompt,
       attachments,
@@ -49,12 +47,14 @@ export async function run(argument: string | undefined, options: Options): Promi
       effort,
       like,
       trust,
+      accept,
       title,
       worktree,
       base,
       branch,
       pr,
     });
+    for (const [name, text] of Object.entries(accept ?? {})) warn(`Accepted the project's ${name} command: ${text}`);
     if (!wait) printChat(chat);
     await Promise.all([
       warnIfUntrusted(client, chat),

@@ -47,7 +47,8 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
       }
       const settings = opened?.settings ?? { ...DEFAULT_SETTINGS, terminalArgs: target.flags ?? [] };
       // The UI asks about the folder itself, so Reins's trust plays no part.
-      const spec = launchSpecOf({ ...(chat ?? (await chatWithoutHost(agent, opening))), settings, trusted: false });
+      const own = { settings, variables: opened?.variables, trusted: false };
+      const spec = launchSpecOf({ ...(chat ?? (await chatWithoutHost(agent, opening))), ...own });
       const reporter = new SessionReporter(client, opening, chat?.id);
       const end: TerminalEnd = await reporter.run(terminal, { ...spec, args, isFirst, draft });
       draft = end.type === "exited" ? "" : reporter.draft;

@@ -22,11 +22,14 @@ export type LaunchSpec = ChatSettings & {
   rules: string[];
   /** The folder's own configuration may run. */
   trusted: boolean;
+  /** The process gets these in its environment, as the project's commands do. */
+  variables?: Record<string, string>;
   /** The chat has cost this much so far. */
   spentUsd: number;
 };
 
 type Launchable = ModeState &
+  Pick<LaunchSpec, "variables"> &
   Pick<
     ChatState,
     "id" | "agent" | "cwd" | "launchedIn" | "agentSessionId" | "settings" | "rules" | "project" | "trusted" | "usage"
@@ -47,9 +50,9 @@ export function launchPlace(chat: Pick<Chat, "cwd" | "worktree" | "launchedIn">)
 }
 
 export function launchSpecOf(state: Launchable): LaunchSpec {
-  const { id: chatId, agent, agentSessionId: sessionId, settings, trusted, usage } = state;
+  const { id: chatId, agent, agentSessionId: sessionId, settings, trusted, variables, usage } = state;
   const { cwd } = launchPlace(state);
   const rules = allRules(state);
   const mode = startingMode({ how: "resume", source: state });
-  return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, spentUsd: usage.costUsd };
+  return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, variables, spentUsd: usage.costUsd };
 }

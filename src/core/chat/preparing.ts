@@ -10,7 +10,7 @@ export type FolderTrust = { trusted: boolean; skippedConfig: string[] };
 /** The host reports how each step of a preparation went. */
 export type Prepared =
   | { step: "setup" }
-  | ({ step: "workspace"; project?: Project } & FolderTrust)
+  | ({ step: "workspace"; project?: Project; variables?: Record<string, string> } & FolderTrust)
   /** A process that this preparation leads to gets the id `run`. */
   | { step: "catchUp"; run: string }
   | { step: "failed"; failure: Failure };
@@ -39,6 +39,7 @@ export function finishStep(tx: Transition, id: string, result: Prepared): void {
     return;
   }
   if (result.step === "workspace" && result.project) takeProject(tx, result.project);
+  if (result.step === "workspace") tx.state.variables = result.variables;
   // A terminal UI asks about the folder itself.
   if (result.step === "workspace" && owner.next.kind === "agent") takeTrust(tx, result);
   const steps = stepsBefore(tx, owner.next);

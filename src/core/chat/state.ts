@@ -47,6 +47,8 @@ export type ChatState = PublicState & {
   settings: ChatSettings;
   /** The folder was trusted when the last process was prepared. */
   trusted: boolean;
+  /** The last process was prepared with these variables of its worktree. */
+  variables?: Record<string, string>;
   requests: OpenRequest[];
   queue: Queued[];
   /** Retry would send this prompt, which the agent has seen if it was `sent`. */

@@ -6,6 +6,7 @@ import { requireMayStart } from "../../core/roles.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { type ChatSettings, DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import type { DatedItem } from "../../protocol/item.ts";
+import type { CommandTexts } from "../../protocol/project-commands.ts";
 import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -20,6 +21,9 @@ type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | 
   flagsFrom?: ChatState;
   /** It gets a worktree of its own. */
   worktree?: NewWorktree;
+  /** A person trusts the folder, and accepts these commands. Neither is recorded if the worktree is refused. */
+  trust?: boolean;
+  accept?: CommandTexts;
   /** It begins in a terminal UI, which has its own question about the folder. */
   asksTrustItself?: boolean;
   /** Gives the chat its past, once everything else has been checked. */
@@ -38,6 +42,7 @@ type Needs = Pick<
   | "commands"
   | "setups"
   | "transcripts"
+  | "invalidations"
 >;
 
 /** This is the one way that a chat comes to be: new, forked or imported. It appears whole or not at all. */
@@ -95,7 +100,7 @@ export class ChatFactory {
   }
 
   async #build(
-    { fill, flagsFrom, asksTrustItself, worktree, ...fields }: Recipe,
+    { fill, flagsFrom, asksTrustItself, worktree, trust, accept, ...fields }: Recipe,
     caller: Caller,
     key: string | undefined,
   ): Promise<Chat> {
@@ -108,10 +113,16 @@ export class ChatFactory {
     const source = await folders.inspect(fields.cwd, fields.agent);
     // A broken reins.json is refused before anything is made.
     if (worktree) commands.list((await workspaces.of({ cwd: source.path })).project);
-    const added = worktree && (await worktrees.add(source.path, { ...worktree, trusted: source.trusted }));
+    const added = worktree && (await worktrees.add(source.path, { ...worktree, trusted: trust || source.trusted }));
     const id = fields.id ?? randomUUID();
     try {
-      const { path: cwd, trusted, config } = added ? await folders.inspect(added.cwd, fields.agent) : source;
+      if (accept) {
+        commands.accept((await workspaces.of({ cwd: source.path })).project, caller.actor, accept);
+        this.#services.invalidations.publish("commands/get", "check/state");
+      }
+      if (trust) await folders.trust(source.path);
+      const inspected = added || trust ? await folders.inspect(added?.cwd ?? source.path, fields.agent) : source;
+      const { path: cwd, trusted, config } = inspected;
       const history = await fill?.(
         (items) => storeInBatches(items, (group) => journal.append(id, undefined, group)),
         cwd,

@@ -11,7 +11,7 @@ const DEFAULT_AGENT = "claude";
 
 export async function createChat(services: Services, params: ParsedParams<"chat/create">, caller: Caller) {
   const { chats, agents, folders, attachments, worktrees, factory } = services;
-  const { title, base, branch, pr } = params;
+  const { title, base, branch, pr, trust, accept } = params;
   if (!params.worktree && (base ?? branch ?? pr)) {
     throw new Refusal("invalid", "A base, a branch or a pull request needs a worktree of its own. Add --worktree.");
   }
@@ -36,16 +36,12 @@ export async function createChat(services: Services, params: ParsedParams<"chat/
       agents.requireExtraFolders(agent);
       settings.extraFolders = [...new Set(await Promise.all(params.extraFolders.map((path) => folders.resolve(path))))];
     } else if (like?.agent === agent && !params.cwd) settings.extraFolders = like.settings.extraFolders;
-    if (params.trust) {
-      caller.requireAccess("person");
-      await factory.requireStart(agent, start, caller);
-      await folders.trust(cwd);
-    }
+    if (trust || accept) caller.requireAccess("person");
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
     const flagsFrom = like?.agent === agent ? like : undefined;
     const worktree = params.worktree ? { base, branch, pr, task: title ?? prompt?.text } : undefined;
-    return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree };
+    return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree, trust, accept };
   });
   if (params.remember) rememberChoices(services, chat, params);
   if (params.worktree || params.remember) services.invalidations.publish("project/startingPoints");

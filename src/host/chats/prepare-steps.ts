@@ -63,10 +63,11 @@ async function readyWorkspace({ chat, next }: Preparation, services: PrepareServ
   const { cwd } = launchPlace(chat.state);
   const { trusted, config } = await folders.inspect(cwd, chat.state.agent);
   const path = await projectPath(cwd);
+  const variables = await worktrees.variablesAt(cwd);
   // The rules are read last, as a chat hears of changes to them only once it knows its project.
   const ready = (): Prepared => {
     const project = readProject(services.journal, path, chat.state.agent);
-    return { step: "workspace", trusted, skippedConfig: trusted ? [] : config, project };
+    return { step: "workspace", trusted, skippedConfig: trusted ? [] : config, project, variables };
   };
   if (next.kind !== "agent") return ready();
   return agents.requireMode(chat.state.agent, chat.state.mode).then(ready, (error) => failed("mode", error));

@@ -3,11 +3,20 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import type { Journal } from "../../journal/journal.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import type { Workspace } from "../../protocol/workspace.ts";
 
 export const PORTS_EACH = 10;
 /** The blocks lie above the ports that dev servers favour, and below those that systems give to outgoing connections. */
 const FIRST_PORT = 20_000;
 const BLOCKS = 1_000;
+
+/** Returns the variables that tell a process which project it works for, and which ports are its own. */
+export async function workspaceVariables(
+  records: Journal["workspaces"],
+  { root, project }: Pick<Workspace, "root" | "project">,
+): Promise<Record<string, string>> {
+  return { REINS_ROOT: project, REINS_PORT: String(await portOf(records, root)) };
+}
 
 /** Returns the first of a workspace's ten ports. They stay its own for as long as its folder exists. */
 export async function portOf(records: Journal["workspaces"], root: string): Promise<number> {

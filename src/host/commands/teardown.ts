@@ -22,7 +22,7 @@ export async function runTeardown(services: Needs, root: string, chat?: string):
     const command = existsSync(root) ? commands.find(workspace.project, "teardown") : undefined;
     if (!command) return undefined;
     const { text, acceptedBy } = command;
-    // A workspace with no ports has never run a command, so it has nothing to tear down.
+    // A workspace with no ports has never run a command or an agent, so it has nothing to tear down.
     if (!acceptedBy)
       return port ? { reason: "its teardown has not run", detail: notAccepted(command).message } : undefined;
     const job = await workspaceJobs.start(

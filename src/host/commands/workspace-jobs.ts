@@ -4,7 +4,7 @@ import { JOB_LABELS, type JobExit, type JobSummary } from "../../protocol/job.ts
 import type { StartedJob, Workspace } from "../../protocol/workspace.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { Jobs } from "../jobs/jobs.ts";
-import { portOf } from "./ports.ts";
+import { workspaceVariables } from "./ports.ts";
 
 /** A timeline row keeps this much of its job's output. */
 const ROW_CHARS = 4_000;
@@ -32,10 +32,9 @@ export class WorkspaceJobs {
     { commands, env: own, ...request }: Request,
     record: (job: StartedJob) => void = () => {},
   ) {
-    const port = await portOf(this.#journal.workspaces, workspace.root);
+    const env = { ...own, ...(await workspaceVariables(this.#journal.workspaces, workspace)) };
     const job: StartedJob = { ...request, id: randomUUID(), command: commands.join("\n") };
     record(job);
-    const env = { ...own, REINS_ROOT: workspace.project, REINS_PORT: String(port) };
     this.#jobs.start(job.id, { cwd: workspace.root, commands, env });
     this.#writeRow(job, "running", `${labelOf(job)} is running`);
     return job;

@@ -25,7 +25,7 @@ export class Prewarmer {
   }
 
   forChat(chat: LiveChat, caller: Caller): Promise<boolean> {
-    const { agents, folders, transcripts } = this.#services;
+    const { agents, folders, transcripts, worktrees } = this.#services;
     return this.#start(caller, chat, async () => {
       const { agent, mode } = chat.state;
       const { cwd } = launchPlace(chat.state);
@@ -36,12 +36,13 @@ export class Prewarmer {
       await transcripts.refresh(chat);
       // The chat has not yet said that it leaves this configuration out.
       if (!trusted && config.some((file) => !chat.state.skippedConfig.includes(file))) return undefined;
-      return launchSpecOf({ ...chat.state, trusted, project: await projectOf(this.#services.journal, chat.state) });
+      const project = await projectOf(this.#services.journal, chat.state);
+      return launchSpecOf({ ...chat.state, trusted, project, variables: await worktrees.variablesAt(cwd) });
     });
   }
 
   forNewChat(params: ParsedParams<"typing/newChat">, caller: Caller): Promise<boolean> {
-    const { agents, folders, factory } = this.#services;
+    const { agents, folders, factory, worktrees } = this.#services;
     return this.#start(caller, undefined, async () => {
       const { id: agent, readAtStart: mayPrewarm } = agents.get(params.agent);
       if (!mayPrewarm) return undefined;
@@ -55,7 +56,8 @@ export class Prewarmer {
       caller.nextChatId ??= randomUUID();
       const fresh = { id: caller.nextChatId, agentSessionId: null, rules: [], usage: { costUsd: 0 } };
       const project = await projectOf(this.#services.journal, { cwd, agent });
-      return launchSpecOf({ ...fresh, ...startingMode(start), agent, cwd, settings, trusted, project });
+      const variables = await worktrees.variablesAt(cwd);
+      return launchSpecOf({ ...fresh, ...startingMode(start), agent, cwd, settings, trusted, project, variables });
     });
   }
 

@@ -60,7 +60,8 @@ export async function openTerminal(
   transcripts.requireSessionForTerminal(existing?.state ?? { agent: agent.id, agentSessionId: session ?? null });
   const chat = existing ?? (await makeChat(services, opening, caller));
 
-  if (terminalOf(chat.state)?.id === id) return { chat: chat.public, settings: chat.state.settings };
+  if (terminalOf(chat.state)?.id === id)
+    return { chat: chat.public, settings: chat.state.settings, variables: chat.state.variables };
   if (!running) await agents.requireMode(agent.id, mode ?? chat.state.mode);
 
   const waitsFor = keepsFromTerminal(chat.state, now);
@@ -81,5 +82,5 @@ export async function openTerminal(
   if (terminalOf(chat.state)?.id !== id) throw new Refusal("conflict", refused ?? "The chat was archived meanwhile.");
   terminals.follow(chat);
   await chat.driver.end();
-  return { chat: chat.public, settings: chat.state.settings };
+  return { chat: chat.public, settings: chat.state.settings, variables: chat.state.variables };
 }

@@ -10,6 +10,7 @@ import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { WorktreePlan, WorktreeRequest } from "../../workspace/worktree-plan.ts";
+import { workspaceVariables } from "../commands/ports.ts";
 import type { Setups } from "../commands/setups.ts";
 import { projectPath } from "../rules/projects.ts";
 import type { Folders } from "./folders.ts";
@@ -51,6 +52,12 @@ export class Worktrees {
       .chatsUnder(this.#folder)
       .map(launchPlace)
       .find(({ worktree }) => worktree && contains(worktree.path, cwd))?.worktree;
+  }
+
+  /** Returns the variables of the worktree that a folder lies in, so that an agent's tests use its ports too. */
+  async variablesAt(cwd: string): Promise<Record<string, string> | undefined> {
+    const root = this.around(cwd)?.path;
+    return root ? workspaceVariables(this.#journal.workspaces, { root, project: await projectPath(root) }) : undefined;
   }
 
   /** Makes a worktree of the repository that holds `from`. `discard` is for a chat that could not be made after all. */

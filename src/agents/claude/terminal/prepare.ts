@@ -85,7 +85,12 @@ export async function prepareTerminal(
       ...once.without(...SKIP_FLAGS, "--permission-mode", "--session-id"),
     ],
     // The host sets the same, so that the to-do list can be kept on either side.
-    env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: "1", ...agentEnvironment(env), REINS_CHAT: launch.chatId },
+    env: {
+      CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
+      ...agentEnvironment(env),
+      ...launch.variables,
+      REINS_CHAT: launch.chatId,
+    },
     observer,
   };
 }
