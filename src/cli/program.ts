@@ -276,10 +276,9 @@ command("update <CHAT>", "fetch, and bring the base into the chat's branch")
   .option("--continue", "finish, once the conflicts are resolved")
   .addOption(new Option("--abort", "go back to before the conflicts").conflicts("continue"));
 command("resolve <CHAT>", "hand conflicts or a failed check to the chat's agent");
-command("push <CHAT>", "push the chat's branch to its own name on the remote").option(
-  "--force",
-  "replace commits there that were amended or rebased here",
-);
+command("push <CHAT>", "push the chat's branch to its own name on the remote")
+  .option("--force", "replace commits there that were amended or rebased here")
+  .addOption(new Option("--base", "push its base instead, as after a merge").conflicts("force"));
 command("merge <CHAT...>", "land each chat on its base in turn, if the check passes with the base brought in")
   .option("--squash", "land each as one commit")
   .option("--no-check", "do not run the project's check")

@@ -37,6 +37,7 @@ test.each([
   [null, { remote: hosted, pr: { state: "draft" } }],
   [null, { remote: { ...hosted, unpushed: 1, rewritten: true }, pr: { state: "open" } }],
   ["cleanUp", { merged: true, behind: 3, remote: { ...hosted, unpushed: 1 } }],
+  ["pushBase", { merged: true, unpushedBase: { remote: "origin", commits: 2 } }],
   ["commit", { merged: true, uncommitted: 1 }],
   [null, { merged: true, inWorktree: false }],
   ["push", { branch: "main", base: null, ahead: 0, remote: { ...hosted, unpushed: 2 } }],

@@ -19,6 +19,8 @@ export function nextSteps(facts: BranchFacts): Pick<BranchState, "next" | "steps
     ["resolve", unresolved.length > 0],
     ["finish", isStopped && !unresolved.length],
     ["commit", !isStopped && uncommitted > 0],
+    // Cleaning up archives the chat, and this offer with it.
+    ["pushBase", !!facts.unpushedBase],
     ["cleanUp", !isStopped && merged && !uncommitted && facts.inWorktree],
     ["resolve", !isStopped && !merged && hasFailed],
     ["update", isOnBranch && !merged && (facts.behind > 0 || !!remote?.unpulled)],

@@ -12,8 +12,8 @@ export const BRANCH_METHODS = {
   "branch/draftMessage": method<{ message: string }>("read")({ chat }),
   /** This fetches, and merges the base and the remote's new commits on the branch into it. */
   "branch/update": method<UpdateResult>("answer")({ chat }),
-  /** `force` needs the Full role. It replaces only commits that this branch once had. */
-  "branch/push": method<PushResult>("answer")({ chat, force: z.boolean().optional() }),
+  /** `force` replaces only commits that this branch once had, and `base` pushes its base. Both need the Full role. */
+  "branch/push": method<PushResult>("answer")({ chat, force: z.boolean().optional(), base: z.boolean().optional() }),
   /** This concludes the operation under way. A rebase may then stop at further conflicts. */
   "branch/finish": method<{ conflicts: string[] }>("answer")({ chat }),
   /** The commit `saved` keeps the files as they were just before. */

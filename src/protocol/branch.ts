@@ -15,6 +15,8 @@ export type NextStep =
   | "openPullRequest"
   | "mergePullRequest"
   | "merge"
+  /** This pushes the local base, once the queue has landed the branch there. */
+  | "pushBase"
   /** This discards a worktree whose work is all merged. */
   | "cleanUp"
   | "discard";
@@ -30,6 +32,7 @@ export const STEP_LABELS: Record<NextStep, string> = {
   openPullRequest: "Open pull request",
   mergePullRequest: "Merge pull request",
   merge: "Merge",
+  pushBase: "Push the base",
   cleanUp: "Clean up",
   discard: "Discard",
 };

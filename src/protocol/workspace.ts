@@ -79,6 +79,8 @@ export type BranchState = {
   /** Reins made this checkout, so it can be discarded. */
   inWorktree: boolean;
   remote: RemoteBranch | null;
+  /** The queue has landed the branch on the local base, which has this many commits that its remote lacks. */
+  unpushedBase: { remote: string; commits: number } | null;
   /** This is its place in the merge queue, or the result for the commit that it is at. */
   merge: MergeEntry | null;
   /** `next` is the step to offer, and `steps` has all that can be taken. */
@@ -101,6 +103,8 @@ export type SetupRecord = {
   job?: StartedJob;
   /** While the job runs, these are the ignored entries that were there before and are not set-up's own. */
   before?: string[];
+  /** This is a digest of the manifests and lockfiles that the job ran with. */
+  dependencies?: string;
   /** Set-up had made these ignored entries when it ended. */
   made?: { paths: string[]; at: number };
 };
@@ -116,7 +120,7 @@ export type WorkspaceRecord = {
   madeBranch?: string | null;
   /** Its files come from a fork's pull request, so it inherits no trust, and no command runs in it unasked. */
   fromFork?: true;
-  /** This is the first of its ten ports. It gets them with its first job. */
+  /** This is the first of its ten ports. It gets them with its first job or agent. */
   port?: number;
   setup?: SetupRecord;
   tearingDown?: StartedJob;

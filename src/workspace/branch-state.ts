@@ -29,8 +29,23 @@ export async function readBranch(
     head && branch ? readRemoteBranch(repository, branch, found) : null,
     base && branch ? isMerged(repository, { branch, head, base, record }) : false,
   ]);
+  const hasLanded = base?.remote && base.tips.length > 1 && merged && record.merge?.commit;
+  const baseRemote = hasLanded ? await readRemoteBranch(repository, base.branch, base) : null;
+  const unpushedBase = baseRemote?.unpushed ? { remote: baseRemote.name, commits: baseRemote.unpushed } : null;
   const files = { uncommitted: uncommittedIn(checkout).length, conflicts: conflictsIn(checkout), unresolved };
-  return { branch, base: base?.branch ?? null, ahead, behind, ...files, operation, head, ...lines, merged, remote };
+  return {
+    branch,
+    base: base?.branch ?? null,
+    ahead,
+    behind,
+    ...files,
+    operation,
+    head,
+    ...lines,
+    merged,
+    remote,
+    unpushedBase,
+  };
 }
 
 /** A branch that began from the remote's base does not take in local commits that were never pushed. */

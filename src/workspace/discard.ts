@@ -6,6 +6,7 @@ import { findBase } from "./base.ts";
 import { readCheckout, uncommittedIn } from "./checkout-state.ts";
 import { checkoutsOf } from "./checkouts.ts";
 import { commitOf } from "./commit-graph.ts";
+import { forkTracking } from "./destination.ts";
 import { Disk, stampOf } from "./disk.ts";
 import { type Environment, records, shown } from "./git.ts";
 import { isMerged, isSquashed, mergedTips } from "./merged.ts";
@@ -123,5 +124,6 @@ async function wasRenamed(repository: Repository, from: string, to: string): Pro
 /** Git refuses if the branch is no longer at `tip`. */
 export async function deleteBranch(repository: Repository, branch: string, tip: string): Promise<void> {
   await repository.inert(["update-ref", "-d", `refs/heads/${branch}`, tip]);
+  await repository.inert(["update-ref", "-d", forkTracking(branch)]);
   await repository.inert(["config", "--local", "--remove-section", `branch.${branch}`], { answers: () => true });
 }

@@ -78,7 +78,7 @@ test("the working tree's id is that of a commit of everything, and taking it wri
   expect(edited).toBe(main.sh("git add -A; git write-tree").trim());
 });
 
-test("a worktree's submodules keep it only while they hold work", async () => {
+test("a worktree's submodules count in its id, and keep it only while they hold work", async () => {
   const { main, other } = project({ a: "" });
   const git = "git -c protocol.file.allow=always";
   main.sh(`git clone -q . ../lib; ${git} submodule -q add ../lib deps/lib; git commit -qm Library`);
@@ -89,6 +89,13 @@ test("a worktree's submodules keep it only while they hold work", async () => {
     ["echo x > a; git stash -q", "git stash drop -q"],
     ["git switch -qc own; git commit -q --allow-empty -m Own; git checkout -q HEAD~", "git branch -qD own"],
   ];
+  const id = async () => workingTreeId(await Repository.find(other.cwd, env));
+  const ids = [await id()];
+  for (const edit of ["echo 1 > a", "echo 2 > a", "git checkout -q a"]) {
+    other.sh(`cd deps/lib; ${edit}`);
+    ids.push(await id());
+  }
+  expect(ids.map((each) => ids.indexOf(each))).toEqual([0, 1, 2, 0]);
   for (const [work, undo] of works) {
     other.sh(`cd deps/lib; ${work}`);
     expect((await inspectWorktree(worktree, env)).keptBecause, work).toContain("submodules");

@@ -6,12 +6,17 @@ import { messageOf, Refusal } from "../protocol/refusal.ts";
 import type { RemoteBranch } from "../protocol/workspace.ts";
 import type { Base } from "./base.ts";
 import { commitOf, countBetween, isAncestor, reflogOf } from "./commit-graph.ts";
+import { type Destination, destinationOf } from "./destination.ts";
 import type { Repository } from "./repository.ts";
 
 /** Git reports its progress all along, so a long silence is a stall. A pre-push hook may run tests in silence. */
 const SILENCE_MS = { network: 60_000, hook: 15 * 60_000 };
 
 const PROGRESS = /^(remote: )?((\w+ (objects|deltas)|Delta compression|Total \d)\b|hint:).*$/;
+
+type Pushed = PushResult & { wasUpToDate?: boolean };
+
+const UPDATE_FIRST = "Bring them in with `reins update`, then push again.";
 
 /** Each of these recognises a failure by git's or ssh's words, and gives its remedy. */
 const REMEDIES: [RegExp, string][] = [
@@ -29,7 +34,11 @@ const REMEDIES: [RegExp, string][] = [
   ],
   [
     /\((fetch first|stale info|remote ref updated since checkout)\)/,
-    "It has commits on this branch that are not here. Bring them in with `reins update`, then push again.",
+    `It has commits on this branch that are not here. ${UPDATE_FIRST}`,
+  ],
+  [
+    /permission to \S+ denied/i,
+    "Your account may not write there. For a fork's pull request, its author has to allow edits by maintainers.",
   ],
   [/\[remote rejected\]/, "It does not allow this push. Its own words follow."],
   [
@@ -41,29 +50,22 @@ const REMEDIES: [RegExp, string][] = [
 /** Worktrees share their refs, so of two fetches at once in one repository, one would fail on a lock. */
 const fetches = new Map<string, LimitFunction>();
 
-/** Returns the remote that a push of the branch goes to, as git would choose it. */
-export async function pushRemote(repository: Repository, branch: string, base?: Base): Promise<string | undefined> {
-  const keys = [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`];
-  const [all, ...chosen] = await Promise.all([
-    repository.ask("remote"),
-    ...keys.map((key) => repository.ask("config", "--get", key)),
-  ]);
-  const remotes = all.split("\n").filter(Boolean);
-  return [...chosen, base?.remote, "origin", ...remotes].find((name) => name && remotes.includes(name));
-}
-
-/** Compares a branch that has a commit with the branch of the same name on its remote. */
+/** Compares a branch that has a commit with the one that it is pushed to. */
 export async function readRemoteBranch(
   repository: Repository,
   branch: string,
   base?: Base,
 ): Promise<RemoteBranch | null> {
-  const name = await pushRemote(repository, branch, base);
-  if (!name) return null;
+  const destination = await destinationOf(repository, branch, base);
+  return destination ? compare(repository, branch, destination) : null;
+}
+
+async function compare(repository: Repository, branch: string, destination: Destination): Promise<RemoteBranch> {
+  const { remote, name, tracking, isFork } = destination;
   const own = `refs/heads/${branch}`;
   const [url, tip] = await Promise.all([
-    repository.ask("config", "--get", `remote.${name}.url`),
-    commitOf(repository, `refs/remotes/${name}/${branch}`),
+    isFork ? remote : repository.ask("config", "--get", `remote.${name}.url`),
+    commitOf(repository, tracking),
   ]);
   const [unpushed, missing] = await Promise.all([
     countBetween(repository, [own], [tip || `--remotes=${name}`]),
@@ -107,22 +109,32 @@ export async function fetchRemote(repository: Repository, remote: string): Promi
   );
 }
 
-/** Pushes the branch to its own name, whatever it tracks. */
+export function fetchFork(repository: Repository, { remote, name, branch, tracking }: Destination): Promise<void> {
+  const flags = ["--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
+  const args = ["fetch", ...flags, "--", remote, `+refs/heads/${branch}:${tracking}`];
+  return overNetwork(repository, args, `Could not fetch from ${name}.`);
+}
+
+/** `remedy` says how to bring in the commits that only the remote has. */
 export async function pushBranch(
   repository: Repository,
   branch: string,
-  { base, force }: { base?: Base; force?: boolean },
-): Promise<PushResult> {
+  { base, force, remedy = UPDATE_FIRST }: { base?: Base; force?: boolean; remedy?: string },
+): Promise<Pushed> {
   const ref = `refs/heads/${branch}`;
-  const remote = await readRemoteBranch(repository, branch, base);
-  if (!remote) {
+  const destination = await destinationOf(repository, branch, base);
+  if (!destination) {
     throw new Refusal("unavailable", "This repository has no remote. Add one with `git remote add origin URL`.");
   }
+  const { tracking, isFork } = destination;
+  const target = `refs/heads/${destination.branch}`;
+  // This is read first, so that a fetch meanwhile can only make a forced push fail.
+  const lease = await commitOf(repository, tracking);
+  const remote = await compare(repository, branch, destination);
   const failed = `Nothing was pushed to ${remote.name}.`;
   if (force && branch === base?.branch)
     throw new Refusal("forbidden", `${failed} Reins never force-pushes ${branch}, the base.`);
-  if (remote.unpulled) {
-    const remedy = "Bring them in with `reins update`, then push again.";
+  if (remote.unpulled || (remote.rewritten && branch === base?.branch)) {
     throw new Refusal("conflict", `${failed} It has commits on ${branch} that are not here. ${remedy}`);
   }
   if (remote.rewritten && !force) {
@@ -135,20 +147,32 @@ export async function pushBranch(
     repository.run(["rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push"]),
   ]);
   const flags = [
-    ...(upstream === ref ? [] : ["--set-upstream"]),
-    ...(remote.rewritten ? ["--force-with-lease", "--force-if-includes"] : []),
+    ...(upstream === target ? [] : ["--set-upstream"]),
+    ...(remote.rewritten ? [`--force-with-lease=${target}:${lease}`] : []),
   ];
   const silenceMs = existsSync(hook.output.toString().trim()) ? SILENCE_MS.hook : SILENCE_MS.network;
   await overNetwork(
     repository,
-    ["push", "--progress", ...flags, "--", remote.name, `${ref}:${ref}`],
+    ["push", "--progress", ...flags, "--", destination.remote, `${ref}:${target}`],
     failed,
     silenceMs,
-  );
-  // A clone of a single branch keeps no track of the others, so the branch would look unpushed for ever.
-  const tracking = `refs/remotes/${remote.name}/${branch}`;
-  if (!(await isAncestor(repository, head, tracking))) await repository.inert(["update-ref", tracking, head]);
-  return { remote: remote.name, branch };
+  ).catch((error) => {
+    throw new Refusal(
+      "unavailable",
+      messageOf(error).replace(UPDATE_FIRST, () => remedy),
+    );
+  });
+  // Git keeps no track of a fork, nor a clone of a single branch of the others, so it would look unpushed for ever.
+  if (isFork || !(await isAncestor(repository, head, tracking))) await repository.inert(["update-ref", tracking, head]);
+  return { remote: remote.name, branch: destination.branch, ...(lease === head && { wasUpToDate: true }) };
+}
+
+/** Pushes the local base, wherever that is checked out. */
+export async function pushBase(repository: Repository, base: Base | undefined, force?: boolean): Promise<Pushed> {
+  if (!base?.tips.includes(`refs/heads/${base.branch}`))
+    throw new Refusal("not-found", "This chat has no local base, so there is nothing to push. Merge it first.");
+  const remedy = `Bring them in with \`git pull\` where ${base.branch} is checked out, then push again.`;
+  return pushBranch(repository, base.branch, { base, force, remedy });
 }
 
 export async function overNetwork(

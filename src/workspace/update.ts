@@ -6,9 +6,10 @@ import type { Base } from "./base.ts";
 import { tipsToBringIn } from "./branch-state.ts";
 import { type CheckoutState, conflictsIn, readCheckout, uncommittedIn } from "./checkout-state.ts";
 import { commitOf, countBetween, isAncestor, trialMerge } from "./commit-graph.ts";
+import { destinationOf } from "./destination.ts";
 import { shown } from "./git.ts";
 import { obstaclesTo } from "./obstacles.ts";
-import { fetchRemote, pushRemote, readRemoteBranch } from "./remotes.ts";
+import { fetchFork, fetchRemote, readRemoteBranch } from "./remotes.ts";
 import type { Repository } from "./repository.ts";
 import { followSubmodules } from "./submodule-update.ts";
 
@@ -48,13 +49,15 @@ export async function updateBranch(
 ): Promise<UpdateResult> {
   const { branch } = await requireBranch(repository);
   const known = await findBase();
-  for (const remote of new Set([known?.remote, await pushRemote(repository, branch, known)])) {
+  const destination = await destinationOf(repository, branch, known);
+  if (destination?.isFork) await fetchFork(repository, destination);
+  for (const remote of new Set([known?.remote, destination?.isFork ? undefined : destination?.remote])) {
     if (remote) await fetchRemote(repository, remote);
   }
   const base = await findBase();
   const remote = await readRemoteBranch(repository, branch, base);
   const refs = [
-    ...(remote?.unpulled ? [`refs/remotes/${remote.name}/${branch}`] : []),
+    ...(destination && remote?.unpulled ? [destination.tracking] : []),
     ...(base && base.branch !== branch ? tipsToBringIn(base) : []),
   ];
   const result: UpdateResult = { commits: 0, conflicts: [] };

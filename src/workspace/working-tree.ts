@@ -1,13 +1,42 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { records, shown } from "./git.ts";
 import type { Repository } from "./repository.ts";
+
+/** Returns an id for the files as they are. It is `treeOfEverything`, unless a submodule has uncommitted changes. */
+export async function workingTreeId(repository: Repository): Promise<string> {
+  const [tree, edited] = await Promise.all([treeOfEverything(repository), editedSubmodules(repository)]);
+  return edited.length
+    ? createHash("sha1")
+        .update(JSON.stringify([tree, edited]))
+        .digest("hex")
+    : tree;
+}
+
+/** A tree has only a submodule's commit, so it tells nothing of these. */
+export async function editedSubmodules(repository: Repository): Promise<{ path: string; id: string }[]> {
+  const { root } = repository;
+  if (!existsSync(join(root, ".gitmodules"))) return [];
+  const index = records((await repository.inert(["ls-files", "-z", "--stage"], { cwd: root })).output);
+  const edited = [];
+  for (const line of index.filter((each) => each.startsWith("160000 "))) {
+    const path = shown(line.slice(line.indexOf("\t") + 1));
+    if (!existsSync(join(root, path, ".git"))) continue;
+    const submodule = await repository.at(join(root, path));
+    const id = await workingTreeId(submodule);
+    if (id !== (await submodule.ask("rev-parse", "--quiet", "--verify", "HEAD^{tree}"))) edited.push({ path, id });
+  }
+  return edited;
+}
 
 /**
  * Returns the id of the tree that a commit of everything would have, untracked files included. With nothing
  * uncommitted, that is `HEAD^{tree}`. It writes nothing to the repository, and runs none of its programs.
  */
-export async function workingTreeId(repository: Repository): Promise<string> {
+async function treeOfEverything(repository: Repository): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), "reins-tree-"));
   try {
     const [index, copy] = [join(repository.gitDir, "index"), join(scratch, "index")];

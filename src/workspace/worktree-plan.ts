@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { behindText } from "../protocol/project-start.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { freeBranchName, slugOf } from "./branch-name.ts";
+import type { ForkBranch } from "./destination.ts";
 import type { Repository } from "./repository.ts";
 import { listBranches } from "./starting-points.ts";
 
@@ -22,6 +23,8 @@ export type WorktreePlan = {
   /** The branch, or the remote one that it tracks, holds work from before this worktree. */
   existed: boolean;
   base?: string;
+  /** The branch is that of a pull request, which comes from here. */
+  fork?: ForkBranch;
   /** This says that the work starts from something older than its remote has. */
   warning?: string;
 };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { countFiles, type Worktree, type WorktreeState } from "../protocol/changes.ts";
+import { followFork } from "./destination.ts";
 import { Disk } from "./disk.ts";
 import { type Environment, onDisk, parentsOf, records, shown } from "./git.ts";
 import { Repository, untrustedPrograms } from "./repository.ts";
@@ -25,6 +26,7 @@ export async function addWorktree(
   const args = start ? [existed ? "--track" : "--no-track", "-b", branch, "--", path, start] : ["--", path, branch];
   try {
     await checkOut(repository, args, trusted);
+    if (plan.fork) await followFork(repository, branch, plan.fork);
     if (withChanges) await copyChanges(repository, path);
     const cwd = join(path, relative(repository.root, repository.cwd));
     await mkdir(cwd, { recursive: true });

@@ -52,12 +52,39 @@ test("the queue lands what passes together, keeps what does not, and hands that 
   expect([main.read("a"), (await c.branch()).next]).toEqual(["a and c\n", "cleanUp"]);
 });
 
+test("the check sees the dependencies that would land, and no edit that would not; the base can then be pushed", async () => {
+  const { main, task } = await project({ setup: "cat *.lock >> got.env", check: "grep -qf deps.lock got.env" });
+  main.sh(`git -c protocol.file.allow=always submodule -q add ${await world.repository()} lib
+    echo 1 > deps.lock; git add -A; git commit -qm Dependencies
+    git init -q --bare ${main.cwd}.git; git remote add origin ${main.cwd}.git; git push -qu origin HEAD`);
+  const chat = await task();
+  await expect.poll(() => world.client.call("setup/state", { chat: chat.id })).toEqual({ state: "done" });
+  chat.folder.sh("echo a > a; git add a; git commit -qm Work; echo edit >> lib/hello-world.js");
+  main.sh("echo 2 > deps.lock; git commit -qam Upgrade");
+  expect((await world.reins("merge", chat.id)).stdout).toMatch(/Not merged.*submodule.*: lib\./s);
+  chat.folder.sh("git -C lib checkout -q .");
+  expect((await world.reins("merge", chat.id)).stdout).toMatch(/check passed\n.*reins push \w+ --base/);
+  expect(chat.folder.read("got.env")).toBe("1\n2\n");
+
+  const phone = await pairDevice(world, { role: "approve" });
+  await expect(phone.call("branch/push", { chat: chat.id, base: true })).rejects.toMatchObject({ reason: "forbidden" });
+  await world.reins("push", chat.id, "--base");
+  expect(main.sh(`git -C ${main.cwd}.git rev-parse --branches`)).toBe(main.sh("git rev-parse HEAD"));
+  expect((await chat.branch()).next).toBe("cleanUp");
+
+  chat.folder.sh("echo mine > got.env; echo 3 > deps.lock; git commit -qam Again");
+  expect((await world.reins("merge", chat.id)).stdout).toContain("might undo changes to got.env");
+  expect(chat.folder.read("got.env")).toBe("mine\n");
+});
+
 test("a push goes to the branch's own name, and a discard loses only what its preview showed", async () => {
   const { main, task } = await project({ teardown: 'touch "$REINS_ROOT/down.env"' });
   main.sh(`git init -q --bare ${main.cwd}.git; git remote add origin ${main.cwd}.git; git push -q origin HEAD`);
   const chat = await task("echo a > a");
   const { branch } = await chat.branch();
   expect((await world.reins("push", chat.id, "--json")).json).toEqual({ remote: "origin", branch });
+  await world.client.call("branch/push", { chat: chat.id });
+  expect((await chat.items("notice")).filter(({ text }) => text.startsWith("Pushed"))).toHaveLength(1);
   const phone = await pairDevice(world, { role: "approve" });
   await expect(phone.call("branch/push", { chat: chat.id, force: true })).rejects.toMatchObject({
     reason: "forbidden",

@@ -180,7 +180,7 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     const { project, chat, cwd, call } = await task({ files });
     await world.reins("trust", project.cwd);
     await call("pr/create");
-    github.addRemote(cwd, "mine", `me/${project.name}`);
+    const fork = github.addRemote(cwd, "mine", `me/${project.name}`);
     github.git(cwd, "switch", "-qc", "theirs");
     github.git(cwd, "config", "remote.pushDefault", "mine");
     const head = github.commit(cwd, "b.txt");
@@ -200,6 +200,17 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
     const copy = await world.client.call("chat/fork", { chat: foreign.id, worktree: true });
     for (const each of [foreign, copy]) expect(each.skippedConfig).toHaveLength(1);
     expect([own, foreign].map((each) => existsSync(join(each.cwd, "set-up")))).toEqual([true, false]);
+
+    github.git(cwd, "config", "--unset", "remote.pushDefault");
+    const later = github.commit(cwd, "c.txt");
+    github.git(cwd, "push", "-q", "mine", "theirs");
+    await world.client.call("branch/update", { chat: foreign.id });
+    expect(github.git(foreign.cwd, "rev-parse", "HEAD")).toBe(later);
+    const mended = github.commit(foreign.cwd, "d.txt");
+    expect((await world.reins("push", foreign.id, "--json")).json).toEqual({ remote: fork.path, branch: "theirs" });
+    expect((await world.client.call("pr/get", { chat: foreign.id })).pr).toMatchObject({ number: 2, head: mended });
+    expect((await world.client.call("branch/state", { chat: foreign.id })).remote.unpushed).toBe(0);
+    expect(github.git(project.bare, "branch", "--list", "pr-2")).toBe("");
     expect((await start("2")).stderr).toContain("already checked out");
     expect((await start("two")).code).toBe(2);
     await world.client.call("chat/archive", { chat: foreign.id, archived: true });

@@ -90,6 +90,7 @@ test("one thumb takes three tasks to main, and two that break together do not bo
   await button(queued(cart), "The check's log").tap();
   await queued(cart).getByText("total is not defined").waitFor();
   await page.getByRole("heading", { name: "1 chat was not merged" }).waitFor();
+  await button(queued(notes), "Push main").waitFor();
   await expect.poll(() => page.getByRole("img", { name: "Check passed" }).count()).toBe(2);
   expect([main.read("names.txt"), main.read("notes.txt")]).toEqual(["greet\nsum\n", "Better notes\n"]);
   expect(existsSync(join(main.cwd, "cart.uses"))).toBe(false);
@@ -107,6 +108,8 @@ test("one thumb takes three tasks to main, and two that break together do not bo
   await button(branch(page), "Push").tap();
   await button(branch(page), "Merge").tap();
   await button(dialog(page, "Merge into main"), "Merge").tap();
+  await button(branch(page), "Push main").tap();
+  await button(dialog(page, "Push main to origin?"), "Push").tap();
   await button(branch(page), "Clean up").tap();
   await page.getByText("All its work is merged, so nothing is lost.").waitFor();
   await button(dialog(page, /^Clean up/), "Clean up").tap();
@@ -119,6 +122,7 @@ test("one thumb takes three tasks to main, and two that break together do not bo
   expect(main.read("cart.uses")).toBe("sum");
   expect(main.sh("git status --porcelain; git branch --format='%(refname:short)'")).toBe("main\n");
   expect(main.sh("git worktree list").trim().split("\n")).toHaveLength(1);
+  expect(main.sh("git ls-remote origin main")).toContain(main.sh("git rev-parse main").trim());
   expect(main.sh("git ls-remote --heads origin")).toContain(cart.worktree.branch);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
@@ -174,6 +178,6 @@ test("a merge needs the Full role, a tick on the latest commit, and trust in the
   await button(page, "Merge again").tap();
   expect(main.read("notes.txt")).toBe("First notes\n");
   await button(page, "Trust and merge").tap();
-  await button(branch(page), "Clean up").waitFor();
+  await button(branch(page), "Push main").waitFor();
   expect(main.read("notes.txt")).toBe("Later\n");
 });

@@ -183,6 +183,7 @@ export class StandInGitHub {
       url: `https://${GITHUB_HOST}/${repository.path}/pull/${pull.number}`,
       headRefOid: head,
       isCrossRepository: pull.source.path !== repository.path,
+      headRepository: { nameWithOwner: pull.source.path },
       headRepositoryOwner: user(pull.source.owner),
       isInMergeQueue: false,
       isMergeQueueEnabled: false,

@@ -1,6 +1,6 @@
 import type { MergeEntry } from "../../protocol/branch.ts";
 import { withHost } from "../connection.ts";
-import { mergeLines } from "../format/branch.ts";
+import { commandFor, mergeLines } from "../format/branch.ts";
 import { EXIT, isJsonOutput, print, printJson, printLines } from "../output.ts";
 
 type Options = { squash?: boolean; check: boolean; cancel?: boolean };
@@ -23,7 +23,10 @@ export function run(chats: string[], { squash, check, cancel }: Options): Promis
       results.push(entry);
       if (!isJsonOutput()) printLines(mergeLines(entry));
     }
+    const last = results.findLast(({ commit }) => commit);
     if (isJsonOutput()) printJson(results);
+    else if (last && (await client.call("branch/state", { chat: last.chat }))?.unpushedBase)
+      printLines([`To push ${last.base}: ${commandFor("pushBase", last.chat)}`]);
     if (results.some(({ state }) => state !== "landed")) process.exitCode = EXIT.failed;
   });
 }

@@ -24,6 +24,7 @@ const COMMANDS: Record<NextStep, [string, string?]> = {
   openPullRequest: ["pr"],
   mergePullRequest: ["pr", "--merge"],
   merge: ["merge"],
+  pushBase: ["push", "--base"],
   cleanUp: ["discard"],
   discard: ["discard"],
 };

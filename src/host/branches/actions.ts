@@ -1,7 +1,7 @@
 import { countCommits, nameFiles, type PushResult, type UpdateResult } from "../../protocol/branch.ts";
 import { findBase } from "../../workspace/base.ts";
 import { abortOperation, finishOperation } from "../../workspace/conflicts.ts";
-import { pushBranch } from "../../workspace/remotes.ts";
+import { pushBase, pushBranch } from "../../workspace/remotes.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { requireBranch, updateBranch } from "../../workspace/update.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -10,13 +10,20 @@ import type { Services } from "../rpc/handler.ts";
 import { holdingChats, openBranch } from "./branch-context.ts";
 
 /** A push changes no file, so the agent may go on working meanwhile. */
-export async function push(services: Services, chat: LiveChat, force = false): Promise<PushResult> {
+export async function push(
+  services: Services,
+  chat: LiveChat,
+  options: { force?: boolean; base?: boolean } = {},
+): Promise<PushResult> {
   const { workspaces, journal } = services;
   const { workspace, repository } = await openBranch(services, chat, "A push");
-  const { branch } = await requireBranch(repository);
   const base = await findBase(repository, journal.workspaces.get(workspace.root).base);
-  const pushed = await pushBranch(repository, branch, { base, force }).finally(() => workspaces.changed(workspace));
-  appendNotice(chat, { text: `Pushed ${branch} to ${pushed.remote}` });
+  const { force } = options;
+  const pushing = options.base
+    ? pushBase(repository, base, force)
+    : pushBranch(repository, (await requireBranch(repository)).branch, { base, force });
+  const { wasUpToDate, ...pushed } = await pushing.finally(() => workspaces.changed(workspace));
+  if (!wasUpToDate) appendNotice(chat, { text: `Pushed ${pushed.branch} to ${pushed.remote}` });
   return pushed;
 }
 

@@ -1,11 +1,11 @@
 import { squashMessage } from "../../core/commit-message.ts";
-import type { MergeEntry, MergeFailure } from "../../protocol/branch.ts";
+import { type MergeEntry, type MergeFailure, nameFiles } from "../../protocol/branch.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
 import { commitOf } from "../../workspace/commit-graph.ts";
 import { type Landing, land, MergeFailed } from "../../workspace/landing.ts";
-import { workingTreeId } from "../../workspace/working-tree.ts";
+import { editedSubmodules, workingTreeId } from "../../workspace/working-tree.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import { notAccepted } from "../commands/project-commands.ts";
@@ -65,7 +65,14 @@ async function landChat(services: Services, chat: LiveChat, head: string, turn: 
   if (command && !command.acceptedBy) throw notAccepted(command);
 
   async function check(): Promise<void> {
-    const problem = await setups.ensure(chat);
+    const edited = (await editedSubmodules(repository)).map(({ path }) => path);
+    if (edited.length) {
+      const cause = "A submodule has uncommitted changes, which the check would see and the base would not get";
+      throw new Refusal("conflict", `${cause}: ${nameFiles(edited)}. Commit or revert them first.`);
+    }
+    turn.requireWanted();
+    const problem = await setups.ensureCurrent(chat, repository, turn.by);
+    turn.requireWanted();
     if (problem) throw new Refusal("conflict", `The check did not run. ${problem.message}`);
     const tree = await workingTreeId(repository);
     turn.requireWanted();

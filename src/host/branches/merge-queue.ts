@@ -72,13 +72,12 @@ export class MergeQueue {
   }
 
   async cancel(workspace: Workspace): Promise<void> {
-    const { journal, jobs, workspaces } = this.#services;
+    const { journal, setups, workspaces } = this.#services;
     const pending = this.#pending.get(workspace.root);
     if (pending) {
       pending.isCancelled = true;
       if (pending.entry.state === "waiting") this.#end(workspace, pending, failed(pending.entry, CANCELLED));
-      const { checking } = journal.workspaces.get(workspace.root);
-      if (pending.entry.state === "checking" && checking) await jobs.stop(checking.id);
+      if (pending.entry.state === "checking") await setups.stopJobs(workspace.root);
       if ((await pending.done).state === "landed")
         throw new Refusal("conflict", "It is too late: the branch has landed.");
     }

@@ -17,9 +17,9 @@ export function branchMethods(services: Services) {
     "branch/state": async ({ chat }) => (await state()).branchState(services, chat),
     "branch/draftMessage": async ({ chat }) => ({ message: await (await state()).draftMessage(services, chat) }),
     "branch/update": async ({ chat }) => (await actions()).update(services, chat),
-    "branch/push": async ({ chat, force }, caller) => {
-      if (force) caller.requireAccess("person");
-      return (await actions()).push(services, chat, force);
+    "branch/push": async ({ chat, ...options }, caller) => {
+      if (options.force || options.base) caller.requireAccess("person");
+      return (await actions()).push(services, chat, options);
     },
     "branch/finish": async ({ chat }) => (await actions()).finish(services, chat),
     "branch/abort": async ({ chat }) => (await actions()).abort(services, chat),

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { nameFiles } from "../../protocol/branch.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { SetupRecord, StartedJob } from "../../protocol/workspace.ts";
+import type { Repository } from "../../workspace/repository.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -67,6 +69,25 @@ export class Setups {
     return this.#attempt(root, chat, by).done;
   }
 
+  /** Works like `ensure`, and runs it again if the dependencies are no longer those that it installed. */
+  async ensureCurrent(chat: LiveChat, repository: Repository, by: Actor): Promise<Failure | undefined> {
+    const root = chat.state.worktree?.path;
+    const failure = await this.ensure(chat, by);
+    if (failure || !root) return failure;
+    const { dependencies, made } = this.#record(root) ?? {};
+    const files = await load();
+    if (!dependencies || dependencies === (await files.dependenciesId(repository))) return undefined;
+    // Nobody has asked for this run, and it might write over what a person has put in a file such as `.env`.
+    const madeFiles = made?.paths.filter((path) => !path.endsWith("/") && existsSync(join(root, path))) ?? [];
+    const edited = await files.notMade(root, madeFiles, made);
+    if (edited.length) {
+      const cause = `The dependencies have changed, and set-up might undo changes to ${nameFiles(edited)}.`;
+      return { cause: "setup", message: `${cause} Run it yourself with \`reins setup\`, then merge again.` };
+    }
+    appendNotice(chat, { text: "The dependencies have changed, so set-up runs again" });
+    return this.runAgain(chat, root, by);
+  }
+
   /** Works like `ensure`. Once every chat that waits has been stopped or archived, the set-up is ended too. */
   async waitFor(chat: LiveChat): Promise<Failure | undefined> {
     const root = chat.state.worktree?.path;
@@ -96,7 +117,7 @@ export class Setups {
 
   /** Lets the agent start without it. A set-up that is running is ended, and whoever waits for it goes on. */
   async skip(root: string): Promise<void> {
-    this.#update(root, { state: "done" });
+    this.#update(root, { state: "done", dependencies: undefined });
     await this.stop(root);
   }
 
@@ -177,6 +198,7 @@ export class Setups {
     const worktree = await workspaces.repository(workspace);
     this.#update(root, { before: await files.notMade(root, await files.ignoredEntries(worktree), made) });
     for (const notice of await files.copyFiles(project, worktree, paths)) if (chat) appendNotice(chat, notice);
+    const dependencies = await files.dependenciesId(worktree);
     const acceptedBy = command?.acceptedBy ?? undefined;
     const refusal = command && !acceptedBy && { cause: "setup" as const, message: notAccepted(command).message };
     const failure = isStopped() ? STOPPED : refusal || undefined;
@@ -185,7 +207,7 @@ export class Setups {
       return failure;
     }
     const request = { kind: "setup" as const, commands: texts, chat: chat?.state.id, by, acceptedBy };
-    const job = await workspaceJobs.start(workspace, request, (started) => this.#update(root, { job: started }));
+    const job = await workspaceJobs.start(workspace, request, (job) => this.#update(root, { job, dependencies }));
     if (isStopped()) await jobs.stop(job.id);
     return this.#finish(root, job);
   }

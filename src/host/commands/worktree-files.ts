@@ -12,6 +12,7 @@ import {
 import type { Repository } from "../../workspace/repository.ts";
 import { readText } from "../settings/json-file.ts";
 
+export { dependenciesId } from "../../workspace/dependencies.ts";
 export { ignoredEntries };
 
 const NAMED_FILES = 50;

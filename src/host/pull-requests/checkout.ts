@@ -2,7 +2,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { type Base, findBase } from "../../workspace/base.ts";
 import { commitOf, isAncestor } from "../../workspace/commit-graph.ts";
-import { pushRemote } from "../../workspace/remotes.ts";
+import { destinationOf, pushRemote } from "../../workspace/destination.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Services } from "../rpc/handler.ts";
 import { type ForgeRepository, forgeOf, targetRemote } from "./forge.ts";
@@ -16,6 +16,8 @@ export type Checkout = {
   head: string;
   /** The remote's branch is at this commit, as far as git knows. */
   pushed: string;
+  /** The branch is that of someone's pull request, and is pushed to their fork. */
+  followsFork: boolean;
   base?: Base;
   source: ForgeRepository;
   target: ForgeRepository;
@@ -36,8 +38,9 @@ export async function readCheckout(
   const [to, from] = await Promise.all([targetRemote(repository, base?.remote), pushRemote(repository, branch, base)]);
   const target = await forgeOf(repository, to, histories.env);
   const source = !from || from === to ? target : await forgeOf(repository, from, histories.env);
-  const pushed = await commitOf(repository, `refs/remotes/${from}/${branch}`);
-  return { workspace, repository, branch, head, pushed, base, source, target };
+  const destination = await destinationOf(repository, branch, base);
+  const pushed = destination ? await commitOf(repository, destination.tracking) : "";
+  return { workspace, repository, branch, head, pushed, followsFork: !!destination?.isFork, base, source, target };
 }
 
 export function requireBase({ branch, base }: Checkout): Base {

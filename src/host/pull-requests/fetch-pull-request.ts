@@ -1,10 +1,11 @@
 import { Refusal } from "../../protocol/refusal.ts";
 import type { PullRequest } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
+import type { ForkBranch } from "../../workspace/destination.ts";
 import type { Environment } from "../../workspace/git.ts";
 import { overNetwork } from "../../workspace/remotes.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { forgeOf, targetRemote } from "./forge.ts";
+import { forgeOf, siblingAddress, targetRemote } from "./forge.ts";
 import { GitHub } from "./github.ts";
 import { summaryOf } from "./github-schema.ts";
 
@@ -18,6 +19,8 @@ export type FetchedPullRequest = {
   upstream?: string;
   /** Anyone may have written its files, so the project's trust must not pass to them. */
   fromFork: boolean;
+  /** A push has to go here to reach a fork's request. */
+  fork?: ForkBranch;
 };
 
 /**
@@ -42,6 +45,8 @@ export async function fetchPullRequest(
   if (!(await repository.ask("rev-parse", "--quiet", "--verify", `${request.headRefOid}^{commit}`))) {
     throw new Refusal("conflict", `Pull request #${number} changed while it was fetched. Try again.`);
   }
+  const source = fromFork && request.headRepository?.nameWithOwner;
+  const address = source && (await siblingAddress(repository, remote, source));
   return {
     // A fork's branch may have any name, such as `main`.
     pr: summaryOf(request, fromFork ? `pr-${number}` : headRefName),
@@ -49,5 +54,6 @@ export async function fetchPullRequest(
     base: `${remote}/${baseRefName}`,
     upstream: fromFork ? undefined : `${remote}/${headRefName}`,
     fromFork,
+    fork: address ? { address, branch: headRefName, head: request.headRefOid } : undefined,
   };
 }

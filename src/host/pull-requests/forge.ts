@@ -23,11 +23,19 @@ export function parseRemote(address: string): (ForgeRepository & { overSsh: bool
   return { origin, host, path, overSsh: url.protocol.includes("ssh") };
 }
 
+/** `insteadOf` may expand a short name to the forge's address, or replace that address with a local mirror. */
+async function addressOf(repository: Repository, remote: string): Promise<string> {
+  const expanded = await repository.ask("remote", "get-url", "--", remote);
+  return parseRemote(expanded) ? expanded : repository.ask("config", "--get", `remote.${remote}.url`);
+}
+
+/** Returns the address of another repository on a remote's forge, which the same login or key reaches. */
+export async function siblingAddress(repository: Repository, remote: string, path: string): Promise<string> {
+  return (await addressOf(repository, remote)).replace(/[^/:]+\/[^/]+\/*$/, `${path}.git`);
+}
+
 export async function forgeOf(repository: Repository, remote: string, env: Environment): Promise<ForgeRepository> {
-  // `insteadOf` may expand a short name to the forge's address, or replace that address with a local mirror.
-  const found =
-    parseRemote(await repository.ask("remote", "get-url", "--", remote)) ??
-    parseRemote(await repository.ask("config", "--get", `remote.${remote}.url`));
+  const found = parseRemote(await addressOf(repository, remote));
   if (!found) {
     const message = `The remote ${remote} is not on a forge such as GitHub, so it has no pull requests. Use \`reins push\` or \`reins merge\`.`;
     throw new Refusal("unavailable", message);

@@ -8,6 +8,7 @@ export const PULL_REQUEST_FRAGMENTS = `
 fragment Remark on Comment { id body author { login } }
 fragment Request on PullRequest {
   id number url title state isDraft isCrossRepository headRefName headRefOid baseRefName reviewDecision mergeStateStatus
+  headRepository { nameWithOwner }
   repository { squashMergeAllowed mergeCommitAllowed rebaseMergeAllowed viewerDefaultMergeMethod }
   history: commits(last: 100) { nodes { commit { oid } } }
   commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { totalCount nodes {
@@ -67,6 +68,7 @@ export const PULL_REQUEST = z.object({
   state: z.enum(["OPEN", "MERGED", "CLOSED"]),
   isDraft: z.boolean(),
   isCrossRepository: z.boolean(),
+  headRepository: z.object({ nameWithOwner: z.string().regex(/^[\w.-]+\/[\w.-]+$/) }).nullable(),
   headRefName: z.string(),
   headRefOid: z.string().regex(/^[0-9a-f]+$/),
   baseRefName: z.string(),

@@ -81,6 +81,10 @@ export class PullRequests {
             `${proposal.branch} has no commit that ${base.branch} lacks. Commit the work first.`,
           );
         }
+        if (checkout.followsFork) {
+          const remedy = "For a request of your own, make a branch with `git switch -c NAME`.";
+          throw new Refusal("conflict", `${proposal.branch} belongs to a fork, and has no open request. ${remedy}`);
+        }
         if (!base.remote) {
           throw new Refusal(
             "conflict",

@@ -8,7 +8,7 @@ import { type FetchedPullRequest, fetchPullRequest } from "../pull-requests/fetc
 export async function planPullRequest(repository: Repository, number: number, env: Environment, trusted: boolean) {
   await requireMayRun(repository, "Fetching a pull request", trusted);
   const fetched = await fetchPullRequest(repository, number, env);
-  return { ...fetched, plan: await planFetched(repository, fetched) };
+  return { ...fetched, plan: { ...(await planFetched(repository, fetched)), fork: fetched.fork } };
 }
 
 /** A local branch of the request's name is never reset, since it may hold work that was not pushed. */

@@ -2,7 +2,7 @@ import { ChevronDown, GitPullRequest } from "lucide-react";
 import { useEffect, useState } from "react";
 import { isWorking } from "../../core/view.ts";
 import { may } from "../../protocol/access.ts";
-import { isMerging, type NextStep, STEP_LABELS } from "../../protocol/branch.ts";
+import { isMerging, type NextStep } from "../../protocol/branch.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { checksSummary } from "../../protocol/pull-request.ts";
 import type { BranchState, PullRequest } from "../../protocol/workspace.ts";
@@ -17,7 +17,7 @@ import type { Action } from "../ui/use-action.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { BranchSummary } from "./branch-summary.tsx";
 import { CHECK_LABELS, CheckMark } from "./check-mark.tsx";
-import { DESTRUCTIVE_STEPS, menuLabel, STEP_ACCESS } from "./steps.ts";
+import { buttonLabel, DESTRUCTIVE_STEPS, menuLabel, STEP_ACCESS } from "./steps.ts";
 import { useSteps } from "./use-steps.tsx";
 
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
@@ -51,7 +51,7 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
   // One step takes the place of another, so a double tap could otherwise update and then push.
   const isSteady = useSteady(next ?? "");
   const item = (step: NextStep): MenuAction => ({
-    name: isAllowed(step) ? menuLabel(step, state) : `${STEP_LABELS[step]} (needs the Full role)`,
+    name: isAllowed(step) ? menuLabel(step, state) : `${buttonLabel(step, state)} (needs the Full role)`,
     disabled: !isAllowed(step),
     danger: DESTRUCTIVE_STEPS.includes(step),
     run: () => take(step),
@@ -97,13 +97,13 @@ export default function BranchBar({ chat, state, action }: { chat: Chat; state: 
           {next && (
             <button
               type="button"
-              aria-label={STEP_LABELS[next]}
+              aria-label={buttonLabel(next, state)}
               disabled={action.busy || !!running}
               onClick={() => take(next)}
               className={`${PART} gap-1.5 px-3 text-accent ${isSteady ? "" : "pointer-events-none"}`}
             >
               {running && <Spinner />}
-              {SHORT_LABELS[next] ?? STEP_LABELS[next]}
+              <span className="max-w-36 truncate md:max-w-56">{SHORT_LABELS[next] ?? buttonLabel(next, state)}</span>
             </button>
           )}
           {next && <span className="h-4 w-px bg-accent/25" />}

@@ -16,6 +16,8 @@ import { useInView } from "../ui/use-in-view.ts";
 import DiscardDialog from "./discard-dialog.tsx";
 import MergeDialog from "./merge-dialog.tsx";
 import { FailureReason, progressOf } from "./merge-progress.tsx";
+import PushBaseDialog from "./push-base-dialog.tsx";
+import { buttonLabel } from "./steps.ts";
 
 const MARKS: Partial<Record<MergeEntry["state"], ReactNode>> = {
   waiting: <Clock className="size-3.5 text-muted" />,
@@ -23,16 +25,16 @@ const MARKS: Partial<Record<MergeEntry["state"], ReactNode>> = {
   failed: <CircleAlert className="size-3.5 text-danger" />,
 };
 
-/** `countUnmerged` hears +1 while the row shows a failure, and −1 afterwards. */
-type Props = { entry: MergeEntry; chat: Chat; countUnmerged(change: number): void };
+/** `countUnmerged` hears +1 while the row shows a failure, and −1 afterwards. One row for each base `offersPush`. */
+type Props = { entry: MergeEntry; chat: Chat; offersPush: boolean; countUnmerged(change: number): void };
 
 /** Shows one chat's progress through the merge queue, and what can be done about its result. */
-export default function QueueRow({ entry, chat, countUnmerged }: Props) {
+export default function QueueRow({ entry, chat, offersPush, countUnmerged }: Props) {
   const client = useClient();
   const action = useAction();
   const mayAnswer = useMay("answer");
   const mayMerge = useMay("person");
-  const [asking, setAsking] = useState<"cleanUp" | "merge">();
+  const [asking, setAsking] = useState<"cleanUp" | "merge" | "pushBase">();
   const close = () => setAsking(undefined);
   const target = { chat: chat.id };
   const { ref, isInView } = useInView();
@@ -91,6 +93,11 @@ export default function QueueRow({ entry, chat, countUnmerged }: Props) {
       <div className="space-y-2 pr-3.5 pb-3 pl-10 empty:hidden">
         {failure && <FailureReason failure={failure} />}
         <ActionError action={action} />
+        {mayMerge && offersPush && state?.unpushedBase && (
+          <div className="flex justify-end">
+            <Button onClick={() => setAsking("pushBase")}>{buttonLabel("pushBase", state)}</Button>
+          </div>
+        )}
         {entry.failure && mayAnswer && !isWorking(chat) && (
           <div className="flex flex-wrap justify-end gap-2">
             {mayMerge && mayMergeAgain && <Button onClick={() => setAsking("merge")}>Merge again</Button>}
@@ -103,6 +110,7 @@ export default function QueueRow({ entry, chat, countUnmerged }: Props) {
         )}
       </div>
       {asking === "cleanUp" && <DiscardDialog chat={chat.id} onClose={close} />}
+      {asking === "pushBase" && state && <PushBaseDialog chat={chat.id} state={state} onClose={close} />}
       {asking === "merge" && <MergeDialog chats={[chat]} onClose={close} />}
     </li>
   );

@@ -14,15 +14,21 @@ export const STEP_ACCESS: Record<NextStep, Access> = {
   forcePush: "person",
   mergePullRequest: "person",
   merge: "person",
+  pushBase: "person",
   cleanUp: "person",
   discard: "person",
 };
 
 export const DESTRUCTIVE_STEPS: NextStep[] = ["forcePush", "abort", "discard"];
 
+export function buttonLabel(step: NextStep, { base }: BranchState): string {
+  return step === "pushBase" ? `Push ${base}` : STEP_LABELS[step];
+}
+
 /** A menu has room to say what a step acts on, and whether a dialog comes first. */
-export function menuLabel(step: NextStep, { base, remote, operation }: BranchState): string {
-  const label = STEP_LABELS[step];
+export function menuLabel(step: NextStep, state: BranchState): string {
+  const { base, remote, operation } = state;
+  const label = buttonLabel(step, state);
   switch (step) {
     case "resolve":
       return label;

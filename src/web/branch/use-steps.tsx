@@ -16,6 +16,7 @@ import { TrustNote } from "./trust-note.tsx";
 const CheckDialog = onDemand(() => import("./check-dialog.tsx"));
 const DiscardDialog = onDemand(() => import("./discard-dialog.tsx"));
 const MergeDialog = onDemand(() => import("./merge-dialog.tsx"));
+const PushBaseDialog = onDemand(() => import("./push-base-dialog.tsx"));
 const PullRequestDialog = onDemand(() => import("../pull-requests/pull-request-dialog.tsx"));
 
 export type BranchAction = NextStep | "check" | "pullRequest";
@@ -32,14 +33,13 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
   const target = { chat: chat.id };
   const close = () => setAsking(undefined);
 
-  /** Returns what to tell the person, where the branch's new state would not show it. */
+  /** Returns what to tell the person, where the branch's new state and the timeline would not show it. */
   async function call(step: NextStep): Promise<string | undefined> {
     if (step === "update") {
       const { commits, conflicts } = await client.call("branch/update", target);
       if (!conflicts.length) return commits ? `Brought in ${countCommits(commits)}` : "Already up to date";
     } else if (step === "push" || step === "forcePush") {
-      const { remote } = await client.call("branch/push", { ...target, force: step === "forcePush" });
-      return `Pushed to ${remote}`;
+      await client.call("branch/push", { ...target, force: step === "forcePush" });
     } else if (step === "resolve") await client.call("branch/resolve", { ...target, key: newCommandKey() });
     else if (step === "finish") await client.call("branch/finish", target);
     else if (step === "abort") await client.call("branch/abort", target);
@@ -75,6 +75,7 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
     <>
       {asking === "check" && <CheckDialog chat={chat} check={state.check} onClose={close} />}
       {asking === "merge" && <MergeDialog chats={[chat]} onClose={close} />}
+      {asking === "pushBase" && <PushBaseDialog chat={chat.id} state={state} onClose={close} />}
       {(asking === "cleanUp" || asking === "discard") && <DiscardDialog chat={chat.id} onClose={close} />}
       {(asking === "pullRequest" || asking === "openPullRequest" || asking === "mergePullRequest") && (
         <PullRequestDialog chat={chat} onClose={close} />

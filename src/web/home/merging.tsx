@@ -15,14 +15,15 @@ type QueueProps = { chats: Chat[]; host?: string; look: Look; countUnmerged(chan
 
 /** Shows one host's merge queue. A result stays until its chat is archived or a person dismisses it. */
 export function MergeQueue({ chats, host, look, countUnmerged }: QueueProps) {
-  const rows = (useQuery("merge/queue", {}).value ?? []).flatMap((entry) => {
+  const queued = (useQuery("merge/queue", {}).value ?? []).flatMap((entry) => {
     const chat = chats.find(({ id }) => id === entry.chat);
-    return chat && !chat.archived ? (
-      <QueueRow key={entry.id} entry={entry} chat={chat} countUnmerged={countUnmerged} />
-    ) : (
-      []
-    );
+    return chat && !chat.archived ? { entry, chat } : [];
   });
+  const landed = queued.filter(({ entry }) => entry.commit);
+  const lastOnBase = [...new Map(landed.map((row) => [`${row.entry.base} ${projectFolder(row.chat)}`, row])).values()];
+  const rows = queued.map((row) => (
+    <QueueRow key={row.entry.id} {...row} offersPush={lastOnBase.includes(row)} countUnmerged={countUnmerged} />
+  ));
   if (!rows.length) return null;
   const title = [host, "Merge queue"].filter(Boolean).join(" · ");
   return (
