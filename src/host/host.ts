@@ -203,7 +203,7 @@ async function serve(
     terminals,
     invalidations,
     host,
-    factory: new ChatFactory({ ...shared, ...commands, chats }),
+    factory: new ChatFactory({ ...shared, ...commands, chats, invalidations }),
   };
   const terminal = terminalMethods(services);
   const handlers = {

@@ -36,7 +36,7 @@ test("the agent starts only after set-up, which outlives the host, and what it m
   const flags = ["--worktree", "--trust", "--mode", "full", "--cwd", main.cwd, "--json"];
   expect((await world.reins("new", ...flags, "--base", "nowhere")).code).not.toBe(0);
   const { commands } = await world.client.call("commands/get", { path: main.cwd });
-  const { trusted } = await world.client.call("folder/inspect", { path: main.cwd });
+  const { trusted } = await world.client.call("folder/inspect", { path: main.cwd, agent: "claude" });
   expect([trusted, commands.map(({ acceptedBy }) => acceptedBy)]).toEqual([false, [null, null]]);
 
   const prompt = 'run echo $REINS_PORT > "$REINS_ROOT/agent-port" ;; say ready';
