@@ -88,3 +88,8 @@ export function exitFailure(program: AgentProgram, exit: Exit, fault: string | u
   const detail = exit.stderr.trim();
   return { cause: "agent", message: `${program.name} ${how}${when}.${remedy}`, ...(detail && { detail }) };
 }
+
+export function reattachFailure(detail: string): Failure {
+  const message = "The turn was interrupted: the host could not get back to its agent.";
+  return { cause: "interrupted", message, detail };
+}

@@ -2,30 +2,22 @@ import pLimit from "p-limit";
 import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import { errorText } from "../failures.ts";
+import { switchMode, type TurnModeHooks } from "../turn-modes.ts";
 import type { OptionValues, Profile } from "./profile.ts";
 import type { Session } from "./session.ts";
 import { reportedMode } from "./translate/options.ts";
-
-export type ModeControlHooks = {
-  /** Returns the mode that the running turn began in, if a turn is running. */
-  turnMode(): Mode | undefined;
-  /** Resolves once nothing runs with the access that the agent has now. */
-  stopWork(): Promise<void>;
-  report(mode: Mode, turnStaysIn?: Mode): void;
-  notice(text: string): void;
-};
 
 /** Puts a mode into the agent's own options, one change at a time, and reports only what the agent has confirmed. */
 export class ModeControl {
   current: Mode;
   readonly #profile: Profile;
   readonly #session: Session;
-  readonly #host: ModeControlHooks;
+  readonly #host: TurnModeHooks;
   readonly #queue = pLimit(1);
   /** The agent has been sent these values and has not yet replied. */
   sending: OptionValues | undefined;
 
-  constructor(profile: Profile, session: Session, mode: Mode, host: ModeControlHooks) {
+  constructor(profile: Profile, session: Session, mode: Mode, host: TurnModeHooks) {
     this.current = mode;
     this.#profile = profile;
     this.#session = session;
@@ -63,7 +55,7 @@ export class ModeControl {
 
   /**
    * The agent says that its options have changed. A narrower mode is sent back before it is shown, since the report
-   * may be half of one (Codex's `/plan`). A wider one is the chat's to put back.
+   * may be half of one. A wider one is the chat's to put back.
    */
   reconsider(): Promise<void> {
     return this.inOrder(async () => {
@@ -85,14 +77,10 @@ export class ModeControl {
 
   async #enforce(mode: Mode, wasUnknown = false): Promise<void> {
     const { name, quirks } = this.#profile;
-    const running = this.#host.turnMode();
-    // With no prompt running, the agent may still be at work by itself.
-    if (!quirks.liveModes && (wasUnknown || isWider(running ?? this.current, mode))) await this.#host.stopWork();
-    await this.send(mode);
-    const still = quirks.liveModes ? undefined : this.#host.turnMode();
-    if (still && still !== mode) {
-      this.#host.notice(`${name} finishes this turn in ${MODE_LABELS[still]}. The new mode applies from the next.`);
-    }
-    this.#host.report(mode, still);
+    const send = () => this.send(mode);
+    if (!quirks.liveModes)
+      return switchMode({ name, from: wasUnknown ? undefined : this.current, to: mode, send }, this.#host);
+    await send();
+    this.#host.report(mode);
   }
 }

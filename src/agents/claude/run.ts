@@ -7,6 +7,7 @@ import type { Mode } from "../../protocol/mode.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Answer } from "../../protocol/request.ts";
 import type { AgentRun, Environment, Launch, Prompt, Reattachment, RunSettings } from "../agent.ts";
+import { reattachFailure } from "../failures.ts";
 import { fieldsOf } from "../fields.ts";
 import type { AgentInspector } from "../inspector.ts";
 import { Steps } from "../steps.ts";
@@ -28,7 +29,7 @@ import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } fr
 import { StatusReporter } from "./status-reporter.ts";
 import type { ReplayState } from "./stdio-bridge.ts";
 import { storedTodos } from "./transcripts.ts";
-import { exitFailure, NOTHING_TO_RESUME, reattachFailure } from "./translate/failures.ts";
+import { exitFailure, NOTHING_TO_RESUME } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
 
 type Ready = SdkQuery & { modes: ModeControl; status: StatusReporter; setup: Setup };
@@ -332,7 +333,9 @@ export class ClaudeRun implements AgentRun {
     const exit = (await connection?.process.exited) ?? { code: null, signal: null, stderr: "" };
     const said = messageOf(error);
     const wasAttaching = "process" in this.#start && !this.#wasReady;
-    return this.#fail(wasAttaching ? reattachFailure(exit, said) : exitFailure(exit, said, this.#wasReady));
+    return this.#fail(
+      wasAttaching ? reattachFailure(exit.stderr.trim() || said) : exitFailure(exit, said, this.#wasReady),
+    );
   }
 
   #fail(failure: Failure): undefined {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { version } from "../../../package.json";
 import type { Failure } from "../../protocol/chat.ts";
-import type { Launch, LaunchedProcess } from "../agent.ts";
+import type { Environment, Launch, LaunchedProcess } from "../agent.ts";
 import { neutralFolder } from "../environment.ts";
 import { AgentFailure, requireProgram } from "../failures.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
@@ -22,14 +22,14 @@ export type Listener = {
   consumed?(end: number): void;
 };
 
-export type Place = { cwd: string; trusted: boolean; chatId?: string };
+export type Place = { cwd: string; trusted: boolean; chatId?: string; variables?: Environment };
 
 /** Throws `AgentFailure` if Codex is not installed. */
 export function spawnAppServer(installation: Installation, place: Place, spawn: Launch["spawn"]): LaunchedProcess {
-  const { cwd, trusted, chatId } = place;
+  const { cwd, trusted, chatId, variables } = place;
   const command = requireProgram(installation, installation.env);
   const args = [...installation.args, "app-server", ...trustArgs(cwd, trusted)];
-  return spawn({ command, args, cwd, env: { ...installation.env, REINS_CHAT: chatId } });
+  return spawn({ command, args, cwd, env: { ...installation.env, ...variables, REINS_CHAT: chatId } });
 }
 
 /** Runs an app server until `work` ends. The start-up timeout bounds the whole run. */

@@ -9,6 +9,10 @@ import { codexHome } from "./installation.ts";
 
 const FOLDER_CONFIG = [".codex/config.toml", ".codex/hooks.json", ".codex/rules"];
 
+export function configFilesIn(env: Environment, cwd: string): string[] {
+  return configFiles(FOLDER_CONFIG, cwd, env);
+}
+
 export async function inspectFolder(env: Environment, cwd: string): Promise<FolderConfig> {
   const read = (...path: string[]) => readFile(join(codexHome(env), ...path), "utf8").catch(() => "");
   const { projects } = await parseToml(await read("config.toml"));
@@ -16,7 +20,7 @@ export async function inspectFolder(env: Environment, cwd: string): Promise<Fold
   const text = await Promise.all(files.filter((file) => file.endsWith(".rules")).map((file) => read("rules", file)));
   const allowed = text.join("\n").matchAll(/^prefix_rule\(\s*pattern\s*=\s*(\[.*\]),\s*decision\s*=\s*"allow"/gm);
   return {
-    files: configFiles(FOLDER_CONFIG, cwd, env),
+    files: configFilesIn(env, cwd),
     trustedInAgent: fieldsOf(fieldsOf(projects)[cwd]).trust_level === "trusted",
     allowRules: { person: Array.from(allowed, ([, pattern]) => `prefix_rule(${pattern})`), folder: [] },
   };

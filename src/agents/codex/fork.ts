@@ -3,6 +3,7 @@ import { type AgentSessions, TranscriptGone } from "../agent.ts";
 import { errorText, failureOf, isGone } from "../failures.ts";
 import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
 import type { Installation } from "./installation.ts";
+import { OPENING_ACCESS } from "./modes.ts";
 
 type Source = Parameters<AgentSessions["fork"]>[0];
 
@@ -14,9 +15,14 @@ export function forkThread(installation: Installation, source: Source): Promise<
   const fork = async (server: AppServer) => {
     const cut = source.before.length ? await findCut(server, threadId, source.before) : {};
     if (!cut) return null;
-    // The copy records these, and whoever opens it sets the chat's own mode.
-    const access = { sandbox: "read-only", approvalPolicy: "on-request", approvalsReviewer: "user" };
-    const params = { threadId, cwd, ...access, ...cut, excludeTurns: true, deferGoalContinuation: true } as const;
+    const params = {
+      threadId,
+      cwd,
+      ...OPENING_ACCESS,
+      ...cut,
+      excludeTurns: true,
+      deferGoalContinuation: true,
+    } as const;
     return (await server.call("thread/fork", params)).thread.id;
   };
   return withAppServer(installation, fork, { cwd, trusted: false }).catch((error) => {

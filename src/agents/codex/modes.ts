@@ -45,6 +45,9 @@ export const SANDBOX_NAMES: Record<SandboxPolicy["type"], string> = {
   dangerFullAccess: "danger-full-access",
 };
 
+/** A thread is opened with the narrowest access, whatever it last had, and is then given its chat's. */
+export const OPENING_ACCESS = { ...ASKS, sandbox: SANDBOX_NAMES.readOnly };
+
 function modesOf({ modes = {} }: Installation) {
   return Object.keys(modes).length ? modes : DEFAULT_MODES;
 }

@@ -50,11 +50,6 @@ export const NOTHING_TO_RESUME: Failure = {
   message: "The turn was interrupted, and Claude Code could not pick it up again. Your answer was not applied.",
 };
 
-export function reattachFailure({ stderr }: Exit, said: string): Failure {
-  const message = "The turn was interrupted: the host could not get back to its agent.";
-  return { cause: "interrupted", message, detail: stderr.trim() || said };
-}
-
 export type Exit = { code: number | null; signal: string | null; stderr: string };
 
 /** `said` is the last error that came through the SDK. */

@@ -1,0 +1,339 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import type { AgentEvent } from "../../core/agent-event.ts";
+import type { SettingsChange } from "../../core/chat/launch-spec.ts";
+import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
+import type { Answer } from "../../protocol/request.ts";
+import type { Prompt } from "../agent.ts";
+import { AgentFailure, failureOf } from "../failures.ts";
+import { type ContentBlock, noteContent, promptContent, REJECTED } from "../prompt-content.ts";
+import { switchMode } from "../turn-modes.ts";
+import { type AppServer, entriesOf } from "./app-server.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import { type Catalog, optionsOf } from "./details.ts";
+import type { Installation } from "./installation.ts";
+import { accessOf } from "./modes.ts";
+import { OpenRequests } from "./open-requests.ts";
+import type { Notification, UserInput } from "./protocol.ts";
+import { commandIn } from "./slash-commands.ts";
+import { changedSettings, type SettingsState, threadSettingsOf } from "./thread-settings.ts";
+import { APPROVED } from "./translate/items.ts";
+import { Translator } from "./translate/translator.ts";
+import { type ChatTurn, Turns } from "./turns.ts";
+
+const NARROWED =
+  "The user narrowed your access, which interrupted you and ended any command that was running. " +
+  "Go on with the task, and check what such a command had done before you repeat it.";
+
+export type ThreadContext = {
+  installation: Installation;
+  server: AppServer;
+  cwd: string;
+  catalog(): Catalog;
+  rules(): string[];
+  emit(event: AgentEvent): void;
+  /** Gives the keeper a checkpoint. */
+  save(): void;
+};
+
+/** Drives one open thread. The run calls its asynchronous methods one at a time. */
+export class OpenThread {
+  readonly id: string;
+  readonly translator: Translator;
+  readonly requests: OpenRequests;
+  readonly turns: Turns;
+  settings: SettingsState;
+  readonly #context: ThreadContext;
+  readonly #server: AppServer;
+  readonly #turnEnds = new EventEmitter();
+  /** Codex has been told to interrupt this turn of its own. */
+  #interrupted: string | undefined;
+
+  constructor(
+    context: ThreadContext,
+    saved: Pick<Checkpoint, "threadId" | "settings" | "turns"> & Partial<Checkpoint>,
+  ) {
+    const { installation: program, server, cwd, emit } = context;
+    const { threadId } = saved;
+    this.id = threadId;
+    this.settings = saved.settings;
+    this.#context = context;
+    this.#server = server;
+    const translator = new Translator(threadId, cwd, emit, saved.translator);
+    const rules = () => ([this.settings.mode, this.#turn?.runsIn].includes("plan") ? [] : context.rules());
+    const requests = new OpenRequests({ cwd, server, translator, emit, rules }, saved.requests);
+    this.turns = new Turns(
+      { program, threadId, translator, requests, emit, mode: () => this.settings.mode },
+      saved.turns,
+    );
+    this.translator = translator;
+    this.requests = requests;
+  }
+
+  get checkpoint(): Checkpoint {
+    const { id: threadId, settings, turns, requests, translator } = this;
+    return { threadId, settings, turns: turns.state, requests: requests.state, translator: translator.state };
+  }
+
+  take(notification: Notification): void {
+    const { method, params } = notification;
+    if (method === "serverRequest/resolved") this.requests.resolved(params.requestId);
+    this.translator.take(notification);
+    this.turns.take(notification);
+    if (method === "turn/completed") this.#turnEnds.emit("end");
+    // Codex can't interrupt a turn that it has not begun.
+    if (method === "turn/started" && this.#turn?.stopping) this.#interruptTurn();
+  }
+
+  /** Does what the end of one of Codex's turns has left to do. */
+  async carryOn(): Promise<void> {
+    const { state } = this.turns;
+    if (state.turn?.runsIn) return;
+    if (state.leftCommands) {
+      const spared = this.translator.running.map(({ id }) => id);
+      await this.#endCommands(this.id, (item) => !spared.includes(item));
+      state.leftCommands = undefined;
+    }
+    if (state.turn?.next) await this.startTurn(state.turn, state.turn.next);
+  }
+
+  async prompt(prompt: Prompt): Promise<void> {
+    const { state } = this.turns;
+    const { id, text } = prompt;
+    const context = state.hasRecord ? undefined : prompt.context;
+    const { command, words = "" } = commandIn(text) ?? {};
+    if (!command) {
+      const input = inputOf(await promptContent({ ...prompt, text: text.replace(/^\/\$/, "$"), context }, true));
+      state.told = [id];
+      // A turn that Codex has just begun by itself takes the prompt in.
+      return this.startTurn({ ...state.turn, id }, input, id);
+    }
+    const { cwd, emit } = this.#context;
+    const enterPlan = () => this.setMode("plan");
+    const given = { server: this.#server, threadId: this.id, cwd, settings: this.settings, enterPlan };
+    const turn: ChatTurn = { id, isCommand: true, lacksContext: context !== undefined };
+    if ("start" in command) {
+      state.told = [id];
+      return this.#begin(turn, () => command.start(given, words));
+    }
+    state.turn = turn;
+    await this.#orFail(async () => {
+      const reply = await command.reply(given, words);
+      if (reply) emit({ type: "item", item: { id: `reply-${id}`, kind: "assistant", text: reply } });
+      // A new goal starts a turn.
+      if (!turn.runsIn) this.turns.end({ type: "done" });
+    });
+    state.told = [id];
+  }
+
+  startTurn(turn: ChatTurn, input: UserInput[], messageId: string = randomUUID()): Promise<void> {
+    const params = { threadId: this.id, clientUserMessageId: messageId, input, ...this.#wireSettings(this.settings) };
+    return this.#begin(turn, () => this.#server.call("turn/start", params));
+  }
+
+  async steer(prompt: Prompt): Promise<void> {
+    const { state } = this.turns;
+    const input = inputOf(await promptContent(prompt, true));
+    state.steered.push(prompt.id);
+    state.told.push(prompt.id);
+    const isSent = !commandIn(prompt.text) && (await this.#joinTurn(input, prompt.id));
+    if (!isSent) this.turns.settleSteered(prompt.id, false);
+  }
+
+  async answer(requestId: string, answer: Answer): Promise<void> {
+    const request = this.requests.find(requestId)?.request;
+    if (!request) throw new Error("The agent no longer waits for that answer.");
+    const words = answer.type === "deny" && answer.message ? inputOf(noteContent(REJECTED, answer.message)) : undefined;
+    if (request.kind === "plan") return this.#answerPlan(requestId, answer, words);
+    // The words go first, so that the model has them when it learns of the rejection.
+    if (words) await this.#joinTurn(words, randomUUID());
+    const stops = answer.type === "deny" && !words;
+    const { call } = this.requests.find(requestId) ?? {};
+    if (stops && call) this.translator.markEnding(call, "denied");
+    if (stops) this.interrupt();
+    this.requests.settle(requestId, answer);
+  }
+
+  setMode(mode: Mode): Promise<void> {
+    const { installation, emit } = this.#context;
+    const send = () => this.apply({ ...this.settings, mode });
+    return switchMode(
+      { name: installation.name, from: this.settings.mode, to: mode, send },
+      {
+        turnMode: () => this.#turn?.runsIn,
+        // The mode goes first, as Codex may begin a turn by itself at any time.
+        stopWork: () => send().then(() => this.#stopWork(mode)),
+        report: (confirmed, turnStaysIn) => emit({ type: "mode", mode: confirmed, turnStaysIn }),
+        notice: (text) => this.#notice(text),
+      },
+    );
+  }
+
+  async configure(change: SettingsChange): Promise<void> {
+    await this.apply(changedSettings(this.#context.catalog(), this.settings, change));
+    this.reportOptions();
+  }
+
+  async apply(settings: SettingsState): Promise<void> {
+    await this.#server.call("thread/settings/update", { threadId: this.id, ...this.#wireSettings(settings) });
+    this.settings = settings;
+    this.#context.save();
+  }
+
+  reportOptions(): void {
+    const { emit, catalog } = this.#context;
+    emit({ type: "settings", change: { options: optionsOf(catalog().models, this.settings.tier) } });
+  }
+
+  /** Stops the turn and every subagent. */
+  interrupt(): void {
+    const turn = this.#turn;
+    for (const threadId of Object.keys(this.translator.state.working))
+      if (threadId !== this.id) void this.#stopSubagent(threadId);
+    if (!turn) return;
+    turn.next = undefined;
+    if (turn.runsIn) {
+      this.#interruptTurn();
+      return;
+    }
+    for (const { request } of this.requests.state.open) if (request.kind === "plan") this.requests.withdraw(request.id);
+    this.turns.end({ type: "stopped" });
+  }
+
+  async stopTask(id: string): Promise<void> {
+    if (this.translator.state.subagents[id]) return this.#stopSubagent(id);
+    const call = this.translator.state.calls[id];
+    if (!call) return;
+    await this.#endCommands(call.thread, (item) => item === id);
+    this.translator.cut(id);
+  }
+
+  get #turn(): ChatTurn | undefined {
+    return this.turns.state.turn;
+  }
+
+  #wireSettings(settings: SettingsState) {
+    return threadSettingsOf(this.#context.installation, this.#context.catalog(), settings);
+  }
+
+  #begin(turn: ChatTurn, start: () => Promise<unknown>): Promise<void> {
+    const { mode } = this.settings;
+    this.turns.state.turn = { ...turn, runsIn: turn.runsIn ?? mode, next: undefined };
+    if (!turn.runsIn) this.#context.emit({ type: "mode", mode });
+    const started = this.#orFail(start);
+    this.#context.save();
+    return started;
+  }
+
+  /** A refusal fails the turn. The loss of the process is reported by itself. */
+  async #orFail(work: () => Promise<unknown>): Promise<void> {
+    await work().catch((error) => {
+      if (error instanceof AgentFailure) throw error;
+      this.turns.end({ type: "failed", failure: failureOf(this.#context.installation, error) });
+    });
+  }
+
+  /** Resolves `false` if no turn can take a message now. */
+  async #joinTurn(input: UserInput[], clientUserMessageId: string): Promise<boolean> {
+    const expectedTurnId = this.translator.state.working[this.id];
+    if (!expectedTurnId || this.#turn?.stopping) return false;
+    const joined = this.#server.call("turn/steer", { threadId: this.id, expectedTurnId, input, clientUserMessageId });
+    this.#context.save();
+    return joined.then(
+      () => true,
+      (error) => (error instanceof AgentFailure ? Promise.reject(error) : false),
+    );
+  }
+
+  async #answerPlan(requestId: string, answer: Answer, words: UserInput[] | undefined): Promise<void> {
+    let next = words;
+    try {
+      if (answer.type !== "allow" || !answer.mode) return;
+      await this.setMode(answer.mode);
+      const edited = answer.plan ? [`The user edited it. This is the plan now:\n\n${answer.plan}`] : [];
+      next = [APPROVED, ...edited].map((text) => ({ type: "text", text }));
+      this.#notice(
+        `${this.#context.installation.name} takes a new mode only with a prompt, so Reins sent "${APPROVED}"`,
+      );
+    } finally {
+      // The card is closed, so a refused approval must not leave the turn waiting.
+      this.requests.settle(requestId, answer);
+      if (next && this.#turn) await this.startTurn(this.#turn, next);
+      else this.turns.end({ type: "stopped" });
+    }
+  }
+
+  /** A turn, a subagent and a command each keep the access that they began with. The turn goes on afterwards. */
+  async #stopWork(mode: Mode): Promise<void> {
+    const { installation } = this.#context;
+    const turn = this.#turn;
+    const hadCommands = this.translator.running.some(({ background }) => background);
+    if (turn?.runsIn) {
+      const goesOn = !turn.stopping && !turn.isCommand;
+      if (goesOn) turn.next = inputOf(noteContent(NARROWED));
+      this.#interruptTurn();
+      this.#context.save();
+      while (this.#turn?.runsIn) await once(this.#turnEnds, "end");
+      const sequel = this.#turn?.next ? ` and had it go on in ${MODE_LABELS[mode]}` : "";
+      this.#notice(`${installation.name} can't narrow a turn that is running, so Reins stopped it${sequel}.`);
+    }
+    for await (const threadId of entriesOf((cursor) => this.#server.call("thread/loaded/list", { cursor }))) {
+      if (threadId !== this.id) {
+        await this.#server.call("thread/settings/update", { threadId, ...accessOf(installation, mode) });
+        await this.#interruptIn(threadId);
+        while (this.translator.state.working[threadId]) await once(this.#turnEnds, "end");
+      }
+      await this.#endCommands(threadId, () => true);
+    }
+    for (const { id } of this.translator.running) this.translator.cut(id);
+    if (hadCommands) this.#notice(`Reins ended the commands that ${installation.name} had left running.`);
+  }
+
+  #interruptTurn(): void {
+    const turnId = this.translator.state.working[this.id];
+    if (this.#turn) this.#turn.stopping = true;
+    if (turnId !== this.#interrupted) void this.#interruptIn(this.id);
+    this.#interrupted = turnId;
+  }
+
+  async #stopSubagent(threadId: string): Promise<void> {
+    await this.#interruptIn(threadId);
+    await this.#endCommands(threadId, () => true).catch(() => {});
+  }
+
+  async #interruptIn(threadId: string): Promise<void> {
+    const { working, calls } = this.translator.state;
+    const turnId = working[threadId];
+    if (!turnId) return;
+    // Codex reports a call that waited for an answer as declined.
+    for (const { row, thread } of Object.values(calls)) {
+      if (thread === threadId && !row.background) this.translator.markEnding(row.id, "interrupted");
+    }
+    // It may have ended by itself meanwhile.
+    await this.#server.call("turn/interrupt", { threadId, turnId }).catch(() => {});
+  }
+
+  async #endCommands(threadId: string, which: (itemId: string) => boolean): Promise<void> {
+    const server = this.#server;
+    const running = [];
+    for await (const each of entriesOf((cursor) =>
+      server.call("thread/backgroundTerminals/list", { threadId, cursor }),
+    )) {
+      if (which(each.itemId)) running.push(each);
+    }
+    for (const { itemId, processId } of running) {
+      this.translator.markEnding(itemId, "interrupted");
+      await server.call("thread/backgroundTerminals/terminate", { threadId, processId });
+    }
+  }
+
+  #notice(text: string): void {
+    this.#context.emit({ type: "item", item: { id: randomUUID(), kind: "notice", topic: "info", text } });
+  }
+}
+
+export function inputOf(blocks: ContentBlock[]): UserInput[] {
+  return blocks.map((block) =>
+    block.type === "text" ? block : { type: "image", url: `data:${block.mimeType};base64,${block.data}` },
+  );
+}
