@@ -84,7 +84,10 @@ test("at a desk: start in a worktree, read a split diff and a file, commit, and 
   const top = async (text) => (await region(page, "hello-world.js").getByText(text).boundingBox())?.y;
   await expect.poll(async () => (await top("Hello, world!")) - (await top("Hello, there!"))).toBe(0);
   await button(page, "Commit…").click();
-  await page.getByRole("textbox", { name: "Commit message" }).fill("Greet differently");
+  const message = page.getByRole("textbox", { name: "Commit message" });
+  // The draft is there from the first, and so can't arrive while the person types.
+  expect(await message.inputValue()).toMatch(/^Run sed/);
+  await message.fill("Greet differently");
   checkout(cwd).sh("echo true > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
   await button(page, "Commit 3 files").click();
   await button(page, "Trust and commit").click();

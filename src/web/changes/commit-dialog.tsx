@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { countFiles, DOUBTS } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import {
@@ -13,12 +13,13 @@ import {
 import { Refusal } from "../../protocol/refusal.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
-import { useQuery } from "../connection/use-query.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/text-field.tsx";
 import { useDraft } from "../ui/use-draft.ts";
 import { Counts, FileName } from "./file-card.tsx";
+
+type Listing = Omit<CommitPreview, "digest">;
 
 type Props<Preview> = {
   chat: Chat;
@@ -34,14 +35,28 @@ type Props<Preview> = {
   children?: ReactNode;
 };
 
-export function CommitDialog<Preview extends Omit<CommitPreview, "digest">>(props: Props<Preview>) {
+/** Opens once the message is drafted, and keeps that draft. A later one would land under the person's fingers. */
+export function CommitDialog<Preview extends Listing>(props: Props<Preview>) {
+  const { chat, isPartial } = props;
+  const client = useClient();
+  const [drafted, setDrafted] = useState(isPartial ? "" : undefined);
+  useEffect(() => {
+    if (drafted !== undefined) return;
+    client.call("branch/draftMessage", { chat: chat.id }).then(
+      ({ message }) => setDrafted(message),
+      () => setDrafted(""),
+    );
+  }, []);
+  return drafted === undefined ? null : <CommitForm {...props} drafted={drafted} />;
+}
+
+function CommitForm<Preview extends Listing>({ drafted, ...props }: Props<Preview> & { drafted: string }) {
   const { chat, reload, send, onDone, onClose } = props;
   const client = useClient();
   const mayTrust = useMay("person");
   const [typed, setTyped] = useDraft(`commit.${chat.id}`);
   const [isEdited, setIsEdited] = useState(false);
-  const drafted = useQuery("branch/draftMessage", props.isPartial ? undefined : { chat: chat.id }).value?.message;
-  const message = typed || (isEdited ? "" : (drafted ?? ""));
+  const message = typed || (isEdited ? "" : drafted);
   // The list does not change under the person's hands. Only a refusal brings a newer one.
   const [preview, setPreview] = useState(props.preview);
   const [ticks, setTicks] = useState(new Map<string, boolean>());

@@ -83,20 +83,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
             ...(rules.length ? [{ name: "Revoke a rule…", run: () => chatOverlay.set("ledger") }] : []),
           ],
         }}
-        usage={
-          inspectable && chat.usage.contextTokens ? (
-            <button
-              type="button"
-              title="Show what fills the context"
-              className="-mx-2 flex h-8 items-center rounded-lg px-2 hover:bg-wash pointer-coarse:h-11"
-              onClick={() => chatOverlay.set("context")}
-            >
-              <UsageMeter chat={chat} />
-            </button>
-          ) : (
-            <UsageMeter chat={chat} />
-          )
-        }
+        usage={<UsageMeter chat={chat} onContext={inspectable ? () => chatOverlay.set("context") : undefined} />}
         pickers={
           chat.terminal ? (
             <span className="truncate p-2 text-sm text-muted">{chat.model ?? "The terminal's model"}</span>
