@@ -56,8 +56,14 @@ describe.skipIf(skipsWithoutGh())("pull requests", () => {
 
     const later = github.commit(cwd, "c.txt");
     expect((await call("discard/preview")).commits.map(({ id }) => id)).toContain(later);
-    const both = await Promise.all([call("pr/create", { title: "@x {owner}" }), call("pr/create")]);
-    expect(both.map(({ pr }) => [pr.number, pr.title])).toEqual(Array(2).fill([2, "@x {owner}"]));
+    const both = await Promise.all([
+      call("pr/create", { title: "@x {owner}" }),
+      call("pr/create", { title: "@y {owner}" }),
+    ]);
+    expect(project.pulls).toHaveLength(2);
+    const { title } = project.pulls.find(({ number }) => number === 2);
+    expect(title).toMatch(/^@[xy] \{owner\}$/);
+    expect(both.map(({ pr }) => [pr.number, pr.title])).toEqual(Array(2).fill([2, title]));
   });
 
   test("a request that gained a commit on GitHub, and was squashed there, is seen as merged with no fetch", async () => {
