@@ -198,16 +198,12 @@ function* attempt(chat, input) {
   }
 }
 
-function always(check) {
-  const property = fc.property(fc.constantFrom(...MODES), scripts, (mode, script) => {
-    check(play(new SimulatedChat(mode), script));
-  });
-  fc.assert(property, { seed: 7_346, numRuns: 1_300 });
-}
-
-test("the mode never changes without a journaled cause, and widens only to what a person chose", () => {
-  let widenings = 0;
-  always((steps) => {
+/**
+ * Each checks the steps of one chat, and counts in `seen` the cases that put it to the test.
+ * What runs for every step uses `assert`, since `expect` would take most of the time.
+ */
+const PROMISES = {
+  "the mode never changes without a journaled cause, and widens only to what a person chose"(steps, seen) {
     const chosen = new Set();
     for (const { before, input, step } of steps) {
       if (input.by === person) chosen.add(input.mode ?? input.answer?.mode ?? (input.answer && before.level));
@@ -221,21 +217,17 @@ test("the mode never changes without a journaled cause, and widens only to what 
       for (const { from, to, cause, by } of step.items.flatMap((item) => item.modeChange ?? [])) {
         expect([from, typeof cause]).toEqual([mode, "string"]);
         if (isWider(to, from) && to !== told) {
-          widenings++;
+          seen.widenings++;
           expect([by, chosen.has(to)]).toEqual([person, true]);
         }
         mode = to;
       }
-      expect(step.state.mode).toBe(mode);
-      if (mode !== "plan") expect(step.state.level).toBe(mode);
+      assert.equal(step.state.mode, mode);
+      if (mode !== "plan") assert.equal(step.state.level, mode);
     }
-  });
-  expect(widenings).toBeGreaterThan(500);
-});
+  },
 
-test("the agent gets no answer but a person's, once, and for the same call", () => {
-  let delivered = 0;
-  always((steps) => {
+  "the agent gets no answer but a person's, once, and for the same call"(steps, seen) {
     const fingerprints = new Map();
     const given = [];
     for (const { input, step } of steps) {
@@ -246,53 +238,39 @@ test("the agent gets no answer but a person's, once, and for the same call", () 
         const index = given.indexOf(`${fingerprints.get(requestId)} ${answer.type}`);
         expect(index).not.toBe(-1);
         given.splice(index, 1);
-        delivered++;
+        seen.delivered++;
       }
     }
-  });
-  expect(delivered).toBeGreaterThan(500);
-});
+  },
 
-test("a prompt is sent at most once, and only to an agent that is in no wider a mode", () => {
-  let prompts = 0;
-  always((steps) => {
+  "a prompt is sent at most once, and only to an agent that is in no wider a mode"(steps, seen) {
     const sent = new Set();
     for (const { before, input, step } of steps) {
       if (input.type === "promptReturned") sent.delete(before.turn.id);
       for (const { type, promptId } of step.effects.filter((effect) => effect.promptId)) {
         expect(sent.has(promptId)).toBe(false);
         sent.add(promptId);
-        prompts++;
+        seen.prompts++;
         if (type === "prompt") expect(step.state.run).toMatchObject({ reported: step.state.mode, change: null });
       }
     }
-  });
-  expect(prompts).toBeGreaterThan(500);
-});
+  },
 
-test("a terminal and a process of the host never drive together, and a trip there loses no prompt", () => {
-  let trips = 0;
-  always((steps) => {
+  "a terminal and a process of the host never drive together, and a trip there loses no prompt"(steps, seen) {
     for (const { before, step } of steps) {
       const { terminal, run, turn, queue } = step.state;
       const { driver } = publicChat(step.state);
-      // This runs for every step, where `expect` would take most of the test's time.
       assert.equal(driver, terminal ? "terminal" : "host");
       if (!terminal) continue;
       assert(!run && !turn);
       assert(!step.effects.some(({ type }) => ["launch", "attach", "prompt", "steer"].includes(type)));
       const shelved = step.items.filter((item) => item.kind === "user");
       assert(queue.length + shelved.length >= before.queue.length);
-      if (!before.terminal) trips++;
+      if (!before.terminal) seen.trips++;
     }
-  });
-  expect(trips).toBeGreaterThan(500);
-});
+  },
 
-test("past its deadline no chat is at the timed level, whatever anyone but a person does", () => {
-  let expiries = 0;
-  let outlived = 0;
-  always((steps) => {
+  "past its deadline no chat is at the timed level, whatever anyone but a person does"(steps, seen) {
     // What the last timed choice promised, until a person chooses again or approves a plan into another level.
     let promise: { mode: string; until: number } | undefined;
     for (const { before, input, step, now } of steps) {
@@ -302,7 +280,7 @@ test("past its deadline no chat is at the timed level, whatever anyone but a per
       const changes = step.items.flatMap((item) => item.modeChange ?? []);
       for (const { from, to, cause, by, timeLimits: [first] = [] } of changes) {
         if (cause === "expired") {
-          expiries++;
+          seen.expiries++;
           expect([isWider(to, from), to === "plan"]).toEqual([false, from === "plan"]);
         } else if (cause === "terminal") promise = undefined;
         else if (by === person && to !== "plan") promise = first && { mode: to, until: first.until };
@@ -310,28 +288,24 @@ test("past its deadline no chat is at the timed level, whatever anyone but a per
       // A terminal's mode is as last known, and it is the pending one that its calls are held to.
       if (terminal?.pending && mode !== "plan" && !isWider(terminal.pending.mode, mode)) continue;
       if (promise && promise.until <= now) {
-        outlived++;
+        seen.outlived++;
         expect([isWider(promise.mode, mode), isWider(promise.mode, level)]).toEqual([true, true]);
       }
-      expect(timeLimits.filter(({ until, back }) => until <= now || !isWider(level, back))).toEqual([]);
+      assert(timeLimits.every(({ until, back }) => until > now && isWider(level, back)));
       // A process that has a timed level can't keep it, even if this step is the host's last.
       for (const { until, back } of run?.id === before.run?.id ? timeLimits : []) {
         if (startedRunOf(step.state) && isWider(run.reported, back))
           expect(processDeadline(step.state) ?? Infinity).toBeLessThanOrEqual(until);
       }
     }
-  });
-  expect(Math.min(expiries, outlived)).toBeGreaterThan(300);
-});
+  },
 
-test("every way out of sleep is prepared, and no prompt is lost or left with nobody to run it", () => {
-  const seen = { launch: 0, steer: 0, rewind: 0, promptReturned: 0 };
-  always((steps) => {
+  "every way out of sleep is prepared, and no prompt is lost or left with nobody to run it"(steps, seen) {
     const accepted = new Set();
     const onTimeline = new Set();
     for (const { before, input, step } of steps) {
       const { owner, turn, queue } = step.state;
-      if (owner.kind === "asleep") expect(turn?.phase ?? "parked").toBe("parked");
+      if (owner.kind === "asleep") assert.equal(turn?.phase ?? "parked", "parked");
       const isNew = owner.kind !== before.owner.kind || step.state.run?.id !== before.run?.id;
       if (isNew && ["agent", "terminal", "maintenance"].includes(owner.kind) && owner.job !== "move") {
         expect([before.owner.kind, input.type]).toEqual(["preparing", "prepared"]);
@@ -339,9 +313,39 @@ test("every way out of sleep is prepared, and no prompt is lost or left with nob
       if (input.prompt ?? input.resend) accepted.add((input.prompt ?? input.resend).id);
       for (const item of step.items) if (item.kind === "user") onTimeline.add(item.id);
       // A prompt that the agent dropped comes back under a new id, so they are counted.
-      expect(onTimeline.size + queue.length).toBeGreaterThanOrEqual(accepted.size);
+      assert(onTimeline.size + queue.length >= accepted.size);
       for (const { type } of [input, ...step.effects]) if (type in seen) seen[type]++;
     }
+  },
+};
+
+/** A promise that was put to the test less often than this would hold by luck. */
+const AT_LEAST = {
+  widenings: 500,
+  delivered: 500,
+  prompts: 500,
+  trips: 500,
+  expiries: 300,
+  outlived: 300,
+  launch: 100,
+  steer: 100,
+  rewind: 100,
+  promptReturned: 100,
+};
+
+// Playing a script costs far more than checking it, so each is played once for all the promises.
+test("every promise holds, whatever people, agents and terminals do", () => {
+  const seen = Object.fromEntries(Object.keys(AT_LEAST).map((name) => [name, 0]));
+  const property = fc.property(fc.constantFrom(...MODES), scripts, (mode, script) => {
+    const steps = [...play(new SimulatedChat(mode), script)];
+    for (const [promise, check] of Object.entries(PROMISES)) {
+      try {
+        check(steps, seen);
+      } catch (cause) {
+        throw new Error(`Broken: ${promise}`, { cause });
+      }
+    }
   });
-  expect(Object.entries(seen).filter(([, count]) => count <= 100)).toEqual([]);
-});
+  fc.assert(property, { seed: 7_346, numRuns: 1_300 });
+  expect(Object.entries(seen).filter(([name, count]) => count <= AT_LEAST[name])).toEqual([]);
+}, 180_000);
