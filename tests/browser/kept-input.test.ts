@@ -98,16 +98,23 @@ test("two tabs share a plan's comments and level, and approving asks before it d
   const page = await browser.paired(world, { chat });
   const other = await page.context().newPage();
   await other.goto(page.url());
+  // A tab in the background draws once a second, and each click waits for two frames.
+  await page.bringToFront();
   await pick(page, "Continue in", "Accept edits");
-  for (const tab of [page, other]) await button(tab, "Review").click();
+  for (const tab of [page, other]) {
+    await tab.bringToFront();
+    await button(tab, "Review").click();
+  }
   for (const [tab, line] of [
     [page, "First step"],
     [other, "Second step"],
   ]) {
+    await tab.bringToFront();
     await tab.getByRole("dialog").getByText(line).click();
     await tab.getByRole("textbox", { name: "Comment", exact: true }).fill(`About ${line}`);
     await button(tab, "Done").click();
   }
+  await page.bringToFront();
   await button(page, "Send 2 comments").waitFor();
   await page.reload();
   await button(page, "Approve plan").click();

@@ -30,8 +30,6 @@ test("pictures show in the timeline, in Changes and in Files, and Watch gets non
   const agent = page.getByRole("article", { name: "Agent" }).last();
 
   expect(await widthOf(page, "logo.png")).toBe(300);
-  // The agent got this one as text, so the file itself is shown.
-  expect(await widthOf(page, "mark.svg")).toBeGreaterThan(0);
   expect(await widthOf(agent, "shots/chart.svg")).toBeGreaterThan(0);
   expect(await agent.getByRole("img", { name: "Chart" }).getAttribute("src")).toMatch(/^data:image\/svg/);
   await agent.getByText("[image: Far,").waitFor();
@@ -44,6 +42,8 @@ test("pictures show in the timeline, in Changes and in Files, and Watch gets non
   await button(agent, "View shots/large.png").click();
   await page.getByRole("dialog").getByText("1100 × 1000").waitFor();
   await page.keyboard.press("Escape");
+  // The agent got this one as text, so the file itself is shown. It comes last, as it scrolls the reply away.
+  expect(await widthOf(page, "mark.svg")).toBeGreaterThan(0);
 
   await button(page, "Changed files").click();
   const side = (name) => page.getByRole("figure", { name });

@@ -77,6 +77,8 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
   // A row that is scrolled away would otherwise take the focus with it.
   const [focusedId, setFocusedId] = useState<string>();
   const focused = focusedId ? rows.findIndex(({ id }) => id === focusedId) : -1;
+  // The virtualiser hears of a jump to the end a frame late, and would drop the last row until then.
+  const last = away || hasNewer ? -1 : rows.length - 1;
 
   return (
     <div className="relative min-h-16 short:min-h-0 flex-1">
@@ -103,7 +105,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
             shift={shift}
             itemSize={USUAL_ROW_PX}
             startMargin={HEADER_PX}
-            keepMounted={focused < 0 ? undefined : [focused]}
+            keepMounted={[focused, last].filter((index) => index >= 0)}
             bufferSize={isSettled ? BUFFER_PX : 0}
             onScroll={onScroll}
           >
