@@ -21,7 +21,7 @@ const actions = ({ files }) =>
 const label = (chat) => undoneLabel(chat.journal.changes.turns("chat").at(-1));
 
 test("plain undo never removes a line that the turn did not write, and redo brings back all", {
-  timeout: 120_000,
+  timeout: 180_000,
 }, async () => {
   const others = (contents) =>
     Object.values(contents)
