@@ -241,9 +241,16 @@ command("commands", "show a project's commands, accept them, or keep some in Rei
   .option("--setup <COMMAND>", 'what makes a new worktree ready; "" removes it')
   .option("--teardown <COMMAND>", 'what runs before a worktree is removed; "" removes it')
   .option("--check <COMMAND>", 'what says whether work is good; "" removes it')
+  .option("--dev <NAME=COMMAND>", 'a dev server; may be repeated, and "NAME=" removes it', collect)
   .option("--include <FILE>", 'the ignored files that a new worktree gets; may be repeated, and "" is none', collect);
 command("setup <CHAT>", "run the set-up of a chat's worktree again").option("--skip", "start without it instead");
 command("check <CHAT>", "run the project's check now; exit 1 if it fails");
+command("dev <CHAT>", "start the project's dev servers in the chat's workspace")
+  .argument("[NAME]", "only this one")
+  .option("--stop", "stop them instead")
+  .addOption(new Option("--restart", "also start afresh those that run").conflicts("stop"))
+  .addOption(new Option("--list", "only show them").conflicts(["stop", "restart"]));
+command("ports <CHAT>", "list the ports that the workspace's processes listen on");
 command("pr <CHAT>", "push and open a pull request with gh, or show the branch's own")
   .option("--draft", "open it as a draft")
   .option("--title <TEXT>", "instead of the first commit's subject")

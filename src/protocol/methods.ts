@@ -9,6 +9,7 @@ import type { CommitPreview, CommitResult } from "./commit.ts";
 import { DEV_SERVER_METHODS } from "./dev-server-methods.ts";
 import type { Device } from "./device.ts";
 import { DURATION_HELP, LONGEST_LIMIT_SECONDS } from "./duration.ts";
+import { FILE_METHODS } from "./file-methods.ts";
 import type { AgentDetails, AgentInfo, Check, FolderInfo, FolderListing, HostInfo, SlashCommand } from "./host.ts";
 import type { ContextBreakdown, McpServer } from "./inspection.ts";
 import type { CommandOutput } from "./item.ts";
@@ -74,6 +75,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 export const METHODS = {
   ...COMMAND_METHODS,
   ...DEV_SERVER_METHODS,
+  ...FILE_METHODS,
   ...PULL_REQUEST_METHODS,
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,

@@ -8,7 +8,9 @@ import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { contains } from "./containment.ts";
 
 type Readers<Result> = {
-  file(file: FileHandle, stats: Stats): Promise<Result>;
+  file(file: FileHandle, stats: Stats, real: string): Promise<Result>;
+  /** The file is opened for writing too. */
+  writes?: boolean;
   folder?(real: string, isAllowed: (real: string) => boolean): Promise<Result>;
 };
 
@@ -38,7 +40,7 @@ export async function readPicture(
 }
 
 /** Reads a path only if it is in `root`. A link counts as where it leads, and git's and Reins's own records are refused. */
-async function readConfined<Result>(root: string, path: string, dataFolder: string, read: Readers<Result>) {
+export async function readConfined<Result>(root: string, path: string, dataFolder: string, read: Readers<Result>) {
   const data = await realpath(dataFolder);
   const isAllowed = (real: string) =>
     contains(root, real) &&
@@ -53,11 +55,14 @@ async function readConfined<Result>(root: string, path: string, dataFolder: stri
     if (stats.isDirectory() && read.folder) return await read.folder(real, isAllowed);
     if (!stats.isFile())
       throw new Refusal("invalid", `${path} is ${read.folder ? "neither a file nor a folder" : "not a file"}.`);
-    const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const file = await open(
+      real,
+      (read.writes ? constants.O_RDWR : constants.O_RDONLY) | constants.O_NOFOLLOW | constants.O_NONBLOCK,
+    );
     try {
       // A folder on the way may have been swapped for a link meanwhile.
       if ((await realpath(real)) !== real || (await file.stat()).ino !== (await stat(real)).ino) throw outside;
-      return await read.file(file, stats);
+      return await read.file(file, stats, real);
     } finally {
       await file.close();
     }
@@ -65,7 +70,7 @@ async function readConfined<Result>(root: string, path: string, dataFolder: stri
     if (error instanceof Refusal) throw error;
     const isGone = ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
     if (isGone) throw new Refusal("not-found", `There is no ${path || root}.`);
-    throw new Refusal("unavailable", `${path} can't be read: ${messageOf(error)}`);
+    throw new Refusal("unavailable", `${path} can't be ${read.writes ? "written" : "read"}: ${messageOf(error)}`);
   }
 }
 

@@ -47,7 +47,7 @@ export class Disk {
   async read(path: string, stats: Stats): Promise<{ bytes: Buffer; version: NonNullable<Version> }> {
     const file = onDisk(this.#folder, path);
     const bytes = await (stats.isSymbolicLink() ? readlink(file, "buffer") : readFile(file));
-    const id = createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    const id = blobId(bytes);
     const mode = stats.isSymbolicLink() ? MODES.link : stats.mode & 0o100 ? MODES.executable : MODES.file;
     return { bytes, version: { id, mode, permissions: privatePermissions(stats) } };
   }
@@ -77,6 +77,10 @@ export class Disk {
       return undefined;
     }
   }
+}
+
+export function blobId(bytes: Buffer): string {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
 /** Gives the same text for names that a disk which ignores case and Unicode form takes for one. */

@@ -41,6 +41,8 @@ export class FolderHistory {
   readonly #setting: HistorySetting;
   readonly #observers = new Set<Observer>();
   readonly #queue = pLimit(1);
+  /** A person has saved these blobs since the last snapshot, by their paths. */
+  readonly #saved = new Map<string, string>();
   #ended: RunningCall[] = [];
   #store: Promise<Store> | undefined;
   #snapshots: Snapshots | undefined;
@@ -73,7 +75,7 @@ export class FolderHistory {
       this.#next = undefined;
       const ended = this.#ended.splice(0);
       try {
-        const snapshot = await (await this.#open()).take();
+        const snapshot = this.#withoutSaves(await (await this.#open()).take());
         const calls = [...ended, ...this.#ended, ...this.#setting.running].filter((call) => this.#isNear(call));
         const seen = calls.map((call) => ({ ...call, path: call.file && this.#pathOf(call.file) }));
         this.problem = undefined;
@@ -86,6 +88,18 @@ export class FolderHistory {
       }
     });
     return this.#next;
+  }
+
+  /** Runs a person's `write` of a file, which returns the new blob's id. No turn that runs meanwhile gets that change. */
+  async writeAsPerson(file: string, write: () => Promise<string>): Promise<string> {
+    if (this.#observers.size) await this.mark();
+    const blob = await this.inTurn(async () => {
+      const blob = await write();
+      if (this.#observers.size) this.#saved.set(this.#pathOf(file), blob);
+      return blob;
+    });
+    if (this.#observers.size) await this.mark();
+    return blob;
   }
 
   /** Whether a snapshot taken now would tell nothing new of this file, or of the calls that have run. */
@@ -126,6 +140,18 @@ export class FolderHistory {
     const { Snapshots, requireRecordable } = await import("../../workspace/snapshots.ts");
     this.#snapshots ??= await Snapshots.open(await requireRecordable(this.cwd, env), await this.store(), dataFolder);
     return this.#snapshots;
+  }
+
+  #withoutSaves(snapshot: Snapshot): Snapshot {
+    if (!this.#saved.size) return snapshot;
+    const changes = snapshot.changes.flatMap((change): Snapshot["changes"] => {
+      const blob = this.#saved.get(change.path);
+      if (!blob) return [change];
+      // Something has written the file again since, so this change holds the person's and another.
+      return change.after?.id === blob ? [] : [{ ...change, doubt: change.doubt ?? "between" }];
+    });
+    this.#saved.clear();
+    return { ...snapshot, changes };
   }
 
   #isNear({ cwd, file }: RunningCall): boolean {

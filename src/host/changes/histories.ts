@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import type { CallWatcher, Environment } from "../../agents/agent.ts";
 import type { DataPaths } from "../../client/paths.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { contains } from "../../workspace/containment.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { FolderHistory, type RunningCall } from "./folder-history.ts";
 import { type CleaningCause, StoreCleaner } from "./store-cleaner.ts";
@@ -43,6 +44,13 @@ export class Histories {
     const history = this.#folders.get(cwd) ?? new FolderHistory(cwd, setting);
     this.#folders.set(cwd, history);
     return history;
+  }
+
+  /** Works like `FolderHistory.writeAsPerson`, for every folder that holds the file. */
+  writeAsPerson(file: string, write: () => Promise<string>): Promise<string> {
+    // Folders are always waited for in the same order, so two saves can't wait for each other.
+    const folders = [...this.#folders.keys()].filter((folder) => contains(folder, file)).sort();
+    return folders.reduce((inner, folder) => () => this.of(folder).writeAsPerson(file, inner), write)();
   }
 
   begin(call: RunningCall): RunningCall {

@@ -3,6 +3,7 @@ import type { Handlers, Services } from "../rpc/handler.ts";
 import { rememberFor } from "../rpc/remember-for.ts";
 import { setArchived } from "./archive.ts";
 import { followBranches } from "./branch-labels.ts";
+import { fileMethods } from "./file-methods.ts";
 import { listFolder } from "./folders.ts";
 import { moveChat } from "./move.ts";
 import { pathNow } from "./path-now.ts";
@@ -16,6 +17,7 @@ export function workspaceMethods(services: Services) {
   followBranches(services);
 
   return {
+    ...fileMethods(services),
     "folder/list": ({ path }) => listFolder(folders.home, path),
     "folder/inspect": ({ path, agent }) => folders.inspect(path, agent),
     "folder/trust": async ({ path }) => {

@@ -17,6 +17,7 @@ const VIEWS: [ReviewView, string][] = [
 export default function ChangesTab({ chat, target = {} }: TabProps<"changes">) {
   const turns = useChangedTurns();
   const mayAct = useMay("answer");
+  const mayEdit = useMay("person");
   const comments = useComments(`changes.${chat.id}`);
   const { turn, view = chat.worktree && !turn ? "branch" : "turns" } = target;
   const shared = {
@@ -25,6 +26,9 @@ export default function ChangesTab({ chat, target = {} }: TabProps<"changes">) {
     footer: mayAct && comments.list.length > 0 ? <CommentFooter chat={chat.id} comments={comments} /> : undefined,
     comments: mayAct ? comments : undefined,
     onBrowse: mayAct ? (path: string) => openPanel("files", { path }) : undefined,
+    onEdit: mayEdit
+      ? (path: string, line?: number) => openPanel("files", { path, line, editFrom: "changes" })
+      : undefined,
   };
   return view === "turns" ? (
     <TurnsView {...shared} turns={turns} turn={turn} />

@@ -3,6 +3,8 @@ import { Fragment, useEffect, useMemo } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { pictureType } from "../../protocol/picture.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { fullPath } from "../editor/editor-links.ts";
+import { FileActions } from "../editor/file-actions.tsx";
 import { Picture } from "../pictures/picture.tsx";
 import type { Comments } from "../review/use-comments.ts";
 import type { FileReference } from "../text/file-reference.ts";
@@ -15,9 +17,16 @@ import { fileLines } from "./lines.ts";
 
 const ICONS = { folder: Folder, file: File, other: FileX };
 
-type Props = { chat: Chat; place: FileReference; onPlace(place: FileReference): void; comments: Comments };
+type Props = {
+  chat: Chat;
+  place: FileReference;
+  onPlace(place: FileReference): void;
+  onEdit?(): void;
+  hasDraft: boolean;
+  comments: Comments;
+};
 
-export function FileBrowser({ chat, place, onPlace, comments }: Props) {
+export function FileBrowser({ chat, place, onPlace, onEdit, hasDraft, comments }: Props) {
   const { path, line, lastLine = line } = place;
   const onPath = (path: string) => onPlace({ path });
   const { value: view, error } = useQuery("file/view", { chat: chat.id, path });
@@ -41,7 +50,19 @@ export function FileBrowser({ chat, place, onPlace, comments }: Props) {
             </button>
           </Fragment>
         ))}
+        {view && (
+          <FileActions
+            file={fullPath(chat.cwd, path)}
+            line={line}
+            onEdit={view.kind === "text" && !view.clipped && !hasDraft ? onEdit : undefined}
+          />
+        )}
       </nav>
+      {hasDraft && onEdit && (
+        <Callout tone="info" actions={<Button onClick={onEdit}>Go on editing</Button>}>
+          You have an edit of this file that is not saved.
+        </Callout>
+      )}
       {error && <Namesakes cwd={chat.cwd} path={path} error={error} onPath={(path) => onPlace({ ...place, path })} />}
       {view?.kind === "text" && line && line > lines.length && (
         <Callout tone="info">

@@ -1,4 +1,12 @@
-import { ChevronRight, FileText, GitCommitHorizontal, type LucideIcon, TriangleAlert, Undo2 } from "lucide-react";
+import {
+  ChevronRight,
+  FileText,
+  GitCommitHorizontal,
+  type LucideIcon,
+  Pencil,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
 import { type ChangedFile, DOUBTS } from "../../protocol/changes.ts";
 import type { CommitFile } from "../../protocol/commit.ts";
 import { pictureType } from "../../protocol/picture.ts";
@@ -37,16 +45,29 @@ type Props = PartActions & {
   onViewed(version: string | undefined): void;
   comments?: Comments;
   onBrowse?(path: string): void;
+  onEdit?(path: string, line?: number): void;
 };
 
 export function FileCard(props: Props) {
-  const { source, file, prefix = "", commitState = "ready", isOpen, isViewed, onBrowse, onCommit, onRevert } = props;
+  const {
+    source,
+    file,
+    prefix = "",
+    commitState = "ready",
+    isOpen,
+    isViewed,
+    onBrowse,
+    onEdit,
+    onCommit,
+    onRevert,
+  } = props;
   const { path, from, status, content, modeNote, doubt, undone, withheld } = file;
   const { shown, error } = usePatch(source, file, isOpen && content === "text" && !withheld);
   const onScreen = { file: shown?.file ?? file };
   const nearPath = fromFolder(prefix, path);
   const showsPicture = useMay("answer") && content !== "large" && !!pictureType(path);
   const isReadable = status !== "deleted" && !undone && !nearPath.startsWith("../");
+  const firstLine = Number(/^@@ \S+ \+(\d+)/m.exec(shown?.patch ?? "")?.[1] ?? 1);
 
   function remarkOf(): string | undefined {
     if (withheld) return WITHHELD;
@@ -84,6 +105,7 @@ export function FileCard(props: Props) {
         <div className="flex items-center">
           {onRevert && action("Revert", Undo2, () => onRevert(onScreen))}
           {onCommit && action("Commit", GitCommitHorizontal, () => onCommit(onScreen))}
+          {onEdit && isReadable && content === "text" && action("Edit", Pencil, () => onEdit(nearPath, firstLine))}
           {onBrowse && isReadable && action("Read", FileText, () => onBrowse(nearPath))}
           {!withheld && (
             <label className="flex h-9 cursor-pointer items-center gap-1.5 px-2 text-xs text-muted pointer-coarse:h-11">

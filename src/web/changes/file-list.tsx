@@ -27,6 +27,7 @@ export type ViewProps = {
   footer?: ReactNode;
   comments?: Comments;
   onBrowse?(path: string): void;
+  onEdit?(path: string, line?: number): void;
 };
 
 type Props = Omit<ViewProps, "footer"> &

@@ -14,6 +14,7 @@ const HINTS = {
   check: "Says whether work is good.",
   teardown: "Runs before a worktree is removed.",
 };
+const SERVER_HINT = "Starts from the Servers tab, with a port as $PORT.";
 
 type Props = { path: string; onSaved?(): Promise<unknown>; onClose(): void };
 
@@ -27,7 +28,10 @@ export default function CommandsDialog({ path, onSaved, onClose }: Props) {
   const current = new Map(project?.commands.map((command) => [command.name, command]));
   const changes = { ...project?.offer?.commands, ...edits };
   const files = editedFiles ?? (project?.offer ?? project)?.include.join("\n") ?? "";
-  const unedited = [...current.values()].filter(({ name }) => name in HINTS && !(name in edits));
+  const unedited = [...current.values()].filter(({ name }) => !(name in edits));
+  const servers = [...current.keys()]
+    .filter((name) => !(name in HINTS))
+    .map((name): [string, string] => [name, SERVER_HINT]);
 
   async function save() {
     const seen = Object.fromEntries(unedited.filter((each) => !each.acceptedBy).map(({ name, text }) => [name, text]));
@@ -50,7 +54,7 @@ export default function CommandsDialog({ path, onSaved, onClose }: Props) {
       {project && (
         <RoleGate needs="person">
           <div className="mb-3 space-y-3">
-            {Object.entries(HINTS).map(([name, hint]) => (
+            {[...Object.entries(HINTS), ...servers].map(([name, hint]) => (
               <Field
                 key={name}
                 label={commandLabel(name)}

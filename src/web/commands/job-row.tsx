@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, CircleStop } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleStop, Server } from "lucide-react";
 import { useState } from "react";
 import type { NoticeBody } from "../../protocol/item.ts";
 import type { JobSummary } from "../../protocol/job.ts";
@@ -25,14 +25,16 @@ type Props = Folding & { notice: NoticeBody; job: JobSummary; chatId: string };
 export default function JobRow({ notice, job, chatId, open, onToggle }: Props) {
   const client = useClient();
   const action = useAction();
-  const mayStop = useMay("answer");
+  const mayStop = useMay(job.kind === "dev" ? "person" : "answer");
   const [isClosed, setClosed] = useState(false);
-  const opensItself = job.status === "running" || job.status === "failed";
+  // A dev server runs for hours, and its log is in the side panel.
+  const isServing = job.kind === "dev" && job.status === "running";
+  const opensItself = (job.status === "running" && !isServing) || job.status === "failed";
   const folding = opensItself ? { open: !isClosed, onToggle: () => setClosed(!isClosed) } : { open, onToggle };
   const isSetup = job.kind === "setup";
   const stop = () => (isSetup ? client.call("setup/skip", { chat: chatId }) : client.call("job/stop", { job: job.id }));
   return (
-    <Fold {...folding} icon={ICONS[job.status]} summary={notice.text}>
+    <Fold {...folding} icon={isServing ? <Server className="text-ok" /> : ICONS[job.status]} summary={notice.text}>
       <div className="well">
         <p className="code max-h-24 overflow-y-auto border-b border-line px-3 py-2 whitespace-pre-wrap wrap-anywhere">
           <Exact text={job.command} />

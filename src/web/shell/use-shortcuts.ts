@@ -23,7 +23,8 @@ function commandFor(event: KeyboardEvent) {
   if (!key || event.defaultPrevented || event.isComposing || event.keyCode === 229 || event.altKey) return undefined;
   // On a Mac, Ctrl+K belongs to the text field.
   if (MOD === "⌘" ? metaKey : ctrlKey) return [OPEN_PALETTE, ...COMMANDS].find(({ modKey }) => modKey === key);
-  const taken = target instanceof Element && target.closest("input, textarea, select, dialog, [role=menu]");
+  const taken =
+    target instanceof Element && target.closest("input, textarea, select, [contenteditable], dialog, [role=menu]");
   // What is typed while the palette is on its way is meant for the palette.
   if (ctrlKey || metaKey || taken || overlay.get() || localStorage.getItem(SINGLE_KEYS_OFF)) return undefined;
   return COMMANDS.find((command) => command.key === key);

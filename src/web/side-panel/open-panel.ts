@@ -6,7 +6,9 @@ import type { FileReference } from "../text/file-reference.ts";
 /** Each tab can open on one of these, and must be able to open on none. */
 export type TabTargets = {
   changes: ReviewTarget;
-  files: FileReference;
+  /** With `editFrom`, the file opens in the editor, which returns to that tab. */
+  files: FileReference & { editFrom?: "changes" | "files" };
+  servers: undefined;
 };
 
 export type TabId = keyof TabTargets;

@@ -1,4 +1,4 @@
-import { FileDiff, Folder, type LucideIcon } from "lucide-react";
+import { FileDiff, Folder, type LucideIcon, Server } from "lucide-react";
 import type { ComponentType } from "react";
 import { type Access, may } from "../../protocol/access.ts";
 import { useRole } from "../connection/role.ts";
@@ -29,6 +29,12 @@ export const TABS: { [Id in TabId]: Tab<Id> } = {
     Icon: Folder,
     needs: "answer",
     View: onDemand(() => import("../changes/files-tab.tsx")),
+  },
+  servers: {
+    name: "Servers",
+    Icon: Server,
+    needs: "person",
+    View: onDemand(() => import("../dev-servers/servers-tab.tsx")),
   },
 };
 

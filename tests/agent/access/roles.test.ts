@@ -104,6 +104,8 @@ const ADMITTED = {
   "device/revoke": OWNERS,
   "device/showing": DEVICES,
   "device/update": OWNERS,
+  "file/open": OWNERS,
+  "file/save": OWNERS,
   "file/view": ANSWERERS,
   "file/picture": ANSWERERS,
   "changes/picture": ANSWERERS,
