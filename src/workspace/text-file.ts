@@ -4,7 +4,7 @@ import { Refusal } from "../protocol/refusal.ts";
 
 const BOM = "\ufeff";
 const LINE_END = /\r\n?|\n/g;
-/** Past this many changed lines, a file with mixed line ends has its lines paired by their text alone. */
+/** Past this many changed lines, a file with mixed line ends has its lines paired more roughly. */
 const MOST_EDITS = 1_000;
 
 type Line = { text: string; end: string };
@@ -51,7 +51,7 @@ function withMixedEnds(before: Line[], edited: string): string {
 function sourcesOf(before: Line[], after: string[]): (Line | undefined)[] {
   const texts = before.map(({ text }) => text);
   const parts = diffArrays(texts, after, { maxEditLength: MOST_EDITS });
-  if (!parts) return sourcesByText(before, after);
+  if (!parts) return roughSourcesOf(before, after);
   let at = 0;
   let replaced: Line[] = [];
   return parts.flatMap(({ added, removed, value }) => {
@@ -63,7 +63,9 @@ function sourcesOf(before: Line[], after: string[]): (Line | undefined)[] {
   });
 }
 
-function sourcesByText(before: Line[], after: string[]): (Line | undefined)[] {
+function roughSourcesOf(before: Line[], after: string[]): (Line | undefined)[] {
+  // This is what replacing a word everywhere leaves.
+  if (before.length === after.length) return before;
   const unused = new Map<string, Line[]>();
   for (const line of before.toReversed()) {
     const same = unused.get(line.text) ?? [];

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TestChat } from "../support/chat.ts";
 import { checkout } from "../support/checkout.ts";
+import { DEV_SERVER } from "../support/dev-server.ts";
+import { pairDevice } from "../support/devices.ts";
 import { isAlive } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
@@ -164,4 +166,75 @@ test("a check runs only as accepted, and its result belongs to one tree", async 
   main.write("reins.json", '{ "check": ');
   await expect(world.newChat({ cwd: main.cwd, worktree: true })).rejects.toThrow("reins.json, line 1");
   expect(main.sh("git worktree list | wc -l").trim()).toBe("1");
+});
+
+test("dev servers are listed where they really listen, outlive the host, and end with their last chat", async () => {
+  const dev = { web: "node server.js 127.0.0.1", api: 'cd / && node "$REINS_ROOT/server.js" ::1', bad: "exit 3" };
+  const main = await project({ dev }, { "server.js": DEV_SERVER });
+  const chat = await world.newChat({ cwd: main.cwd, mode: "full" });
+  const call = (method, params = {}, { id } = chat) => world.client.call(method, { chat: id, ...params });
+  const portsOf = (each, count) =>
+    until(
+      () => call("ports/list", {}, each),
+      (ports) => ports.length === count,
+    );
+  await expect(call("dev/start")).rejects.toMatchObject({ reason: "untrusted" });
+  await world.client.call("commands/accept", {
+    path: main.cwd,
+    seen: { "dev.web": dev.web, "dev.api": dev.api, "dev.bad": dev.bad },
+  });
+  await expect(call("dev/start", { name: "wbe" })).rejects.toThrow("It has: web, api, bad");
+
+  // The agent's own server takes the port that the first dev server is given.
+  const [{ port }] = (await call("dev/start", { name: "bad" })).servers.flatMap(({ port }) =>
+    port ? { port: port - 2 } : [],
+  );
+  await chat.turn(`spawn PORT=${port} node server.js 127.0.0.1`);
+  const [agents] = await portsOf(chat, 1);
+  expect(agents).toMatchObject({ port, name: "node", isDevServer: false });
+  await Promise.all([world.reins("dev", chat.id), call("dev/start", { name: "web" })]);
+  // Its next port is also the second server's, on the other loopback address.
+  const ports = await portsOf(chat, 3);
+  const [web, api] = ["web", "api"].map((name) => ports.find((each) => each.name === name));
+  expect([web, api]).toMatchObject([
+    { port: port + 1, address: "127.0.0.1" },
+    { port: port + 1, address: "::1" },
+  ]);
+  for (const { url, pid } of ports) expect(await (await fetch(url)).text()).toBe(String(pid));
+
+  const apart = await world.newChat({ cwd: main.cwd, worktree: true });
+  await call("dev/start", { name: "web" }, apart);
+  const [inWorktree] = await portsOf(apart, 1);
+  await crashHost(world);
+  expect((await world.reins("ports", chat.id, "--json")).json).toEqual(ports);
+  const { servers } = await until(
+    () => call("dev/list"),
+    ({ servers }) => servers[2].state === "failed",
+  );
+  expect(servers).toMatchObject([{ state: "running", port }, { state: "running" }, { exitCode: 3 }]);
+  const approver = await pairDevice(world, { role: "approve" });
+  await expect(approver.call("job/stop", { job: servers[0].job })).rejects.toMatchObject({ reason: "forbidden" });
+
+  const { digest } = await call("discard/preview", {}, apart);
+  await call("discard/run", { expect: digest }, apart);
+  expect(isAlive(inWorktree.pid)).toBe(false);
+  await expect(call("dev/start", {}, apart)).rejects.toThrow("archived");
+
+  main.write("reins.json", "{ broken");
+  expect(await call("dev/stop", { name: "api" })).toMatchObject({
+    servers: [{ name: "web" }],
+    problem: expect.any(String),
+  });
+  main.sh("git checkout reins.json");
+  const second = await world.newChat({ cwd: main.cwd });
+  await archive(chat);
+  expect([api.pid, web.pid].map(isAlive)).toEqual([false, true]);
+  expect(await world.client.call("dev/running", {})).toEqual([{ root: main.cwd, names: ["web"], chats: [second.id] }]);
+  await archive(second);
+  expect(isAlive(web.pid)).toBe(false);
+  await archive(second, false);
+  await call("dev/start", { name: "api" }, second);
+  const [last] = await portsOf(second, 1);
+  await call("chat/delete", {}, second);
+  expect([isAlive(last.pid), await world.client.call("dev/running", {})]).toEqual([false, []]);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { button, chooseInMenu, composer, sharedBrowser, timeline } from "../support/browser.ts";
 import { checkout } from "../support/checkout.ts";
+import { DEV_SERVER } from "../support/dev-server.ts";
 import { sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld();
@@ -45,4 +46,43 @@ test("a phone takes the offer, watches a set-up fail and run again, and accepts 
   await page.goto(new URL(`/chat/${second.id}`, page.url()).href);
   await button(page, "Start anyway").click();
   await page.getByRole("article", { name: "Agent" }).getByText("anyway").waitFor();
+});
+
+test("a person runs a dev server, and edits a file that changes under them", async () => {
+  const files = { "server.js": DEV_SERVER, "notes.txt": "\ufeffone\r\ntwo\r\nthree\n" };
+  const main = checkout(await world.repository(files));
+  const chat = await world.newChat({ cwd: main.cwd });
+  const page = await browser.paired(world, { chat });
+  await chooseInMenu(page, "Servers");
+  await button(page, "Add").click();
+  await page.getByRole("textbox", { name: "Command" }).fill("node server.js 127.0.0.1");
+  await button(page, "Add and start").click();
+  const [web, ports] = ["web", "Ports"].map((name) => page.getByRole("region", { name, exact: true }));
+  const log = await web.getByText(/Ready on \d+/).textContent();
+  await ports.getByText(`localhost:${log.split(" ").at(-1)}`).waitFor();
+  await button(web, "Stop").click();
+  await ports.getByText("Nothing in this workspace listens").waitFor();
+
+  const openNotes = async () => {
+    await chooseInMenu(page, "Files");
+    await button(page, "notes.txt").click();
+  };
+  await openNotes();
+  await button(page, "Open in editor").waitFor();
+  await button(page, "Edit").click();
+  await page.getByRole("textbox", { name: "Text of notes.txt" }).waitFor();
+  // Outside a field, these letters are shortcuts.
+  await page.keyboard.type("nh ");
+  await page.reload();
+  await openNotes();
+  await button(page, "Go on editing").click();
+  await page.getByText("nh one").waitFor();
+  main.write("notes.txt", "\ufeffone\r\ntwo\r\nTHREE\n");
+  await page.keyboard.press("ControlOrMeta+s");
+  await button(page, "Keep both changes").click();
+  expect(main.read("notes.txt")).toBe("\ufeffone\r\ntwo\r\nTHREE\n");
+  await button(page, "Save").click();
+  await button(page, "Done").click();
+  await page.getByRole("region", { name: "notes.txt" }).getByText("nh one").waitFor();
+  expect(main.read("notes.txt")).toBe("\ufeffnh one\r\ntwo\r\nTHREE\n");
 });

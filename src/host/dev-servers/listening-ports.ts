@@ -28,22 +28,31 @@ export async function listeningPorts(services: Needs, workspace: Workspace): Pro
     // A worktree or another repository may lie inside the folder.
     (!workspace.inRepository || (await workspaces.of({ cwd })).root === workspace.root);
 
-  const found = new Map<number, ListeningPort>();
+  const found: ListeningPort[] = [];
   // A server's workers share its socket, and the oldest process stands for them.
   for (const listener of all.toSorted((a, b) => a.port - b.port || a.pid - b.pid)) {
     const { port, pid, address, program } = listener;
     // The host's own port, and one on which an agent's program is driven, are no part of the project.
-    if (found.has(port) || pid === process.pid || agents.includes(pid)) continue;
+    if (pid === process.pid || agents.includes(pid)) continue;
     const server = servers.find((each) => isSameRun(each.pid, pid));
     if (!server && !agents.some((agent) => isSameRun(agent, pid)) && !(await worksHere(listener))) continue;
-    const name = server?.name ?? program;
-    found.set(port, { port, name, pid, address, url: urlOf(listener, all), isDevServer: !!server });
+    // One program on two addresses is listed once, and two programs on one port are listed apart.
+    const isListed = found.some((each) => each.port === port && (each.pid === pid || each.address === address));
+    if (!isListed)
+      found.push({
+        port,
+        name: server?.name ?? program,
+        pid,
+        address,
+        url: urlOf(listener, all),
+        isDevServer: !!server,
+      });
   }
-  return [...found.values()];
+  return found;
 }
 
 /** Apps expect `localhost`, but that may lead to another program that has the same port on the other loopback address. */
-export function urlOf({ address, port, pid }: Listener, all: Listener[]): string {
+function urlOf({ address, port, pid }: Listener, all: Listener[]): string {
   const isContested = all.some((other) => other.port === port && other.pid !== pid && other.address !== address);
   if (LOCALHOST.includes(address) && !isContested) return `http://localhost:${port}/`;
   const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;

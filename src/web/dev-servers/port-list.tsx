@@ -16,7 +16,7 @@ export function PortList({ ports, error }: { ports?: ListeningPort[]; error?: st
       {!!ports?.length && (
         <ul className="divide-y divide-line rounded-lg border border-line">
           {ports.map(({ port, name, url, pid }) => (
-            <li key={port} className="flex items-center gap-1 py-1.5 pr-2 pl-3">
+            <li key={url} className="flex items-center gap-1 py-1.5 pr-2 pl-3">
               <div className="min-w-0 flex-1">
                 <p className="font-medium">{new URL(url).host}</p>
                 <p className="truncate text-xs text-muted">
