@@ -44,6 +44,7 @@ export function updatedCall(call: Call, update: ToolCallUpdate): Call {
   const diffs = content.flatMap((part) =>
     part.type === "diff" ? diffOf(part.path, part.oldText || (part.newText ? null : ""), part.newText) : [],
   );
+  if (!diffs.length) diffs.push(...newFileOf(call, update));
   const texts = content.flatMap((part) => (part.type === "content" ? textOfBlock(part.content) : []));
   const { terminal_output_delta: delta, terminal_output: output, terminal_exit: exit } = fieldsOf(update._meta);
   const raw = textOf(update.rawOutput) || textOf(fieldsOf(update.rawOutput).formatted_output);
@@ -65,6 +66,14 @@ export function updatedCall(call: Call, update: ToolCallUpdate): Call {
     text: update.content ? texts.join("\n") || raw : raw || call.text,
     printed: call.printed + textOf(fieldsOf(delta ?? output).data),
   };
+}
+
+/** OpenCode gives no diff for a file that it writes unasked. Of a new one, its input and its result tell all. */
+function newFileOf({ input }: Call, { rawInput, rawOutput }: ToolCallUpdate): Diff[] {
+  const { content } = rawInput ? fieldsOf(rawInput) : input;
+  const { exists, filepath } = fieldsOf(fieldsOf(rawOutput).metadata);
+  if (exists !== false || typeof filepath !== "string" || typeof content !== "string") return [];
+  return [diffOf(filepath, null, content)];
 }
 
 export function textOfBlock(block: ContentBlock): string {

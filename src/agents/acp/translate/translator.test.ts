@@ -32,6 +32,14 @@ test("output adds up, and is written once", () => {
   ]);
 });
 
+test("a write with no diff gets one only if its file is new", () => {
+  const write = { ...call, kind: "edit", rawInput: { filePath: "a", content: "x" } };
+  const diffsOf = (exists) =>
+    translate({}, write, { ...done, rawOutput: { metadata: { filepath: "/w/a", exists } } }).events.at(-1).item.diffs;
+  expect(diffsOf(false)).toEqual([{ path: "/w/a", patch: "@@ -0,0 +1,1 @@\n+x", created: true }]);
+  expect(diffsOf(true)).toBeUndefined();
+});
+
 test("an agent that uses an id again does not overwrite the earlier row", () => {
   const { events } = translate({}, call, done, call, done);
   expect(new Set(events.map(({ item }) => item.id)).size).toBe(2);
