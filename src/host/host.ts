@@ -34,6 +34,8 @@ import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
 import { machineMethods } from "./machine/methods.ts";
+import { previewMethods } from "./preview/methods.ts";
+import { Previews } from "./preview/previews.ts";
 import { prewarmMethods } from "./prewarm/methods.ts";
 import { PrewarmPool } from "./prewarm/prewarm-pool.ts";
 import { promptMethods } from "./prompts/methods.ts";
@@ -143,6 +145,7 @@ async function serve(
   });
   const terminals = new TerminalSessions({ ...shared, chats }, log);
   const invalidations = new Invalidations();
+  const previews = new Previews(env);
   const jobs = new Jobs(paths.home, keeper, env);
   const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
@@ -172,7 +175,7 @@ async function serve(
     devices.close();
     terminals.close();
     jobs.close();
-    await Promise.all([listeners.close(), chats.close(fate), prewarmed.close()]);
+    await Promise.all([listeners.close(), chats.close(fate), prewarmed.close(), previews.close()]);
     if (fate === "end") await keeper.endAllExcept([]);
     keeper.close();
     await histories.close();
@@ -226,6 +229,7 @@ async function serve(
     ...attachmentMethods(services),
     ...historyMethods(services),
     ...prewarmMethods(services),
+    ...previewMethods(services, previews),
     ...changesMethods(services),
     ...branchMethods(services),
   };

@@ -18,6 +18,7 @@ import { LIMITS, promptProblem } from "./limits.ts";
 import { chat, count, key, type Method, method, name, path } from "./method.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
 import type { PictureChunk } from "./picture.ts";
+import { PREVIEW_METHODS } from "./preview-methods.ts";
 import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
@@ -77,6 +78,7 @@ export const METHODS = {
   ...DEV_SERVER_METHODS,
   ...FILE_METHODS,
   ...PULL_REQUEST_METHODS,
+  ...PREVIEW_METHODS,
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */

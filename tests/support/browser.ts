@@ -32,9 +32,10 @@ export function sharedBrowser() {
    * A browser profile of its own, so a device of its own. Only an `installed` one gets the service worker, and may
    * find the host gone, which Chromium logs.
    */
-  async function blank({ phone = false, installed = false } = {}) {
+  async function blank({ phone = false, installed = false, density = 1 } = {}) {
     const context = await browser.newContext({
       ...(phone ? PHONE : DESK),
+      deviceScaleFactor: density,
       // A spinner is redrawn in software sixty times a second.
       reducedMotion: "reduce",
       serviceWorkers: installed ? "allow" : "block",
@@ -58,9 +59,9 @@ export function sharedBrowser() {
   /** A newly paired device, showing `chat` if there is one. `prepare` runs before the app loads. */
   async function paired(
     world: World,
-    { phone = false, installed = false, chat = undefined, prepare = async (_page: Page) => {} } = {},
+    { phone = false, installed = false, density = 1, chat = undefined, prepare = async (_page: Page) => {} } = {},
   ) {
-    const page = await blank({ phone, installed });
+    const page = await blank({ phone, installed, density });
     await prepare(page);
     const link = new URL((await world.client.call("host/pair", {})).link);
     link.pathname = chat ? `/chat/${chat.id}` : "/new";

@@ -16,11 +16,11 @@ export function storeEmbeddedImages<Body extends ItemBody>(folder: string, item:
   const name = ("path" in item && item.path && parse(item.path).name) || "image";
   const attachments = images
     .slice(0, LIMITS.attachments)
-    .flatMap((data, index) => store(folder, `${item.id} ${index}`, name, Buffer.from(data, "base64")) ?? []);
+    .flatMap((data, index) => storeImage(folder, `${item.id} ${index}`, name, Buffer.from(data, "base64")) ?? []);
   return { ...(body as ItemBody as Body), ...(attachments.length > 0 && { attachments }) };
 }
 
-function store(folder: string, source: string, stem: string, bytes: Buffer): Attachment | undefined {
+export function storeImage(folder: string, source: string, stem: string, bytes: Buffer): Attachment | undefined {
   const image = imageTypeOf(bytes);
   const extension = image?.slice("image/".length) ?? (/<svg[\s>]/.test(bytes.toString("latin1", 0, 4_000)) && "svg");
   if (!extension || bytes.length > LIMITS.attachmentBytes) return undefined;

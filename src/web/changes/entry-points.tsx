@@ -3,18 +3,20 @@ import { type ReactNode, use, useEffect, useMemo, useRef } from "react";
 import { undoneLabel } from "../../protocol/changes.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
+import { useIsOnHost } from "../connection/own-machine.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { closePanel, openedPanel, openPanel } from "../side-panel/open-panel.ts";
 import { TABS } from "../side-panel/tabs.ts";
 import type { FileReference } from "../text/file-reference.ts";
-import { FileOpener } from "../text/link.tsx";
+import { FileOpener, PreviewOpener } from "../text/link.tsx";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Changes } from "./changed-turns.ts";
 import { openReview } from "./open-review.ts";
 
 const SidePanel = onDemand(() => import("../side-panel/side-panel.tsx"));
+const openPreview = (url: string) => openPanel("preview", { url });
 
 /** Knows which turns changed files, and places the side panel. `lastNotice` changes with an undo, wherever that was asked for. */
 export function ChangesProvider({
@@ -30,6 +32,8 @@ export function ChangesProvider({
   const opened = useStore(openedPanel);
   useEffect(() => closePanel, []);
   const mayViewFiles = useMay("answer");
+  const isOnHost = useIsOnHost();
+  const needsPreview = useMay("person") && !isOnHost;
   const opener = useMemo(
     () => ({ cwd: chat.cwd, open: (file: FileReference) => openPanel("files", file) }),
     [chat.cwd],
@@ -45,7 +49,9 @@ export function ChangesProvider({
     <Changes value={shared}>
       <div className="flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
-          <FileOpener value={mayViewFiles ? opener : undefined}>{children}</FileOpener>
+          <FileOpener value={mayViewFiles ? opener : undefined}>
+            <PreviewOpener value={needsPreview ? openPreview : undefined}>{children}</PreviewOpener>
+          </FileOpener>
         </div>
         {opened && <SidePanel chat={chat} {...opened} />}
       </div>

@@ -1,6 +1,7 @@
 import { SquareArrowOutUpRight } from "lucide-react";
 import type { ListeningPort } from "../../protocol/dev-servers.ts";
 import { useIsOnHost } from "../connection/own-machine.ts";
+import { openPanel } from "../side-panel/open-panel.ts";
 import { Exact } from "../text/exact.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -24,6 +25,9 @@ export function PortList({ ports, error }: { ports?: ListeningPort[]; error?: st
                 </p>
               </div>
               <CopyButton text={url} label={`Copy the address of port ${port}`} />
+              <Button aria-label={`Preview port ${port}`} onClick={() => openPanel("preview", { url })}>
+                Preview
+              </Button>
               {isOnHost && (
                 <Button aria-label={`Open port ${port}`} onClick={() => open(url, "_blank", "noreferrer")}>
                   <SquareArrowOutUpRight className="size-3.5" />

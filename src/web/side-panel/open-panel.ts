@@ -9,6 +9,7 @@ export type TabTargets = {
   /** With `editFrom`, the file opens in the editor, which returns to that tab. */
   files: FileReference & { editFrom?: "changes" | "files" };
   servers: undefined;
+  preview: { url: string };
 };
 
 export type TabId = keyof TabTargets;

@@ -1,4 +1,4 @@
-import { FileDiff, Folder, type LucideIcon, Server } from "lucide-react";
+import { AppWindow, FileDiff, Folder, type LucideIcon, Server } from "lucide-react";
 import type { ComponentType } from "react";
 import { type Access, may } from "../../protocol/access.ts";
 import { useRole } from "../connection/role.ts";
@@ -35,6 +35,12 @@ export const TABS: { [Id in TabId]: Tab<Id> } = {
     Icon: Server,
     needs: "person",
     View: onDemand(() => import("../dev-servers/servers-tab.tsx")),
+  },
+  preview: {
+    name: "Preview",
+    Icon: AppWindow,
+    needs: "person",
+    View: onDemand(() => import("../preview/preview-tab.tsx")),
   },
 };
 

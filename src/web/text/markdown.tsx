@@ -6,7 +6,7 @@ import { MarkdownImage } from "../pictures/reply-pictures.tsx";
 import { splitSections, steadyPart } from "./blocks.ts";
 import { Deferred, LongText } from "./deferred.tsx";
 import { FencedBlock, Growing } from "./fenced-block.tsx";
-import { TextLink } from "./link.tsx";
+import { InlineCode, TextLink } from "./link.tsx";
 import { Formula } from "./math.tsx";
 import { fenceMath } from "./math-syntax.ts";
 import { markCloser } from "./open-marks.ts";
@@ -24,7 +24,7 @@ const COMPONENTS: Components = {
   a: TextLink,
   code: ({ node, children }) => {
     const tex = node?.properties.dataMath;
-    return typeof tex === "string" ? <Formula tex={tex}>{children}</Formula> : <code>{children}</code>;
+    return typeof tex === "string" ? <Formula tex={tex}>{children}</Formula> : <InlineCode>{children}</InlineCode>;
   },
   // The only input that Markdown makes is a task's checkbox.
   input: ({ checked }) => {
