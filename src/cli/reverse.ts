@@ -1,3 +1,4 @@
+import { shortPromptId } from "../core/chat/prompt-id.ts";
 import { countFiles, type UndoSelection, undoOutcome } from "../protocol/changes.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { withHost } from "./connection.ts";
@@ -28,7 +29,7 @@ export function reverse(choice: Choice, yes?: boolean): Promise<void> {
       turn: preview?.turn ?? choice.turn,
       expect: preview?.digest,
     });
-    const back = `${suggest(opposite)} ${shortId(choice.chat)} ${shortId(done.turn)}`;
+    const back = `${suggest(opposite)} ${shortId(choice.chat)} ${shortPromptId(done.turn)}`;
     print({ ...done, applied: true }, () => [
       ...(preview?.conflicts === done.conflicts ? [] : planLines(done)),
       done.writes ? `${undoOutcome(done, choice.redo)} To go back: ${back}` : "Nothing was changed.",

@@ -1,9 +1,10 @@
+import { shortPromptId } from "../../core/chat/prompt-id.ts";
 import { type ChangedFile, type Changes, countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";
 import { withHost } from "../connection.ts";
 import { fileLine, patchLines } from "../format/changes.ts";
-import { oneLine, shortId } from "../format/text.ts";
+import { oneLine } from "../format/text.ts";
 import { print, styled } from "../output.ts";
 
 const AT_ONCE = 4;
@@ -21,7 +22,7 @@ export function run(
     if (options.turns) {
       const turns = await client.call("changes/turns", { chat });
       const lines = turns.map(
-        (each) => `${shortId(each.turn)}  ${oneLine(each.title)}${each.undone ? `  (${undoneLabel(each)})` : ""}`,
+        (each) => `${shortPromptId(each.turn)}  ${oneLine(each.title)}${each.undone ? `  (${undoneLabel(each)})` : ""}`,
       );
       return print(turns, () => (lines.length ? lines : ["No turn has changed files."]));
     }

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { outcomeText } from "../../client/outcome.ts";
 import { approvedText } from "../../core/chat/plans.ts";
+import { shortPromptId } from "../../core/chat/prompt-id.ts";
 import type { Item, ToolBody } from "../../protocol/item.ts";
 import { type Lines, styled, type Text } from "../output.ts";
-import { diffLines, oneLine, quoted, shortId, splitLines } from "./text.ts";
+import { diffLines, oneLine, quoted, splitLines } from "./text.ts";
 
 const PREVIEW_LINES = 12;
 
@@ -18,7 +19,7 @@ function ownLines(item: Item, full: boolean): Text[] {
     case "user":
       return [
         "",
-        styled("dim", oneLine(`[${shortId(item.id)}]${item.unsent ? " not sent" : ""}`)),
+        styled("dim", oneLine(`[${shortPromptId(item.id)}]${item.unsent ? " not sent" : ""}`)),
         ...splitLines(item.text).map((line) => styled("bold", `> ${line}`)),
         ...(item.attachments ?? []).map(({ name }) => styled("dim", `> attached: ${name}`)),
         "",

@@ -6,6 +6,7 @@ import { type Change, creditMoves, hasEffect, isSame, overall, type TurnChange }
 import { activityOf } from "../../core/chat/activity.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
+import { namesPrompt } from "../../core/chat/prompt-id.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -219,7 +220,7 @@ export class Review {
     return { plan, reversal };
   }
 
-  /** Finds a turn by its prompt's id or the start of that, or by any item in it. */
+  /** Finds a turn by its prompt's id or a short form of that, or by any item in it. */
   #requireTurn(item: string, own: TurnTitle[]): TurnTitle {
     const { timeline, changes } = this.#journal;
     // A turn that was rewound is known only to the folders that it worked in.
@@ -230,7 +231,7 @@ export class Review {
     const ids = new Set([...turns.map(({ turn }) => turn), ...prompts.map(({ id }) => id)]);
     const [turn, another] =
       position === undefined
-        ? [...ids].filter((id) => id.startsWith(item))
+        ? [...ids].filter((id) => namesPrompt(item, id))
         : [prompts.findLast((each) => each.position <= position)?.id];
     if (another) throw new Refusal("invalid", `More than one prompt starts with "${item}". Give more of the id.`);
     if (!turn) throw new Refusal("not-found", `The chat has no turn "${item}". \`reins show\` has the prompts' ids.`);

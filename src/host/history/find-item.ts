@@ -1,12 +1,13 @@
+import { namesPrompt } from "../../core/chat/prompt-id.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Item } from "../../protocol/item.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
-/** Finds an item by its id, or a prompt by the start of its id. */
+/** Finds an item by its id, or a prompt by a short form of its id. */
 export function requireItem(timeline: Timeline, chat: string, id: string): Item {
   const item = timeline.get(chat, id);
   if (item) return item;
-  const [prompt, another] = timeline.turnsFrom(chat, 0).filter((turn) => turn.id.startsWith(id));
+  const [prompt, another] = timeline.turnsFrom(chat, 0).filter((turn) => namesPrompt(id, turn.id));
   if (another) throw new Refusal("invalid", `More than one prompt starts with "${id}". Give more of the id.`);
   if (prompt) return requireItem(timeline, chat, prompt.id);
   throw new Refusal("not-found", `The chat's timeline has no item "${id}". \`reins show\` has the prompts' ids.`);
