@@ -4,7 +4,7 @@ import type { AgentProblem } from "../protocol/host.ts";
 import { messageOf } from "../protocol/refusal.ts";
 import { findProgram } from "../system/programs.ts";
 import { type Environment, TranscriptGone } from "./agent.ts";
-import { fieldsOf, oneLine, textOf } from "./fields.ts";
+import { fieldsOf, oneLine, parseFields, textOf } from "./fields.ts";
 
 /** An agent that the person installs. */
 export type AgentProgram = { name: string; command: string; fixes: { install: string; signIn: string } };
@@ -13,7 +13,8 @@ const DETAIL_CHARS = 8_000;
 
 /** Agents use their error codes loosely or not at all, so the message decides the cause. */
 const SIGNED_OUT = /authentication required|unauthori[sz]ed|\b401\b|api[ _-]?key|not (logged|signed) in/i;
-const LIMITED = /\b429\b|rate.?limit|usage limit|quota/i;
+const LIMITED =
+  /\b429\b|rate.?limit|usage limit|quota|too many requests|resource.{0,10}exhausted|exhausted your capacity/i;
 const HELD_ELSEWHERE = /active writer|already (open|in use)/i;
 
 /** This error's message is ready to show to a person. */
@@ -67,7 +68,8 @@ export function failureOf({ name, fixes }: AgentProgram, error: unknown): Failur
   if (HELD_ELSEWHERE.test(detail)) {
     return { cause: "elsewhere", message: `Another ${name} has this session open. Close it there and retry.`, detail };
   }
-  const line = oneLine(detail);
+  // Some agents pass on the API's reply as it came.
+  const line = oneLine(textOf(fieldsOf(parseFields(detail).error).message) || detail);
   return { cause: "agent", message: `${name} failed: ${line}`, ...(line !== detail && { detail }) };
 }
 

@@ -30,3 +30,9 @@ export function oneLine(text: string): string {
   const line = characters.slice(0, LINE_CHARS).join("").replace(/\s+/g, " ").trim();
   return characters.length > LINE_CHARS ? `${line}…` : line;
 }
+
+/** Joins a command's words as a shell would need them. */
+export function commandLineOf(words: unknown[]): string {
+  const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return words.map((word) => quoted(String(word))).join(" ");
+}

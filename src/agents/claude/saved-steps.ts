@@ -3,8 +3,8 @@ import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
 import pLimit from "p-limit";
 import type { Environment } from "../agent.ts";
 import { listOf } from "../fields.ts";
+import { linesOf } from "../lines.ts";
 import { findTranscript } from "./sessions/files.ts";
-import { linesOf } from "./sessions/lines.ts";
 
 const POLL_MS = 5;
 /**

@@ -3,7 +3,7 @@ import type { Todo } from "../../../protocol/chat.ts";
 import type { ToolBody, ToolCategory } from "../../../protocol/item.ts";
 import type { Diff } from "../../../protocol/request.ts";
 import { diffOf } from "../../diffs.ts";
-import { type Fields, fieldsOf, listOf, oneLine, textOf } from "../../fields.ts";
+import { commandLineOf, type Fields, fieldsOf, listOf, oneLine, textOf } from "../../fields.ts";
 import { imagesIn } from "../../images.ts";
 
 /** A call collects all that the agent has reported about one tool call so far. `id` is the id of its item. */
@@ -85,7 +85,7 @@ export function textOfBlock(block: ContentBlock): string {
 /** Returns the fields that a timeline row and a request both show for a call. */
 export function describeCall({ kind, name, title, input, path, diffs, cwd }: Call) {
   const { command: given, description: _description, ...rest } = input;
-  const words = Array.isArray(given) ? given.map(quoted).join(" ") : textOf(given);
+  const words = Array.isArray(given) ? commandLineOf(given) : textOf(given);
   const command = kind === "execute" ? words || title : undefined;
   const others = Object.entries(command ? rest : input).filter(([, value]) => value !== cwd);
   return {
@@ -95,11 +95,6 @@ export function describeCall({ kind, name, title, input, path, diffs, cwd }: Cal
     diffs,
     input: others.length && !diffs ? JSON.stringify(Object.fromEntries(others), null, 2) : undefined,
   };
-}
-
-function quoted(word: unknown): string {
-  const text = String(word);
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 export function toolItem(call: Call): ToolBody {

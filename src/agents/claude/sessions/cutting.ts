@@ -1,7 +1,7 @@
 import { type AgentSessions, type Environment, TranscriptGone } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import { findTranscript, type Transcript } from "./files.ts";
-import { linesOf, recordOf } from "./lines.ts";
 import { lineage, type Node, Tree } from "./tree.ts";
 
 export type ForkSource = Parameters<AgentSessions["fork"]>[0];

@@ -4,10 +4,10 @@ import { appendFile, mkdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import { Belongings, createFile } from "./belongings.ts";
 import { type Cut, type ForkSource, findCut } from "./cutting.ts";
 import { projectFolderOf } from "./files.ts";
-import { linesOf, recordOf } from "./lines.ts";
 import { worktreeLines } from "./worktree-state.ts";
 
 export async function forkSession(env: Environment, source: ForkSource & { into?: string }): Promise<string | null> {

@@ -2,9 +2,9 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Environment, SessionSummary } from "../../agent.ts";
 import { oneLine, textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import { entryOf } from "./entries.ts";
 import { projectFolders } from "./files.ts";
-import { linesOf, recordOf } from "./lines.ts";
 
 const SESSION_FILE = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl$/i;
 /** Claude Code repeats a session's title, to keep it this near the end. */

@@ -1,7 +1,7 @@
 import type { DatedItem } from "../../../protocol/item.ts";
 import type { TranscriptBatch } from "../../agent.ts";
+import { type Line, linesOf, recordOf } from "../../lines.ts";
 import type { Transcript } from "./files.ts";
-import { type Line, linesOf, recordOf } from "./lines.ts";
 import { Rows } from "./rows.ts";
 import { Sidechains } from "./subagents.ts";
 import { lineage, Tree } from "./tree.ts";

@@ -1,10 +1,10 @@
 import type { Mode } from "../../../protocol/mode.ts";
 import type { AgentSessions, Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import { modeFrom } from "../translate/modes.ts";
 import { endsWithForeignRecord, requireTranscript, type Transcript } from "./files.ts";
 import { forkSession } from "./fork.ts";
-import { linesOf, recordOf } from "./lines.ts";
 import { Listing } from "./listing.ts";
 import { readTranscript } from "./reading.ts";
 import { Terminals } from "./terminals.ts";

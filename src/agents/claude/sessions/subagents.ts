@@ -2,9 +2,9 @@ import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { TranscriptGone } from "../../agent.ts";
 import { type Fields, fieldsOf, textOf } from "../../fields.ts";
+import { type Line, linesOf, recordOf } from "../../lines.ts";
 import { readSettings } from "../settings.ts";
 import { blocksOf } from "./entries.ts";
-import { type Line, linesOf, recordOf } from "./lines.ts";
 
 /** A sidechain is a subagent's records: a file of its own, or the lines at `starts` in the session's file. */
 type Sidechain = { file: string; starts?: Set<number>; from?: number; to?: number };

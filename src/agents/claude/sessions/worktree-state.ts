@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import type { Transcript } from "./files.ts";
-import { linesOf, recordOf } from "./lines.ts";
 
 /** Returns what the transcript last recorded of a worktree that its session is in. A resume goes back into that. */
 export async function lastWorktree({ file, size }: Transcript): Promise<Fields | undefined> {

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { TranscriptGone } from "../../agent.ts";
-import { type Fields, fieldsOf, parseFields } from "../../fields.ts";
+import { TranscriptGone } from "./agent.ts";
+import { type Fields, fieldsOf, parseFields } from "./fields.ts";
 
 /** `start` is its offset in the file, in bytes. */
 export type Line = { bytes: Buffer; start: number };

@@ -1,0 +1,43 @@
+import type { Mode } from "../../protocol/mode.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
+import { missing } from "../failures.ts";
+import type { AgentTerminal } from "../terminal.ts";
+import { codexHome, type Installation } from "./installation.ts";
+import { accessOf, SANDBOX_NAMES } from "./modes.ts";
+import { watchModes } from "./sessions/recorded-modes.ts";
+
+/**
+ * Hands the chat's session to Codex's terminal UI, in the chat's mode. Reins sees nothing of it until it exits.
+ * Sharing a server through `--remote` is not safe: any command outside the sandbox can connect to its socket, and the
+ * UI sends its own last sandbox with each prompt, which undoes a narrowing from elsewhere.
+ */
+export function codexTerminal(installation: Installation): AgentTerminal {
+  const { env, name } = installation;
+  const store = codexHome(env);
+  return {
+    store,
+    async prepare({ sessionId, mode: { mode }, model, chatId }) {
+      const command = findProgram(installation.command, env);
+      const { message, fix } = missing(installation);
+      if (!command) throw new Refusal("unavailable", `${message} ${fix}`);
+      if (!sessionId) throw new Refusal("unavailable", `${name} has no session for this chat yet.`);
+      const { sandboxPolicy, approvalPolicy, approvalsReviewer } = accessOf(installation, mode);
+      const args = [
+        ...[...installation.args, "resume", sessionId, "--no-daemon"],
+        ...["--sandbox", SANDBOX_NAMES[sandboxPolicy.type], "--ask-for-approval", approvalPolicy],
+        ...["--config", `approvals_reviewer="${approvalsReviewer}"`],
+        ...(model ? ["--model", model] : []),
+      ];
+      const modesSince = await watchModes(store, sessionId).catch(() => undefined);
+      const lastMode = async () => lastModeOf(mode, (await modesSince?.().catch(() => [])) ?? []);
+      return { command, args, env: { ...env, REINS_CHAT: chatId }, lastMode };
+    },
+  };
+}
+
+/** The UI gets Plan as its sandbox alone, and so records Ask, which no person chose. */
+export function lastModeOf(opened: Mode, recorded: Mode[]): Mode | undefined {
+  const last = recorded.at(-1);
+  return opened === "plan" && last === "ask" && recorded.every((mode) => mode === "ask") ? "plan" : last;
+}
