@@ -4,7 +4,7 @@ import { type Identity, type ProcessRow, processTable, signalIfAlive } from "./p
 /** These find a run's processes, for whoever has to end them. */
 export type RunIdentifiers = { marker: string; leader?: Identity };
 
-const GRACE_MS = 2_000;
+export const GRACE_MS = 2_000;
 const FIRST_PAUSE_MS = 10;
 const OPEN_FILES = 16;
 

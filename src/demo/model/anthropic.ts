@@ -46,7 +46,12 @@ const ERROR_TYPES: Record<number, string> = {
 };
 
 /** A dialect says how one agent words a conversation, and what it calls its tools. */
-export type Dialect = { readConversation: typeof readConversation; toolFor: typeof toolFor };
+export type Dialect = {
+  /** The agent tries this often again after a dropped connection, with long pauses that no setting shortens. */
+  slowRetries?: number;
+  readConversation: typeof readConversation;
+  toolFor: typeof toolFor;
+};
 
 const CLAUDE_CODE: Dialect = { readConversation, toolFor };
 
@@ -63,18 +68,23 @@ export async function answerMessages(
   const conversation = dialect.readConversation([system, ...request.messages]);
   const scripted = request.tools.length > 0 ? nextReply(script, conversation) : [prose("text", aside)];
   const wantsProgressNotes = request.thinking?.display === "updates";
-  const parts = withLiveHabits(scripted, { cwd: conversation.cwd, wantsProgressNotes });
+  const parts = withLiveHabits(scripted, {
+    cwd: conversation.cwd,
+    wantsProgressNotes,
+    slowRetries: dialect.slowRetries,
+  });
 
   const blocks: (Prose | ToolUse)[] = [];
   for (const part of parts) {
     if (part.type === "fail") return sendError(response, part.status, "Scripted failure");
-    if (part.type === "break") break;
+    if (part.type === "break" || part.type === "drop") break;
     if (isProse(part)) blocks.push(part);
     else if (part.type !== "hang") {
       blocks.push({ type: "tool_use", id: newId("toolu"), ...dialect.toolFor(part, conversation.cwd) });
     }
   }
   const hangs = parts.some((part) => part.type === "hang");
+  const drops = parts.some((part) => part.type === "drop");
   const head = { id: newId("msg"), type: "message", role: "assistant", model: request.model, usage: USAGE };
   const stop = {
     stop_reason: blocks.some((each) => each.type === "tool_use") ? "tool_use" : "end_turn",
@@ -83,7 +93,8 @@ export async function answerMessages(
 
   if (!request.stream) {
     const content = blocks.map((each) => (each.type === "tool_use" ? each : proseBlock(each.type, each.pieces)));
-    if (!hangs) sendJson(response, 200, { ...head, ...stop, content });
+    if (drops) dropConnection(response);
+    else if (!hangs) sendJson(response, 200, { ...head, ...stop, content });
     return;
   }
   response.writeHead(200, { "content-type": "text/event-stream", "request-id": newId("req") });
@@ -91,10 +102,16 @@ export async function answerMessages(
   for (const [index, each] of blocks.entries()) await streamBlock(response, index, each);
   const broken = parts.find((part) => part.type === "break");
   if (broken) return breakOff(response, blocks.length, broken.text);
+  if (drops) return dropConnection(response);
   if (hangs) return;
   sendEvent(response, "message_delta", { delta: stop, usage: { output_tokens: USAGE.output_tokens } });
   sendEvent(response, "message_stop", {});
   response.end();
+}
+
+/** What has been written still arrives. */
+export function dropConnection(response: ServerResponse): void {
+  response.socket?.end();
 }
 
 function breakOff(response: ServerResponse, index: number, text: string) {

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
-import { isProse, sendJson } from "./anthropic.ts";
+import { dropConnection, isProse, sendJson } from "./anthropic.ts";
 import { plainConversation } from "./plain-conversation.ts";
 import { type Call, nextReply, type Script } from "./script.ts";
 
@@ -14,6 +14,8 @@ const generateRequest = z.object({ contents: z.array(z.object({ role: z.string()
 
 /** In Plan, Gemini CLI puts a file of any name in its own folder for plans. */
 const PLAN_FILE = "plan.md";
+/** Gemini CLI passes on only the words of a 429, and these are Google's. */
+const EXHAUSTED = "Resource exhausted. Please try again later.";
 const USAGE = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
 
 /** Answers one streaming request of Gemini CLI's to the Gemini API. */
@@ -27,13 +29,16 @@ export async function answerGeneration(body: unknown, response: ServerResponse, 
   }));
   const parts = nextReply(script, plainConversation(messages, PLAN_FILE));
   const failure = parts.find((each) => each.type === "fail");
-  if (failure)
-    return sendJson(response, failure.status, { error: { code: failure.status, message: "Scripted failure" } });
+  if (failure) {
+    const message = failure.status === 429 ? EXHAUSTED : "Scripted failure";
+    return sendJson(response, failure.status, { error: { code: failure.status, message } });
+  }
 
   const send = (sent: object[], isLast = false) => response.write(`data: ${JSON.stringify(chunk(sent, isLast))}\n\n`);
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const each of parts) {
     if (each.type === "break") throw new Error("Only a stream of the Anthropic API can be broken.");
+    if (each.type === "drop") return dropConnection(response);
     if (each.type === "hang" || each.type === "fail") return;
     if (!isProse(each)) {
       send([{ functionCall: geminiTool(each) }]);

@@ -3,11 +3,11 @@ import type { Part } from "./script.ts";
 /** This counts each command and break by folder, since a request that is sent again looks the same as the first. */
 const timesSeen = new Map<string, number>();
 
-type Asker = { cwd: string; wantsProgressNotes: boolean };
+type Asker = { cwd: string; wantsProgressNotes: boolean; slowRetries?: number };
 
 /** Rewrites a scripted reply as a live model would give it. */
-export function withLiveHabits(parts: Part[], { cwd, wantsProgressNotes }: Asker): Part[] {
-  const makesCalls = parts.some(({ type }) => !["text", "thinking", "hang", "fail", "break"].includes(type));
+export function withLiveHabits(parts: Part[], { cwd, wantsProgressNotes, slowRetries = 0 }: Asker): Part[] {
+  const makesCalls = parts.some(({ type }) => !["text", "thinking", "hang", "drop", "fail", "break"].includes(type));
   return parts.flatMap((part): Part | Part[] => {
     switch (part.type) {
       case "text":
@@ -19,6 +19,9 @@ export function withLiveHabits(parts: Part[], { cwd, wantsProgressNotes }: Asker
       case "break":
         // The agent's retry gets the rest of the reply.
         return count(cwd, part) % 2 ? part : [];
+      case "drop":
+        // An HTTP error can name a short pause, so those use the retries up.
+        return count(cwd, part) % (slowRetries + 1) ? { type: "fail", status: 503 } : part;
       default:
         return part;
     }

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
-import { isProse, newId, sendError, sendEvent } from "./anthropic.ts";
+import { dropConnection, isProse, newId, sendError, sendEvent } from "./anthropic.ts";
 import type { Message } from "./claude-code.ts";
 import { plainConversation } from "./plain-conversation.ts";
 import { type Call, nextReply, type Prose, prose, type Script } from "./script.ts";
@@ -45,6 +45,7 @@ export async function answerResponses(body: unknown, response: ServerResponse, s
   sendEvent(response, "response.created", { response: { id } });
   for (const part of parts) {
     if (part.type === "break") throw new Error("Only a stream of the Anthropic API can be broken.");
+    if (part.type === "drop") return dropConnection(response);
     if (part.type === "hang" || part.type === "fail") return;
     if (isProse(part)) await streamProse(response, part);
     else if (part.type === "proposePlan") {

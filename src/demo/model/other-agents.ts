@@ -6,6 +6,7 @@ import type { Route } from "./server.ts";
 
 /** OpenCode speaks the Anthropic API, with tools of its own. */
 const OPENCODE: Dialect = {
+  slowRetries: 5,
   readConversation: (messages) => ({ ...plainConversation(messages), cwd: "" }),
   toolFor(call) {
     switch (call.type) {
@@ -35,5 +36,10 @@ export const OTHER_AGENTS: Route[] = [
   { path: /:streamGenerateContent$/, answer: answerGeneration },
   { path: /:generateContent$/, answer: answerGeminiAside },
   { path: /:countTokens$/, answer: (_body, response) => sendJson(response, 200, { totalTokens: 100 }) },
-  { path: /^\/opencode\/messages$/, answer: (...request) => answerMessages(...request, OPENCODE) },
+  {
+    path: /^\/opencode\/messages$/,
+    // OpenCode has no setting for its pause before a retry, and goes by this header.
+    answer: (body, response, ...rest) =>
+      answerMessages(body, response.setHeader("retry-after-ms", "1"), ...rest, OPENCODE),
+  },
 ];

@@ -19,9 +19,15 @@ export type Prose = { type: "text" | "thinking"; pieces: Iterable<string>; pause
 
 /**
  * A part is one piece of a reply. `hang` keeps the reply open for good, and `fail` makes all of it an HTTP error.
- * `break` ends the stream with an error in the middle of its text.
+ * `break` ends the stream with an error in the middle of its text. `drop` closes the connection in mid-reply.
  */
-export type Part = Prose | Call | { type: "hang" } | { type: "fail"; status: number } | { type: "break"; text: string };
+export type Part =
+  | Prose
+  | Call
+  | { type: "hang" }
+  | { type: "drop" }
+  | { type: "fail"; status: number }
+  | { type: "break"; text: string };
 
 export type CallResult = { failed: boolean; text: string };
 

@@ -28,7 +28,7 @@ export function* followVerbs(context: ScriptContext): ScriptRun<Part[]> {
     else if (verb === "history") unsent.push(prose("text", JSON.stringify(context.prompts)));
     else if (verb === "stream") unsent.push(numberedStream(rest));
     else if (verb === "break") unsent.push({ type: "break", text: rest });
-    else if (verb === "hang") return [...unsent, { type: "hang" }];
+    else if (verb === "hang" || verb === "drop") return [...unsent, { type: verb }];
     else if (verb === "fail") return [{ type: "fail", status: Number(rest) || 400 }];
     else if (verb === "plan" || verb === "propose") {
       last = yield* proposePlan(context, rest || DEFAULT_PLAN, unsent.splice(0));
