@@ -10,10 +10,10 @@ import { CONTENT_POLICY, policyText } from "./src/protocol/content-policy.ts";
 const ROOT = join(import.meta.dirname, "src/web");
 const WORKER = "service-worker.js";
 
-/** The libraries that draw code, diagrams and maths outweigh all the rest, and most are never needed. */
+/** The libraries that draw code, diagrams, maths and shells outweigh all the rest, and most are never needed. */
 function isOptional(file: Rolldown.OutputBundle[string]): boolean {
   const sources = file.type === "chunk" ? file.moduleIds : file.originalFileNames;
-  return sources.some((id) => /node_modules\/(@?shiki|temml|@fontsource|@mermaid-js\/.*\.js$)/.test(id));
+  return sources.some((id) => /node_modules\/(@?shiki|temml|@xterm|@fontsource|@mermaid-js\/.*\.js$)/.test(id));
 }
 
 /** Builds the service worker, and tells it which files make up this release. */

@@ -306,6 +306,9 @@ command("terminal <CHAT>", "continue a chat in its agent's terminal UI").option(
   "--drop-flags",
   "lose the flags that the chat has kept from `reins claude`",
 );
+command("shell <CHAT>", "attach this terminal to the workspace's shell; Ctrl+] leaves it running")
+  .option("--new", "open another shell")
+  .addOption(new Option("--number <N>", "attach to that shell").argParser(toCount).conflicts("new"));
 command("takeover <CHAT>", "take a chat from its terminal now, even in the middle of a turn");
 
 program.commandsGroup("History:");

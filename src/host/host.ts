@@ -49,6 +49,8 @@ import { ruleMethods } from "./rules/methods.ts";
 import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
 import { watchConfig } from "./settings/watch.ts";
+import { shellMethods } from "./shells/methods.ts";
+import { Shells } from "./shells/shells.ts";
 import { terminalMethods } from "./terminal/methods.ts";
 import { TerminalSessions } from "./terminal/terminal-sessions.ts";
 import { keepIndexed } from "./timeline/indexer.ts";
@@ -148,6 +150,7 @@ async function serve(
   const previews = new Previews(env);
   const jobs = new Jobs(paths.home, keeper, env);
   const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
+  const shells = new Shells(keeper, env, () => invalidations.publish("shell/list"));
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
   const onSettingsChange = () => {
     chats.applyIdleTime();
@@ -204,6 +207,7 @@ async function serve(
     ...commands,
     chats,
     terminals,
+    shells,
     invalidations,
     host,
     factory: new ChatFactory({ ...shared, ...commands, chats, invalidations }),
@@ -232,6 +236,7 @@ async function serve(
     ...previewMethods(services, previews),
     ...changesMethods(services),
     ...branchMethods(services),
+    ...shellMethods(services),
   };
   const accept = serveMethods(handlers, chats, devices, log);
   const opening: Promise<Listeners> = openListeners({
@@ -243,7 +248,7 @@ async function serve(
     // One listener opens before the other, and nobody may see a chat before it has recovered.
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
-    await chats.recover(keeper, await jobs.recover());
+    await chats.recover(keeper, [...(await jobs.recover()), ...(await shells.recover())]);
     Promise.all([commands.setups.recover(), commands.checks.recover(), commands.devServers.recover()]).catch((err) =>
       log.error({ err }, "A job was lost"),
     );

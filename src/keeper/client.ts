@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import { nodePath } from "../system/programs.ts";
-import { dial, type KeeperLink, startKeeper } from "./dial.ts";
+import { dial, type KeeperLink, SMALL_HEAP, startKeeper } from "./dial.ts";
 import type { RunnerSpec } from "./job-runner.ts";
 import { KeeperProcess, type KeptProcess } from "./kept-process.ts";
 import type { FirstMessage, HeldRun, KeeperSettings, ToHost } from "./messages.ts";
 import type { SpawnCommand } from "./process.ts";
 import { Records } from "./records.ts";
+import type { ShellSpec } from "./shell/messages.ts";
 
 export type { KeptProcess };
 
@@ -62,6 +63,12 @@ export class Keeper {
   spawnJob(runId: string, spec: RunnerSpec, env: SpawnCommand["env"]): KeptProcess {
     const args = [this.#program, "job", JSON.stringify(spec)];
     return this.spawn(runId, { command: nodePath(), args, cwd: spec.folder, env });
+  }
+
+  /** Starts a shell's runner, which is also part of the keeper's program, as a run. */
+  spawnShell(runId: string, spec: ShellSpec, env: SpawnCommand["env"]): KeptProcess {
+    const args = [SMALL_HEAP, this.#program, "shell", JSON.stringify(spec)];
+    return this.spawn(runId, { command: nodePath(), args, cwd: spec.cwd, env });
   }
 
   /** If the run is not held, `pid` is `null` and `exited` says so. */

@@ -9,7 +9,7 @@ import { KEEPER_VERSION, type KeeperSettings, type ToHost, type ToKeeper } from 
 import { signalIfAlive } from "./process-table.ts";
 
 /** The keeper only passes bytes on. Left alone, V8 lets a busy keeper's garbage grow to tens of megabytes. */
-const SMALL_HEAP = "--max-semi-space-size=1";
+export const SMALL_HEAP = "--max-semi-space-size=1";
 
 export type KeeperLink = Link<ToHost, ToKeeper>;
 

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { constants, userInfo } from "node:os";
+import { constants } from "node:os";
 import type { JobExit } from "../protocol/job.ts";
 import { JobFolder } from "./job-folder.ts";
-import { type ShellCommand, shellCommands } from "./job-shell.ts";
+import { personsShell, type ShellCommand, shellCommands } from "./job-shell.ts";
 
 /** The commands run one after another, until one fails. */
 export type RunnerSpec = { folder: string; cwd: string; commands: string[] };
@@ -47,8 +47,7 @@ type Result = Omit<JobExit, "at">;
 
 async function runCommand(text: string, cwd: string, log: (text: string) => void): Promise<Result> {
   const mark = randomUUID();
-  // A service manager may set no SHELL.
-  const env = { ...process.env, SHELL: process.env.SHELL || loginShell() };
+  const env = { ...process.env, SHELL: personsShell() };
   for (const shell of shellCommands(text, cwd, mark, env)) {
     const exitCode = await runAfterMark(shell, cwd, mark, log);
     if (exitCode !== undefined) return { exitCode };
@@ -80,13 +79,4 @@ async function runAfterMark(shell: ShellCommand, cwd: string, mark: string, log:
   await Promise.race([closed, new Promise((resolve) => setTimeout(() => setImmediate(resolve), DRAIN_MS))]);
   if (beforeMark !== undefined) return undefined;
   return (code as number | null) ?? SIGNAL_EXIT + constants.signals[signal as NodeJS.Signals];
-}
-
-function loginShell(): string | undefined {
-  try {
-    return userInfo().shell ?? undefined;
-  } catch {
-    // A container may run as a user that the system does not list.
-    return undefined;
-  }
 }

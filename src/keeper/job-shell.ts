@@ -1,3 +1,4 @@
+import { userInfo } from "node:os";
 import { basename } from "node:path";
 import type { Command } from "../system/programs.ts";
 
@@ -46,4 +47,14 @@ export function shellCommands(text: string, cwd: string, mark: string, env: Envi
     { command: shell, args, env: withJob },
     { command: "/bin/sh", args: ["-c", SCRIPT], env: withJob },
   ];
+}
+
+/** A service manager may set no SHELL. */
+export function personsShell(): string {
+  try {
+    return process.env.SHELL || userInfo().shell || "/bin/sh";
+  } catch {
+    // A container may run as a user that the system does not list.
+    return "/bin/sh";
+  }
 }

@@ -8,6 +8,8 @@ import { KeeperServer } from "./server.ts";
 const [, program = "", settingsJson = "", argument] = process.argv;
 
 if (settingsJson === "job") void runJob(JSON.parse(argument ?? ""));
+else if (settingsJson === "shell")
+  void import("./shell/shell-runner.ts").then(({ runShell }) => runShell(JSON.parse(argument ?? "")));
 // With a run's marker, this is a watchdog that has outlived its keeper.
 else if (argument) void new Records(JSON.parse(settingsJson).recordFolder).endStray(argument);
 else void serve(JSON.parse(settingsJson));

@@ -53,6 +53,11 @@ export function failure(reason: string): Exit {
   return { code: null, signal: null, stderr: reason };
 }
 
+/** Returns why a runner crashed, on a full disk for instance. One that was ended says nothing. */
+export function crashOf({ signal, stderr }: Exit): string | undefined {
+  return signal ? undefined : (/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr.trim()) || undefined;
+}
+
 function start({ command, args, cwd, env }: SpawnCommand, marker: string): TracedProcess {
   // A host that was started from a terminal UI's shell must not pass that UI's token on.
   const marked = { ...env, [MARKER_VARIABLE]: marker, [TERMINAL_TOKEN_VARIABLE]: undefined };

@@ -23,6 +23,7 @@ import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
+import { SHELL_METHODS } from "./shell-methods.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 const mode = name.transform((text, context) => {
@@ -81,6 +82,7 @@ export const METHODS = {
   ...PREVIEW_METHODS,
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,
+  ...SHELL_METHODS,
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({
     wire: count,

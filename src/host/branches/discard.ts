@@ -19,7 +19,7 @@ export async function previewDiscard(services: Services, chat: LiveChat): Promis
 
 /** Removes the worktree and its branch, and archives its chats, if that loses no more than the preview showed. */
 export async function discard(services: Services, chat: LiveChat, expect: string): Promise<DiscardPreview> {
-  const { workspaces, setups, histories, chats, journal } = services;
+  const { workspaces, setups, histories, chats, journal, shells } = services;
   const workspace = await workspaces.of(chat.state);
   if (isMerging(journal.workspaces.get(workspace.root).merge)) {
     throw new Refusal(
@@ -30,6 +30,7 @@ export async function discard(services: Services, chat: LiveChat, expect: string
   return holdingChats(services, workspace, chat, "discard", async () => {
     const { preview, worktree, project, branch, files } = await planDiscard(services, chat);
     if (preview.digest !== expect) throw new Refusal("conflict", STALE);
+    await shells.endAllIn(worktree.path);
     const presence = presenceOf(worktree);
     if (presence === "present") {
       await histories.of(chat.state.cwd).settled();

@@ -1,12 +1,14 @@
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Services } from "../rpc/handler.ts";
+import { endUnusedJobs } from "../workspaces/end-unused.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 /** Deletes a chat with its attachments, snapshots and worktree. Says why, if the worktree has to stay. */
 export async function deleteChat(
-  { journal, chats, attachments, histories, worktrees, devServers }: Services,
+  services: Services,
   chat: LiveChat,
 ): Promise<{ keptWorktree?: string }> {
+  const { journal, chats, attachments, histories, worktrees } = services;
   const { id } = chat.state;
   const attached = journal.attachments.of(id);
   await histories.deleteChat(
@@ -14,7 +16,7 @@ export async function deleteChat(
     () => chats.delete(chat),
     journal.changes.enteredFolders(id),
   );
-  await devServers.stopUnused();
+  await endUnusedJobs(services);
   await attachments.discard(attached);
   const { isKept, text } = (await worktrees.release({ ...chat.state, ...launchPlace(chat.state) })) ?? {};
   return { keptWorktree: isKept ? text : undefined };

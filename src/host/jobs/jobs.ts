@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import type { Keeper, KeptProcess } from "../../keeper/client.ts";
 import { JobFolder } from "../../keeper/job-folder.ts";
+import { crashOf } from "../../keeper/process.ts";
 import type { JobExit, JobOutput } from "../../protocol/job.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
@@ -98,14 +99,12 @@ export class Jobs {
         this.#changes.emit(id);
       });
     });
-    const ended = process.exited.then(async ({ signal, stderr }) => {
+    const ended = process.exited.then(async (exit) => {
       await process.end();
       if (this.#closed) return new Promise<never>(() => {});
-      // A runner that was ended says nothing. One that crashed, on a full disk for instance, says why.
-      const problem = signal ? undefined : (/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr.trim()) || undefined;
       this.#running.delete(id);
       this.#changes.emit(id);
-      return this.#exitOf(id, problem);
+      return this.#exitOf(id, crashOf(exit));
     });
     this.#running.set(id, { process, ended });
   }

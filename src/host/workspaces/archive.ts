@@ -3,16 +3,18 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
+import { endUnusedJobs } from "./end-unused.ts";
 
 /** Archives a chat and releases its worktree, or brings both back. */
 export async function setArchived(
-  { histories, worktrees, devServers }: Services,
+  services: Services,
   chat: LiveChat,
   archived: boolean,
   deleteIgnored?: string[],
 ): Promise<void> {
+  const { histories, worktrees } = services;
   await chat.dispatch({ type: "archive", archived });
-  await devServers.stopUnused();
+  await endUnusedJobs(services);
   if (!launchPlace(chat.state).worktree) return;
   if (archived) {
     await chat.until(({ owner, archived }) => owner.kind === "asleep" || !archived);

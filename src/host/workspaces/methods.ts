@@ -2,6 +2,7 @@ import type { FileIndex } from "../../workspace/file-index.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { rememberFor } from "../rpc/remember-for.ts";
 import { setArchived } from "./archive.ts";
+import { endUnusedJobs } from "./end-unused.ts";
 import { followBranches } from "./branch-labels.ts";
 import { fileMethods } from "./file-methods.ts";
 import { listFolder } from "./folders.ts";
@@ -42,7 +43,7 @@ export function workspaceMethods(services: Services) {
 
     "project/startingPoints": ({ path }) => startingPoints(services, path),
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),
-    "chat/move": (params) => moveChat(services, params).finally(() => services.devServers.stopUnused()),
+    "chat/move": (params) => moveChat(services, params).finally(() => endUnusedJobs(services)),
     "chat/archive": async ({ chat, archived, deleteIgnored }, caller) => {
       if (deleteIgnored?.length) caller.requireAccess("answer");
       await setArchived(services, chat, archived, deleteIgnored);

@@ -38,7 +38,7 @@ export class Workspaces {
   }
 
   /** Returns the chats that work in it, archived ones too. */
-  async chatsIn({ root }: Workspace): Promise<ChatState[]> {
+  async chatsIn({ root }: Pick<Workspace, "root">): Promise<ChatState[]> {
     const under = this.#journal.chatsUnder(root).filter(({ cwd }) => contains(root, cwd));
     const roots = await Promise.all(under.map(async (chat) => (await this.of(chat)).root));
     return under.filter((_chat, index) => roots[index] === root);

@@ -8,6 +8,7 @@ export type TabTargets = {
   changes: ReviewTarget;
   /** With `editFrom`, the file opens in the editor, which returns to that tab. */
   files: FileReference & { editFrom?: "changes" | "files" };
+  shell: undefined;
   servers: undefined;
   preview: { url: string };
 };

@@ -1,4 +1,4 @@
-import { AppWindow, FileDiff, Folder, type LucideIcon, Server } from "lucide-react";
+import { AppWindow, FileDiff, Folder, type LucideIcon, Server, SquareTerminal } from "lucide-react";
 import type { ComponentType } from "react";
 import { type Access, may } from "../../protocol/access.ts";
 import { useRole } from "../connection/role.ts";
@@ -29,6 +29,12 @@ export const TABS: { [Id in TabId]: Tab<Id> } = {
     Icon: Folder,
     needs: "answer",
     View: onDemand(() => import("../changes/files-tab.tsx")),
+  },
+  shell: {
+    name: "Shell",
+    Icon: SquareTerminal,
+    needs: "person",
+    View: onDemand(() => import("../shells/shell-tab.tsx")),
   },
   servers: {
     name: "Servers",

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { Refusal } from "../../protocol/refusal.ts";
+import { portOf } from "../commands/ports.ts";
+import type { Handlers, Services } from "../rpc/handler.ts";
+
+/** A shell takes its first viewer's size. */
+const FIRST_SIZE = { cols: 80, rows: 24 };
+
+export function shellMethods({ shells, workspaces, worktrees, journal, chats }: Services) {
+  return {
+    "shell/list": async ({ chat }) => shells.list((await workspaces.of(chat.state)).root),
+    "shell/open": async ({ chat, reuse, room = FIRST_SIZE }) => {
+      const requireInUse = () => {
+        if (chats.get(chat.state.id).state.archived)
+          throw new Refusal("conflict", "The chat is archived. Unarchive it to open a shell.");
+      };
+      requireInUse();
+      await worktrees.ready(chat.state);
+      const { root, project } = await workspaces.of(chat.state);
+      if (!existsSync(root)) throw new Refusal("not-found", `The folder ${root} no longer exists.`);
+      const env = { REINS_ROOT: project, REINS_PORT: String(await portOf(journal.workspaces, root)) };
+      // Nothing would end a shell whose chat was archived or deleted meanwhile.
+      requireInUse();
+      return (reuse && shells.list(root)[0]) || shells.open(root, room, env);
+    },
+    "shell/attach": ({ shell, stream, room, takesSize }) => {
+      void shells.get(shell).serve(stream, room, takesSize);
+      return null;
+    },
+    "shell/close": async ({ shell }) => {
+      await shells.end(shell);
+      return null;
+    },
+  } satisfies Partial<Handlers>;
+}
