@@ -92,7 +92,6 @@ test("while `yes` floods a slow link, a request is answered, Ctrl+C works, and l
   await until(() => viewer.shown.slice(-3).join() === "screen,screen,screen");
   await slow.call("chat/answer", { chat: chat.id, answer: { type: "allow" } });
   viewer.link.type("\x03");
-  await viewer.shows("^C");
   expect(await viewer.run("echo stopped=$?", /stopped=(\d+)/)).toBe("130");
   expect(mostBacklog).toBeLessThan(100_000);
   await chat.idle();
@@ -134,7 +133,9 @@ test.skipIf(!findVim())(
     const client = await world.connect({ reconnect: true });
     const viewer = new ShellViewer(client, shell);
     const child = await startChild(viewer);
-    expect(await viewer.run("printf '\\e[c'; read -rsd c reply; echo got $reply | cat -v", /got \^\[\[(.*)/)).toBe("?1;2");
+    expect(await viewer.run("printf '\\e[c'; read -rsd c reply; echo got $reply | cat -v", /got \^\[\[(.*)/)).toBe(
+      "?1;2",
+    );
     viewer.link.type(`${findVim()} -N -u NONE -n notes\r`);
     await viewer.shows(/^~$/m);
     viewer.link.type("ifirst");

@@ -4,10 +4,7 @@ import { endUnusedJobs } from "../workspaces/end-unused.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 /** Deletes a chat with its attachments, snapshots and worktree. Says why, if the worktree has to stay. */
-export async function deleteChat(
-  services: Services,
-  chat: LiveChat,
-): Promise<{ keptWorktree?: string }> {
+export async function deleteChat(services: Services, chat: LiveChat): Promise<{ keptWorktree?: string }> {
   const { journal, chats, attachments, histories, worktrees } = services;
   const { id } = chat.state;
   const attached = journal.attachments.of(id);
