@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { killTree } from "../support/processes.ts";
+import { Terminal } from "../support/terminal.ts";
 
 const CHECKOUT = join(import.meta.dirname, "../..");
 const root = realpathSync(mkdtempSync(join(tmpdir(), "reins-install-")));
@@ -62,6 +63,10 @@ async function expectDemoToRun(prefix: string) {
     promisify(execFile)(reins, [...args, "--json"], { env: { ...env, REINS_HOME: home } });
   const { id } = JSON.parse((await call("new", prompt, "--cwd", cwd, "--mode", "plan")).stdout);
   await expect(call("wait", id)).rejects.toMatchObject({ code: 3, stdout: expect.stringContaining('"kind":"plan"') });
+  const terminal = new Terminal(reins, ["shell", id], { env: { ...env, REINS_HOME: home }, cwd: root });
+  await terminal.shows(/[$#%]$/);
+  terminal.press("exit 7\r");
+  expect(await terminal.exited).toBe(7);
   await call("stop");
   expect(await exited).toEqual([0, null]);
 }
