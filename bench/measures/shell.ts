@@ -66,7 +66,10 @@ export async function measure(bench: Bench) {
   await type("yes\r", /y\r\ny/);
   const memory = () => usageOf(world.host.pid).megabytes + usageOf(runner).megabytes;
   const [answers, sizes] = [[], []];
-  await device.call("chat/send", { chat: chat.id, prompt: Array(ANSWERS).fill("run touch x").join(" ;; ") });
+  await device.call("chat/send", {
+    chat: chat.id,
+    prompt: Array.from({ length: ANSWERS }, (_, index) => `run touch ${index}`).join(" ;; "),
+  });
   while (answers.length < ANSWERS) {
     await chat.request();
     answers.push(await timed(() => device.call("chat/answer", { chat: chat.id, answer: { type: "allow" } })));

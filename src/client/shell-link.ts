@@ -39,6 +39,11 @@ export class ShellLink {
     for (const piece of text.match(INPUT_PIECE) ?? []) this.#send({ type: "input", text: piece });
   }
 
+  /** Gives the shell this display's size, as typing would. */
+  takeSize(): void {
+    this.#send({ type: "input", text: "" });
+  }
+
   /** Call this when the display's room has changed. */
   resize(): void {
     this.#send({ type: "room", ...withinLimits(this.#display.room()) });

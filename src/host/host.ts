@@ -50,7 +50,7 @@ import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
 import { watchConfig } from "./settings/watch.ts";
 import { shellMethods } from "./shells/methods.ts";
-import { Shells } from "./shells/shells.ts";
+import { shellsOnDemand } from "./shells/shells-on-demand.ts";
 import { terminalMethods } from "./terminal/methods.ts";
 import { TerminalSessions } from "./terminal/terminal-sessions.ts";
 import { keepIndexed } from "./timeline/indexer.ts";
@@ -150,7 +150,7 @@ async function serve(
   const previews = new Previews(env);
   const jobs = new Jobs(paths.home, keeper, env);
   const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
-  const shells = new Shells(keeper, env, () => invalidations.publish("shell/list"));
+  const shells = shellsOnDemand(keeper, env, () => invalidations.publish("shell/list"));
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
   const onSettingsChange = () => {
     chats.applyIdleTime();

@@ -13,7 +13,7 @@ test("a desk and a phone share a shell that outlives a reload, and its text goes
   const desk = await browser.paired(world, { chat });
   await chooseInMenu(desk, "Shell");
   await shows(desk, /[$#]/);
-  await desk.keyboard.type("echo @marked$((6*7))\n");
+  await desk.keyboard.type("PS1='$ '; echo @marked$((6*7))\n");
   await shows(desk, "@marked42");
   await desk.reload();
   await chooseInMenu(desk, "Shell");
@@ -25,6 +25,9 @@ test("a desk and a phone share a shell that outlives a reload, and its text goes
   const phone = await browser.paired(world, { chat, phone: true });
   await chooseInMenu(phone, "Shell");
   await shows(phone, "@marked42");
+  await button(phone, "Fit to this screen").tap();
+  await button(desk, "Fit to this screen").waitFor();
+  await rows(phone).tap({ force: true });
   await phone.keyboard.type("clear; ls hello-w");
   await button(phone, "Tab").tap();
   await shows(phone, "world.js");

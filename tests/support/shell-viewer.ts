@@ -51,5 +51,8 @@ export class ShellViewer {
 /** The screen and what has scrolled off it. */
 export function textOf({ buffer: { active } }: Terminal) {
   const lines = Array.from({ length: active.length }, (_, row) => active.getLine(row).translateToString(true));
-  return lines.map((line) => line.trimEnd()).join("\n").trimEnd();
+  return lines
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .trimEnd();
 }

@@ -30,7 +30,7 @@ export async function discard(services: Services, chat: LiveChat, expect: string
   return holdingChats(services, workspace, chat, "discard", async () => {
     const { preview, worktree, project, branch, files } = await planDiscard(services, chat);
     if (preview.digest !== expect) throw new Refusal("conflict", STALE);
-    await shells.endAllIn(worktree.path);
+    await shells.loaded?.endAllIn(worktree.path);
     const presence = presenceOf(worktree);
     if (presence === "present") {
       await histories.of(chat.state.cwd).settled();

@@ -13,7 +13,7 @@ import type { CommandServices } from "../commands/services.ts";
 import type { Transcripts } from "../history/transcripts.ts";
 import type { Listeners } from "../listeners/listeners.ts";
 import type { PrewarmPool } from "../prewarm/prewarm-pool.ts";
-import type { Shells } from "../shells/shells.ts";
+import type { ShellsOnDemand } from "../shells/shells-on-demand.ts";
 import type { TerminalSessions } from "../terminal/terminal-sessions.ts";
 import type { Folders } from "../workspaces/folders.ts";
 import type { Workspaces } from "../workspaces/workspaces.ts";
@@ -44,7 +44,7 @@ export type Services = CommandServices & {
   transcripts: Transcripts;
   folders: Folders;
   terminals: TerminalSessions;
-  shells: Shells;
+  shells: ShellsOnDemand;
   prewarmed: PrewarmPool;
   attachments: Attachments;
   histories: Histories;

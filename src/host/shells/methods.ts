@@ -8,7 +8,7 @@ const FIRST_SIZE = { cols: 80, rows: 24 };
 
 export function shellMethods({ shells, workspaces, worktrees, journal, chats }: Services) {
   return {
-    "shell/list": async ({ chat }) => shells.list((await workspaces.of(chat.state)).root),
+    "shell/list": async ({ chat }) => (await shells.load()).list((await workspaces.of(chat.state)).root),
     "shell/open": async ({ chat, reuse, room = FIRST_SIZE }) => {
       const requireInUse = () => {
         if (chats.get(chat.state.id).state.archived)
@@ -19,16 +19,17 @@ export function shellMethods({ shells, workspaces, worktrees, journal, chats }: 
       const { root, project } = await workspaces.of(chat.state);
       if (!existsSync(root)) throw new Refusal("not-found", `The folder ${root} no longer exists.`);
       const env = { REINS_ROOT: project, REINS_PORT: String(await portOf(journal.workspaces, root)) };
+      const all = await shells.load();
       // Nothing would end a shell whose chat was archived or deleted meanwhile.
       requireInUse();
-      return (reuse && shells.list(root)[0]) || shells.open(root, room, env);
+      return (reuse && all.list(root)[0]) || all.open(root, room, env);
     },
-    "shell/attach": ({ shell, stream, room, takesSize }) => {
-      void shells.get(shell).serve(stream, room, takesSize);
+    "shell/attach": async ({ shell, stream, room, takesSize }) => {
+      void (await shells.load()).get(shell).serve(stream, room, takesSize);
       return null;
     },
     "shell/close": async ({ shell }) => {
-      await shells.end(shell);
+      await shells.loaded?.end(shell);
       return null;
     },
   } satisfies Partial<Handlers>;

@@ -5,11 +5,9 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { SHELL_LIMITS, type Shell, type ShellSize } from "../../protocol/shell.ts";
 import type { Workspaces } from "../workspaces/workspaces.ts";
 import { KeptShell } from "./kept-shell.ts";
+import { RUN_PREFIX } from "./run-id.ts";
 
 type Description = Shell & { root: string };
-
-/** The rest of a run's id is its `Description`, so the keeper's list of runs is the only record of shells. */
-const RUN_PREFIX = "shell-";
 
 /** Holds the shells of every workspace. Each is a run of the keeper's, so it outlives the host. */
 export class Shells {
@@ -24,11 +22,8 @@ export class Shells {
     this.#onChange = onChange;
   }
 
-  /** Attaches to the shells that the last host left, and returns the ids of their runs. */
-  async recover(): Promise<string[]> {
-    const runs = (await this.#keeper.held()).filter((run) => run.startsWith(RUN_PREFIX));
-    for (const run of runs) this.#follow(JSON.parse(run.slice(RUN_PREFIX.length)), this.#keeper.attach(run));
-    return runs;
+  attach(run: string): void {
+    this.#follow(JSON.parse(run.slice(RUN_PREFIX.length)), this.#keeper.attach(run));
   }
 
   list(root: string): Shell[] {

@@ -15,6 +15,8 @@ export function ShellView({ shell, isSelecting, onQuote, onExit }: Props) {
   const client = useClient();
   const element = useRef<HTMLDivElement>(null);
   const [display, setDisplay] = useState<TerminalDisplay>();
+  const [link, setLink] = useState<ShellLink>();
+  const [fits, setFits] = useState(true);
   const [isLive, setLive] = useState(false);
   const [selected, setSelected] = useState("");
   const [isCtrlHeld, setCtrlHeld] = useState(false);
@@ -37,11 +39,13 @@ export function ShellView({ shell, isSelecting, onQuote, onExit }: Props) {
     terminal.onData((key) => link.type(withModifier(key)));
     terminal.onBinary((report) => link.type(report));
     terminal.onSelectionChange(() => setSelected(terminal.getSelection()));
+    terminal.onWriteParsed(() => setFits(opened.fitsRoom()));
     const observer = new ResizeObserver(() => link.resize());
     observer.observe(element.current, { box: "border-box" });
     // The panel takes the focus as it opens, which is after this.
     const focusing = setTimeout(() => terminal.focus());
     setDisplay(opened);
+    setLink(link);
     return () => {
       clearTimeout(focusing);
       observer.disconnect();
@@ -60,13 +64,18 @@ export function ShellView({ shell, isSelecting, onQuote, onExit }: Props) {
         <div
           ref={element}
           inert={isSelecting}
-          className={`absolute inset-2 right-0 isolate flex touch-pan-x touch-pinch-zoom flex-col overflow-x-auto overflow-y-hidden bg-canvas font-mono text-[13px] text-ink [font-variant-ligatures:none] max-md:text-xs [&_.xterm-viewport]:bg-transparent! ${isLive ? "" : "opacity-50"}`}
+          className={`absolute inset-2 right-0 isolate flex touch-pan-x touch-pinch-zoom flex-col overflow-x-auto overflow-y-hidden bg-canvas font-mono text-[13px] text-ink [font-variant-ligatures:none] max-md:text-xs [&_.slider]:rounded-full [&_.slider]:border-4 [&_.slider]:border-transparent [&_.slider]:bg-clip-padding! [&_.xterm-viewport]:bg-transparent! ${isLive ? "" : "opacity-50"}`}
         />
         {isSelecting && display && <PlainText text={display.text()} onSelect={setSelected} />}
         {!isLive && (
           <p role="status" className="appear-late popup absolute top-2 right-3 z-30 px-3 py-1.5 text-muted">
             Connecting…
           </p>
+        )}
+        {isLive && !fits && !isSelecting && (
+          <Button className="appear-late absolute top-2 right-4 z-10 shadow-card" onClick={() => link?.takeSize()}>
+            Fit to this screen
+          </Button>
         )}
         {selected.trim() && (
           <Button

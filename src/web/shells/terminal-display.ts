@@ -1,7 +1,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { type ITheme, Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
-import type { ShellDisplay } from "../../client/shell-link.ts";
+import { type ShellDisplay, withinLimits } from "../../client/shell-link.ts";
 import { SHELL_LIMITS, type ShellSize } from "../../protocol/shell.ts";
 import { theme } from "../settings/theme.ts";
 import { MOD } from "../shell/commands.ts";
@@ -49,6 +49,8 @@ export class TerminalDisplay implements ShellDisplay {
     this.terminal.open(element);
     this.terminal.attachCustomKeyEventHandler((event) => this.#isForShell(event));
 
+    this.terminal.onRender(() => this.#revealCursor());
+
     const { signal } = this.#disposed;
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#paint(), { signal });
     signal.addEventListener(
@@ -61,6 +63,11 @@ export class TerminalDisplay implements ShellDisplay {
   room(): ShellSize {
     const { cols, rows } = this.#fit.proposeDimensions() ?? this.terminal;
     return { cols, rows };
+  }
+
+  fitsRoom(): boolean {
+    const { cols, rows } = withinLimits(this.room());
+    return cols === this.terminal.cols && rows === this.terminal.rows;
   }
 
   show(message: Parameters<ShellDisplay["show"]>[0]): void {
@@ -92,6 +99,13 @@ export class TerminalDisplay implements ShellDisplay {
 
   #resize({ cols, rows }: ShellSize): void {
     if (!this.#disposed.signal.aborted) this.terminal.resize(cols, rows);
+  }
+
+  /** Another device's size can be taller than the room here. */
+  #revealCursor(): void {
+    const { scrollHeight, clientHeight } = this.#element;
+    const bottom = ((this.terminal.buffer.active.cursorY + 1) * scrollHeight) / this.terminal.rows;
+    this.#element.scrollTop = bottom - clientHeight;
   }
 
   #paint(): void {
