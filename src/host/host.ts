@@ -35,7 +35,6 @@ import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { runChecks } from "./machine/doctor.ts";
 import { machineMethods } from "./machine/methods.ts";
 import { previewMethods } from "./preview/methods.ts";
-import { Previews } from "./preview/previews.ts";
 import { prewarmMethods } from "./prewarm/methods.ts";
 import { PrewarmPool } from "./prewarm/prewarm-pool.ts";
 import { promptMethods } from "./prompts/methods.ts";
@@ -147,7 +146,6 @@ async function serve(
   });
   const terminals = new TerminalSessions({ ...shared, chats }, log);
   const invalidations = new Invalidations();
-  const previews = new Previews(env);
   const jobs = new Jobs(paths.home, keeper, env);
   const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
   const shells = shellsOnDemand(keeper, env, () => invalidations.publish("shell/list"));
@@ -213,6 +211,7 @@ async function serve(
     factory: new ChatFactory({ ...shared, ...commands, chats, invalidations }),
   };
   const terminal = terminalMethods(services);
+  const previews = previewMethods(services, env);
   const handlers = {
     ...terminal.handlers,
     ...machineMethods(services),
@@ -233,7 +232,7 @@ async function serve(
     ...attachmentMethods(services),
     ...historyMethods(services),
     ...prewarmMethods(services),
-    ...previewMethods(services, previews),
+    ...previews.handlers,
     ...changesMethods(services),
     ...branchMethods(services),
     ...shellMethods(services),

@@ -1,4 +1,4 @@
-import type { PreviewInput } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
 import type { Session } from "./devtools.ts";
 
 export type Gesture = Extract<PreviewInput, { type: "touch" | "mouse" | "wheel" | "key" | "text" }>;

@@ -1,23 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { Refusal } from "../../protocol/refusal.ts";
-import { storeImage } from "../attachments/embedded-images.ts";
-import type { LiveChat } from "../chats/live-chat.ts";
-import type { Caller } from "../rpc/caller.ts";
+import type { Environment } from "../../agents/agent.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import type { Previews } from "./previews.ts";
 
-const ownerOf = (chat: LiveChat, { actor }: Caller) => `${chat.state.id} ${actor.deviceId ?? actor.kind}`;
-
-export function previewMethods({ paths }: Services, previews: Previews) {
-  return {
-    "preview/open": ({ chat, stream, view }, caller) =>
-      previews.open(ownerOf(chat, caller), stream, view).then(() => null),
-    "preview/pick": async ({ chat, x, y }, caller) => {
-      const picked = await previews.require(ownerOf(chat, caller)).pick(x, y);
-      const picture = storeImage(paths.attachments, randomUUID(), "preview", picked.picture);
-      if (!picture) throw new Refusal("unavailable", "The host's browser took no picture of the page. Try again.");
-      return { ...picked, picture };
-    },
-    "preview/problems": ({ chat }, caller) => ({ prompt: previews.require(ownerOf(chat, caller)).problemsPrompt() }),
+export function previewMethods({ paths }: Services, env: Environment) {
+  let loaded: Promise<Previews> | undefined;
+  const previews = () =>
+    (loaded ??= import("./previews.ts").then(({ Previews }) => new Previews(env, paths.attachments)));
+  const handlers = {
+    "preview/open": async (params, caller) => (await previews()).open(params, caller),
+    "preview/pick": async (params, caller) => (await previews()).pick(params, caller),
+    "preview/problems": async (params, caller) => (await previews()).problems(params, caller),
   } satisfies Partial<Handlers>;
+  return { handlers, close: async () => (await loaded)?.close() };
 }

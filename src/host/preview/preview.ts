@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import { NOT_A_WEB_ADDRESS, webAddress } from "../../protocol/preview.ts";
-import type { PreviewInput, PreviewView } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
+import type { PreviewView } from "../../protocol/preview-methods.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { STREAM_LIMITS, type Stream } from "../../protocol/stream.ts";
 import { type Chrome, launchChrome } from "./chrome.ts";

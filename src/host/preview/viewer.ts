@@ -1,5 +1,5 @@
 import type { PreviewState } from "../../protocol/preview.ts";
-import { PREVIEW_INPUT, type PreviewInput } from "../../protocol/preview-methods.ts";
+import { PREVIEW_INPUT, type PreviewInput } from "../../protocol/preview-input.ts";
 import type { Stream } from "../../protocol/stream.ts";
 import { FramePacer, type Grade } from "./frame-pacer.ts";
 

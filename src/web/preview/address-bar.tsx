@@ -1,7 +1,7 @@
 import { ArrowLeft, RotateCw } from "lucide-react";
 import { useState } from "react";
 import type { PreviewState } from "../../protocol/preview.ts";
-import type { PreviewInput } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
 import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { isPlainEnter } from "../ui/text-field.tsx";

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type RefObject, useRef } from "react";
-import type { PreviewInput } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
 
 type Props = { field: RefObject<HTMLTextAreaElement | null>; send(input: PreviewInput): void };
 type Modified = Pick<KeyboardEvent, "altKey" | "ctrlKey" | "metaKey" | "shiftKey">;

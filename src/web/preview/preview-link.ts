@@ -1,7 +1,8 @@
 import type { Client } from "../../client/client.ts";
 import { createStore } from "../../client/store.ts";
 import { isFrame, type PreviewState } from "../../protocol/preview.ts";
-import type { PreviewInput, PreviewView } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
+import type { PreviewView } from "../../protocol/preview-methods.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Stream } from "../../protocol/stream.ts";
 

@@ -1,5 +1,6 @@
 import { type MouseEvent, type PointerEvent, type RefObject, useEffect, useEffectEvent, useRef } from "react";
-import type { PreviewInput, PreviewView } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
+import type { PreviewView } from "../../protocol/preview-methods.ts";
 import { modifiersOf } from "./keyboard.tsx";
 
 type Point = { x: number; y: number };

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { PickedElement } from "../../protocol/preview.ts";
-import type { PreviewInput } from "../../protocol/preview-methods.ts";
+import type { PreviewInput } from "../../protocol/preview-input.ts";
 import { useHostLink } from "../connection/context.ts";
 import { useAction } from "../ui/use-action.ts";
 import { useDraft } from "../ui/use-draft.ts";
