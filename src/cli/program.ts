@@ -251,6 +251,13 @@ command("dev <CHAT>", "start the project's dev servers in the chat's workspace")
   .addOption(new Option("--restart", "also start afresh those that run").conflicts("stop"))
   .addOption(new Option("--list", "only show them").conflicts(["stop", "restart"]));
 command("ports <CHAT>", "list the ports that the workspace's processes listen on");
+command(
+  "run <CHAT> <COMMAND>",
+  "run your own command in the chat's folder; the agent hears of it with the next prompt",
+);
+command("forward <CHAT>", "reach a port of the host from this machine, until interrupted")
+  .argument("<PORT>", "where a server listens on the host, at 127.0.0.1 or ::1", toPort)
+  .option("--local <N>", "the port to listen on here; 0 picks a free one", toPort);
 command("pr <CHAT>", "push and open a pull request with gh, or show the branch's own")
   .option("--draft", "open it as a draft")
   .option("--title <TEXT>", "instead of the first commit's subject")

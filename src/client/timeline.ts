@@ -1,5 +1,6 @@
 import type { Page } from "../protocol/chat.ts";
 import type { Item } from "../protocol/item.ts";
+import { readJson } from "../protocol/stream.ts";
 import type { Client } from "./client.ts";
 
 /** All of a timeline, oldest first. With `under`, the items that this rewind notice stands for. */
@@ -40,15 +41,5 @@ async function readWhole(client: Client, chat: string, item: Item): Promise<Item
 
 /** Reads an item with nothing clipped, whether or not its page is loaded. */
 export async function readItem(client: Client, chat: string, id: string): Promise<Item> {
-  let json = "";
-  for (let offset: number | null = 0; offset !== null; ) {
-    const part: { slice: string; next: number | null } = await client.call("item/read", {
-      chat,
-      item: id,
-      offset,
-    });
-    json += part.slice;
-    offset = part.next;
-  }
-  return JSON.parse(json);
+  return readJson((await client.open("item/read", { chat, item: id })).stream);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cameAfter, creditMoves, doubtAbout, join, overall } from "./attribution.ts";
+import { cameAfter, creditMoves, doubtAbout, isPersons, join, overall } from "./attribution.ts";
 import { shellWrites } from "./shell-writes.ts";
 
 const version = (id) => ({ id, mode: "100644" });
@@ -25,6 +25,7 @@ const judge = (interval, { changedAt = 1_000, removed = [], ...more } = {}) => {
 
 test.each([
   [{ own: [COMMAND] }, "command"],
+  [{ own: [{ path: "a" }], others: [{ byPerson: true }] }, "person"],
   [{ own: [{ path: "a" }] }, undefined],
   [{ own: [{ path: "a", wroteNothing: true }] }, "between"],
   [{ own: [{ path: "b" }] }, "between"],
@@ -135,4 +136,11 @@ test("one doubtful step, or one that is missing, puts the whole file in doubt", 
 test("a chat's changes leave out what was undone or changed back", () => {
   expect(overall([change("1", "2"), change("2", "1")])).toEqual([]);
   expect(overall([change("1", "2"), change("2", "3", { undo: change("3", "2") })])).toEqual([change("1", "2")]);
+});
+
+test("what changes during a person's command is theirs, unless a call of the turn could have changed it", () => {
+  const during = (own, more = {}) => isPersons(change("1", "2"), { own, others: [{ byPerson: true }], ...more });
+  expect([during([]), during([{ path: "b" }])]).toEqual([true, true]);
+  expect([during([COMMAND]), during([{ path: "a" }])]).toEqual([false, false]);
+  expect([during([], { unwatched: true }), during([], { others: [COMMAND] })]).toEqual([false, false]);
 });

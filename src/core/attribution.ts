@@ -39,6 +39,8 @@ export type Call = {
   endedAt?: number;
   /** It was refused, or it is an edit that failed. */
   wroteNothing?: boolean;
+  /** It is a person's own command, and no agent's call. */
+  byPerson?: boolean;
   /** How the call is named to a person. */
   label?: string;
   /** `firstWrites` has the time at which each target of a command was first seen to change. */
@@ -77,6 +79,7 @@ export function doubtAbout(
     const { movedFrom } = doubtAbout({ ...change, doubt: undefined }, file, interval, changedAt);
     return { ...during(change.doubt), movedFrom };
   }
+  if (others.some(({ byPerson }) => byPerson)) return { doubt: "person" };
   if (others.some(couldHave)) return { doubt: "shared" };
   if (unwatched) return { doubt: "unwatched" };
   if (!suspects.length) return { doubt: "between" };
@@ -127,6 +130,12 @@ function isEarlyIn({ startedAt }: Call, changedAt: number): boolean {
 /** Whether a change that a turn's last snapshots saw was made only once the turn had ended. */
 export function cameAfter(endedAt: number, { before }: Change, { own }: Interval, times: Times): boolean {
   return own.length ? !before && times.bornAt > endedAt : times.changedAt > endedAt;
+}
+
+/** Whether a change is a person's own: their command ran, and no call of the turn that could have made it. */
+export function isPersons({ path }: Change, { own, others, unwatched }: Interval): boolean {
+  const isSuspect = own.some((call) => !call.wroteNothing && (call.path ?? path) === path);
+  return !unwatched && !isSuspect && others.some(({ byPerson }) => byPerson);
 }
 
 export function isSame(one: Version, other: Version): boolean {

@@ -92,6 +92,10 @@ function unasked({ status, waived, background }: ToolBody, witness: Witness | un
 }
 
 function jobEntry({ kind, command, status, by, acceptedBy }: JobSummary): Omit<LedgerEntry, "id" | "at"> {
+  if (kind === "own") {
+    const why = `Typed by ${by?.name}, and not by the agent`;
+    return { kind: "call", tool: JOB_LABELS[kind], what: command, status, basis: "person", why, by };
+  }
   const source = acceptedBy ? `The project's command, accepted by ${acceptedBy.name}` : "Part of making the worktree";
   const why = `${source}${by ? `, and run by ${by.name}` : ""}`;
   const basis = acceptedBy ? "person" : "reins";

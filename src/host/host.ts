@@ -26,6 +26,7 @@ import { type CommandServices, commandServices } from "./commands/services.ts";
 import { devServerMethods } from "./dev-servers/methods.ts";
 import { Devices } from "./devices/devices.ts";
 import { deviceMethods } from "./devices/methods.ts";
+import { forwardMethods } from "./forward/methods.ts";
 import { historyMethods } from "./history/methods.ts";
 import { Transcripts } from "./history/transcripts.ts";
 import { inspectionMethods } from "./inspection/methods.ts";
@@ -230,6 +231,7 @@ async function serve(
     ...inspectionMethods(services),
     ...promptMethods(services),
     ...attachmentMethods(services),
+    ...forwardMethods(),
     ...historyMethods(services),
     ...prewarmMethods(services),
     ...previews.handlers,
@@ -248,6 +250,7 @@ async function serve(
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
     await chats.recover(keeper, [...(await jobs.recover()), ...(await shells.recover())]);
+    commands.ownCommands.recover();
     Promise.all([commands.setups.recover(), commands.checks.recover(), commands.devServers.recover()]).catch((err) =>
       log.error({ err }, "A job was lost"),
     );

@@ -12,6 +12,7 @@ import { DeviceTable } from "./devices.ts";
 import { HostIdentity } from "./host-identity.ts";
 import { Ledger } from "./ledger.ts";
 import { NotificationStateTable } from "./notification-state.ts";
+import { OwnCommandLog } from "./own-commands.ts";
 import { ProjectRuleTable } from "./project-rules.ts";
 import { FolderRecords } from "./records.ts";
 import { Search } from "./search.ts";
@@ -42,6 +43,7 @@ export class Journal {
   readonly news: NotificationStateTable;
   readonly attachments: AttachmentOwners;
   readonly changes: ChangeLog;
+  readonly ownCommands: OwnCommandLog;
   readonly projectRules: ProjectRuleTable;
 
   readonly #storeImages: StoreImages;
@@ -61,6 +63,7 @@ export class Journal {
     this.news = new NotificationStateTable(this.#db);
     this.attachments = new AttachmentOwners(this.#db);
     this.changes = new ChangeLog(this.#db);
+    this.ownCommands = new OwnCommandLog(this.#db);
     this.projectRules = new ProjectRuleTable(this.#db);
   }
 

@@ -176,5 +176,7 @@ export const MIGRATIONS: readonly string[] = [
     at INTEGER NOT NULL,
     UNIQUE (project, agent, rule)
   ) STRICT;
+
+  CREATE TABLE own_commands (job TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
   `,
 ];

@@ -9,12 +9,6 @@ export type Attachment = { id: string; name: string; size: number; image?: Image
 /** An agent hands over an item's images in base64. The journal stores them as its `attachments`, so no client gets this. */
 export type EmbeddedImages = { images?: string[] };
 
-/**
- * A chunk is small, so that an answer never waits long behind one. Its size is a multiple of 3, so base64 needs no
- * padding.
- */
-export const CHUNK_BYTES = 96_000;
-
 export const TOO_MANY_ATTACHMENTS = `A message can have at most ${LIMITS.attachments} attachments.`;
 
 /** Returns why these files can't be added to a message that has `already` attachments, if they can't. */

@@ -1,6 +1,6 @@
 /** Why a change that was made during a turn may not be that turn's. */
 export type Doubt =
-  "command" | "appeared" | "git" | "between" | "shared" | "unwatched" | "branch" | "existed" | "unproven";
+  "command" | "appeared" | "git" | "between" | "shared" | "person" | "unwatched" | "branch" | "existed" | "unproven";
 
 export const DOUBTS: Record<Doubt, string> = {
   command: "Changed while a command ran, perhaps by someone else",
@@ -9,6 +9,7 @@ export const DOUBTS: Record<Doubt, string> = {
   unproven: "Recorded by an earlier Reins, which did not check who changed it",
   between: "Changed outside this chat's tool calls",
   shared: "Changed while another chat ran a tool in this folder",
+  person: "Changed while your own command ran",
   unwatched: "Changed while Reins could not watch the agent's calls",
   branch: "Changed by a switch of branch",
   existed: "May have existed before, ignored or somewhere else",

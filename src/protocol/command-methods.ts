@@ -1,12 +1,19 @@
 import { z } from "zod";
 import type { Chat } from "./chat.ts";
-import type { JobOutput } from "./job.ts";
-import { chat, count, method, name, path } from "./method.ts";
+import type { JobExit } from "./job.ts";
+import { chat, count, method, name, path, stream } from "./method.ts";
 import { COMMAND_CHANGES, type ProjectCommands } from "./project-commands.ts";
 import type { CheckResult, CheckState, SetupRecord } from "./workspace.ts";
 
 /** A job's id is also the name of a folder on the host. */
 const job = z.uuid("That is not a job's id.");
+
+const command = z
+  .string()
+  .trim()
+  .min(1, "The command is empty.")
+  .max(30_000, "The command is over the limit of 30,000 characters. Save it as a script, and run that.")
+  .regex(/^[^\0]*$/, "A command can't hold a null character.");
 
 const projectFile = path.refine(
   (text) => !/^\/|(^|\/)\.\.?(\/|$)|\p{Cc}/u.test(text),
@@ -15,10 +22,15 @@ const projectFile = path.refine(
 
 /** These methods are about a project's commands and their jobs. A `path` is any folder of the project. */
 export const COMMAND_METHODS = {
-  /** If the job has no output after `offset` yet, this waits a while for some. */
-  "job/read": method<JobOutput>("read")({ job, offset: count }),
+  /** Each chunk of the stream is a `JobOutput` as JSON, from `offset` until the job has ended. */
+  "job/read": method<null>("read")({ job, offset: count, stream }),
   /** This returns once the job's whole process tree has ended. */
   "job/stop": method<null>("answer")({ job }),
+
+  /** Starts a person's own command in the chat's folder. Only this method does: a prompt is never taken for one. */
+  "run/start": method<{ job: string }>("person")({ chat, command }),
+  /** This returns once that command has ended. `output` is the end of its log, as plain text. */
+  "run/wait": method<Omit<JobExit, "at"> & { output: string }>("person")({ job }),
 
   "commands/get": method<ProjectCommands>("read")({ path }),
   /** `seen` holds the texts that the person was shown. This is refused if one of them is no longer the project's. */

@@ -1,6 +1,12 @@
 import type { Actor } from "./request.ts";
 
-export const JOB_LABELS = { setup: "Set-up", teardown: "Teardown", check: "Check", dev: "Dev server" } as const;
+export const JOB_LABELS = {
+  setup: "Set-up",
+  teardown: "Teardown",
+  check: "Check",
+  dev: "Dev server",
+  own: "Command",
+} as const;
 
 export type JobKind = keyof typeof JOB_LABELS;
 

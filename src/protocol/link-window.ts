@@ -1,6 +1,8 @@
 const WINDOW_BYTES = { least: 8_192, first: 16_384, most: 2 ** 20 };
 /** Stream data may make a round trip take twice as long as on an idle link, and this much more. */
 const SLACK_MS = 15;
+/** A browser's clock is coarse, and may say that no time has passed. */
+const SHORTEST_MS = 0.1;
 const RECEIPTS_PER_WINDOW = 4;
 
 /**
@@ -10,11 +12,10 @@ const RECEIPTS_PER_WINDOW = 4;
 export class LinkWindow {
   #bytes = WINDOW_BYTES.first;
   #fastestMs = Number.POSITIVE_INFINITY;
-  readonly #awaited: { bytes: number; sentAt: number }[] = [];
+  readonly #awaited: { bytes: number; underWay: number; sentAt: number }[] = [];
   #awaitedBytes = 0;
   /** This much was sent since a receipt was last asked for. Keystrokes and their echoes seldom need one. */
   #unasked = 0;
-  #wasFull = false;
 
   get isFull(): boolean {
     return this.#awaitedBytes >= this.#bytes;
@@ -29,22 +30,27 @@ export class LinkWindow {
   send(bytes: number): boolean {
     this.#unasked += bytes;
     if (this.#unasked < this.packetBytes) return false;
-    this.#awaited.push({ bytes: this.#unasked, sentAt: performance.now() });
     this.#awaitedBytes += this.#unasked;
+    this.#awaited.push({ bytes: this.#unasked, underWay: this.#awaitedBytes, sentAt: performance.now() });
     this.#unasked = 0;
-    this.#wasFull ||= this.isFull;
     return true;
   }
 
   takeReceipt(): void {
-    const { bytes = 0, sentAt } = this.#awaited.shift() ?? {};
-    if (sentAt === undefined) return;
-    const tookMs = performance.now() - sentAt;
+    const awaited = this.#awaited.shift();
+    if (!awaited) return;
+    const { bytes, underWay, sentAt } = awaited;
+    const tookMs = Math.max(performance.now() - sentAt, SHORTEST_MS);
     this.#fastestMs = Math.min(this.#fastestMs, tookMs);
-    if (tookMs > 2 * this.#fastestMs + SLACK_MS) this.#bytes = Math.max(WINDOW_BYTES.least, this.#bytes - bytes / 2);
-    // A trickle proves nothing about the link.
-    else if (this.#wasFull) this.#bytes = Math.min(WINDOW_BYTES.most, this.#bytes + bytes / 2);
     this.#awaitedBytes -= bytes;
-    if (!this.#awaited.length) this.#wasFull = false;
+    // At the rate that this receipt shows, that much gets through in the time allowed.
+    const fitting = (underWay / tookMs) * (2 * this.#fastestMs + SLACK_MS);
+    // One receipt moves the window only a little, as the other end may just have been busy.
+    const stepped = clamp(fitting, this.#bytes - bytes / 2, this.#bytes + bytes / 2);
+    this.#bytes = clamp(stepped, WINDOW_BYTES.least, WINDOW_BYTES.most);
   }
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
 }

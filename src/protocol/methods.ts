@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ROLES } from "./access.ts";
-import { type Attachment, CHUNK_BYTES, TOO_MANY_ATTACHMENTS } from "./attachment.ts";
+import { TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import { BRANCH_METHODS } from "./branch-methods.ts";
 import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, WorktreeState } from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
@@ -15,9 +15,9 @@ import type { ContextBreakdown, McpServer } from "./inspection.ts";
 import type { CommandOutput } from "./item.ts";
 import type { LedgerPage } from "./ledger.ts";
 import { LIMITS, promptProblem } from "./limits.ts";
-import { chat, count, key, type Method, method, name, path } from "./method.ts";
+import { chat, count, key, type Method, method, name, path, stream } from "./method.ts";
 import { MODES, parseMode, unknownModeMessage } from "./mode.ts";
-import type { PictureChunk } from "./picture.ts";
+import type { PictureInfo } from "./picture.ts";
 import { PREVIEW_METHODS } from "./preview-methods.ts";
 import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
@@ -42,6 +42,8 @@ const message = z.string().superRefine((text, context) => {
 /** Chosen by the client, and the name of a folder on the host. */
 const attachment = z.string().regex(/^[a-z0-9-]{16,64}$/, "That is not an attachment's id.");
 const attachments = z.array(attachment).max(LIMITS.attachments, TOO_MANY_ATTACHMENTS).optional();
+
+const port = z.int().min(1, "A port is a number from 1 to 65535.").max(65_535);
 
 const title = z.string().trim().min(1, "The title is empty.").max(200);
 
@@ -268,15 +270,14 @@ export const METHODS = {
   /** Joins the running turn, or else moves to the front. */
   "queue/steer": method<Chat>("drive")({ chat, id: name }),
 
-  /** The next piece starts at `received`. `attachment` comes once the file is whole. */
-  "attachment/write": method<{ received: number; attachment?: Attachment }>("drive")({
+  /** The client writes the file from `received` on. Once it is whole, the host writes its `Attachment` as JSON. */
+  "attachment/write": method<{ received: number }>("drive")({
     id: attachment,
     name: path,
     size: count.max(LIMITS.attachmentBytes, "The file is over the limit of 20 MB for an attachment."),
-    offset: count,
-    data: z.base64().max((CHUNK_BYTES / 3) * 4),
+    stream,
   }),
-  "attachment/read": method<{ data: string }>("read")({ id: attachment, offset: count }),
+  "attachment/read": method<null>("read")({ id: attachment, offset: count, stream }),
   /** Does nothing to one that a chat has. */
   "attachment/discard": method<null>("drive")({ id: attachment }),
 
@@ -329,12 +330,13 @@ export const METHODS = {
   "changes/patch": method<FilePatch>("read")({ chat, turn: name.optional(), path, from: path.optional() }),
   /** These two give a whole file and no diff, so they need the same role as `file/view`. */
   "changes/text": method<FileText>("answer")({ chat, turn: name.optional(), path }),
-  "changes/picture": method<PictureChunk>("answer")({
+  "changes/picture": method<PictureInfo>("answer")({
     chat,
     turn: name.optional(),
     path,
     side: z.enum(["before", "after"]),
     offset: count,
+    stream,
   }),
   /** With `onward`, of the later turns too, as a rewind undoes them. */
   "changes/preview": method<UndoPlan>("answer")({ ...reversal, onward: z.boolean().optional() }),
@@ -351,11 +353,16 @@ export const METHODS = {
   }),
   /** A file or folder in the chat's folder. Not for `watch`, as it reaches what no chat has shown, such as `.env`. */
   "file/view": method<FileView>("answer")({ chat, path: z.string().max(4096) }),
-  "file/picture": method<PictureChunk>("answer")({ chat, path, offset: count }),
+  "file/picture": method<PictureInfo>("answer")({ chat, path, offset: count, stream }),
   /** From an agent's hook, ahead of a call that can change files. Returns once the folder has its snapshot. */
   "call/announce": method<null>("shell")({ chat, id: name, file: z.string().max(4096).optional() }),
   "project/startingPoints": method<StartingPoints>("read")({ path }),
   "worktree/inspect": method<WorktreeState | null>("read")({ chat }),
+
+  /** This is refused as `forward/connect` would be, and touches no server. */
+  "forward/check": method<null>("person")({ chat, port }),
+  /** Joins the stream to a new TCP connection to that port, at the host's own 127.0.0.1 or else ::1. */
+  "forward/connect": method<null>("person")({ port, stream }),
 
   /** Gives a chat to a terminal, once the host's own process for it has gone. */
   "terminal/open": method<TerminalOpened>("shell")(TERMINAL_OPENING.shape),
@@ -375,8 +382,8 @@ export const METHODS = {
     text: z.string().max(1_000).regex(/\S/, "There is nothing to search for."),
     limit: count.min(1).max(200).default(50),
   }),
-  /** A slice of the whole item's JSON. Join the slices until `next` is null, then parse. */
-  "item/read": method<{ slice: string; next: number | null }>("read")({ chat, item: name, offset: count.optional() }),
+  /** The stream brings the whole item as JSON. */
+  "item/read": method<null>("read")({ chat, item: name, stream }),
 };
 
 export type MethodName = keyof typeof METHODS;

@@ -11,8 +11,11 @@ const TYPES = new Map([
   ["svg", "image/svg+xml"],
 ]);
 
-/** `data` is one chunk in base64, and `size` is that of the whole picture. `version` changes whenever its bytes do. */
-export type PictureChunk = { data: string; size: number; version: string };
+/** The bytes follow on a stream, from the offset that was asked for. `version` changes whenever they do. */
+export type PictureInfo = { size: number; version: string };
+
+/** The host reads a picture in this form. */
+export type Picture = { bytes: Uint8Array; version: string };
 
 /** Returns the media type of a file that is named as a picture. */
 export function pictureType(name: string): string | undefined {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { CHANGE_LIMITS, type FilePatch, type FileText } from "./changes.ts";
 import type { CommitResult } from "./commit.ts";
-import { chat, count, method, name, path } from "./method.ts";
-import type { PictureChunk } from "./picture.ts";
+import { chat, count, method, name, path, stream } from "./method.ts";
+import type { PictureInfo } from "./picture.ts";
 import { GIT_VIEWS, type GitChanges, type Revert } from "./review.ts";
 
 export const commitMessage = z
@@ -27,7 +27,7 @@ export const REVIEW_METHODS = {
   /** An untracked file's patch needs the same role as `file/view`, and so do the whole files below. */
   "review/patch": method<FilePatch>("read")(listedFile),
   "review/text": method<FileText>("answer")(listedFile),
-  "review/picture": method<PictureChunk>("answer")({ ...listedFile, side, offset: count }),
+  "review/picture": method<PictureInfo>("answer")({ ...listedFile, side, offset: count, stream }),
   /** The files, `head` and `branch` are those of the Uncommitted view. */
   "review/commit": method<CommitResult>("answer")({
     chat,

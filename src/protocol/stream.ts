@@ -1,4 +1,4 @@
-import { Refusal } from "./refusal.ts";
+import { messageOf, Refusal } from "./refusal.ts";
 
 export const STREAM_LIMITS = {
   /** One connection may have this many streams open. */
@@ -32,14 +32,23 @@ export interface Stream extends AsyncIterable<Uint8Array> {
 }
 
 /** Long content is written in chunks of this size. */
-const SLICE_BYTES = 65_000;
+export const SLICE_BYTES = 65_000;
 
-/** Writes all of `bytes` and then ends the stream. */
-export async function writeAll(stream: Stream, bytes: Uint8Array): Promise<void> {
-  for (let offset = 0; offset < bytes.length; offset += SLICE_BYTES) {
-    if (!(await stream.write(bytes.subarray(offset, offset + SLICE_BYTES)))) return;
+/** Writes all the content and ends the stream. If getting the content fails, this closes the stream with the reason. */
+export async function writeAll(
+  stream: Stream,
+  content: Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+): Promise<void> {
+  try {
+    for await (const bytes of content instanceof Uint8Array ? [content] : content) {
+      for (let offset = 0; offset < bytes.length; offset += SLICE_BYTES) {
+        if (!(await stream.write(bytes.subarray(offset, offset + SLICE_BYTES)))) return;
+      }
+    }
+    stream.end();
+  } catch (error) {
+    stream.close(messageOf(error));
   }
-  stream.end();
 }
 
 /** Adds each chunk to `chunks`, and closes the stream. If it was cut short, this throws, and `chunks` has what came. */
@@ -48,4 +57,8 @@ export async function readAll(stream: Stream, chunks: Uint8Array[] = []): Promis
   stream.close();
   if (stream.isComplete) return chunks as Uint8Array<ArrayBuffer>[];
   throw (await stream.closed) ?? new Refusal("unavailable", "The transfer was cut short.");
+}
+
+export async function readJson<Value>(stream: Stream): Promise<Value> {
+  return JSON.parse(await new Blob(await readAll(stream)).text());
 }

@@ -1,9 +1,8 @@
 import { constants, type Stats } from "node:fs";
 import { type FileHandle, open, readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { CHUNK_BYTES } from "../protocol/attachment.ts";
 import { CHANGE_LIMITS, type FileView, type FolderEntry } from "../protocol/changes.ts";
-import { type PictureChunk, pictureType } from "../protocol/picture.ts";
+import { type Picture, pictureType } from "../protocol/picture.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { contains } from "./containment.ts";
 
@@ -22,19 +21,13 @@ export function view(root: string, path: string, dataFolder: string): Promise<Fi
   });
 }
 
-export async function readPicture(
-  root: string,
-  path: string,
-  dataFolder: string,
-  offset: number,
-): Promise<PictureChunk> {
+export async function readPicture(root: string, path: string, dataFolder: string): Promise<Picture> {
   if (!pictureType(path)) throw new Refusal("invalid", `${path} is not a picture.`);
   return readConfined(root, path, dataFolder, {
     async file(file, { size, ino, ctimeMs }) {
       if (size > CHANGE_LIMITS.fileBytes)
         throw new Refusal("invalid", `${path} is over the limit of 20 MB for a picture.`);
-      const bytes = await readAt(file, offset, CHUNK_BYTES);
-      return { data: bytes.toString("base64"), size, version: `${ino}-${ctimeMs}-${size}` };
+      return { bytes: await readAt(file, 0, size), version: `${ino}-${ctimeMs}-${size}` };
     },
   });
 }

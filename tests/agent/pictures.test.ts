@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { download } from "../../src/client/transfers.ts";
+import { readAll } from "../../src/protocol/stream.ts";
 import { chatFrom } from "../support/history.ts";
 import { noisePng } from "../support/images.ts";
 import { sharedWorld } from "../support/world.ts";
@@ -57,13 +58,16 @@ test("a workspace picture is read only inside the folder, and a changed one befo
     prompt: `run cp ${outside} logo.png; ln -s ${outside} new.png`,
   });
   await chat.idle();
-  const call = (method, params) => world.client.call(method, { chat: chat.id, offset: 0, ...params });
+  const call = async (method, params) => {
+    const { stream } = await world.client.open(method, { chat: chat.id, offset: 0, ...params });
+    return Buffer.concat(await readAll(stream));
+  };
 
   for (const [side, bytes] of Object.entries({ before, after })) {
-    expect((await call("changes/picture", { path: "logo.png", side })).data).toBe(bytes.toString("base64"));
+    expect(await call("changes/picture", { path: "logo.png", side })).toEqual(bytes);
   }
   await expect(call("changes/picture", { path: "new.png", side: "after" })).rejects.toThrow("not a picture");
-  expect((await call("file/picture", { path: join(cwd, "logo.png") })).data).toBe(after.toString("base64"));
+  expect(await call("file/picture", { path: join(cwd, "logo.png"), offset: 9 })).toEqual(after.subarray(9));
 
   writeFileSync(join(cwd, "huge.png"), "");
   truncateSync(join(cwd, "huge.png"), 21 * 2 ** 20);

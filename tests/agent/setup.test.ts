@@ -47,7 +47,10 @@ test("the agent starts only after set-up, which outlives the host, and what it m
   const chat = new TestChat(world, made.json);
   await main.began();
   const [{ job }] = await jobsOf(chat);
-  expect((await world.client.call("job/read", { job: job.id, offset: 0 })).text).toBe("installing\n");
+  const { stream } = await world.client.open("job/read", { job: job.id, offset: 0 });
+  const { value: piece } = await stream[Symbol.asyncIterator]().next();
+  expect(JSON.parse(Buffer.from(piece).toString()).text).toBe("installing\n");
+  stream.close();
   await crashHost(world);
   expect(await chat.state()).toMatchObject({ status: "running", agentPid: null });
   main.write("go", "");

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { dialChannel } from "../../src/channel/dial.ts";
+import { download } from "../../src/client/transfers.ts";
 import { codex } from "../conformance/subjects.ts";
 import { imagesSent } from "../support/images.ts";
 import { HELLO_WORLD } from "../support/world.ts";
@@ -56,7 +57,7 @@ describe.each(FIXTURES)("a data folder of %s", (fixture) => {
     expect(history).toMatch(/first words of claude.*a better turn/s);
     expect(history).not.toContain("a wrong turn");
     const [picture] = prompts.flatMap(({ attachments }) => attachments ?? []);
-    const { data } = await world.client.call("attachment/read", { id: picture.id, offset: 0 });
+    const data = Buffer.from(await (await download(world.client, picture)).arrayBuffer()).toString("base64");
     expect(imagesSent(world, "first words of claude")).toMatchObject([{ data }]);
 
     await chat.turn("run touch remembered");

@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CHUNK_BYTES } from "../../src/protocol/attachment.ts";
+import { SLICE_BYTES } from "../../src/protocol/stream.ts";
 import { boxesOf, button, composer, overlap, pick, send, sharedBrowser, timeline } from "../support/browser.ts";
 import { imagesSent, noisePng } from "../support/images.ts";
 import { sharedWorld } from "../support/world.ts";
@@ -55,7 +55,7 @@ test("on a desk: a first chat with commands, mentions and attachments, then the 
       return arrayBuffer.call(this);
     };
   });
-  await hand(page, "paste", "pasted.txt", 2 * CHUNK_BYTES);
+  await hand(page, "paste", "pasted.txt", 2 * SLICE_BYTES);
   await page.getByText("Uploading 50%").waitFor();
   expect(await button(page, "Send").isDisabled()).toBe(true);
   await page.evaluate(() => window.release());
@@ -155,4 +155,17 @@ test("on a phone: the queue, steering, a photo, the keyboard, and room for every
   await timeline(page).getByText("later", { exact: true }).waitFor();
   await timeline(page).getByRole("img", { name: "IMG_1.jpg" }).waitFor();
   expect(imagesSent(world, "say later")).toMatchObject([{ media_type: "image/jpeg" }]);
+});
+
+test("a message that starts with ! runs as the person's own command, streams, and can be stopped", async () => {
+  const chat = await world.newChat();
+  const page = await browser.paired(world);
+  await page.goto(new URL(`/chat/${chat.id}`, page.url()).href);
+  await composer(page).fill("!echo $((6 * 7)) pears; sleep 600");
+  await button(page, "Run").click();
+  await timeline(page).getByText("42 pears").waitFor();
+  await timeline(page).getByRole("button", { name: "Stop", exact: true }).click();
+  await timeline(page).getByText("(was stopped)").waitFor();
+  expect(await composer(page).inputValue()).toBe("");
+  expect(await chat.items("user")).toEqual([]);
 });

@@ -38,7 +38,8 @@ function ownLines(item: Item, full: boolean): Text[] {
     }
     default: {
       const isError = item.kind === "notice" && (item.topic === "error" || item.job?.status === "failed");
-      const detail = item.detail && (isError || full) ? quoted(splitLines(item.detail)) : [];
+      const isOwn = item.kind === "notice" && item.job?.kind === "own";
+      const detail = item.detail && (isError || full || isOwn) ? quoted(splitLines(item.detail)) : [];
       return [styled(isError ? "red" : "dim", `· ${oneLine(item.text)}`), ...detail];
     }
   }

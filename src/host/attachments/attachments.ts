@@ -1,37 +1,49 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync, statSync } from "node:fs";
-import { open, readdir, rename, rm, stat } from "node:fs/promises";
+import { closeSync, createReadStream, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import pLimit from "p-limit";
 import type { Logger } from "pino";
 import type { AttachmentOwners } from "../../journal/attachment-owners.ts";
-import { type Attachment, CHUNK_BYTES } from "../../protocol/attachment.ts";
-import { Refusal } from "../../protocol/refusal.ts";
-import { imageTypeOf, PARTIAL, safeName } from "./stored-files.ts";
+import type { Attachment } from "../../protocol/attachment.ts";
+import { messageOf, Refusal } from "../../protocol/refusal.ts";
+import { SLICE_BYTES, type Stream, writeAll } from "../../protocol/stream.ts";
+import { imageTypeOf } from "./stored-files.ts";
+import { receivedIn, receiveFile } from "./uploads.ts";
 
 /** An upload may wait this long in a draft. */
 const ABANDONED_MS = 7 * 24 * 3_600_000;
 
-type Chunk = { id: string; name: string; size: number; offset: number; bytes: Uint8Array };
+type Upload = { id: string; name: string; size: number; stream: Stream };
 
 /** Stores each attached file as `ID/NAME` in one private folder. A file never changes once it is whole. */
 export class Attachments {
   readonly #folder: string;
   readonly #owners: AttachmentOwners;
-  /** A piece that is sent again after a reconnect may overtake its first copy. */
-  readonly #writing = pLimit(1);
+  readonly #uploads = new Map<string, { stream: Stream; done: Promise<void> }>();
 
   constructor(folder: string, owners: AttachmentOwners) {
     this.#folder = folder;
     this.#owners = owners;
   }
 
-  /** Takes a piece only if it is the next, and tells how much is here, so that an upload can go on from there. */
-  write(chunk: Chunk): Promise<{ received: number; attachment?: Attachment }> {
-    return this.#writing(() => this.#write(chunk));
+  /** Tells how much of the file is here already, and takes the rest from the stream. */
+  async write(upload: Upload): Promise<{ received: number }> {
+    const { id, size, stream } = upload;
+    // After a reconnect, the host may not have noticed that the first attempt's connection is gone.
+    const earlier = this.#uploads.get(id);
+    earlier?.stream.close("The upload goes on over another connection.");
+    const received = Promise.resolve(earlier?.done).then(() =>
+      this.#storedName(id) ? size : receivedIn(join(this.#folder, id)),
+    );
+    const done = received
+      .then(() => this.#receive(upload))
+      .catch((error) => stream.close(`The host could not keep the file. ${messageOf(error)}`))
+      .finally(() => this.#uploads.get(id)?.stream === stream && this.#uploads.delete(id));
+    this.#uploads.set(id, { stream, done });
+    return { received: await received };
   }
 
-  read(id: string, offset: number): Buffer {
-    return readSlice(this.#path(id), offset, CHUNK_BYTES);
+  read(id: string, offset: number): AsyncIterable<Uint8Array> {
+    return createReadStream(this.#path(id), { start: offset, highWaterMark: SLICE_BYTES });
   }
 
   /** Returns what a message stores of its uploads. */
@@ -77,28 +89,14 @@ export class Attachments {
     }
   }
 
-  async #write({ id, name, size, offset, bytes }: Chunk) {
-    if (offset + bytes.length > size) throw new Refusal("invalid", "The upload is longer than its stated size.");
-    if (!this.#storedName(id)) {
-      const partial = join(this.#folder, id, PARTIAL);
-      mkdirSync(dirname(partial), { recursive: true, mode: 0o700 });
-      const file = await open(partial, "a", 0o600);
-      try {
-        if ((await file.stat()).size === offset) await file.appendFile(bytes);
-        const received = (await file.stat()).size;
-        if (received < size) return { received };
-        await file.sync();
-      } finally {
-        await file.close();
-      }
-      await rename(partial, join(this.#folder, id, safeName(name)));
-    }
-    return { received: size, attachment: this.#describe(id) };
+  async #receive({ id, name, size, stream }: Upload): Promise<void> {
+    if (!this.#storedName(id)) await receiveFile(join(this.#folder, id), name, size, stream);
+    await writeAll(stream, Buffer.from(JSON.stringify(this.#describe(id))));
   }
 
   #describe(id: string): Attachment {
     const path = this.#path(id);
-    const image = imageTypeOf(readSlice(path, 0, 12));
+    const image = imageTypeOf(readStart(path, 12));
     return { id, name: basename(path), size: statSync(path).size, ...(image && { image }) };
   }
 
@@ -108,11 +106,11 @@ export class Attachments {
   }
 }
 
-function readSlice(path: string, offset: number, length: number): Buffer {
+function readStart(path: string, length: number): Buffer {
   const bytes = Buffer.alloc(length);
   const file = openSync(path, "r");
   try {
-    return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+    return bytes.subarray(0, readSync(file, bytes, 0, length, 0));
   } finally {
     closeSync(file);
   }

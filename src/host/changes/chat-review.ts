@@ -63,9 +63,9 @@ export class ChatReview {
     return review.text(item, path.slice(prefix.length));
   }
 
-  picture(item: string | undefined, path: string, side: "before" | "after", offset: number) {
+  picture(item: string | undefined, path: string, side: "before" | "after") {
     const { review, prefix } = this.#partWith(path);
-    return review.picture(item, path.slice(prefix.length), side, offset);
+    return review.picture(item, path.slice(prefix.length), side);
   }
 
   async preview(choice: UndoChoice): Promise<UndoPlan> {

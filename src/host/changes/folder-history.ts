@@ -102,6 +102,11 @@ export class FolderHistory {
     return blob;
   }
 
+  /** Takes a snapshot only if a turn runs here, and a call in `cwd` could change this folder. */
+  async markIfNear(cwd: string): Promise<void> {
+    if (this.#observers.size && this.#isNear({ chat: "", cwd })) await this.mark();
+  }
+
   /** Whether a snapshot taken now would tell nothing new of this file, or of the calls that have run. */
   isCurrent(file: string): Promise<boolean> {
     const check = async () => !this.#ended.length && !!(await this.#snapshots?.holds(this.#pathOf(file)));

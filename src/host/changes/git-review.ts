@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join, relative, sep } from "node:path";
 import { CHANGE_LIMITS, countFiles, type FilePatch, type FileText } from "../../protocol/changes.ts";
 import type { CommitResult } from "../../protocol/commit.ts";
-import type { PictureChunk } from "../../protocol/picture.ts";
+import type { Picture } from "../../protocol/picture.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { type FileChoice, type GitChanges, type GitView, type Revert, WITHHELD } from "../../protocol/review.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
@@ -76,12 +76,12 @@ export class GitReview {
 
   picture(
     chat: LiveChat,
-    { side, offset, ...shown }: ShownFile & { side: "before" | "after"; offset: number },
+    { side, ...shown }: ShownFile & { side: "before" | "after" },
     caller: Caller,
-  ): Promise<PictureChunk> {
+  ): Promise<Picture> {
     return this.#withFile(chat, shown, caller, ({ objects }, file) => {
       const readAll = (ids: string[]) => Promise.all(ids.map((id) => objects.read(id, CHANGE_LIMITS.fileBytes)));
-      return recordedPicture({ readAll }, shown.path, sidesOf(file)[side === "before" ? 0 : 1], offset);
+      return recordedPicture({ readAll }, shown.path, sidesOf(file)[side === "before" ? 0 : 1]);
     });
   }
 

@@ -74,6 +74,11 @@ export class Histories {
     this.#cleanLater(call.cwd);
   }
 
+  /** Brings every turn that runs in, above or below `cwd` up to date with its files. */
+  async markNear(cwd: string): Promise<void> {
+    await Promise.all([...this.#folders.values()].map((history) => history.markIfNear(cwd)));
+  }
+
   /** Runs `remove`, which deletes the chat from the journal, and frees the versions that only that chat needed. */
   async deleteChat(
     { id, cwd }: { id: string; cwd: string },

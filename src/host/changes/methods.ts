@@ -1,6 +1,7 @@
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { sendPicture } from "../rpc/send-picture.ts";
 import { reviewMethods } from "./review-methods.ts";
 import { reviewOf } from "./review-of.ts";
 
@@ -27,8 +28,8 @@ export function changesMethods(services: Services) {
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),
     "changes/patch": async ({ chat, turn, path, from }) => (await review(chat)).patch(turn, path, from),
     "changes/text": async ({ chat, turn, path }) => (await review(chat)).text(turn, path),
-    "changes/picture": async ({ chat, turn, path, side, offset }) =>
-      (await review(chat)).picture(turn, path, side, offset),
+    "changes/picture": async ({ chat, turn, path, side, offset, stream }) =>
+      sendPicture(stream, offset, await (await review(chat)).picture(turn, path, side)),
     "changes/preview": async ({ chat, ...choice }) => (await review(chat)).preview(choice),
     "changes/undo": async ({ chat, expect, ...choice }, caller) =>
       (await review(chat)).reverse(choice, expect, caller.actor),

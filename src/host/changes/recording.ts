@@ -1,4 +1,4 @@
-import { type Call, cameAfter, doubtAbout, join, MODES } from "../../core/attribution.ts";
+import { type Call, cameAfter, doubtAbout, isPersons, join, MODES } from "../../core/attribution.ts";
 import type { ChangeLog } from "../../journal/change-log.ts";
 import { Disk } from "../../workspace/disk.ts";
 import { parentsOf, shown } from "../../workspace/git.ts";
@@ -106,7 +106,7 @@ export class Recording implements Observer {
     };
     const joined = changes.flatMap((change) => {
       const times = timesOf(change.path);
-      if (cameAfter(this.#endedAt, change, interval, times)) return [];
+      if (cameAfter(this.#endedAt, change, interval, times) || isPersons(change, interval)) return [];
       const verdict = doubtAbout(change, fileOf(change.path), interval, times.changedAt);
       const isMade = (folder: string) =>
         isNew(folder) || (!!verdict.movedFrom && wasRenamed(folder, change.path, verdict.movedFrom));

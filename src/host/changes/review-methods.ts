@@ -1,4 +1,5 @@
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { sendPicture } from "../rpc/send-picture.ts";
 import type { GitReview } from "./git-review.ts";
 import { WorkspaceWatch } from "./workspace-watch.ts";
 
@@ -14,7 +15,8 @@ export function reviewMethods(services: Services) {
     "review/list": async ({ chat, view }, caller) => (await review()).list(chat, view, caller),
     "review/patch": async ({ chat, ...file }, caller) => (await review()).patch(chat, file, caller),
     "review/text": async ({ chat, ...file }, caller) => (await review()).text(chat, file, caller),
-    "review/picture": async ({ chat, ...file }, caller) => (await review()).picture(chat, file, caller),
+    "review/picture": async ({ chat, stream, offset, ...file }, caller) =>
+      sendPicture(stream, offset, await (await review()).picture(chat, file, caller)),
     "review/commit": async ({ chat, ...request }, caller) => (await review()).commit(chat, request, caller),
     "review/revert": async ({ chat, view, files }, caller) => (await review()).revert(chat, view, files, caller),
     "review/reverts": async ({ chat }) => (await review()).reverts(chat),

@@ -100,9 +100,9 @@ export class Review {
     return textOf(await this.#history.store(), change?.after ?? null);
   }
 
-  async picture(item: string | undefined, path: string, side: "before" | "after", offset: number) {
+  async picture(item: string | undefined, path: string, side: "before" | "after") {
     const [change] = this.#changesTo([path], item);
-    return recordedPicture(await this.#history.store(), path, change?.[side] ?? null, offset);
+    return recordedPicture(await this.#history.store(), path, change?.[side] ?? null);
   }
 
   #changesTo(paths: string[], item: string | undefined): Change[] {

@@ -13,6 +13,7 @@ export async function deleteChat(services: Services, chat: LiveChat): Promise<{ 
     () => chats.delete(chat),
     journal.changes.enteredFolders(id),
   );
+  await services.ownCommands.stop((command) => command.chat === id);
   await endUnusedJobs(services);
   await attachments.discard(attached);
   const { isKept, text } = (await worktrees.release({ ...chat.state, ...launchPlace(chat.state) })) ?? {};

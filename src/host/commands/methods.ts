@@ -4,10 +4,11 @@ import type { ProjectCommands } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
+import { sendLog } from "../jobs/send-log.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 
-/** `check/run` answers with this much of the end of the output. */
+/** `check/run` and `run/wait` answer with this much of the end of the output. */
 const OUTPUT_CHARS = 200_000;
 
 /** These methods are about a project's commands, and the jobs that run them. */
@@ -56,12 +57,21 @@ export function commandMethods(services: Services) {
   }
 
   return {
-    "job/read": ({ job, offset }) => jobs.read(job, offset),
+    "job/read": ({ job, offset, stream }) => {
+      void sendLog(jobs, job, offset, stream);
+      return null;
+    },
     "job/stop": async ({ job }, caller) => {
-      if (services.devServers.isServer(job)) caller.requireAccess("person");
+      if (services.devServers.isServer(job) || services.ownCommands.isRunning(job)) caller.requireAccess("person");
       await jobs.stop(job);
       return null;
     },
+
+    "run/start": async ({ chat, command }, caller) => {
+      await requirePresent(chat);
+      return { job: await services.ownCommands.start(chat, command, caller.actor) };
+    },
+    "run/wait": ({ job }) => services.ownCommands.wait(job, OUTPUT_CHARS),
 
     "commands/get": ({ path }) => describe(path),
     "commands/accept": async ({ path, seen }, caller) => {

@@ -2,6 +2,7 @@ import { DevServerRunner } from "../dev-servers/dev-servers.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Services } from "../rpc/handler.ts";
 import { Checks } from "./checks.ts";
+import { OwnCommands } from "./own-commands.ts";
 import { Commands } from "./project-commands.ts";
 import { Setups } from "./setups.ts";
 import { WorkspaceJobs } from "./workspace-jobs.ts";
@@ -11,16 +12,18 @@ export type CommandServices = {
   commands: Commands;
   setups: Setups;
   checks: Checks;
+  ownCommands: OwnCommands;
   devServers: DevServerRunner;
 };
 
-type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "invalidations" | "jobs">;
+type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "histories" | "invalidations" | "jobs">;
 
 export function commandServices(needs: Needs): CommandServices {
   const { jobs, journal, chats } = needs;
   const commands = new Commands(journal);
   const shared = { ...needs, commands, workspaceJobs: new WorkspaceJobs(jobs, journal, chats) };
   const devServers = new DevServerRunner(shared);
-  const setups = new Setups({ ...shared, devServers });
-  return { jobs, commands, setups, devServers, checks: new Checks({ ...shared, setups }) };
+  const ownCommands = new OwnCommands(shared);
+  const setups = new Setups({ ...shared, ownCommands, devServers });
+  return { jobs, commands, setups, ownCommands, devServers, checks: new Checks({ ...shared, setups }) };
 }

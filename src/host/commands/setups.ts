@@ -18,7 +18,7 @@ const load = () => import("./worktree-files.ts");
 
 type Needs = Pick<
   Services,
-  "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations" | "devServers"
+  "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations" | "devServers" | "ownCommands"
 > & {
   workspaceJobs: WorkspaceJobs;
 };
@@ -151,6 +151,7 @@ export class Setups {
     await Promise.all([
       this.stop(root),
       this.#services.devServers.stopAll(root),
+      this.#services.ownCommands.stop((command) => command.root === root),
       checking && this.#services.jobs.stop(checking.id),
     ]);
   }

@@ -11,10 +11,12 @@ const ROW_CHARS = 4_000;
 
 type Request = Pick<StartedJob, "kind" | "name" | "chat" | "by" | "acceptedBy"> & {
   commands: string[];
+  /** Without this, the job runs at the workspace's root. */
+  cwd?: string;
   env?: Record<string, string>;
 };
 
-/** Runs a project's commands in a workspace, each with a row on a chat's timeline, which is also its ledger entry. */
+/** Runs commands in a workspace, each with a row on a chat's timeline, which is also its ledger entry. */
 export class WorkspaceJobs {
   readonly #jobs: Jobs;
   readonly #journal: Journal;
@@ -29,14 +31,14 @@ export class WorkspaceJobs {
   /** `record` journals the job before it starts, for a later host to `finish`. */
   async start(
     workspace: Workspace,
-    { commands, env: own, ...request }: Request,
+    { commands, cwd = workspace.root, env: own, ...request }: Request,
     record: (job: StartedJob) => void = () => {},
   ) {
     const env = { ...own, ...(await workspaceVariables(this.#journal.workspaces, workspace)) };
     const job: StartedJob = { ...request, id: randomUUID(), command: commands.join("\n") };
     record(job);
-    this.#jobs.start(job.id, { cwd: workspace.root, commands, env });
-    this.#writeRow(job, "running", `${labelOf(job)} is running`);
+    this.#jobs.start(job.id, { cwd, commands, env });
+    this.#writeRow(job, "running", job.kind === "own" ? promptLine(job) : `${labelOf(job)} is running`);
     return job;
   }
 
@@ -46,7 +48,9 @@ export class WorkspaceJobs {
     const { timeline } = this.#journal;
     if (!job.chat || (timeline.has(job.chat, job.id) && !timeline.get(job.chat, job.id))) return exit;
     const status = exit.exitCode === 0 ? "done" : exit.exitCode === null && !exit.problem ? "interrupted" : "failed";
-    this.#writeRow(job, status, describeExit(job, exit), this.#jobs.tail(job.id, ROW_CHARS));
+    const outcome = status === "done" ? "" : ` (${describeOutcome(exit)})`;
+    const text = job.kind === "own" ? promptLine(job) + outcome : describeExit(job, exit);
+    this.#writeRow(job, status, text, this.#jobs.tail(job.id, ROW_CHARS));
     return exit;
   }
 
@@ -54,6 +58,17 @@ export class WorkspaceJobs {
     const row = { id: job.id, kind: "notice", topic: "job", text, detail, job: { ...job, status } } as const;
     if (chat) this.#chats.find(chat)?.append([{ ...row, at: Date.now() }]);
   }
+}
+
+/** Sums up a person's own command in one line. */
+function promptLine({ command }: StartedJob): string {
+  const [line = ""] = /^.{0,120}/u.exec(command) ?? [];
+  return `$ ${line}${line === command ? "" : "…"}`;
+}
+
+export function describeOutcome({ exitCode, problem }: JobExit): string {
+  if (exitCode !== null) return `exited with code ${exitCode}`;
+  return problem ? `could not run: ${problem.replace(/\.$/, "")}` : "was stopped";
 }
 
 function labelOf({ kind, name }: Pick<JobSummary, "kind" | "name">): string {

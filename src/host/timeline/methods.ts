@@ -1,6 +1,7 @@
 import { activityOf } from "../../core/chat/activity.ts";
 import type { ChatEvent } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { writeAll } from "../../protocol/stream.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
@@ -65,12 +66,22 @@ export function timelineMethods(services: Services) {
       return journal.ledger.page(chat.state.id, params.before);
     },
     "item/search": ({ text, limit }) => journal.search.find(text, limit),
-    "item/read": ({ chat, item, offset = 0 }) => {
-      const slice = journal.timeline.slice(chat.state.id, item, offset);
-      if (!slice) throw new Refusal("not-found", `The chat has no item "${item}", or no such part of it.`);
-      return slice;
+    "item/read": ({ chat, item, stream }) => {
+      if (!journal.timeline.has(chat.state.id, item)) throw new Refusal("not-found", `The chat has no item "${item}".`);
+      void writeAll(stream, slicesOf(journal, chat.state.id, item));
+      return null;
     },
   } satisfies Partial<Handlers>;
+}
+
+/** Reads each slice only when the stream has taken the last. */
+function* slicesOf({ timeline }: Services["journal"], chat: string, item: string): Iterable<Uint8Array> {
+  for (let number: number | null = 0; number !== null; ) {
+    const part = timeline.slice(chat, item, number);
+    if (!part) throw new Refusal("conflict", "The item changed while it was being read.");
+    yield Buffer.from(part.slice);
+    number = part.next;
+  }
 }
 
 function tell(caller: Caller, chat: LiveChat, event: ChatEvent): null {

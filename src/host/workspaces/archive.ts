@@ -14,6 +14,7 @@ export async function setArchived(
 ): Promise<void> {
   const { histories, worktrees } = services;
   await chat.dispatch({ type: "archive", archived });
+  if (archived) await services.ownCommands.stop((command) => command.chat === chat.state.id);
   await endUnusedJobs(services);
   if (!launchPlace(chat.state).worktree) return;
   if (archived) {

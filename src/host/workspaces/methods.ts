@@ -1,6 +1,7 @@
 import type { FileIndex } from "../../workspace/file-index.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { rememberFor } from "../rpc/remember-for.ts";
+import { sendPicture } from "../rpc/send-picture.ts";
 import { setArchived } from "./archive.ts";
 import { followBranches } from "./branch-labels.ts";
 import { endUnusedJobs } from "./end-unused.ts";
@@ -33,13 +34,10 @@ export function workspaceMethods(services: Services) {
     },
     "file/view": async ({ chat, path }) =>
       (await import("../../workspace/browse.ts")).view(chat.state.cwd, pathNow(chat.state, path), paths.home),
-    "file/picture": async ({ chat, path, offset }) =>
-      (await import("../../workspace/browse.ts")).readPicture(
-        chat.state.cwd,
-        pathNow(chat.state, path),
-        paths.home,
-        offset,
-      ),
+    "file/picture": async ({ chat, path, offset, stream }) => {
+      const { readPicture } = await import("../../workspace/browse.ts");
+      return sendPicture(stream, offset, await readPicture(chat.state.cwd, pathNow(chat.state, path), paths.home));
+    },
 
     "project/startingPoints": ({ path }) => startingPoints(services, path),
     "worktree/inspect": ({ chat }) => worktrees.inspect(chat.state),

@@ -1,7 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import { Disconnected } from "../../client/client.ts";
+import { followJob } from "../../client/job-output.ts";
+import type { JobOutput } from "../../protocol/job.ts";
 import { messageOf } from "../../protocol/refusal.ts";
-import { useClient, useConnection } from "../connection/context.ts";
+import { useClient } from "../connection/context.ts";
 import { ansiSpans } from "../text/ansi.ts";
 import { Spans } from "../text/spans.tsx";
 
@@ -39,31 +40,24 @@ export function JobLog({ job, kept }: { job: string; kept?: string }) {
 
 function useJobLog(job: string): Log {
   const client = useClient();
-  const online = useConnection().status === "online";
   const [shown, setShown] = useState({ job, log: EMPTY });
   useEffect(() => {
-    let isWanted = online;
+    const leaving = new AbortController();
     let log = EMPTY;
-    async function follow() {
-      for (let offset = 0; isWanted && !log.hasEnded; ) {
-        const { text, skipped, next, exit } = await client.call("job/read", { job, offset });
-        const all = skipped ? text : log.text + text;
-        log = {
-          text: all.slice(-SHOWN_CHARS),
-          isCut: log.isCut || skipped || all.length > SHOWN_CHARS,
-          hasEnded: !!exit,
-        };
-        offset = next;
-        if (isWanted) setShown({ job, log });
-      }
-    }
-    follow().catch((error) => {
-      if (isWanted && !(error instanceof Disconnected)) setShown({ job, log: { ...log, error: messageOf(error) } });
-    });
-    return () => {
-      isWanted = false;
+    const take = ({ text, skipped, exit }: JobOutput) => {
+      const all = skipped ? text : log.text + text;
+      log = {
+        text: all.slice(-SHOWN_CHARS),
+        isCut: log.isCut || skipped || all.length > SHOWN_CHARS,
+        hasEnded: !!exit,
+      };
+      setShown({ job, log });
     };
-  }, [client, job, online]);
+    followJob(client, job, take, leaving.signal).catch((error) => {
+      if (!leaving.signal.aborted) setShown({ job, log: { ...log, error: messageOf(error) } });
+    });
+    return () => leaving.abort();
+  }, [client, job]);
   return shown.job === job ? shown.log : EMPTY;
 }
 

@@ -19,24 +19,35 @@ const ICONS = {
   interrupted: <CircleStop />,
 };
 
+/** A command this short shows whole in the row's summary, on a phone too. */
+const SUMMARY_CHARS = 32;
+
 type Props = Folding & { notice: NoticeBody; job: JobSummary; chatId: string };
 
-/** Draws a job's row on the timeline. It is open while the job runs and if it fails, until a person closes it. */
+/** Draws a job's row on the timeline. It is open while the job runs, if it fails and if it is a person's own, until a person closes it. */
 export default function JobRow({ notice, job, chatId, open, onToggle }: Props) {
   const client = useClient();
   const action = useAction();
+  const isOwn = job.kind === "own";
   const mayStop = useMay(job.kind === "dev" ? "person" : "answer");
   const [isClosed, setClosed] = useState(false);
   // A dev server runs for hours, and its log is in the side panel.
   const isServing = job.kind === "dev" && job.status === "running";
-  const opensItself = (job.status === "running" && !isServing) || job.status === "failed";
+  const opensItself = isOwn || (job.status === "running" && !isServing) || job.status === "failed";
   const folding = opensItself ? { open: !isClosed, onToggle: () => setClosed(!isClosed) } : { open, onToggle };
   const isSetup = job.kind === "setup";
   const stop = () => (isSetup ? client.call("setup/skip", { chat: chatId }) : client.call("job/stop", { job: job.id }));
   return (
-    <Fold {...folding} icon={isServing ? <Server className="text-ok" /> : ICONS[job.status]} summary={notice.text}>
+    <Fold
+      {...folding}
+      icon={isServing ? <Server className="text-ok" /> : ICONS[job.status]}
+      summary={isOwn ? <span className="code">{notice.text}</span> : notice.text}
+    >
       <div className="well">
-        <p className="code max-h-24 overflow-y-auto border-b border-line px-3 py-2 whitespace-pre-wrap wrap-anywhere">
+        <p
+          hidden={isOwn && job.command.length <= SUMMARY_CHARS && !job.command.includes("\n")}
+          className="code max-h-24 overflow-y-auto border-b border-line px-3 py-2 whitespace-pre-wrap wrap-anywhere"
+        >
           <Exact text={job.command} />
         </p>
         <JobLog job={job.id} kept={notice.detail} />

@@ -14,6 +14,7 @@ import { useAction } from "../ui/use-action.ts";
 import { chatDraft } from "../ui/use-draft.ts";
 import { APP_COMMANDS, appCommandIn } from "./app-commands.ts";
 import { currentModel, ModelPickers } from "./model-pickers.tsx";
+import { ownCommandIn } from "./own-command.ts";
 import { PromptBox } from "./prompt-box.tsx";
 import { UsageMeter } from "./usage-meter.tsx";
 import { useHeadStart } from "./use-head-start.ts";
@@ -37,14 +38,22 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   const rules = allRules(chat);
   const working = isWorking(chat);
   const target = { chat: chat.id };
+  const ownCommand = ownCommandIn(message);
+  const runs = ownCommand !== undefined;
   const sleeps = !chat.agentPid && !working && !chat.terminal;
   const choices = [chat.mode, chat.model, chat.effort, chat.options, chat.extraFolders, rules, chat.skippedConfig];
-  useHeadStart(message.text, chat.id, choices, sleeps ? () => client.call("typing/chat", target) : undefined);
+  useHeadStart(
+    runs ? "" : message.text,
+    chat.id,
+    choices,
+    sleeps ? () => client.call("typing/chat", target) : undefined,
+  );
 
   const send = (steer: boolean) =>
     action.run(async () => {
       const command = inspectable && !message.attachments.length && appCommandIn(message.text);
-      if (command) await command(client, chat);
+      if (runs) await client.call("run/start", { ...target, command: ownCommand });
+      else if (command) await command(client, chat);
       else outbox.send({ ...target, prompt: message.text, attachments: message.attachments, steer });
       message.clear();
     });
@@ -58,8 +67,10 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
         cwd={chat.cwd}
         chat={chat.id}
         appCommands={inspectable ? APP_COMMANDS : undefined}
+        runs={runs}
+        blocked={runs && (!ownCommand || action.busy)}
         onSend={() => send(false)}
-        onSteer={working && !chat.onlySubagents && steers && !chat.terminal ? () => send(true) : undefined}
+        onSteer={!runs && working && !chat.onlySubagents && steers && !chat.terminal ? () => send(true) : undefined}
         placeholder={
           chat.terminal
             ? "Send a message to take over"

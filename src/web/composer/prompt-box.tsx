@@ -33,6 +33,8 @@ type Props = {
   onSend(): void;
   /** Present while there is a turn to join. */
   onSteer?(): void;
+  /** The text is the person's own command, and no message. */
+  runs?: boolean;
   blocked?: boolean;
   tall?: boolean;
   pickers: ReactNode;
@@ -44,7 +46,7 @@ type Props = {
 const keepFocus = (event: { preventDefault(): void }) => event.preventDefault();
 
 export function PromptBox(props: Props) {
-  const { message, modes, onSend, onSteer, tall, stop } = props;
+  const { message, modes, onSend, onSteer, tall, stop, runs } = props;
   const { text, draft } = message;
   const client = useClient();
   const field = useRef<HTMLTextAreaElement>(null);
@@ -61,7 +63,7 @@ export function PromptBox(props: Props) {
 
   const ready = message.ready && !props.blocked;
   const steerable = onSteer && ready;
-  const trigger = caret === undefined || earlier.isShowing ? undefined : triggerAt(text, caret);
+  const trigger = caret === undefined || runs || earlier.isShowing ? undefined : triggerAt(text, caret);
   if (!trigger && dismissedAt !== undefined) setDismissedAt(undefined);
 
   function complete(name: string) {
@@ -138,8 +140,14 @@ export function PromptBox(props: Props) {
           onBlur={() => setCaret(undefined)}
           onKeyDown={onKeyDown}
           onPaste={onPaste}
-          className={`w-full px-4 pt-3 pb-1 outline-none ${tall ? "min-h-24" : ""}`}
+          className={`w-full px-4 pt-3 pb-1 outline-none ${tall ? "min-h-24" : ""} ${runs ? "font-mono" : ""}`}
+          {...(runs && { autoCapitalize: "off", autoCorrect: "off", spellCheck: false })}
         />
+        {runs && (
+          <p role="status" className="px-4 text-xs text-muted">
+            Runs as your own command, whatever the mode. The agent sees it with your next message.
+          </p>
+        )}
         <p id={hintId} hidden>
           Shift+Tab changes the mode. To move back from here, press Escape first.
         </p>
@@ -178,8 +186,8 @@ export function PromptBox(props: Props) {
           <Button
             look="primary"
             square
-            aria-label="Send"
-            title={onSteer ? "Queue for when this turn ends" : "Send"}
+            aria-label={runs ? "Run" : "Send"}
+            title={runs ? "Run" : onSteer ? "Queue for when this turn ends" : "Send"}
             disabled={!ready}
             onMouseDown={keepFocus}
             onClick={onSend}

@@ -1,15 +1,18 @@
 import type { Client } from "../../client/client.ts";
-import { bytesOf } from "../../client/transfers.ts";
+import { closeOnAbort, download, lengthOf } from "../../client/transfers.ts";
 import { whenOnline } from "../../client/when-online.ts";
-import { type Attachment, CHUNK_BYTES } from "../../protocol/attachment.ts";
-import type { Params } from "../../protocol/methods.ts";
-import { type PictureChunk, pictureType } from "../../protocol/picture.ts";
+import type { Attachment } from "../../protocol/attachment.ts";
+import type { MethodName, Params } from "../../protocol/methods.ts";
+import { pictureType } from "../../protocol/picture.ts";
+import { readAll } from "../../protocol/stream.ts";
+
+type Named<Name extends MethodName> = Omit<Params<Name>, "offset" | "stream">;
 
 /** A picture is an attachment, a file as it is now, or one side of a change. */
 export type PictureSource =
   | { attachment: Attachment }
-  | { file: Omit<Params<"file/picture">, "offset"> }
-  | { change: Omit<Params<"changes/picture">, "offset"> | Omit<Params<"review/picture">, "offset"> };
+  | { file: Named<"file/picture"> }
+  | { change: Named<"changes/picture"> | Named<"review/picture"> };
 
 export type LoadedPicture = { blob: Blob; url: string; width: number; height: number };
 
@@ -47,34 +50,36 @@ export async function loadPicture(
 }
 
 async function fetchPicture(client: Client, source: PictureSource, mostBytes: number, signal: AbortSignal) {
-  const read = (offset: number) =>
-    whenOnline(client, () => {
-      signal.throwIfAborted();
-      return readChunk(client, source, offset);
-    });
-  const attachment = "attachment" in source ? source.attachment : undefined;
-  const first = attachment ? { size: attachment.size, version: attachment.id, data: undefined } : await read(0);
-  const { size, version } = first;
-  const cached = cache.get(version);
-  if (cached) return remember(version, cached);
-  if (size > mostBytes) return size;
-  const pieces = first.data === undefined ? [] : [bytesOf(first.data)];
-  while (pieces.length * CHUNK_BYTES < size) {
-    const chunk = await read(pieces.length * CHUNK_BYTES);
-    if (chunk.version !== version) throw new Error("The picture changed while it was loading.");
-    pieces.push(bytesOf(chunk.data));
+  const known = (version: string, size: number) => {
+    const cached = cache.get(version);
+    return cached ? remember(version, cached) : size > mostBytes ? size : undefined;
+  };
+  if ("attachment" in source) {
+    const { id, size, name, image = pictureType(name) } = source.attachment;
+    return known(id, size) ?? remember(id, (await download(client, source.attachment, signal)).slice(0, size, image));
   }
-  return remember(version, new Blob(pieces, { type: attachment?.image ?? pictureType(nameOf(source)) }));
+  const chunks: Uint8Array[] = [];
+  let begun: string | undefined;
+  return whenOnline(client, async () => {
+    signal.throwIfAborted();
+    const { result, stream } = await openPicture(client, source, lengthOf(chunks));
+    const { version, size } = result;
+    closeOnAbort(stream, signal);
+    begun ??= version;
+    try {
+      if (version !== begun) throw new Error("The picture changed while it was loading.");
+      const type = pictureType(nameOf(source));
+      return known(version, size) ?? remember(version, new Blob(await readAll(stream, chunks), { type }));
+    } finally {
+      stream.close();
+    }
+  });
 }
 
-async function readChunk(client: Client, source: PictureSource, offset: number): Promise<PictureChunk> {
-  if ("file" in source) return client.call("file/picture", { ...source.file, offset });
-  if ("change" in source) {
-    const params = { ...source.change, offset };
-    return "view" in params ? client.call("review/picture", params) : client.call("changes/picture", params);
-  }
-  const { id, size } = source.attachment;
-  return { ...(await client.call("attachment/read", { id, offset })), size, version: id };
+function openPicture(client: Client, source: Exclude<PictureSource, { attachment: Attachment }>, offset: number) {
+  if ("file" in source) return client.open("file/picture", { ...source.file, offset });
+  const params = { ...source.change, offset };
+  return "view" in params ? client.open("review/picture", params) : client.open("changes/picture", params);
 }
 
 function remember(version: string, blob: Blob): Blob {

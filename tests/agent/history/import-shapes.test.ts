@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { download } from "../../../src/client/transfers.ts";
 import { TestChat } from "../../support/chat.ts";
 import { noisePng } from "../../support/images.ts";
 import { outsideSession, transcriptPath } from "../../support/outside.ts";
@@ -59,8 +60,7 @@ test("so does a session of today's version, where a prompt may be an image alone
     const { prompt, subagents } = await imported(id, fork);
     expect(subagents).toEqual([steps("a")]);
     expect(prompt.text).toBe("");
-    expect(await world.client.call("attachment/read", { id: prompt.attachments[0].id, offset: 0 })).toEqual({
-      data: png,
-    });
+    const picture = await download(world.client, prompt.attachments[0]);
+    expect(Buffer.from(await picture.arrayBuffer()).toString("base64")).toBe(png);
   }
 });

@@ -83,7 +83,7 @@ test("a file past a limit, missing or not a file is refused before anything is s
   expect(await refusal("absent")).toContain("no such file");
   expect(await refusal(".")).toContain("not a plain file");
   await expect(chat.send("hi", { attachments: [randomUUID()] })).rejects.toThrow("Attach the file again");
-  await expect(world.client.call("attachment/read", { id: "../../journal.db", offset: 0 })).rejects.toThrow("not an");
+  await expect(world.client.open("attachment/read", { id: "../../journal.db", offset: 0 })).rejects.toThrow("not an");
   expect(await prompts(chat)).toEqual([]);
 });
 
