@@ -11,9 +11,8 @@ type Line = { text: string; end: string };
 
 /** Returns a file's text as an editor holds it: with no byte order mark, and `\n` for every line end. */
 export function decodeText(bytes: Buffer, path: string): string {
-  // Anything else would not come back as the same bytes.
-  if (!isUtf8(bytes) || bytes.includes(0))
-    throw new Refusal("invalid", `${path} is not UTF-8 text, so it can't be edited here.`);
+  const problem = !isUtf8(bytes) ? "is not UTF-8 text" : bytes.includes(0) && "holds NUL bytes";
+  if (problem) throw new Refusal("invalid", `${path} ${problem}, so it can't be edited here.`);
   return new TextDecoder().decode(bytes).replace(LINE_END, "\n");
 }
 

@@ -65,7 +65,8 @@ test("what is not UTF-8 text in the folder is neither opened nor written", async
   folder.write("binary", "a\0b");
   folder.write("large", "x".repeat(500_001));
   const refused = {
-    "not UTF-8 text": ["latin1", "utf16", "binary"],
+    "not UTF-8 text": ["latin1", "utf16"],
+    "holds NUL bytes": ["binary"],
     "over the limit of 500 kB": ["large"],
     "not a file": ["pipe", "folder"],
     outside: ["../outside", join(folder.root, "outside"), "out", ".git/config"],

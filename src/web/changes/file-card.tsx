@@ -78,9 +78,9 @@ export function FileCard(props: Props) {
     return status === "added" || status === "deleted" ? "An empty file." : "Its content is the same.";
   }
   const remark = remarkOf();
-  const action = (verb: string, Icon: LucideIcon, onClick: () => void) =>
+  const action = (verb: string, Icon: LucideIcon, onClick: () => void, title = `${verb} the whole file`) =>
     isOpen && (
-      <Button look="quiet" square aria-label={`${verb} ${path}`} title={`${verb} the whole file`} onClick={onClick}>
+      <Button look="quiet" square aria-label={`${verb} ${path}`} title={title} onClick={onClick}>
         <Icon className="size-3.5" />
       </Button>
     );
@@ -105,7 +105,10 @@ export function FileCard(props: Props) {
         <div className="flex items-center">
           {onRevert && action("Revert", Undo2, () => onRevert(onScreen))}
           {onCommit && action("Commit", GitCommitHorizontal, () => onCommit(onScreen))}
-          {onEdit && isReadable && content === "text" && action("Edit", Pencil, () => onEdit(nearPath, firstLine))}
+          {onEdit &&
+            isReadable &&
+            content === "text" &&
+            action("Edit the file", Pencil, () => onEdit(nearPath, firstLine), "Edit")}
           {onBrowse && isReadable && action("Read", FileText, () => onBrowse(nearPath))}
           {!withheld && (
             <label className="flex h-9 cursor-pointer items-center gap-1.5 px-2 text-xs text-muted pointer-coarse:h-11">
