@@ -229,7 +229,8 @@ test("dev servers are listed where they really listen, outlive the host, and end
     problem: expect.any(String),
   });
   main.sh("git checkout reins.json");
-  const second = await world.newChat({ cwd: main.cwd });
+  const second = new TestChat(world, await call("chat/fork"));
+  expect((await jobsOf(second)).map(({ text }) => text)).not.toContain("Dev server web is running");
   await archive(chat);
   expect([api.pid, web.pid].map(isAlive)).toEqual([false, true]);
   expect(await world.client.call("dev/running", {})).toEqual([{ root: main.cwd, names: ["web"], chats: [second.id] }]);

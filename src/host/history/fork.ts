@@ -81,6 +81,8 @@ function endOfFork(timeline: Timeline, source: ChatState, at: string | undefined
 function* copiedItems(timeline: Timeline, chat: string, end: number, progress: Progress): Generator<DatedItem> {
   for (const { position, at, ...item } of timeline.walk(chat, end)) {
     progress(position, end);
+    // Only the source's row would ever say that the job has ended.
+    if (item.kind === "notice" && item.job?.status === "running") continue;
     // What a rewind notice stands for stays with the source.
     if (item.kind !== "notice" || item.topic !== "rewind") yield { ...asHistory(item, Date.now()), at };
   }

@@ -27,7 +27,7 @@ export function PortChoice({ chat, onOpen }: { chat: string; onOpen(url: string)
     <FullMessage title="Choose what to show">
       <div className="flex flex-col gap-2">
         {ports.map(({ port, name, url }) => (
-          <Button key={port} onClick={() => onOpen(url)}>
+          <Button key={url} onClick={() => onOpen(url)}>
             <span className="truncate">{name}</span> <span className="text-muted">:{port}</span>
           </Button>
         ))}
