@@ -1,8 +1,11 @@
 import type { Role } from "./access.ts";
 import type { Level, TimeLimit } from "./mode.ts";
 
-/** An actor gives a command: a person at a paired device or in a shell, or an agent in its own shell. */
-export type Actor = { kind: "device" | "shell" | "agent"; name: string; deviceId?: string; role?: Role };
+/** An actor gives a command: a person at a paired device or in a shell, an agent in its own shell, or Reins. */
+export type Actor = { kind: "device" | "shell" | "agent" | "reins"; name: string; deviceId?: string; role?: Role };
+
+/** A prompt by this actor is drawn as Reins's, and never claims to come from a person. */
+export const REINS: Actor = { kind: "reins", name: "Reins" };
 
 /** A diff changes one file. `patch` holds unified-diff hunks, each starting with its `@@` line, with no file header. */
 export type Diff = { path: string; patch: string; created?: boolean };

@@ -19,7 +19,12 @@ function ownLines(item: Item, full: boolean): Text[] {
     case "user":
       return [
         "",
-        styled("dim", oneLine(`[${shortPromptId(item.id)}]${item.unsent ? " not sent" : ""}`)),
+        styled(
+          "dim",
+          oneLine(
+            `[${shortPromptId(item.id)}]${item.by?.kind === "reins" ? " from Reins" : ""}${item.unsent ? " not sent" : ""}`,
+          ),
+        ),
         ...splitLines(item.text).map((line) => styled("bold", `> ${line}`)),
         ...(item.attachments ?? []).map(({ name }) => styled("dim", `> attached: ${name}`)),
         "",

@@ -60,6 +60,8 @@ export class Caller {
 
   get #role(): CallerRole {
     const { kind, role = "watch" } = this.actor;
+    // Reins writes prompts, and calls no method. If it did, it would have no more access than an agent.
+    if (kind === "reins") return "agent";
     return kind === "device" ? role : kind;
   }
 

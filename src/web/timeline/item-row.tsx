@@ -1,4 +1,4 @@
-import { Brain, CircleAlert, Info, Layers, Shield, Undo2 } from "lucide-react";
+import { Brain, CircleAlert, Info, Layers, Repeat, Shield, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { NoticeBody } from "../../protocol/item.ts";
 import { Attachments } from "../composer/attachments.tsx";
@@ -55,6 +55,19 @@ function Content({ id, group, summary, item, open, steps, waiting, chatId, cwd, 
   const { text } = item;
   switch (item.kind) {
     case "user":
+      if (item.by?.kind === "reins") {
+        return (
+          <article aria-label="Reins" className="py-2">
+            <Fold
+              {...folding}
+              icon={<Repeat />}
+              summary={`Reins${item.unsent ? " (not sent)" : ""}: ${text.split("\n", 1)[0]}`}
+            >
+              <p className="max-h-96 overflow-y-auto text-muted whitespace-pre-wrap wrap-anywhere">{text}</p>
+            </Fold>
+          </article>
+        );
+      }
       return (
         <article aria-label="You" className="flex flex-col items-end py-4">
           <Attachments attachments={item.attachments} />
