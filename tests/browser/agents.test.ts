@@ -7,7 +7,7 @@ import { button, chooseInMenu, composer, pick, send, sharedBrowser, timeline } f
 const world = worldWith(codex);
 const browser = sharedBrowser();
 
-test("the app offers the installed agents, hides what one can't do, and forks to another", async () => {
+test("the app offers the installed agents and their options, and forks to another", async () => {
   writeFileSync(world.paths.config, JSON.stringify({ agents: { gemini: { command: "no-such-gemini" } } }));
   const chat = await world.newChat({ prompt: "say hello" });
   await chat.idle();
@@ -20,7 +20,7 @@ test("the app offers the installed agents, hides what one can't do, and forks to
   await send(page, "say working ;; hang");
   await timeline(page).getByText("working", { exact: true }).waitFor();
   await composer(page).fill("later");
-  expect(await button(page, "Steer now").count()).toBe(0);
+  await button(page, "Steer now").waitFor();
 
   await page.getByRole("link", { name: "New chat" }).click();
   await pick(page, "Agent", "Claude Code");

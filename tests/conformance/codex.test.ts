@@ -1,10 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { acpAgent } from "../../src/agents/acp/agent.ts";
-import { withTemporaryAgent } from "../../src/agents/acp/probe.ts";
-import { profileOf } from "../../src/agents/acp/profiles/profiles.ts";
-import { Session } from "../../src/agents/acp/session.ts";
+import { codexAgent } from "../../src/agents/codex/agent.ts";
+import { withAppServer } from "../../src/agents/codex/app-server.ts";
+import { installationOf } from "../../src/agents/codex/installation.ts";
 import { failureOf } from "../../src/agents/failures.ts";
 import { spawnAgent } from "../../src/keeper/process.ts";
 import { TestChat } from "../support/chat.ts";
@@ -15,7 +14,7 @@ import { codex, worldWith } from "./subjects.ts";
 import { conformance, expectWriteAsks, fork, lastSent } from "./suite.ts";
 
 const world = worldWith(codex);
-const installation = () => ({ profile: profileOf("codex"), env: world.env, spawn: spawnAgent });
+const installation = () => installationOf(world.env, spawnAgent);
 
 conformance(world, codex);
 
@@ -62,7 +61,7 @@ test("Stop and narrowing end the commands that Codex would leave running", async
   await expectWriteAsks(chat, "narrowed.txt");
   expect(lastSent(world, "narrowed.txt")).toContain('"effort":"high"');
 
-  // Ending them opens the session again, which would load configuration that has come since the launch.
+  // Configuration that has come since the launch is not loaded.
   await chat.setMode("full");
   await chat.turn('tool exec_command {"cmd": "echo $$ > last; exec sleep 600", "login": false, "yield_time_ms": 250}');
   const last = await pidIn("last");
@@ -75,7 +74,7 @@ test("Stop and narrowing end the commands that Codex would leave running", async
   expect((await chat.state()).skippedConfig).toHaveLength(1);
 });
 
-test("a fork to another agent and a rewind carry the conversation over, and say so", async () => {
+test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {
   await world.client.call("config/set", { key: "agents.codex.mode", value: "full" });
   const source = await world.newChat({ agent: "claude", mode: "edits", prompt: "say the word is heron" });
   await source.idle();
@@ -89,7 +88,7 @@ test("a fork to another agent and a rewind carry the conversation over, and say 
   const item = (await chat.items("user")).at(-1).id;
   await world.client.call("chat/rewind", { chat: chat.id, item, prompt: "say after the rewind" });
   expect(await chat.reply()).toBe("after the rewind");
-  expect(lastSent(world, "after the rewind")).toContain("Assistant: first in Codex");
+  expect(lastSent(world, "after the rewind")).toContain('"text":"first in Codex"');
   expect(lastSent(world, "after the rewind")).not.toContain("second in Codex");
 
   const back = await fork(world, chat, { agent: "claude" });
@@ -101,7 +100,7 @@ test("a fork to another agent and a rewind carry the conversation over, and say 
 test("an import goes by the mode that Codex recorded, and no wider than a new chat's", async () => {
   await world.client.call("config/set", { key: "agents.codex.mode", value: "edits" });
   const chat = await world.newChat({ agent: "codex" });
-  const { sessions } = acpAgent(installation());
+  const { sessions } = codexAgent(installation());
   for (const mode of ["plan", "ask", "edits", "auto", "full"]) {
     await chat.setMode(mode);
     await chat.turn(`say in ${mode}`);
@@ -119,7 +118,7 @@ test("an import goes by the mode that Codex recorded, and no wider than a new ch
 test.runIf(process.platform === "linux")("a session that its own terminal UI has open can only be forked", async () => {
   const cwd = await world.repository();
   codex.trustInAgent(world, cwd);
-  const terminal = new CodexUi(join(world.root, "bin/codex-acp"), ["cli", "--no-daemon", "hello"], {
+  const terminal = new CodexUi(join(world.root, "bin/codex"), ["--no-daemon", "hello"], {
     env: world.env,
     cwd,
   });
@@ -131,8 +130,8 @@ test.runIf(process.platform === "linux")("a session that its own terminal UI has
   expect(live).toBe(true);
   await expect(world.client.call("session/import", { session })).rejects.toThrow("A terminal has that session open");
   // Codex's own refusal, which is all there is on other systems.
-  const opening = withTemporaryAgent(installation(), { cwd }, (connection) => Session.open(connection, cwd, session));
-  expect(await opening.catch((error) => failureOf(profileOf("codex"), error))).toMatchObject({ cause: "elsewhere" });
+  const opening = withAppServer(installation(), (server) => server.call("thread/resume", { threadId: session }));
+  expect(await opening.catch((error) => failureOf(installation(), error))).toMatchObject({ cause: "elsewhere" });
 
   // A kill leaves its lock file behind.
   const processes = processTree(terminal.pid);

@@ -57,10 +57,10 @@ export const claude = {
 
 export const codex = {
   id: "codex",
-  can: { plan: true, question: true, fork: true, list: true, tellsLive: true, terminal: true, recordsMode: true },
+  can: { ...claude.can, terminal: true, recordsMode: true },
   Ui: CodexUi,
   slash: { name: "status", reply: "Model" },
-  signIn: "`codex-acp cli login`",
+  signIn: "`codex login`",
   signOut(world) {
     const home = join(world.root, "signed-out");
     save(join(home, "config.toml"), "analytics.enabled = false\nfeatures = { plugins = false, apps = false }\n");
@@ -70,9 +70,7 @@ export const codex = {
   trustInAgent: (world, cwd) =>
     appendFileSync(join(world.env.HOME, ".codex/config.toml"), `\n[projects."${cwd}"]\ntrust_level = "trusted"\n`),
   setUp(world) {
-    const program = inRepository("node_modules/@agentclientprotocol/codex-acp/dist/index.js");
-    const shim = inRepository("tests/conformance/codex-on-node-20.mjs");
-    install(world, "codex-acp", process.execPath, "--import", shim, program);
+    install(world, "codex", process.execPath, inRepository("node_modules/@openai/codex/bin/codex.js"));
     const config = `
       # Newer models call tools only from JavaScript.
       model = "gpt-5.5"

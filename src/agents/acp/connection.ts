@@ -53,11 +53,9 @@ export class AcpClient {
   hello: Fields = {};
   readonly #link: Promise<acp.ClientConnection>;
   readonly #supervisor: Supervisor;
-  readonly #takesPlans: boolean;
 
   constructor(installation: Installation, place: LaunchContext, listener: Listener, side?: SideChannel) {
     const { profile } = installation;
-    this.#takesPlans = profile.quirks.plansApart === true;
     this.process = startAgent(installation, place, [...profile.args, ...(side?.args ?? [])], side?.env);
     this.#link = link(
       jsonRpcStream(this.process, (how) => this.abandon(how)),
@@ -81,7 +79,6 @@ export class AcpClient {
     const clientCapabilities = {
       elicitation: { form: {} },
       session: { configOptions: { boolean: {} } },
-      ...(this.#takesPlans && { plan: {} }),
     };
     this.hello = await this.request("initialize", { protocolVersion: 1, clientCapabilities });
     if (this.hello.protocolVersion !== 1) throw new Error("It does not speak version 1 of ACP.");

@@ -32,10 +32,6 @@ export type Profile = {
   folderConfig: string[];
   /** Reads the rules and the folder trust that the person has set in the agent itself. */
   ownSettings?(env: Environment, cwd: string): Promise<Pick<FolderConfig, "trustedInAgent"> & { rules: string[] }>;
-  recordedMode?(env: Environment, session: string): Promise<Mode | undefined>;
-  isTranscriptGone?(env: Environment, session: string): Promise<boolean>;
-  /** Tells whether something outside Reins has the session open. Without it, an outside session is always copied. */
-  isLive?(env: Environment, session: string): boolean;
   /** Returns the variables for every process. `distrusted` holds the folders whose configuration must not load. */
   environment?(env: Environment, distrusted: string[]): Environment;
   /** These arguments keep the person's own rules from overriding a mode. The terminal UI gets them too. */
@@ -46,8 +42,6 @@ export type Profile = {
   terminal?: {
     store(env: Environment): string;
     args(session: string, mode: Mode, model: string | null): string[];
-    /** Reins calls this before the UI starts. Once the UI has ended, the result tells which modes it went through. */
-    watchModes?(env: Environment, session: string): Promise<() => Promise<Mode[]>>;
   };
   quirks: Quirks;
 };
@@ -71,10 +65,6 @@ export type SideListener = {
 export type Quirks = {
   /** A change of mode reaches the running turn. Otherwise narrowing cancels the turn. */
   liveModes?: boolean;
-  /** Its commands outlive their turn, even a cancelled one, with the access that they had. Closing the session ends them. */
-  commandsLinger?: boolean;
-  /** Its session works in whichever folder it is resumed in. */
-  resumesAnywhere?: boolean;
   /** No tool-call id comes twice, whichever process gave it. */
   uniqueIds?: boolean;
   /** It can neither list nor fork its sessions, so it is not started to find that out. */
@@ -91,13 +81,6 @@ export type Quirks = {
   modeInText?: RegExp;
   /** Matches the title of a request for a plan's approval. The first group is the plan's file. */
   planInTitle?: RegExp;
-  /** It sends a plan as a reply too, unless its client takes plan updates. */
-  plansApart?: boolean;
-  /**
-   * The agent would tell its model this when a plan is approved, but still with Plan's access, so Reins sends it
-   * instead.
-   */
-  approvalPrompt?: string;
   /** Matches text that a replay presents as a prompt although no person typed it. */
   notAPrompt?: RegExp;
 };

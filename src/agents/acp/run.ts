@@ -7,9 +7,9 @@ import type { CommandOutput } from "../../protocol/item.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
-import { type AgentRun, type Launch, type Prompt, TranscriptGone } from "../agent.ts";
+import type { AgentRun, Launch, Prompt } from "../agent.ts";
 import { configFiles } from "../environment.ts";
-import { AgentFailure, errorText, failureOf, isGone } from "../failures.ts";
+import { AgentFailure, errorText, failureOf } from "../failures.ts";
 import { fieldsOf } from "../fields.ts";
 import { noteContent, promptContent, REJECTED, RESTARTED } from "../prompt-content.ts";
 import { AcpClient, type Installation, type LaunchContext, type Listener, printedJson } from "./connection.ts";
@@ -58,7 +58,7 @@ export class AcpRun implements AgentRun {
   #turn: Turn | undefined;
   #hasPrompted = false;
   #canReopen = false;
-  /** The session holds the conversation. Codex can't open one again that the model has had no prompt in. */
+  /** The session holds the conversation. */
   #hasRecord = false;
   /** The updates that show so. An agent may answer a slash command without its model. */
   #signOfRecord: RegExp | undefined;
@@ -88,7 +88,7 @@ export class AcpRun implements AgentRun {
     void this.#runTurn(prompt.id, promptContent({ ...prompt, context }, takesImages), command);
   }
 
-  /** It runs next instead. Codex does take a prompt mid-turn, but never says whether the model got it. */
+  /** It runs next instead. ACP has no way to say whether the model got a prompt mid-turn. */
   steer({ id }: Prompt): void {
     queueMicrotask(() => this.#emit({ type: "steered", promptId: id, taken: false }));
   }
@@ -109,9 +109,7 @@ export class AcpRun implements AgentRun {
     const { mode } = answer;
     const approved = modes.approvePlan(mode, () => {
       if (this.#turn) this.#turn.mode = mode;
-      const text = this.#profile.quirks.approvalPrompt;
-      if (text) this.#notice(`${this.#profile.name} takes a new mode only with a prompt, so Reins sent "${text}"`);
-      const done = text ? this.#cancelTurn([{ type: "text", text }]) : this.#translator.finished(callId);
+      const done = this.#translator.finished(callId);
       settle(answer);
       return done;
     });
@@ -212,15 +210,12 @@ export class AcpRun implements AgentRun {
         // A prompt that has not left waits for the new mode.
         if (isRunning || !turn) await this.#cancelTurn();
         if (isRunning) this.#notice(`${name} can't narrow a turn that is running, so Reins stopped it.`);
-        await this.#endCommands(session, isRunning);
       },
       report: (confirmed, turnStaysIn) => this.#emit({ type: "mode", mode: confirmed, turnStaysIn }),
       notice: (text) => this.#notice(text),
     });
     await modes.send(mode).catch((error: Error) => {
       if (error.cause instanceof AgentFailure) throw error.cause;
-      // Codex resumes a thread from its index alone, and misses the transcript only at the next call.
-      if (this.#hasRecord && isGone(error.message)) throw new TranscriptGone();
       const remedy = this.#place.distrusted.length ? " Trust the folder, or choose a narrower mode." : "";
       const message = `${name} did not take ${MODE_LABELS[mode]}: ${error.message}${remedy}`;
       throw new AgentFailure({ cause: "mode", message });
@@ -283,7 +278,6 @@ export class AcpRun implements AgentRun {
     const turn: Turn = { mode: this.#modes?.current ?? this.#launch.mode.mode };
     this.#turn = turn;
     const { connection, session, modes } = await this.#opened;
-    const earlierCommands = this.#translator.runningCommands;
     let end: TurnEnd = { type: "stopped" };
     let prompt: ContentBlock[] | undefined = await first;
     const needsFull = command && (await this.#whyNeedsFull(command));
@@ -312,11 +306,8 @@ export class AcpRun implements AgentRun {
       if (turn.cancelled || turn.next) end = { type: "stopped" };
       // A question may stay open after its turn, and a call may not.
       this.#requests.withdraw((request) => request.kind !== "question");
-      this.#translator.endTurn(this.#profile.quirks.commandsLinger);
+      this.#translator.endTurn();
       [prompt, turn.next] = [turn.next, undefined];
-    }
-    if (turn.stopped && this.#translator.runningCommands.some((each) => !earlierCommands.includes(each))) {
-      modes.inOrder(() => this.#endCommands(session)).catch(() => connection.abandon("left a command running"));
     }
     if (this.#turn === turn) this.#turn = undefined;
     this.#emit({ type: "turnEnded", turn: id, end });
@@ -340,19 +331,6 @@ export class AcpRun implements AgentRun {
     const timer = setTimeout(() => this.#connection?.abandon("did not stop when it was told to"), patienceMs);
     await turn?.prompted;
     clearTimeout(timer);
-  }
-
-  /** A turn that `wasCut` may have begun a command and not yet reported it. */
-  async #endCommands(session: Session, wasCut = false): Promise<void> {
-    const areKnown = this.#translator.runningCommands.length > 0;
-    if (!this.#profile.quirks.commandsLinger || !(areKnown || (wasCut && this.#hasRecord))) return;
-    this.#translator.endTurn();
-    // This process would load it as the session opens. Whoever called ends the process, and the commands with it.
-    if (!this.#place.distrusted.length && this.#hasUntrustedConfig()) {
-      throw new Error("The folder has gained configuration that is not trusted.");
-    }
-    await session.reopen(this.#launch.cwd);
-    if (areKnown) this.#notice(`Reins ended the commands that ${this.#profile.name} had left running.`);
   }
 
   #notice(text: string): void {

@@ -71,14 +71,6 @@ export class Session {
     }
   }
 
-  /** Closes the session and opens it again, with the options that it had. */
-  async reopen(cwd: string): Promise<void> {
-    const before = this.#options.filter((option) => !option.setBy);
-    await this.#connection.request("session/close", { sessionId: this.id });
-    this.#options = (await Session.open(this.#connection, cwd, this.id)).#options;
-    for (const { id, value } of before) if (this.option(id)?.value !== value) await this.set(id, value);
-  }
-
   /** Takes the options from a reply or an update that holds `configOptions`. */
   take({ configOptions }: Fields): void {
     this.#options = [...optionsIn({ configOptions }), ...this.#options.filter((option) => option.setBy)];

@@ -3,7 +3,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
 import { neutralFolder } from "../environment.ts";
 import { errorText, failureOf, isGone } from "../failures.ts";
-import { type Fields, fieldsOf, listOf, textOf } from "../fields.ts";
+import { type Fields, listOf, textOf } from "../fields.ts";
 import { type AcpClient, type Installation, printedJson } from "./connection.ts";
 import { withTemporaryAgent } from "./probe.ts";
 import { replayedItems } from "./translate/replay.ts";
@@ -13,7 +13,6 @@ const LISTED_SESSIONS = 1_000;
 /** Gives access to an ACP agent's sessions, which only the agent's own process can read. */
 export function acpSessions(installation: Installation): AgentSessions {
   const { profile } = installation;
-  const env = { ...installation.env, ...profile.env };
 
   /** An agent that is missing or broken must not hide the other agents' sessions. */
   async function list(cwd?: string): Promise<SessionSummary[]> {
@@ -41,9 +40,7 @@ export function acpSessions(installation: Installation): AgentSessions {
       installation,
       { cwd, update: ({ update }) => updates.push(update) },
       async (connection) => {
-        // Codex lets one process open a session, and any other read it.
-        const canRead = fieldsOf(fieldsOf(connection.hello._meta).sessionRead).supported;
-        await connection.request(canRead ? "_session/read" : "session/load", { sessionId: id, cwd, mcpServers: [] });
+        await connection.request("session/load", { sessionId: id, cwd, mcpServers: [] });
       },
     ).catch(refuse);
     return updates;
@@ -51,14 +48,12 @@ export function acpSessions(installation: Installation): AgentSessions {
 
   return {
     replayed: true,
-    resumesAnywhere: profile.quirks.resumesAnywhere,
-    forkOnly: !profile.isLive,
+    forkOnly: true,
     list,
     find: async (prefix) => (await list()).filter(({ id }) => id.startsWith(prefix)),
-    isLive: (id) => profile.isLive?.(env, id) ?? false,
-    isTranscriptGone: async (id) => (await profile.isTranscriptGone?.(env, id)) ?? false,
+    isLive: () => false,
     wentOnElsewhere: () => false,
-    recordedMode: async ({ id }) => profile.recordedMode?.(env, id).catch(() => undefined),
+    recordedMode: async () => undefined,
     async *read(session) {
       const items = replayedItems(await replay(session), { ...profile.quirks, ...session }, Date.now());
       yield { items, cursor: "", done: 1, total: 1 };

@@ -1,4 +1,3 @@
-import type { Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findProgram } from "../../system/programs.ts";
 import type { Environment } from "../agent.ts";
@@ -21,15 +20,7 @@ export function acpTerminal(profile: Profile, env: Environment): AgentTerminal |
       if (!sessionId) throw new Refusal("unavailable", `${profile.name} has no session for this chat yet.`);
       const own = terminal.args(sessionId, mode.mode, model);
       const args = [...(profile.launcherArgs ?? []), ...own, ...(profile.guardArgs?.(env) ?? [])];
-      const modesSince = await terminal.watchModes?.(env, sessionId).catch(() => undefined);
-      const lastMode = async () => lastModeOf(mode.mode, (await modesSince?.().catch(() => [])) ?? []);
-      return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId }, lastMode };
+      return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId } };
     },
   };
-}
-
-/** A UI that got Plan as its sandbox alone records Ask, which no person chose. */
-export function lastModeOf(opened: Mode, recorded: Mode[]): Mode | undefined {
-  const last = recorded.at(-1);
-  return opened === "plan" && last === "ask" && recorded.every((mode) => mode === "ask") ? "plan" : last;
 }

@@ -77,8 +77,7 @@ export class Transcripts {
   /** Returns the ids of the prompts that the transcript has gained since it was last compared with the timeline. */
   async newPromptIds(state: ChatState): Promise<Set<string>> {
     const prompts = new Set<string>();
-    // Such an agent takes no prompt into a running turn.
-    if (this.#of(state).replayed) return prompts;
+    if (this.#agents.get(state.agent).steers === false) return prompts;
     for await (const { items } of this.read(state, state.transcriptCursor)) {
       for (const item of items) if (item.kind === "user") prompts.add(item.id);
     }

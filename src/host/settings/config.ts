@@ -17,7 +17,7 @@ export type Config = {
   agents: Record<string, (AgentSettings & ProfileSettings) | undefined>;
 };
 
-const AGENT_IDS = ["claude", ...BUILT_IN.map(({ id }) => id)];
+const AGENT_IDS = ["claude", "codex", ...BUILT_IN.map(({ id }) => id)];
 const DEFAULT_IDLE_MINUTES = 5;
 
 /** `null` and `""` both mean that a setting is not set. */

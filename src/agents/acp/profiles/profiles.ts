@@ -1,10 +1,9 @@
 import type { Mode } from "../../../protocol/mode.ts";
 import type { OptionValues, Profile } from "../profile.ts";
-import { codex } from "./codex.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export const BUILT_IN = [codex, gemini, opencode];
+export const BUILT_IN = [gemini, opencode];
 
 /** What `config.json` may say of an ACP agent. */
 export type ProfileSettings = {

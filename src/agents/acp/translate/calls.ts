@@ -60,8 +60,6 @@ export function updatedCall(call: Call, update: ToolCallUpdate): Call {
     path: update.locations?.[0]?.path ?? call.path,
     // OpenCode asks with the whole file, and reports the end with an excerpt.
     diffs: diffs.length && !(ended && call.diffs) ? diffs : call.diffs,
-    // Codex passes an MCP server's result on as it is.
-    ...imagesIn(fieldsOf(fieldsOf(update.rawOutput).result).content),
     ...imagesIn(content.flatMap((part) => (part.type === "content" ? part.content : []))),
     text: update.content ? texts.join("\n") || raw : raw || call.text,
     printed: call.printed + textOf(fieldsOf(delta ?? output).data),

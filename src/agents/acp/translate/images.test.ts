@@ -10,12 +10,11 @@ const ended = (toolCallId, fields) => ({
   ...fields,
 });
 
-test("images come from a call's content, from Codex's raw MCP result and from a reply", () => {
+test("images come from a call's content and from a reply", () => {
   const updates = [
     ended("a", { content: [{ type: "content", content: image("AAAA") }] }),
-    ended("b", { rawOutput: { result: { content: [image("BBBB")] } } }),
     { sessionUpdate: "agent_message_chunk", content: image("CCCC") },
   ];
   const items = replayedItems(updates, { id: "session", cwd: "/app" }, 0);
-  expect(items.map(({ images }) => images)).toEqual([["AAAA"], ["BBBB"], ["CCCC"]]);
+  expect(items.map(({ images }) => images)).toEqual([["AAAA"], ["CCCC"]]);
 });

@@ -69,22 +69,11 @@ export function effortsIn(option: Option | undefined): string[] {
 export function modelsOf(option: (name: string) => Option | undefined): Model[] {
   const model = option("model");
   if (!model) return [];
-  const usual = effortsIn(option("thought_level"));
-  // An option lists the efforts of the current model alone. Codex also lists every pair, as "model[effort]".
-  const pairs = option("session-model")?.choices.map(({ value }) => /^(.+)\[(.+)\]$/.exec(value)) ?? [];
-  const effortsOf = (id: string) => {
-    const own = pairs.flatMap((pair) => (pair?.[1] === id && pair[2] ? pair[2] : []));
-    return own.length ? own : usual;
-  };
+  // An option lists the efforts of the current model alone.
+  const efforts = effortsIn(option("thought_level"));
   const current = model.choices.find(({ value }) => value === model.value) ?? { value: model.value, name: model.value };
   const choices: Option["choices"] = [current, ...model.choices.filter((choice) => choice !== current)];
-  // Codex calls gpt-5.5 just "5.5".
-  return choices.map(({ value: id, name, description }) => ({
-    id,
-    name: /^\d/.test(name) ? id : name,
-    description,
-    efforts: effortsOf(id),
-  }));
+  return choices.map(({ value: id, name, description }) => ({ id, name, description, efforts }));
 }
 
 /** Returns the mode that an agent's options stand for. It is not `whole` if only the options that mark Plan match. */

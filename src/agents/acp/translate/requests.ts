@@ -1,12 +1,11 @@
 import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { Answer, PermissionRequest, Request } from "../../../protocol/request.ts";
-import { type Fields, fieldsOf, oneLine, textOf } from "../../fields.ts";
+import { fieldsOf, oneLine, textOf } from "../../fields.ts";
 import { elicitationRequest, elicitationResult, type Form } from "../../forms.ts";
-import { isCodexQuestion, plainFields, withTypedAnswers } from "../profiles/codex-questions.ts";
 import { type Call, describeCall, toolItem } from "./calls.ts";
 
 /**
- * The request offers no rule, because an agent's "always" outlives the chat (Codex), or ends with the process and holds
+ * The request offers no rule, because an agent's "always" outlives the chat, or ends with the process and holds
  * in Plan.
  */
 export function permissionRequest(id: string, call: Call, options: acp.PermissionOption[], plan?: string): Request {
@@ -43,30 +42,20 @@ function optionFor(options: acp.PermissionOption[], answer: Answer["type"]): acp
 }
 
 export function formRequest(id: string, agent: string, asked: acp.CreateElicitationRequest): Request {
-  const request = elicitationRequest(id, formOf(agent, asked));
-  const isOwn = fieldsIn(asked).some(([, field]) => isCodexQuestion(field));
-  if (request.kind !== "question" || !isOwn) return request;
-  return {
-    ...request,
-    title: oneLine(request.questions[0]?.question ?? request.title),
-    note: undefined,
-    form: undefined,
-  };
+  return elicitationRequest(id, formOf(agent, asked));
 }
 
 export function formReply(asked: acp.CreateElicitationRequest, answer?: Answer): acp.CreateElicitationResponse {
   if (!answer) return { action: "cancel" };
-  const result = elicitationResult(formOf("", asked), answer);
-  return result.content ? { ...result, content: withTypedAnswers(fieldsIn(asked), result.content) } : result;
+  return elicitationResult(formOf("", asked), answer);
 }
 
 function formOf(agent: string, asked: acp.CreateElicitationRequest): Form {
   const { requestedSchema, url } = fieldsOf(asked);
-  const schema = { ...fieldsOf(requestedSchema), properties: Object.fromEntries(plainFields(fieldsIn(asked))) };
-  return { serverName: agent, message: asked.message, url: textOf(url) || undefined, requestedSchema: schema };
-}
-
-function fieldsIn(asked: acp.CreateElicitationRequest): [string, Fields][] {
-  const { properties } = fieldsOf(fieldsOf(asked).requestedSchema);
-  return Object.entries(fieldsOf(properties)).map(([name, field]) => [name, fieldsOf(field)]);
+  return {
+    serverName: agent,
+    message: asked.message,
+    url: textOf(url) || undefined,
+    requestedSchema: fieldsOf(requestedSchema),
+  };
 }

@@ -74,7 +74,7 @@ export class Translator {
     if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") this.#spentUsd = update.cost.amount;
   }
 
-  /** A request may hold only a part of its call: Codex's has no diff. */
+  /** A request may hold only a part of its call. */
   asking(update: ToolCallUpdate): Call {
     const call = this.#updateCall(update);
     for (const [id, plan] of this.#plans) if (plan === call.input.plan) this.#plans.delete(id);
@@ -117,16 +117,9 @@ export class Translator {
     return this.#calls.size > 0;
   }
 
-  /** Returns the commands that are still running, by the ids of their rows. */
-  get runningCommands(): string[] {
-    return [...this.#calls.values()].filter(isRunningCommand).map(({ id }) => id);
-  }
-
-  /** With `keepCommands`, running commands are left unfinished. */
-  endTurn(keepCommands = false): void {
+  endTurn(): void {
     this.showPlans();
     for (const [callId, call] of this.#calls) {
-      if (keepCommands && isRunningCommand(call)) continue;
       if (call.status === "running") this.#show({ ...call, status: "interrupted" });
       this.#calls.delete(callId);
     }
@@ -163,8 +156,7 @@ export class Translator {
     if (isNews) this.#show(call);
     this.#calls.set(toolCallId, call);
     if (!hasEnded) return call;
-    // A replay of Codex's reports a command's end first, and then its output.
-    if (!update.content?.some(({ type }) => type === "terminal")) this.#calls.delete(toolCallId);
+    this.#calls.delete(toolCallId);
     this.#awaited.get(toolCallId)?.();
     const todos = call.status === "done" && todosIn(call.input.todos);
     if (todos) this.#emit({ type: "todos", todos });
@@ -185,8 +177,4 @@ function hasVisibleChange(before: Call, after: Call): boolean {
   if (after.status !== "running" && after.printed !== before.printed) return true;
   const face = ({ title, kind, path, diffs }: Call) => JSON.stringify([title, kind, path, diffs]);
   return face(before) !== face(after);
-}
-
-function isRunningCommand({ kind, status }: Call): boolean {
-  return kind === "execute" && status === "running";
 }

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { writeFiles } from "../../../demo/repository.ts";
-import { codex } from "./codex.ts";
-import { gemini } from "./gemini.ts";
+import { writeFiles } from "../demo/repository.ts";
+import { gemini } from "./acp/profiles/gemini.ts";
+import { inspectFolder } from "./codex/folder-config.ts";
 
 async function homeWith(files) {
   const HOME = mkdtempSync(join(tmpdir(), "toml-"));
@@ -20,7 +20,7 @@ test.each([
   ["[projects", false],
 ])("Codex's trust is read from %j as %s", async (text, trusted) => {
   const env = await homeWith({ ".codex/config.toml": text });
-  expect((await codex.ownSettings(env, "/app")).trustedInAgent).toBe(trusted);
+  expect((await inspectFolder(env, "/app")).trustedInAgent).toBe(trusted);
 });
 
 test("a Gemini CLI policy is listed if it has an allow rule, however that is written", async () => {
