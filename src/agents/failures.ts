@@ -79,7 +79,11 @@ export function problemOf(program: AgentProgram, error: unknown): AgentProblem {
   if (cause === "credentials") return { cause, message: `${name} is not signed in.`, fix: fixes.signIn };
   const lines = detail.split("\n").filter((line) => !/^\s+at /.test(line));
   const reason = lines.findLast((line) => /error/i.test(line)) ?? lines.at(-1) ?? "";
-  return { cause: "broken", message: `${message} ${oneLine(reason)}`.trim(), fix: fixes.install };
+  return {
+    cause: "broken",
+    message: `${message.replace(fixes.install, "")} ${oneLine(reason)}`.trim(),
+    fix: fixes.install,
+  };
 }
 
 /** `fault` is why Reins ended the process, if it did. */

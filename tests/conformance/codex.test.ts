@@ -1,11 +1,13 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { codexAgent } from "../../src/agents/codex/agent.ts";
 import { withAppServer } from "../../src/agents/codex/app-server.ts";
 import { installationOf } from "../../src/agents/codex/installation.ts";
 import { failureOf } from "../../src/agents/failures.ts";
 import { spawnAgent } from "../../src/keeper/process.ts";
+import { began, crashHost, release, WAIT } from "../agent/restarts/rig.ts";
 import { TestChat } from "../support/chat.ts";
 import { isAlive, killTree, processTree } from "../support/processes.ts";
 import { until } from "../support/until.ts";
@@ -42,36 +44,98 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   await expectPlan(await fork(world, chat), "forked.txt");
 });
 
-test("Stop and narrowing end the commands that Codex would leave running", async () => {
+test("Stop and narrowing end the commands and subagents that Codex would leave running", async () => {
   const chat = await world.newChat({ agent: "codex", mode: "full", effort: "high" });
   const pidIn = async (file) => Number(await until(() => chat.file(file)));
+  await chat.turn("spawn echo $$ > left; while sleep 0.1; do echo alive; done");
+  const left = await pidIn("left");
+  const [{ itemId: item }] = (await chat.state()).tasks;
+  await until(async () =>
+    (await world.client.call("task/output", { chat: chat.id, item })).output?.text.includes("alive"),
+  );
+
   await chat.send("run echo $$ > stopped; exec sleep 600");
   const stopped = await pidIn("stopped");
-  await expect.poll(() => chat.items("tool")).toHaveLength(1);
+  await expect.poll(() => chat.items("tool")).toHaveLength(2);
   await chat.interrupt();
   await until(() => !isAlive(stopped));
   await chat.idle();
-
-  await chat.turn('tool exec_command {"cmd": "echo $$ > left; exec sleep 600", "login": false, "yield_time_ms": 250}');
-  const left = await pidIn("left");
   expect(isAlive(left)).toBe(true);
-  expect((await chat.items("tool")).map(({ status }) => status)).toEqual(["interrupted", "running"]);
-  await chat.setMode("ask");
-  await until(() => !isAlive(left));
-  await expectWriteAsks(chat, "narrowed.txt");
-  expect(lastSent(world, "narrowed.txt")).toContain('"effort":"high"');
+  expect((await chat.items("tool")).map(({ status }) => status)).toEqual(["running", "interrupted"]);
 
-  // Configuration that has come since the launch is not loaded.
-  await chat.setMode("full");
-  await chat.turn('tool exec_command {"cmd": "echo $$ > last; exec sleep 600", "login": false, "yield_time_ms": 250}');
-  const last = await pidIn("last");
+  // Configuration that has come since the launch is not loaded, even for a subagent.
   mkdirSync(join(chat.cwd, ".codex"));
   writeFileSync(join(chat.cwd, ".codex/config.toml"), codex.folderConfig("config-ran")[".codex/config.toml"]);
+  await chat.send("subagent run echo $$ > child; exec sleep 600");
+  const child = await pidIn("child");
+  const { agentPid } = await chat.until(({ tasks }) => tasks.length === 2);
   await chat.setMode("ask");
-  await until(() => !isAlive(last));
-  await chat.turn("say still here");
+  await until(() => !isAlive(left) && !isAlive(child));
+  expect(await chat.idle()).toMatchObject({ agentPid, tasks: [] });
+  await expectWriteAsks(chat, "narrowed.txt");
+  expect(lastSent(world, "narrowed.txt")).toContain('"effort":"high"');
   expect(chat.file("config-ran")).toBeUndefined();
-  expect((await chat.state()).skippedConfig).toHaveLength(1);
+  expect(readFileSync(join(world.env.HOME, ".codex/config.toml"), "utf8")).not.toContain(chat.cwd);
+});
+
+test("a turn outlives the host with its request, a steered prompt and a plan, and a rule lasts until it is revoked", async () => {
+  const chat = await world.newChat({ agent: "codex", mode: "ask", prompt: `${WAIT} ;; run echo x >> count` });
+  await chat.allow();
+  await began(chat);
+  const { agentPid } = await chat.state();
+  await crashHost(world, () => release(chat));
+  const { id, rules } = await chat.request();
+  expect(rules).toEqual(["Command(echo x >> count)"]);
+  await chat.send("run echo x >> count", { steer: true });
+  await crashHost(world);
+  expect((await chat.request()).id).toBe(id);
+  await chat.allow({ remember: true });
+  await chat.idle();
+  expect([chat.file("began"), chat.file("count")]).toEqual(["once\n", "x\nx\n"]);
+  expect((await chat.items("user")).map(({ steered }) => steered)).toEqual([undefined, true]);
+
+  await chat.setMode("plan");
+  await chat.send("run echo x >> count ;; plan");
+  await chat.allow();
+  await chat.until(({ requests }) => requests[0]?.kind === "plan");
+  await crashHost(world);
+  await chat.allow({ mode: "edits", plan: "An edited plan" });
+  expect(await chat.idle()).toMatchObject({ agentPid, mode: "edits" });
+  expect(lastSent(world, "An edited plan")).toBeDefined();
+
+  await chat.setMode("ask");
+  await world.client.call("chat/sleep", { chat: chat.id });
+  await chat.turn("run echo x >> count");
+  await world.client.call("rule/revoke", { chat: chat.id, rule: rules[0] });
+  await chat.send("run echo x >> count");
+  await chat.deny();
+  await chat.idle();
+  expect(chat.file("count")).toBe("x\n".repeat(4));
+});
+
+test("an MCP tool asks and can put a form, Codex's commands run, and a usage limit tells when it resets", async () => {
+  const server = JSON.stringify([fileURLToPath(new URL("../support/form-server.mjs", import.meta.url))]);
+  const config = `[mcp_servers.forms]\ncommand = "${process.execPath}"\nargs = ${server}\nrequired = true\n`;
+  const cwd = await world.repository({ ".codex/config.toml": config });
+  await world.client.call("folder/trust", { path: cwd });
+  const form = { message: "Who?", requestedSchema: { type: "object", properties: { name: { type: "string" } } } };
+  const chat = await world.newChat({ agent: "codex", cwd, mode: "ask" });
+  await chat.send(`tool mcp__forms__fill ${JSON.stringify(form)}`);
+  expect(await chat.request()).toMatchObject({ rules: ["mcp__forms__fill"], input: expect.stringContaining("Who?") });
+  await chat.allow();
+  await chat.answer({ type: "choose", choices: [["Heron"]] });
+  expect(await chat.reply()).toContain("Heron");
+  expect(await chat.turn("/mcp")).toContain("forms (connected): fill");
+  expect(await chat.turn("/review say looks fine")).toContain("looks fine");
+  await chat.turn("/compact");
+  expect((await chat.items("notice")).at(-1).topic).toBe("compaction");
+
+  await chat.send("fail 429");
+  expect(await chat.settled()).toMatchObject({
+    failure: { cause: "rate-limit" },
+    rateLimit: { status: "reached", resetsAt: expect.toSatisfy((at) => at > Date.now()) },
+    subscription: { windows: [{ name: "5-hour", used: 1 }] },
+  });
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {
@@ -89,6 +153,7 @@ test("a fork to another agent carries the conversation over and says so, and a r
   await world.client.call("chat/rewind", { chat: chat.id, item, prompt: "say after the rewind" });
   expect(await chat.reply()).toBe("after the rewind");
   expect(lastSent(world, "after the rewind")).toContain('"text":"first in Codex"');
+  expect(lastSent(world, "after the rewind")).not.toContain("Assistant: first in Codex");
   expect(lastSent(world, "after the rewind")).not.toContain("second in Codex");
 
   const back = await fork(world, chat, { agent: "claude" });

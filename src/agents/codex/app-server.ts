@@ -121,9 +121,19 @@ export class AppServer {
       this.#pending.delete(id);
       if (error) pending?.reject(new Error(textOf(fieldsOf(error).message)));
       else pending?.resolve(result as never);
-    } else if (id === undefined) this.#listener.notification?.(message as Notification);
-    else if (!this.#listener.request?.(message as ServerRequest)) {
+    } else if (!this.#passOn(message) && id !== undefined) {
       this.#send({ id, error: { code: METHOD_NOT_FOUND, message: `Reins does not answer ${method}.` } });
+    }
+  }
+
+  /** A message of a shape that this version does not know costs a row or a refusal, and not the host. */
+  #passOn(message: Fields): boolean {
+    try {
+      if (message.id !== undefined) return this.#listener.request?.(message as ServerRequest) ?? false;
+      this.#listener.notification?.(message as Notification);
+      return true;
+    } catch {
+      return false;
     }
   }
 

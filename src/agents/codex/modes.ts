@@ -12,9 +12,11 @@ const WORKSPACE: SandboxPolicy = {
 };
 const ASKS = { approvalPolicy: "on-request", approvalsReviewer: "user" };
 
+export const NARROWEST_ACCESS: Access = { ...ASKS, sandboxPolicy: { type: "readOnly", networkAccess: false } };
+
 /** `modes` in config.json names these. */
 const PRESETS: Record<string, Access> = {
-  "read-only": { ...ASKS, sandboxPolicy: { type: "readOnly", networkAccess: false } },
+  "read-only": NARROWEST_ACCESS,
   "workspace-write": { ...ASKS, sandboxPolicy: WORKSPACE },
   agent: { ...ASKS, approvalsReviewer: "auto_review", sandboxPolicy: WORKSPACE },
   "agent-full-access": { ...ASKS, approvalPolicy: "never", sandboxPolicy: { type: "dangerFullAccess" } },

@@ -75,8 +75,7 @@ export class OpenRequests {
   }
 
   settle(id: string, answer: Answer): void {
-    const { asked, call } = this.#remove(id) ?? {};
-    if (call && answer.type === "deny") this.#context.translator.markEnding(call, "denied");
+    const asked = this.#remove(id)?.asked;
     if (asked) this.#context.server.reply(asked.id, replyTo(asked, answer));
   }
 

@@ -85,7 +85,7 @@ export class CodexRun implements AgentRun {
   }
 
   stopTask(id: string): Promise<void> {
-    return this.#ask((thread) => thread.stopTask(id));
+    return this.#ask((thread) => thread.work.stopTask(id));
   }
 
   async readOutput(itemId: string): Promise<CommandOutput | undefined> {
@@ -154,10 +154,10 @@ export class CodexRun implements AgentRun {
     this.#catalog = await readCatalog(server, this.#installation, cwd);
     turns.inDoubt = undefined;
     await thread.apply(chosenSettings(this.#catalog, reattachment, thread.settings.mode));
-    thread.requests.rejoin(openRequests);
     // A narrowing may never have left, or not have ended the turn, and nothing may be sent before it.
     const mode = narrower(reattachment.mode.mode, thread.settings.mode);
     if (mode !== thread.settings.mode || isWider(turns.state.turn?.runsIn ?? mode, mode)) await thread.setMode(mode);
+    thread.requests.rejoin(openRequests);
     await this.#announce(server, thread);
     await thread.carryOn();
     for (const prompt of untold()) await (prompt.steered ? thread.steer(prompt) : thread.prompt(prompt));

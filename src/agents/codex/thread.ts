@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { EventEmitter, once } from "node:events";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
@@ -8,11 +7,10 @@ import type { Prompt } from "../agent.ts";
 import { AgentFailure, failureOf } from "../failures.ts";
 import { type ContentBlock, noteContent, promptContent, REJECTED } from "../prompt-content.ts";
 import { switchMode } from "../turn-modes.ts";
-import { type AppServer, entriesOf } from "./app-server.ts";
+import type { AppServer } from "./app-server.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type Catalog, optionsOf } from "./details.ts";
 import type { Installation } from "./installation.ts";
-import { accessOf } from "./modes.ts";
 import { OpenRequests } from "./open-requests.ts";
 import type { Notification, UserInput } from "./protocol.ts";
 import { commandIn } from "./slash-commands.ts";
@@ -20,6 +18,7 @@ import { changedSettings, type SettingsState, threadSettingsOf } from "./thread-
 import { APPROVED } from "./translate/items.ts";
 import { Translator } from "./translate/translator.ts";
 import { type ChatTurn, Turns } from "./turns.ts";
+import { Work } from "./work.ts";
 
 const NARROWED =
   "The user narrowed your access, which interrupted you and ended any command that was running. " +
@@ -42,10 +41,10 @@ export class OpenThread {
   readonly translator: Translator;
   readonly requests: OpenRequests;
   readonly turns: Turns;
+  readonly work: Work;
   settings: SettingsState;
   readonly #context: ThreadContext;
   readonly #server: AppServer;
-  readonly #turnEnds = new EventEmitter();
   /** Codex has been told to interrupt this turn of its own. */
   #interrupted: string | undefined;
 
@@ -68,6 +67,7 @@ export class OpenThread {
     );
     this.translator = translator;
     this.requests = requests;
+    this.work = new Work(server, threadId, translator);
   }
 
   get checkpoint(): Checkpoint {
@@ -80,7 +80,7 @@ export class OpenThread {
     if (method === "serverRequest/resolved") this.requests.resolved(params.requestId);
     this.translator.take(notification);
     this.turns.take(notification);
-    if (method === "turn/completed") this.#turnEnds.emit("end");
+    if (method === "turn/completed") this.work.turnEnded();
     // Codex can't interrupt a turn that it has not begun.
     if (method === "turn/started" && this.#turn?.stopping) this.#interruptTurn();
   }
@@ -90,8 +90,7 @@ export class OpenThread {
     const { state } = this.turns;
     if (state.turn?.runsIn) return;
     if (state.leftCommands) {
-      const spared = this.translator.running.map(({ id }) => id);
-      await this.#endCommands(this.id, (item) => !spared.includes(item));
+      await this.work.endCutCommands();
       state.leftCommands = undefined;
     }
     if (state.turn?.next) await this.startTurn(state.turn, state.turn.next);
@@ -141,16 +140,14 @@ export class OpenThread {
   }
 
   async answer(requestId: string, answer: Answer): Promise<void> {
-    const request = this.requests.find(requestId)?.request;
+    const { request, call } = this.requests.find(requestId) ?? {};
     if (!request) throw new Error("The agent no longer waits for that answer.");
     const words = answer.type === "deny" && answer.message ? inputOf(noteContent(REJECTED, answer.message)) : undefined;
     if (request.kind === "plan") return this.#answerPlan(requestId, answer, words);
     // The words go first, so that the model has them when it learns of the rejection.
     if (words) await this.#joinTurn(words, randomUUID());
-    const stops = answer.type === "deny" && !words;
-    const { call } = this.requests.find(requestId) ?? {};
-    if (stops && call) this.translator.markEnding(call, "denied");
-    if (stops) this.interrupt();
+    if (answer.type === "deny" && call) this.translator.markEnding(call, "denied");
+    if (answer.type === "deny" && !words) this.interrupt();
     this.requests.settle(requestId, answer);
   }
 
@@ -188,8 +185,7 @@ export class OpenThread {
   /** Stops the turn and every subagent. */
   interrupt(): void {
     const turn = this.#turn;
-    for (const threadId of Object.keys(this.translator.state.working))
-      if (threadId !== this.id) void this.#stopSubagent(threadId);
+    this.work.stopSubagents();
     if (!turn) return;
     turn.next = undefined;
     if (turn.runsIn) {
@@ -198,14 +194,6 @@ export class OpenThread {
     }
     for (const { request } of this.requests.state.open) if (request.kind === "plan") this.requests.withdraw(request.id);
     this.turns.end({ type: "stopped" });
-  }
-
-  async stopTask(id: string): Promise<void> {
-    if (this.translator.state.subagents[id]) return this.#stopSubagent(id);
-    const call = this.translator.state.calls[id];
-    if (!call) return;
-    await this.#endCommands(call.thread, (item) => item === id);
-    this.translator.cut(id);
   }
 
   get #turn(): ChatTurn | undefined {
@@ -273,58 +261,19 @@ export class OpenThread {
       if (goesOn) turn.next = inputOf(noteContent(NARROWED));
       this.#interruptTurn();
       this.#context.save();
-      while (this.#turn?.runsIn) await once(this.#turnEnds, "end");
+      while (this.#turn?.runsIn) await this.work.nextTurnEnd();
       const sequel = this.#turn?.next ? ` and had it go on in ${MODE_LABELS[mode]}` : "";
       this.#notice(`${installation.name} can't narrow a turn that is running, so Reins stopped it${sequel}.`);
     }
-    for await (const threadId of entriesOf((cursor) => this.#server.call("thread/loaded/list", { cursor }))) {
-      if (threadId !== this.id) {
-        await this.#server.call("thread/settings/update", { threadId, ...accessOf(installation, mode) });
-        await this.#interruptIn(threadId);
-        while (this.translator.state.working[threadId]) await once(this.#turnEnds, "end");
-      }
-      await this.#endCommands(threadId, () => true);
-    }
-    for (const { id } of this.translator.running) this.translator.cut(id);
+    await this.work.endAll();
     if (hadCommands) this.#notice(`Reins ended the commands that ${installation.name} had left running.`);
   }
 
   #interruptTurn(): void {
     const turnId = this.translator.state.working[this.id];
     if (this.#turn) this.#turn.stopping = true;
-    if (turnId !== this.#interrupted) void this.#interruptIn(this.id);
+    if (turnId !== this.#interrupted) void this.work.interrupt(this.id);
     this.#interrupted = turnId;
-  }
-
-  async #stopSubagent(threadId: string): Promise<void> {
-    await this.#interruptIn(threadId);
-    await this.#endCommands(threadId, () => true).catch(() => {});
-  }
-
-  async #interruptIn(threadId: string): Promise<void> {
-    const { working, calls } = this.translator.state;
-    const turnId = working[threadId];
-    if (!turnId) return;
-    // Codex reports a call that waited for an answer as declined.
-    for (const { row, thread } of Object.values(calls)) {
-      if (thread === threadId && !row.background) this.translator.markEnding(row.id, "interrupted");
-    }
-    // It may have ended by itself meanwhile.
-    await this.#server.call("turn/interrupt", { threadId, turnId }).catch(() => {});
-  }
-
-  async #endCommands(threadId: string, which: (itemId: string) => boolean): Promise<void> {
-    const server = this.#server;
-    const running = [];
-    for await (const each of entriesOf((cursor) =>
-      server.call("thread/backgroundTerminals/list", { threadId, cursor }),
-    )) {
-      if (which(each.itemId)) running.push(each);
-    }
-    for (const { itemId, processId } of running) {
-      this.translator.markEnding(itemId, "interrupted");
-      await server.call("thread/backgroundTerminals/terminate", { threadId, processId });
-    }
   }
 
   #notice(text: string): void {

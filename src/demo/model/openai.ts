@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
-import { dropConnection, isProse, newId, sendError, sendEvent } from "./anthropic.ts";
+import { dropConnection, isProse, newId, sendError, sendEvent, sendJson } from "./anthropic.ts";
 import type { Message } from "./claude-code.ts";
 import { plainConversation } from "./plain-conversation.ts";
 import { type Call, nextReply, type Prose, prose, type Script } from "./script.ts";
@@ -38,6 +38,7 @@ export async function answerResponses(body: unknown, response: ServerResponse, s
     ? [prose("text", JSON.stringify({ title: aside }))]
     : nextReply(script, plainConversation(messages));
   const failure = parts.find((part) => part.type === "fail");
+  if (failure?.status === 429) return sendUsageLimit(response);
   if (failure) return sendError(response, failure.status, "Scripted failure");
 
   const id = newId("resp");
@@ -58,6 +59,15 @@ export async function answerResponses(body: unknown, response: ServerResponse, s
   const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
   sendEvent(response, "response.completed", { response: { id, usage } });
   response.end();
+}
+
+/** This is how a ChatGPT plan refuses once its five-hour window is used up. */
+function sendUsageLimit(response: ServerResponse) {
+  const resetsAt = Math.round(Date.now() / 1000) + 3600;
+  response.setHeader("x-codex-primary-used-percent", 100);
+  response.setHeader("x-codex-primary-window-minutes", 300);
+  response.setHeader("x-codex-primary-reset-at", resetsAt);
+  sendJson(response, 429, { error: { type: "usage_limit_reached", resets_at: resetsAt } });
 }
 
 async function streamProse(response: ServerResponse, { type, pieces, pauseMs }: Prose) {
@@ -90,7 +100,8 @@ function codexTool(call: Call, isReadOnly: boolean) {
   switch (call.type) {
     case "run": {
       const escalation = isReadOnly && { sandbox_permissions: "require_escalated", justification: "Scripted command" };
-      return tool("exec_command", { cmd: call.command, login: false, yield_time_ms: 30_000, ...escalation });
+      const waitMs = call.background ? 250 : 30_000;
+      return tool("exec_command", { cmd: call.command, login: false, yield_time_ms: waitMs, ...escalation });
     }
     case "read":
       return tool("exec_command", { cmd: `cat ${call.path}`, login: false });
@@ -106,8 +117,12 @@ function codexTool(call: Call, isReadOnly: boolean) {
       }));
       return tool("request_user_input", { questions });
     }
-    case "tool":
-      return tool(call.name, call.input);
+    case "subagent":
+      return { ...tool("spawn_agent", { message: call.prompt }), namespace: "multi_agent_v1" };
+    case "tool": {
+      const [, namespace, name = call.name] = /^(mcp__.+?)__(.+)/.exec(call.name) ?? [];
+      return { ...tool(name, call.input), namespace };
+    }
     default:
       throw new Error(`Codex has no tool for "${call.type}".`);
   }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { AgentEvent } from "../../../core/agent-event.ts";
 import type { Task, UsageWindow } from "../../../protocol/chat.ts";
 import type { CommandOutput, TextBody, ToolBody } from "../../../protocol/item.ts";
@@ -87,6 +88,9 @@ export class Translator {
         break;
       case "account/rateLimits/updated":
         this.takeLimits(params.rateLimits);
+        break;
+      case "guardianWarning":
+        this.#emit({ type: "item", item: { id: randomUUID(), kind: "notice", topic: "info", text: params.message } });
         break;
       case "error": {
         const { message, additionalDetails: detail } = params.error;
