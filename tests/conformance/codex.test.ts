@@ -74,6 +74,13 @@ test("Stop and narrowing end the commands and subagents that Codex would leave r
   expect(await chat.idle()).toMatchObject({ agentPid, tasks: [] });
   await expectWriteAsks(chat, "narrowed.txt");
   expect(lastSent(world, "narrowed.txt")).toContain('"effort":"high"');
+  await chat.send("subagent write by-child.txt x");
+  await chat.until(({ requests }) => requests[0]?.diffs);
+  await chat.deny("say words for the subagent");
+  await until(
+    () => chat.items("assistant"),
+    (items) => items.some(({ text, parent }) => parent && text === "words for the subagent"),
+  );
   expect(chat.file("config-ran")).toBeUndefined();
   expect(readFileSync(join(world.env.HOME, ".codex/config.toml"), "utf8")).not.toContain(chat.cwd);
 });

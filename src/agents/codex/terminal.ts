@@ -17,7 +17,7 @@ export function codexTerminal(installation: Installation): AgentTerminal {
   const store = codexHome(env);
   return {
     store,
-    async prepare({ sessionId, mode: { mode }, model, chatId }) {
+    async prepare({ sessionId, mode: { mode }, model, chatId, variables }) {
       const command = findProgram(installation.command, env);
       const { message, fix } = missing(installation);
       if (!command) throw new Refusal("unavailable", `${message} ${fix}`);
@@ -31,7 +31,7 @@ export function codexTerminal(installation: Installation): AgentTerminal {
       ];
       const modesSince = await watchModes(store, sessionId).catch(() => undefined);
       const lastMode = async () => lastModeOf(mode, (await modesSince?.().catch(() => [])) ?? []);
-      return { command, args, env: { ...env, REINS_CHAT: chatId }, lastMode };
+      return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId }, lastMode };
     },
   };
 }

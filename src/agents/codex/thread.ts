@@ -135,17 +135,17 @@ export class OpenThread {
     const input = inputOf(await promptContent(prompt, true));
     state.steered.push(prompt.id);
     state.told.push(prompt.id);
-    const isSent = !commandIn(prompt.text) && (await this.#joinTurn(input, prompt.id));
+    const isSent = !commandIn(prompt.text) && (await this.#joinTurn(this.id, input, prompt.id));
     if (!isSent) this.turns.settleSteered(prompt.id, false);
   }
 
   async answer(requestId: string, answer: Answer): Promise<void> {
-    const { request, call } = this.requests.find(requestId) ?? {};
+    const { request, call, asked } = this.requests.find(requestId) ?? {};
     if (!request) throw new Error("The agent no longer waits for that answer.");
     const words = answer.type === "deny" && answer.message ? inputOf(noteContent(REJECTED, answer.message)) : undefined;
     if (request.kind === "plan") return this.#answerPlan(requestId, answer, words);
     // The words go first, so that the model has them when it learns of the rejection.
-    if (words) await this.#joinTurn(words, randomUUID());
+    if (words) await this.#passOn(words, asked?.params.threadId ?? this.id);
     if (answer.type === "deny" && call) this.translator.markEnding(call, "denied");
     if (answer.type === "deny" && !words) this.interrupt();
     this.requests.settle(requestId, answer);
@@ -221,11 +221,19 @@ export class OpenThread {
     });
   }
 
-  /** Resolves `false` if no turn can take a message now. */
-  async #joinTurn(input: UserInput[], clientUserMessageId: string): Promise<boolean> {
-    const expectedTurnId = this.translator.state.working[this.id];
+  /** Some subagents take no message from outside, and then the agent that started them gets it. */
+  async #passOn(words: UserInput[], asker: string): Promise<void> {
+    for (const threadId of new Set([asker, this.id])) if (await this.#joinTurn(threadId, words, randomUUID())) return;
+    this.#notice(
+      `${this.#context.installation.name} could not take your message with the denial. Send it as a prompt.`,
+    );
+  }
+
+  /** Resolves `false` if the thread has no turn that can take a message now. */
+  async #joinTurn(threadId: string, input: UserInput[], clientUserMessageId: string): Promise<boolean> {
+    const expectedTurnId = this.translator.state.working[threadId];
     if (!expectedTurnId || this.#turn?.stopping) return false;
-    const joined = this.#server.call("turn/steer", { threadId: this.id, expectedTurnId, input, clientUserMessageId });
+    const joined = this.#server.call("turn/steer", { threadId, expectedTurnId, input, clientUserMessageId });
     this.#context.save();
     return joined.then(
       () => true,
