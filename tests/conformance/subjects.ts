@@ -52,7 +52,7 @@ export const claude = {
     steer: true,
     liveModes: true,
   },
-  setUp: () => ({}),
+  setUp: () => ({ CLAUDE_CODE_MAX_RETRIES: "0" }),
 };
 
 export const codex = {
@@ -89,6 +89,8 @@ export const codex = {
       base_url = "${world.model.url}/v1"
       wire_api = "responses"
       env_key = "SCRIPTED_KEY"
+      request_max_retries = 0
+      stream_max_retries = 0
     `;
     save(join(world.env.HOME, ".codex/config.toml"), config.replace(/^ +/gm, ""));
     return { SCRIPTED_KEY: "dummy", NO_BROWSER: "1" };
@@ -116,7 +118,7 @@ export const gemini = {
       model: { name: "gemini-2.5-flash" },
       privacy: { usageStatisticsEnabled: false },
       telemetry: { enabled: false },
-      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
     };
     save(join(world.env.HOME, ".gemini/settings.json"), JSON.stringify(settings));
     return { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: world.model.url, GEMINI_CLI_NO_RELAUNCH: "true" };
@@ -165,9 +167,8 @@ export const opencode = {
   },
 };
 
-/** Opens a world in which Claude Code and this agent are installed. */
-async function openWorldWith(world, subject) {
-  await world.open({ env: world.time.env, host: false, model: { routes: OTHER_AGENTS } });
+/** Installs the agent beside Claude Code, in a world whose host has not started and whose model has `OTHER_AGENTS`. */
+export function addAgent(world, subject) {
   Object.assign(world.env, subject.setUp(world), {
     PATH: [join(world.root, "bin"), world.env.PATH].join(delimiter),
     SHELL: "/bin/sh",
@@ -176,13 +177,16 @@ async function openWorldWith(world, subject) {
     HTTPS_PROXY: world.model.url,
     NO_PROXY: "127.0.0.1,localhost",
   });
-  await world.startHost();
 }
 
 /** One such world for all the tests of a file. */
 export function worldWith(subject) {
   const world = Object.assign(new World(), { time: controlledTime() });
-  beforeAll(() => openWorldWith(world, subject));
+  beforeAll(async () => {
+    await world.open({ env: world.time.env, host: false, model: { routes: OTHER_AGENTS } });
+    addAgent(world, subject);
+    await world.startHost();
+  });
   afterEach(() => world.endAgents());
   afterAll(() => world.close());
   return world;

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { CANCEL_MS, STOP_MS as RUN_STOP_MS } from "../../src/agents/acp/run.ts";
 import { STOP_MS as HOST_STOP_MS } from "../../src/host/chats/agent-driver.ts";
+import { GRACE_MS } from "../../src/keeper/tree.ts";
 import { TestChat } from "../support/chat.ts";
 import { REINS } from "../support/cli.ts";
 import { noisePng } from "../support/images.ts";
+import { isAlive, killTree } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 
 export async function fork(world, chat, params = {}) {
@@ -136,6 +138,57 @@ export function conformance(world, subject) {
     expect(await chat.state()).toMatchObject({ agentPid, mode: "ask" });
   });
 
+  test("a model's error fails the chat with its cause, a limit holds the queue, and Stop takes 5 s at most", async () => {
+    const chat = await newChat({ mode: "ask" });
+    for (const [prompt, cause, words] of [
+      ["fail 400", "agent", /Scripted failure/],
+      ["fail 500", "agent", /Scripted failure|high demand/],
+      ["say half ;; drop", "agent", /connection|stream|socket|terminated/i],
+      ["fail 401", "credentials", /sign|key/i],
+    ]) {
+      await chat.send(prompt);
+      const { status, failure } = await chat.settled();
+      expect
+        .soft({ prompt, status, ...failure })
+        .toMatchObject({ status: "failed", cause, message: expect.stringMatching(words) });
+    }
+    expect(JSON.stringify(await chat.items("assistant"))).not.toMatch(/Scripted failure|error/i);
+
+    // The request keeps the turn open until the next prompt is in the queue.
+    await chat.send("write limit.txt x ;; fail 429");
+    await chat.request();
+    await chat.send("say behind the limit");
+    await chat.allow();
+    expect((await world.reins("wait", chat.id)).code).toBe(1);
+    expect(await chat.state()).toMatchObject({
+      failure: { cause: "rate-limit" },
+      queue: [{ text: "say behind the limit" }],
+    });
+    expect(lastSent(world, "behind the limit")).toBeUndefined();
+    await chat.send("say after the limit");
+    await chat.idle();
+    expect((await chat.items("assistant")).map(({ text }) => text)).toEqual(
+      expect.arrayContaining(["behind the limit", "after the limit"]),
+    );
+
+    // A frozen agent obeys neither Stop nor the first signal, so it takes both waits.
+    expect(HOST_STOP_MS + GRACE_MS).toBeLessThanOrEqual(5_000);
+    world.time.holdTimers(RUN_STOP_MS);
+    const endWait = world.time.holdTimers(HOST_STOP_MS);
+    await chat.send("say about to freeze ;; hang");
+    await until(() => lastSent(world, "about to freeze"));
+    const { agentPid } = await chat.state();
+    killTree(agentPid, "SIGSTOP");
+    const stopping = chat.interrupt();
+    expect((await chat.state()).status).toBe("running");
+    await chat.until(({ status }) => {
+      endWait();
+      return status === "idle";
+    });
+    await stopping;
+    await until(() => !isAlive(agentPid));
+  });
+
   test("narrowing takes effect mid-turn, and holds across a restart with a request open, and in a fork", async () => {
     const chat = await newChat({ mode: "full", prompt: "run touch unasked" });
     await chat.idle();
@@ -178,6 +231,11 @@ export function conformance(world, subject) {
     // Otherwise a terminal might still be driving it.
     expect((await imported.state()).agentSessionId === session).toBe(can.tellsLive === true);
     expect(JSON.stringify(await imported.items("notice")).includes("goes on in a copy")).toBe(!can.tellsLive);
+
+    const shown = (await world.reins("show", imported.id)).stdout;
+    const [, item] = /^\[(\S+)\]\n> write after-restart/m.exec(shown);
+    expect(await world.reins("rewind", imported.id, item)).toMatchObject({ code: 0 });
+    expect((await imported.items("user")).at(-1).text).toBe("run touch parked");
   });
 
   test("Plan writes nothing and only a person ends it, whatever their settings allow", async () => {

@@ -1,10 +1,12 @@
 import { expect, onTestFailed, onTestFinished, test } from "vitest";
+import { OTHER_AGENTS } from "../../src/demo/model/other-agents.ts";
+import { addAgent, codex } from "../conformance/subjects.ts";
 import { until } from "../support/until.ts";
 import { ownWorld } from "../support/world.ts";
 import { audit, clock, ModelLog, type Strike } from "./audit.ts";
 import { ProcessTracker } from "./process-tracker.ts";
 import { SeededRandom } from "./seeded-random.ts";
-import { MODES, SimulatedUser } from "./simulated-user.ts";
+import { CHATS, SimulatedUser } from "./simulated-user.ts";
 
 const SEED = process.env.FAULT_SEED ?? "1";
 /** The default is the smallest count that includes every kind of fault. */
@@ -20,7 +22,11 @@ const options = { timeout: 180_000 + COUNT * 5_000, skip: process.platform !== "
 
 test(`every promise holds through ${COUNT} faults of seed ${SEED}`, options, async () => {
   const modelLog = new ModelLog();
-  const world = await ownWorld({ host: false, model: { script: modelLog.script, record: false } });
+  const world = await ownWorld({
+    host: false,
+    model: { script: modelLog.script, record: false, routes: OTHER_AGENTS },
+  });
+  addAgent(world, codex);
   const tracker = new ProcessTracker(world);
   const random = new SeededRandom(SEED);
   const people: SimulatedUser[] = [];
@@ -76,7 +82,9 @@ test(`every promise holds through ${COUNT} faults of seed ${SEED}`, options, asy
 
   tracker.startHost();
   world.client = await connect();
-  for (const mode of MODES) people.push(new SimulatedUser(world, await world.newChat({ mode }), mode, SEED));
+  for (const { agent, mode } of CHATS) {
+    people.push(new SimulatedUser(world, await world.newChat({ agent, mode }), mode, SEED));
+  }
   await Promise.all([strike(), ...people.map((person) => person.work())]);
 
   const counts = {};

@@ -51,7 +51,9 @@ export class ProcessTracker {
 
   agents() {
     const keepers = this.keepers().map(({ pid }) => pid);
-    return this.all().filter(({ pid, parent }) => keepers.includes(parent) && commandLine(pid).includes("stream-json"));
+    return this.all().filter(
+      ({ pid, parent }) => keepers.includes(parent) && /stream-json|app-server/.test(commandLine(pid)),
+    );
   }
 
   /** Stops the processes before it kills them, so that none leaves an unrecorded child behind. */

@@ -22,15 +22,19 @@ const STEPS = {
   enterPlan: (name) => `enterplan ;; propose Plan ${name} ;; run echo ${name}a >> log`,
 };
 
-const ANYWHERE = ["command", "slowCommand", "twoCommands", "stream", "question"];
+const ANYWHERE = ["command", "slowCommand", "twoCommands", "stream"];
 const HABITS = {
+  // Codex asks questions only in Plan.
   ask: ANYWHERE,
-  edits: [...ANYWHERE, "enterPlan"],
-  full: ANYWHERE,
+  edits: [...ANYWHERE, "question", "enterPlan"],
+  full: [...ANYWHERE, "question"],
   plan: ["plan", "plan", "command", "stream", "question"],
 };
 
-export const MODES = Object.keys(HABITS) as Mode[];
+export const CHATS = (Object.keys(HABITS) as Mode[]).map((mode) => ({
+  mode,
+  agent: mode === "ask" ? "codex" : "claude",
+}));
 
 export const linesIn = (text: string) => [...text.matchAll(/echo (\S+) >>/g)].map(([, line]) => line);
 
