@@ -32,7 +32,7 @@ test("an older session comes with its calls and dates, goes on, and can be rewou
   const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
   const wrapped = (output, exit_code) => JSON.stringify({ output, metadata: { exit_code, duration_seconds: 0.1 } });
   const [patching, patched] = call("c5", "apply_patch", patch("*** Add File: b.txt", "+b"), wrapped("Success.", 0));
-  saveRollout(join(world.env.HOME, ".codex"), { id, cwd, model_provider: "openai" }, [
+  saveRollout(join(world.env.HOME, ".codex"), { id, cwd, model_provider: "scripted" }, [
     prompt("look around"),
     settings(cwd, { type: "workspace-write" }),
     call("c1", "shell", { command: ["bash", "-lc", "ls -a"] }, wrapped("a.txt\n", 0)),

@@ -53,6 +53,12 @@ export type Dialect = {
   toolFor: typeof toolFor;
 };
 
+/** OpenCode passes on only the words of an error, so these are the API's own. */
+const REFUSALS: Record<number, string> = {
+  401: "invalid x-api-key",
+  429: "This request would exceed the rate limit for your organization.",
+};
+
 const CLAUDE_CODE: Dialect = { readConversation, toolFor };
 
 /** Answers one request to the Anthropic Messages API. A request without tools, such as for a title, gets `aside`. */
@@ -76,7 +82,7 @@ export async function answerMessages(
 
   const blocks: (Prose | ToolUse)[] = [];
   for (const part of parts) {
-    if (part.type === "fail") return sendError(response, part.status, "Scripted failure");
+    if (part.type === "fail") return sendError(response, part.status, REFUSALS[part.status] ?? "Scripted failure");
     if (part.type === "break" || part.type === "drop") break;
     if (isProse(part)) blocks.push(part);
     else if (part.type !== "hang") {
