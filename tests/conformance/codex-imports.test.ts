@@ -3,7 +3,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { TestChat } from "../support/chat.ts";
-import { call, patchApplied, prompt, reply, rolledBack, STARTED, saveRollout, settings } from "./codex-rollouts.ts";
+import {
+  call,
+  patchApplied,
+  prompt,
+  reply,
+  rolledBack,
+  STARTED,
+  saveRollout,
+  search,
+  settings,
+} from "./codex-rollouts.ts";
 import { codex, worldWith } from "./subjects.ts";
 import { lastSent } from "./suite.ts";
 
@@ -54,6 +64,7 @@ test("an older session comes with its calls and dates, goes on, and can be rewou
     ),
     [patching, patchApplied("c5", { [join(cwd, "b.txt")]: { type: "add", content: "b\n" } }), patched],
     call("c6", "mcp__docs__find", { query: "x" }, [{ type: "input_text", text: "found" }]),
+    search("herons"),
     call("c7", "exec_command", { cmd: "sleep 9" }),
   ]);
   expect(await world.client.call("session/list", { cwd })).toMatchObject([{ id, title: "look around" }]);
@@ -72,9 +83,10 @@ test("an older session comes with its calls and dates, goes on, and can be rewou
     { status: "done", diffs: [{ path: join(cwd, "a.txt"), patch: "@@ -1,2 +1,2 @@\n keep\n-old\n+new" }] },
     { status: "done", diffs: [{ path: join(cwd, "b.txt"), created: true }] },
     { category: "mcp", text: "docs: find", output: "found" },
+    { category: "web", text: "Search the web: herons" },
     { command: "sleep 9", status: "interrupted" },
   ]);
-  expect(rows.map(({ at }) => (at - STARTED) / 60_000)).toEqual([2, 4, 6, 8, 10, 12, 22, 23, 25, 27, 30, 32]);
+  expect(rows.map(({ at }) => (at - STARTED) / 60_000)).toEqual([2, 4, 6, 8, 10, 12, 22, 23, 25, 27, 30, 32, 33]);
   expect((await chat.state()).mode).toBe("edits");
 
   expect(await chat.turn("history")).toContain("change it");

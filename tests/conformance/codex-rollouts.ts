@@ -24,6 +24,8 @@ export function call(call_id, name, input, output?) {
   return output === undefined ? [made] : [made, item(`${type}_output`, { call_id, output })];
 }
 
+export const search = (query) => item("web_search_call", { status: "completed", action: { type: "search", query } });
+
 export const patchApplied = (call_id, changes) =>
   event("patch_apply_end", {
     call_id,

@@ -39,7 +39,10 @@ async function findCut(server: AppServer, threadId: string, before: string[]) {
   let hasPast = false;
   for await (const { id, items } of turns) {
     const prompt = items.find((item) => item.type === "userMessage");
-    if (prompt && before[0] === (prompt.clientId ?? prompt.id)) return hasPast ? { beforeTurnId: id } : undefined;
+    if (prompt && before[0] === (prompt.clientId ?? prompt.id)) {
+      // Codex makes up such an id for a turn from before it recorded them, and refuses to cut there.
+      return hasPast && !id.startsWith("rollout-") ? { beforeTurnId: id } : undefined;
+    }
     hasPast = true;
   }
   return undefined;

@@ -28,6 +28,8 @@ export function recordedCall(record: Fields, cwd: string, spareId: string): Tool
       return callOf(id, textOf(record.namespace), textOf(record.name), { input: record.input }, cwd);
     case "local_shell_call":
       return callOf(id, "", "local_shell", fieldsOf(record.action), cwd);
+    case "web_search_call":
+      return { ...callOf(id, "", "web_search", fieldsOf(record.action), cwd), status: "done" };
     default:
       return undefined;
   }
@@ -75,6 +77,7 @@ function itemOf(id: string, name: string, input: Fields, cwd: string): ThreadIte
   const changes = changesIn(textOf(patch), folder);
   if (changes.length) return { id, type: "fileChange", changes, status: "inProgress" };
   if (name === "view_image") return { id, type: "imageView", path: textOf(input.path) };
+  if (name === "web_search") return { id, type: "webSearch", query: textOf(input.query ?? input.url) };
   const command = isShell && (textOf(given) || scriptIn(words));
   if (!command) return undefined;
   const unknown = { processId: null, aggregatedOutput: null, exitCode: null };

@@ -1,4 +1,4 @@
-import type { DatedItem, ItemBody } from "../../../protocol/item.ts";
+import type { DatedItem, ItemBody, ToolBody } from "../../../protocol/item.ts";
 import type { Thread, ThreadItem, Turn } from "../protocol.ts";
 import { promptOf, rowOf } from "../translate/items.ts";
 import { messageKey, type RolloutEntry } from "./rollout.ts";
@@ -13,6 +13,9 @@ export function timelineOf(
   rollout: RolloutEntry[],
 ): DatedItem[] {
   const replayed = new Set(turns.flatMap(({ items }) => items.map(({ id }) => id)));
+  // A search may be recorded without its id, so one that Codex replays could not be told from a missing one.
+  const replaysSearches = turns.some(({ items }) => items.some(({ type }) => type === "webSearch"));
+  const isMissing = ({ id, category }: ToolBody) => !replayed.has(id) && !(category === "web" && replaysSearches);
   const places = new Map<string, number[]>();
   for (const [index, { key }] of [...rollout.entries()].reverse()) {
     places
@@ -29,7 +32,7 @@ export function timelineOf(
   }
 
   function addCallsUpTo(end: number) {
-    for (const { call, at } of rollout.slice(passed, end)) if (call && !replayed.has(call.id)) add(call, at);
+    for (const { call, at } of rollout.slice(passed, end)) if (call && isMissing(call)) add(call, at);
     passed = end;
   }
 
