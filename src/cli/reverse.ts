@@ -1,4 +1,4 @@
-import { shortPromptId } from "../core/chat/prompt-id.ts";
+import { shortPromptId } from "../core/chat/short-ids.ts";
 import { countFiles, type UndoSelection, undoOutcome } from "../protocol/changes.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { withHost } from "./connection.ts";

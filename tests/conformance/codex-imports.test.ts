@@ -28,6 +28,8 @@ test("a session of `codex exec` is listed, and comes with its calls", async () =
   await running;
   const [session] = await world.client.call("session/list", { cwd });
   expect(session).toMatchObject({ agent: "codex", title: args[3] });
+  // Sessions that begin within a minute of each other share a shorter start.
+  expect((await world.reins("sessions", "--cwd", cwd)).stdout).toContain(session.id.slice(0, 13));
   expect(await (await imported(session.id)).items("user", "assistant", "tool")).toMatchObject([
     { text: args[3] },
     { command: "echo hi; exit 3", status: "failed", exitCode: 3, output: "hi\n" },

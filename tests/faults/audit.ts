@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import type { Script } from "../../src/demo/model/script.ts";
 import { followVerbs } from "../../src/demo/model/verbs.ts";
 import type { Item } from "../../src/protocol/item.ts";
-import { CHUNKS, linesIn, type SimulatedUser } from "./simulated-user.ts";
+import { CHUNKS, DENIAL, linesIn, type SimulatedUser } from "./simulated-user.ts";
 
 export type Strike = { fault: string; harmful: boolean; from: number; to: number };
 
@@ -77,11 +77,12 @@ function auditTurn(turn: Item[], person: SimulatedUser, lines: string[], modelLo
     ).toBe(true);
   }
 
+  // Codex gets a denial's words as a message, which the model follows in place of the rest of its script.
+  const redirected = turn.some(({ text }) => text === `echo: ${DENIAL}`);
   for (const line of linesIn(prompt)) {
     const runs = lines.filter((each) => each === line).length;
-    const denied = requests.some(
-      ({ request, outcome }) => linesIn(request.command ?? "").includes(line) && outcome?.answer?.type === "deny",
-    );
+    const asked = requests.filter(({ request }) => linesIn(request.command ?? "").includes(line));
+    const denied = asked.length ? asked.some(({ outcome }) => outcome?.answer?.type === "deny") : redirected;
     check(`How often ${line} was written`, runs).toBeOneOf(denied ? [0] : finished ? [1] : [0, 1]);
   }
 

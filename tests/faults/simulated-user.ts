@@ -10,6 +10,7 @@ import type { World } from "../support/world.ts";
 import { SeededRandom } from "./seeded-random.ts";
 
 export const CHUNKS = 30;
+export const DENIAL = "Not this one";
 
 /** Each script starts with a name that no other prompt has, and appends lines that begin with that name. */
 const STEPS = {
@@ -137,7 +138,7 @@ export class SimulatedUser {
     if (request.kind === "question") return { type: "choose", choices: [["Blue"]] };
     // The answer depends on the line and not on chance, so that a repeated call gets the same answer.
     const unwanted = request.kind === "permission" && /[37]a >>/.test(request.command ?? "");
-    if (this.mode === "plan" || unwanted) return { type: "deny", message: "Not this one" };
+    if (this.mode === "plan" || unwanted) return { type: "deny", message: DENIAL };
     return request.kind === "plan" ? { type: "allow", mode: "edits" } : { type: "allow" };
   }
 

@@ -1,4 +1,4 @@
-import { shortPromptId } from "../../core/chat/prompt-id.ts";
+import { shortPromptId } from "../../core/chat/short-ids.ts";
 import { type ChangedFile, type Changes, countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";

@@ -1,3 +1,4 @@
+import { shortSessionId } from "../../core/chat/short-ids.ts";
 import type { OutsideSession } from "../../protocol/chat.ts";
 import { withHost } from "../connection.ts";
 import { age, oneLine, shortId } from "../format/text.ts";
@@ -21,7 +22,7 @@ function byFolder(sessions: OutsideSession[]): Lines {
 
 function row({ id, title, updatedAt, live, chat }: OutsideSession): Text {
   return [
-    styled("bold", `  ${oneLine(shortId(id))}`),
+    styled("bold", `  ${oneLine(shortSessionId(id))}`),
     styled("dim", `  ${age(updatedAt).padStart(4)}`),
     `  ${oneLine(title)}`,
     live ? styled("yellow", "  (open in a terminal)") : "",

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { outcomeText } from "../../client/outcome.ts";
 import { approvedText } from "../../core/chat/plans.ts";
-import { shortPromptId } from "../../core/chat/prompt-id.ts";
+import { shortPromptId } from "../../core/chat/short-ids.ts";
 import type { Item, ToolBody } from "../../protocol/item.ts";
 import { type Lines, styled, type Text } from "../output.ts";
 import { diffLines, oneLine, quoted, splitLines } from "./text.ts";

@@ -6,7 +6,7 @@ import { type Change, creditMoves, hasEffect, isSame, overall, type TurnChange }
 import { activityOf } from "../../core/chat/activity.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
-import { namesPrompt } from "../../core/chat/prompt-id.ts";
+import { namesPrompt } from "../../core/chat/short-ids.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { ChangeLog, LoggedTurn } from "../../journal/change-log.ts";
 import type { Journal } from "../../journal/journal.ts";

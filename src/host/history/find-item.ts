@@ -1,4 +1,4 @@
-import { namesPrompt } from "../../core/chat/prompt-id.ts";
+import { namesPrompt } from "../../core/chat/short-ids.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { Item } from "../../protocol/item.ts";
 import { Refusal } from "../../protocol/refusal.ts";

@@ -9,3 +9,8 @@ export function shortPromptId(id: string): string {
 export function namesPrompt(typed: string, id: string): boolean {
   return id.startsWith(typed) || shortPromptId(id) === typed;
 }
+
+/** Returns a prefix that tells the session from others. An id that begins with the time needs all of that. */
+export function shortSessionId(id: string): string {
+  return id.slice(0, RANDOM_UUID.test(id) ? 8 : 13);
+}
