@@ -13,16 +13,17 @@ export async function run(options: { cwd?: string }): Promise<void> {
 
 function byFolder(sessions: OutsideSession[]): Lines {
   const folders = new Map<string, Text[]>(sessions.map(({ cwd }) => [cwd, []]));
-  for (const session of sessions) folders.get(session.cwd)?.push(row(session));
+  const idWidth = sessions.reduce((widest, { id }) => Math.max(widest, shortSessionId(id).length), 0);
+  for (const session of sessions) folders.get(session.cwd)?.push(row(session, idWidth));
   return [
     ...[...folders].flatMap(([cwd, rows]) => [oneLine(cwd), ...rows, ""]),
     `To continue one: ${suggest("import")} SESSION. To work on a copy, add --fork.`,
   ];
 }
 
-function row({ id, title, updatedAt, live, chat }: OutsideSession): Text {
+function row({ id, title, updatedAt, live, chat }: OutsideSession, idWidth: number): Text {
   return [
-    styled("bold", `  ${oneLine(shortSessionId(id))}`),
+    styled("bold", `  ${oneLine(shortSessionId(id)).padEnd(idWidth)}`),
     styled("dim", `  ${age(updatedAt).padStart(4)}`),
     `  ${oneLine(title)}`,
     live ? styled("yellow", "  (open in a terminal)") : "",

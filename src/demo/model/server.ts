@@ -73,6 +73,8 @@ export async function startScriptedModel(options: ScriptedModelOptions = {}): Pr
       else sendError(response, 400, `The scripted model can't answer: ${messageOf(error)}`);
     });
   });
+  // Closing an idle connection just as an agent takes it up would fail a turn that has no retries.
+  server.keepAliveTimeout = 0;
   await once(server.listen(port, "127.0.0.1"), "listening");
 
   return {
