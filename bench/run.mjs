@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
-import { runnerImport } from "vite";
+import { createRunnableDevEnvironment, resolveConfig } from "vite";
 import { standaloneScripts } from "../scripts/standalone-scripts.mjs";
 
 const MEASURES = join(import.meta.dirname, "measures");
@@ -49,7 +49,7 @@ async function run(name) {
   const start = performance.now();
   say(`\n${name} (load ${result.load})`);
   try {
-    const { module } = await runnerImport(join(MEASURES, `${name}.ts`), { plugins: [standaloneScripts()] });
+    const module = await load(join(MEASURES, `${name}.ts`));
     await module.measure({
       report(figure) {
         result.figures.push(judge(figure));
@@ -63,6 +63,18 @@ async function run(name) {
   }
   await endAll();
   return { ...result, seconds: Math.round((performance.now() - start) / 1000) };
+}
+
+/** Vite's `runnerImport` would close at once, and a measure's client loads some of its code on first use. */
+async function load(file) {
+  const resolve = { external: true, mainFields: [], conditions: ["node", "module-sync"] };
+  const environments = { inline: { consumer: "server", dev: { moduleRunnerTransform: true }, resolve } };
+  const inline = { configFile: false, envDir: false, plugins: [standaloneScripts()], environments };
+  const options = { runnerOptions: { hmr: { logger: false } }, hot: false };
+  const environment = createRunnableDevEnvironment("inline", await resolveConfig(inline, "serve"), options);
+  await environment.init();
+  endings.push(() => environment.close());
+  return environment.runner.import(file);
 }
 
 async function endAll() {

@@ -1,7 +1,7 @@
 import { Refusal } from "../protocol/refusal.ts";
 import { type FromShell, SHELL_LIMITS, type ShellSize, type ToShell } from "../protocol/shell.ts";
 import type { Stream } from "../protocol/stream.ts";
-import type { Client } from "./client.ts";
+import { type Client, Disconnected } from "./client.ts";
 import { createStore, type Store } from "./store.ts";
 
 export type ShellExit = Omit<Extract<FromShell, { type: "exit" }>, "type">;
@@ -63,7 +63,8 @@ export class ShellLink {
         if (exit) return exit;
       } catch (error) {
         if (error instanceof Refusal && error.reason === "not-found") return { exitCode: null };
-        if (error instanceof Refusal && error.reason !== "unavailable") throw error;
+        const isPassing = error instanceof Disconnected || (error instanceof Refusal && error.reason === "unavailable");
+        if (!isPassing) throw error;
       }
       if (!this.#isClosed) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
