@@ -29,7 +29,7 @@ export default function JobRow({ notice, job, chatId, open, onToggle }: Props) {
   const client = useClient();
   const action = useAction();
   const isOwn = job.kind === "own";
-  const mayStop = useMay(job.kind === "dev" ? "person" : "answer");
+  const mayStop = useMay(job.kind === "dev" || job.kind === "own" ? "person" : "answer");
   const [isClosed, setClosed] = useState(false);
   // A dev server runs for hours, and its log is in the side panel.
   const isServing = job.kind === "dev" && job.status === "running";
