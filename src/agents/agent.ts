@@ -64,6 +64,8 @@ export interface AgentSessions {
   readonly forkOnly?: boolean;
   /** Set if a session works in whichever folder it is resumed in. A chat that moves then needs no copy of it. */
   readonly resumesAnywhere?: boolean;
+  /** With this, a session can go on in the folder of another account. Otherwise it is carried there as text. */
+  readonly files?: SessionFiles;
   /** Whoever started them. Without `cwd`, those of every folder. */
   list(cwd?: string): Promise<SessionSummary[]>;
   /** Those whose id starts with `prefix`. */
@@ -97,6 +99,9 @@ export interface AgentSessions {
     into?: string;
   }): Promise<string | null>;
 }
+
+/** `of` returns the files and folders under `root` that may hold a part of the session. */
+export type SessionFiles = { root: string; of(session: SessionRef): Promise<string[]> };
 
 export type SessionRef = { id: string; cwd: string };
 export type SessionSummary = SessionRef & { title: string; updatedAt: number };

@@ -153,6 +153,7 @@ command("new [PROMPT]", "create a chat")
   .option("--model <MODEL>", "the model, instead of the saved default")
   .option("--effort <EFFORT>", "how hard the model thinks, such as low or high")
   .option(...ATTACH, collect)
+  .option("--account <NAME>", "one of the agent's accounts, instead of the project's")
   .option("--like <CHAT>", "take the folder, agent, model and mode of this chat")
   .option("--title <TITLE>", "the chat's title, which also names a new branch")
   .option("--wait", "then wait for the chat, as `reins wait` does")
@@ -226,9 +227,14 @@ command("ledger <CHAT>", "list every tool call with why it ran, and the changes 
 );
 command("model <CHAT> <MODEL>", "change the model");
 command("effort <CHAT> <EFFORT>", 'change how hard the model thinks; "default" leaves it to the agent');
+command("account <CHAT> <NAME>", "go on with another account");
+command("accounts", "list an agent's accounts and their usage")
+  .option("--agent <AGENT>", AGENT_HELP)
+  .option("--cwd <DIR>", "the project's folder, instead of this one")
+  .option("--use <NAME>", "give this account to the project's new chats");
 command("option <CHAT> [OPTION] [VALUE]", "list the agent's other options, or change one");
 command("interrupt <CHAT>", "stop the running turn");
-command("retry <CHAT>", "go on after a failure");
+command("retry <CHAT>", "go on after a failure, or without waiting for a usage limit");
 command("trust", "let a folder's own agent configuration and the project's commands run").argument(
   "[DIR]",
   "the folder, instead of this one",

@@ -6,6 +6,8 @@ import type { DataPaths } from "../client/paths.ts";
 import { tryLock } from "../journal/database.ts";
 import { Journal } from "../journal/journal.ts";
 import type { HostInfo } from "../protocol/host.ts";
+import { AccountAgents } from "./accounts/account-agents.ts";
+import { accountMethods } from "./accounts/methods.ts";
 import { AgentCatalog } from "./agents/agent-catalog.ts";
 import { keeperOf } from "./agents/keeper-client.ts";
 import { knownAgents } from "./agents/known-agents.ts";
@@ -118,7 +120,8 @@ async function serve(
     { base: null },
     pino.destination({ dest: paths.log, sync: true, mode: 0o600 }).on("error", () => {}),
   );
-  const agents = new AgentCatalog(knownAgents(env, () => currentConfig().agents));
+  const agentSettings = () => currentConfig().agents;
+  const agents = new AgentCatalog(knownAgents(env, agentSettings), new AccountAgents(env, agentSettings));
   const folders = new Folders(journal, agents, env.HOME || homedir());
   const attachments = new Attachments(paths.attachments, journal.attachments);
   const histories = new Histories(paths, env, journal, log);
@@ -143,6 +146,7 @@ async function serve(
     journal,
     log,
     createDriver: (chat) => new AgentDriver(chat, { ...shared, setups: commands.setups, keeper, log }),
+    autoResume: () => currentConfig().autoResume,
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
   const terminals = new TerminalSessions({ ...shared, chats }, log);
@@ -153,7 +157,7 @@ async function serve(
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
   const onSettingsChange = () => {
     chats.applyIdleTime();
-    invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands");
+    invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands", "account/list");
   };
   const push = startPush(journal, chats, () => currentConfig().pushService, log);
   const identity = {
@@ -219,6 +223,7 @@ async function serve(
     ...invalidationMethods(invalidations),
     ...settingsMethods(services, onSettingsChange),
     ...agentMethods(services),
+    ...accountMethods(services),
     ...deviceMethods(services, devices),
     ...pushMethods(services, push),
     ...workspaceMethods(services),

@@ -26,6 +26,7 @@ export type Failure = {
   cause:
     | "credentials"
     | "rate-limit"
+    | "outage"
     | "folder"
     | "setup"
     | "mode"
@@ -36,6 +37,8 @@ export type Failure = {
   message: string;
   /** The end of the agent's standard error, for instance. */
   detail?: string;
+  /** The cause passes by itself, and the agent keeps what it was asked, so it can be told to continue. */
+  resumable?: boolean;
 };
 
 /** `text` is the start of the prompt, and all of it unless `clipped`. */
@@ -93,6 +96,10 @@ export type Chat = {
   status: "idle" | "running" | "waiting" | "failed";
   /** It is `running` only because of background subagents, so a prompt would start at once. */
   onlySubagents?: boolean;
+  /** It is `running` only because it waits for a usage limit's reset or an outage's end, and goes on at this time. */
+  resumesAt: number | null;
+  /** This says which of the two it waits for. */
+  stalledBy?: Failure["cause"];
   driver: "host" | "terminal";
   /** While a terminal drives. `mode` is then the one that it last told of. */
   terminal: TerminalState | null;
@@ -102,6 +109,8 @@ export type Chat = {
   /** `null` is the agent's own default. */
   model: string | null;
   effort: string | null;
+  /** This names one of the agent's accounts. Without it, the agent has the host's own environment. */
+  account?: string;
   /** As the agent last had them, since they depend on the model. Until it has any, those of `agent/details` apply. */
   options?: AgentOption[];
   /** What "Allow for this chat" has added. */

@@ -59,6 +59,8 @@ export type AgentInfo = {
   /** A running turn can take a message in. Otherwise the message is queued. */
   steers: boolean;
   takesExtraFolders?: boolean;
+  /** The settings name accounts for it, which `account/list` gives. */
+  hasAccounts?: boolean;
   /** It tells of its MCP servers and its context. */
   inspectable?: boolean;
   /** This is set while the agent is not installed. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ROLES } from "./access.ts";
+import { ACCOUNT_METHODS } from "./account-methods.ts";
 import { TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import { BRANCH_METHODS } from "./branch-methods.ts";
 import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, WorktreeState } from "./changes.ts";
@@ -77,6 +78,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
+  ...ACCOUNT_METHODS,
   ...COMMAND_METHODS,
   ...DEV_SERVER_METHODS,
   ...FILE_METHODS,
@@ -131,7 +133,7 @@ export const METHODS = {
 
   "agent/list": method<AgentInfo[]>("read")({}),
   /** Starts the agent briefly the first time, and again while it has a problem. */
-  "agent/details": method<AgentDetails>("read")({ agent: name }),
+  "agent/details": method<AgentDetails>("read")({ agent: name, account: name.optional() }),
   /** With those of the folder `path`, if it is trusted. Starts the agent briefly. */
   "agent/commands": method<SlashCommand[]>("read")({ agent: name, path: path.optional() }),
 
@@ -139,7 +141,7 @@ export const METHODS = {
   "folder/list": method<FolderListing>("read")({ path: path.optional() }),
   /** The best fuzzy matches among the paths that are not ignored, relative to `path`. */
   "folder/files": method<string[]>("read")({ path, query: z.string().max(256) }),
-  "folder/inspect": method<FolderInfo>("read")({ path, agent: name }),
+  "folder/inspect": method<FolderInfo>("read")({ path, agent: name, account: name.optional() }),
   /** Chats in that folder pick up its configuration from their next turn. */
   "folder/trust": method<null>("person")({ path }),
 
@@ -155,6 +157,8 @@ export const METHODS = {
     mode: mode.optional(),
     model: name.optional(),
     effort: name.optional(),
+    /** Only a person can name one. Otherwise it is that of `like`, or the project's. */
+    account: name.optional(),
     /** Takes its folder, agent, model and mode from this chat, where they are not named. */
     like: chat.optional(),
     trust: z.boolean().optional(),
@@ -230,6 +234,7 @@ export const METHODS = {
   "typing/newChat": method<{ started: boolean }>("answer")({
     cwd: path,
     agent: name,
+    account: name.optional(),
     mode: mode.optional(),
     model: name.optional(),
     effort: name.optional(),

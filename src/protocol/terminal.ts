@@ -25,6 +25,8 @@ export const TERMINAL_OPENING = z.strictObject({
   agent: name,
   /** Where that command's agent keeps its sessions. The host has to see the same ones. */
   store: z.string().max(4096),
+  /** The UI runs with this account's variables. */
+  account: name.optional(),
   cwd: z.string().min(1).max(4096),
   /** A chat, or an agent session that a chat may continue. With neither, a new chat. */
   chat: name.optional(),

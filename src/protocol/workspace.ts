@@ -134,6 +134,8 @@ export type WorkspaceRecord = {
 
 /** Reins keeps this of a project, for all its workspaces. */
 export type ProjectRecord = {
+  /** New chats get these accounts, by agent. */
+  accounts?: Record<string, string | undefined>;
   lastChoices?: LastChoices;
   /** A person keeps these in Reins, in place of those in `reins.json`. */
   commands?: CommandTexts;

@@ -13,6 +13,7 @@ export class SimulatedChat {
   now = 0;
   /** Without this, the test reports each preparing step itself. */
   preparesAtOnce = true;
+  autoResume = true;
   #queued = new Map();
   #ids = 0;
 
@@ -95,6 +96,7 @@ export class SimulatedChat {
     return {
       now: ++this.now,
       newId: () => `id-${++this.#ids}`,
+      autoResume: () => this.autoResume,
       promptText: (id) => this.#queued.get(id) ?? this.items.get(id).text,
       userItem: (id) => this.items.get(id),
       outcomeOf: (id) => this.items.get(`request-${id}`)?.outcome,

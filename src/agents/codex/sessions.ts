@@ -5,7 +5,7 @@ import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
 import { forkThread } from "./fork.ts";
 import { codexHome, type Installation } from "./installation.ts";
 import type { Turn } from "./protocol.ts";
-import { isLockedElsewhere, isTranscriptGone } from "./sessions/files.ts";
+import { isLockedElsewhere, isTranscriptGone, rolloutFiles } from "./sessions/files.ts";
 import { recordedMode } from "./sessions/recorded-modes.ts";
 import { readRollout } from "./sessions/rollout.ts";
 import { timelineOf } from "./sessions/timeline.ts";
@@ -28,6 +28,7 @@ export function codexSessions(installation: Installation): AgentSessions {
   return {
     replayed: true,
     resumesAnywhere: true,
+    files: { root: home, of: ({ id }) => rolloutFiles(home, id) },
     list,
     find: async (prefix) => (await list()).filter(({ id }) => id.startsWith(prefix)),
     isLive: (id) => isLockedElsewhere(home, id),

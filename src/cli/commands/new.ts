@@ -17,6 +17,7 @@ type Options = {
   mode?: Mode;
   model?: string;
   effort?: string;
+  account?: string;
   like?: string;
   trust?: boolean;
   title?: string;
@@ -45,6 +46,7 @@ export async function run(argument: string | undefined, options: Options): Promi
       mode,
       model,
       effort,
+      account: options.account,
       like,
       trust,
       accept,

@@ -1,7 +1,7 @@
 import type { Chat } from "../../protocol/chat.ts";
 import { describeDuration } from "../../protocol/duration.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
-import { usageSentences } from "../../protocol/subscription.ts";
+import { resetTime, usageSentences } from "../../protocol/subscription.ts";
 import { type Lines, print, type Style, styled } from "../output.ts";
 import { suggest } from "../target.ts";
 import { requestLines } from "./request.ts";
@@ -21,12 +21,14 @@ export function printChat(chat: Chat): void {
 
 export function headingLines(chat: Chat): Lines {
   const facts = [
+    chat.resumesAt && `resumes ${resetTime(chat.resumesAt, Date.now())}`,
     chat.terminal && "in a terminal",
     `${MODE_LABELS[chat.mode]}${chat.terminal ? " as last known" : ""}`,
     limitText(chat),
     chat.terminal?.pendingMode && `${MODE_LABELS[chat.terminal.pendingMode]} pending`,
     chat.model ?? chat.agent,
     chat.effort && `${chat.effort} effort`,
+    chat.account && `account ${chat.account}`,
     chat.queue.length && `${chat.queue.length} queued${chat.queue.some(({ paused }) => paused) ? " (paused)" : ""}`,
     chat.archived && "archived",
     chat.forkedFrom && `forked from ${shortId(chat.forkedFrom.chat)}`,

@@ -4,6 +4,7 @@ import type { AgentTerminal } from "../../agents/terminal.ts";
 import type { Client } from "../../client/client.ts";
 import { launchSpecOf } from "../../core/chat/launch-spec.ts";
 import { startingMode } from "../../core/modes.ts";
+import { AccountAgents } from "../../host/accounts/account-agents.ts";
 import { readConfig } from "../../host/settings/config.ts";
 import { identify } from "../../keeper/process-table.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -27,13 +28,17 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
   const { terminal } = agent;
   if (!terminal) throw new Refusal("unavailable", `${agent.name} has no terminal UI that Reins can run.`);
   const client = newClient({ stable: true, reconnect: true });
+  const accounts = new AccountAgents(process.env, () => readConfig(paths.config).agents);
+  const terminalFor = (name: string | undefined) => (name && accounts.get(agent.id, name).terminal) || terminal;
+  // A conversation that the UI goes on to has the account of the one before.
+  let account: string | undefined;
   let target = first;
   let isFirst = true;
   let isWatching = false;
   let draft = "";
   try {
     for (;;) {
-      const opening = openingOf(agent.id, terminal, target);
+      const opening = { ...openingOf(agent.id, terminalFor(account), target), account };
       const claim = async (now: boolean) => (opened = await open(client, { ...opening, now }));
       let opened: TerminalOpened | undefined = isWatching ? undefined : await openFirst(client, opening);
       let chat: Chat | undefined = opened?.chat;
@@ -49,8 +54,10 @@ export async function driveFromTerminal(agent: Agent, first: Target, args: strin
       // The UI asks about the folder itself, so Reins's trust plays no part.
       const own = { settings, variables: opened?.variables, trusted: false };
       const spec = launchSpecOf({ ...(chat ?? (await chatWithoutHost(agent, opening))), ...own });
-      const reporter = new SessionReporter(client, opening, chat?.id);
-      const end: TerminalEnd = await reporter.run(terminal, { ...spec, args, isFirst, draft });
+      if (opened) account = settings.account;
+      const ui = terminalFor(account);
+      const reporter = new SessionReporter(client, { ...opening, account, store: ui.store }, chat?.id);
+      const end: TerminalEnd = await reporter.run(ui, { ...spec, args, isFirst, draft });
       draft = end.type === "exited" ? "" : reporter.draft;
       if (end.type === "exited") {
         if (end.problem) warn(`Reins did not follow this conversation to its end. ${end.problem}`);

@@ -10,6 +10,8 @@ export type Activity = {
   exclusive: boolean;
   /** The agent is not done yet, although it may take a prompt. A background command can run for ever, so it does not count. */
   unfinished?: boolean;
+  /** The chat only waits to go on, and nothing runs meanwhile. */
+  dormant?: boolean;
 };
 
 const JOBS: Record<MaintenanceJob, string> = {
@@ -18,6 +20,7 @@ const JOBS: Record<MaintenanceJob, string> = {
   move: "it is being moved",
   merge: "its branch is being merged",
   discard: "its worktree is being discarded",
+  account: "its account is being changed",
 };
 
 /** This is the one rule for "busy". A chat that it returns nothing for can sleep, move or go to a terminal. */
@@ -30,7 +33,15 @@ export function activityOf(state: ChatState): Activity | undefined {
   if (exclusive) return { reason: "a turn is running", exclusive };
   if (isDelegating(state)) return { reason: "a subagent is working", exclusive, unfinished: true };
   if (state.tasks.length) return { reason: "background work is running", exclusive };
-  return runOf(state)?.change ? { reason: "its mode is changing", exclusive } : undefined;
+  if (runOf(state)?.change) return { reason: "its mode is changing", exclusive };
+  if (!state.limitWait?.until) return undefined;
+  return { reason: "it waits for a usage limit or an outage to pass", exclusive, dormant: true };
+}
+
+/** Returns the activity, unless that needs no process. */
+export function workOf(state: ChatState): Activity | undefined {
+  const activity = activityOf(state);
+  return activity?.dormant ? undefined : activity;
 }
 
 /** A background subagent works, or the agent has yet to act on its report. */
@@ -53,6 +64,6 @@ export function statusOf(state: ChatState): Chat["status"] {
   const terminal = terminalOf(state);
   const activity = activityOf(state);
   const works = terminal ? terminal.busy || state.queue.length > 0 : activity?.exclusive || activity?.unfinished;
-  if (works) return "running";
+  if (works || state.limitWait?.until) return "running";
   return state.failure ? "failed" : "idle";
 }

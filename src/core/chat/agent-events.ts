@@ -3,6 +3,7 @@ import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { isDelegating } from "./activity.ts";
 import { folderAfter, followAgent } from "./folder.ts";
+import { endWait } from "./limit-wait.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import { settleSteered } from "./queue.ts";
@@ -35,6 +36,8 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       break;
     case "item": {
       tx.items.push(event.item);
+      // The model answers again, so a later failure is a new one.
+      if (turn && event.item.kind === "tool" && event.item.status === "running") endWait(tx);
       const folder = folderAfter(event.item);
       if (folder) followAgent(tx, folder);
       break;
@@ -46,9 +49,12 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       withdrawRequest(tx, event.requestId, "The agent no longer needs an answer.");
       break;
     case "turnStarted":
-      if (!turn) setTurn(tx, { id: event.turn, phase: "sent", prompted: false });
+      if (turn) break;
+      endWait(tx);
+      setTurn(tx, { id: event.turn, phase: "sent", prompted: false });
       break;
     case "steered":
+      if (turn && event.taken) endWait(tx);
       settleSteered(tx, event.promptId, event.taken);
       break;
     case "turnEnded":

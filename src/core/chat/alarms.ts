@@ -1,8 +1,14 @@
+import { activityOf } from "./activity.ts";
 import { nextExpiry } from "./expiry.ts";
+import { resumesAt } from "./limit-wait.ts";
 import { nextHoldEnd } from "./queue.ts";
 import type { ChatState } from "./state.ts";
 
 /** Returns when the chat next needs a `tick`, for each kind of thing that can be due. */
-export function alarmsOf(state: ChatState): Record<"timeLimit" | "queueHold", number | undefined> {
-  return { timeLimit: nextExpiry(state), queueHold: nextHoldEnd(state.queue) };
+export function alarmsOf(state: ChatState): Record<"timeLimit" | "limitWait" | "queueHold", number | undefined> {
+  return {
+    timeLimit: nextExpiry(state),
+    limitWait: activityOf(state)?.exclusive ? undefined : resumesAt(state),
+    queueHold: nextHoldEnd(state.queue),
+  };
 }

@@ -5,12 +5,14 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer } from "../../protocol/request.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { cappedLevel, type Start, startingMode } from "../modes.ts";
-import { activityOf } from "./activity.ts";
+import { type AccountChange, switchAccount } from "./account.ts";
+import { workOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
+import { resumeIfDue } from "./continuation.ts";
 import { expire, processDeadline } from "./expiry.ts";
 import { changeFolder, type FolderChange, followAgent } from "./folder.ts";
-import { abandon, caughtUp, loseTranscript, type Rewind, rewind } from "./history.ts";
+import { abandon, caughtUp, goOnIn, loseTranscript, type Rewind, rewind, type SessionCopy } from "./history.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { beginMaintenance, endMaintenance } from "./maintenance.ts";
 import { addModeNotice, chooseMode } from "./mode-changes.ts";
@@ -64,6 +66,9 @@ export type Input =
   | { type: "steeredFound"; prompts: { id: string; taken: boolean }[] }
   | { type: "caughtUp"; cursor: string; foundItems: boolean }
   | { type: "transcriptGone"; session: string }
+  /** The copy lacks the prompt that is about to be sent again. */
+  | { type: "promptTakenBack"; copy: SessionCopy }
+  | ({ type: "switchAccount" } & AccountChange)
   | { type: "folderTrusted" }
   | { type: "agentMoved"; folder: string | null }
   | { type: "branchChanged"; branch: string }
@@ -221,7 +226,7 @@ function apply(tx: Transition, input: Input): void {
       retryTurn(tx, input.by);
       break;
     case "sleep": {
-      const activity = activityOf(state);
+      const activity = workOf(state);
       if (activity) throw new Refusal("conflict", `The chat can't sleep while ${activity.reason}.`);
       endRun(tx);
       break;
@@ -272,6 +277,13 @@ function apply(tx: Transition, input: Input): void {
       // A process or a terminal that has the session open still knows the conversation.
       if (input.session === state.agentSessionId && !runOf(state) && !terminalOf(state)) loseTranscript(tx);
       break;
+    case "promptTakenBack":
+      goOnIn(tx, input.copy);
+      updateTurn(tx, { again: undefined });
+      break;
+    case "switchAccount":
+      switchAccount(tx, input);
+      break;
     case "agentMoved":
       followAgent(tx, input.folder);
       break;
@@ -319,6 +331,7 @@ function beginTransition(state: ChatState, context: Context): Transition {
 function finish(tx: Transition, before: ChatState): Step {
   expire(tx);
   followPlans(tx);
+  resumeIfDue(tx);
   advanceTurn(tx);
   expireHolds(tx);
   if (beginQueuedTurn(tx)) advanceTurn(tx);

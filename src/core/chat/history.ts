@@ -1,9 +1,10 @@
 import { promptSummary } from "../../protocol/attachment.ts";
 import type { ItemBody, NoticeBody } from "../../protocol/item.ts";
+import { endWait, isContinuing } from "./limit-wait.ts";
 import { endMaintenance } from "./maintenance.ts";
 import { type OwedAnswer, terminalOf, turnOf } from "./owner.ts";
 import { applyAnswer } from "./requests.ts";
-import { cutShort, endRun, switchSession } from "./runs.ts";
+import { cutShort, endRun, stopTurn, switchSession } from "./runs.ts";
 import type { NewPrompt } from "./state.ts";
 import { addNotice, type Transition, touch, updateTurn } from "./transition.ts";
 import { beginTurn, clearFailure, titleFrom } from "./turns.ts";
@@ -86,6 +87,9 @@ export function caughtUp(tx: Transition, cursor: string, foundItems: boolean): v
   // A host that takes up a terminal's turn has to read it from its start.
   if (!terminalOf(state)?.session) state.transcriptCursor = cursor;
   if (!foundItems) return;
+  // The conversation has gone on elsewhere, so a continuation would be stale.
+  if (isContinuing(state)) stopTurn(tx);
+  endWait(tx);
   touch(tx);
   keepUnsentPromptLast(tx);
 }

@@ -13,7 +13,7 @@ export function requireMayMaintain(state: ChatState, job: MaintenanceJob): void 
   if (job === "rewind") refuseInTerminal(state, "Go back");
   const activity = activityOf(state);
   const isAgents = state.owner.kind === "agent" || state.owner.kind === "asleep" || turnOf(state) !== undefined;
-  if (activity && !(job === "rewind" && isAgents)) {
+  if (activity && !(job === "account" && activity.dormant) && !(job === "rewind" && isAgents)) {
     throw new Refusal("conflict", `That can't be done to the chat while ${activity.reason}.`);
   }
   if (job === "rewind" && nextQueued(state.queue)) {
@@ -24,7 +24,9 @@ export function requireMayMaintain(state: ChatState, job: MaintenanceJob): void 
 /** Quiets the chat, so that nothing writes to its agent session or its folder while the job works on them. */
 export function beginMaintenance(tx: Transition, id: string, job: MaintenanceJob): void {
   requireMayMaintain(tx.state, job);
+  const { limitWait } = tx.state;
   stopRun(tx);
+  if (job === "account") tx.state.limitWait = limitWait;
   // These two may bring the chat's worktree back, which an archived chat does not have.
   if (job === "rewind" || job === "import") tx.state.archived = false;
   prepare(tx, { kind: "maintenance", id, job });

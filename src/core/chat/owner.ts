@@ -23,7 +23,7 @@ export type NextOwner = { kind: "agent"; turn: Turn } | TerminalOwner | Maintena
 export type PrepareStep = "setup" | "workspace" | "catchUp";
 
 /** A job needs the chat to itself, with no process running. */
-export type MaintenanceJob = "rewind" | "import" | "move" | "merge" | "discard";
+export type MaintenanceJob = "rewind" | "import" | "move" | "merge" | "discard" | "account";
 
 export type Turn = {
   id: string;
@@ -34,6 +34,8 @@ export type Turn = {
   phase: "unsent" | "sent" | "stopping" | "parked";
   /** This is false for a turn that the agent began by itself. Otherwise `id` is the prompt's. */
   prompted: boolean;
+  /** The agent was sent this prompt before, to no effect, so it is first taken out of the agent session. */
+  again?: boolean;
   /** This is the mode that the turn began in, if its process takes a later one only with the next prompt. */
   staysIn?: Mode;
   /** These answers were given while the turn was parked, and wait for the agent to make those calls again. */

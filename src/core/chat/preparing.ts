@@ -24,6 +24,7 @@ const JOB_STEPS: Record<MaintenanceJob, PrepareStep[]> = {
   move: [],
   merge: [],
   discard: [],
+  account: [],
 };
 
 /** Every way out of sleep passes through here, so none can forget the worktree or a turn that happened elsewhere. */

@@ -1,6 +1,7 @@
 import { QUEUE_HOLD_MS } from "../../protocol/chat.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { endWait, resumesAt } from "./limit-wait.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
 import type { NewPrompt, Queued } from "./state.ts";
 import { type Transition, updateRun, updateTerminal, updateTurn } from "./transition.ts";
@@ -42,6 +43,7 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   const rest = state.queue.filter((other) => other !== queued);
   state.queue = rest;
   if (change.type === "remove") return;
+  if (resumesAt(state)) endWait(tx);
   // A terminal takes no prompts from outside, so the nearest thing is to take the chat from it.
   updateTerminal(tx, { leave: "now" });
   // With no process to take it in, it is the next to run.

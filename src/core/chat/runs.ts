@@ -3,6 +3,7 @@ import type { ItemBody } from "../../protocol/item.ts";
 import { JOB_LABELS } from "../../protocol/job.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { isDelegating, isSteering } from "./activity.ts";
+import { endWait, resumesAt } from "./limit-wait.ts";
 import { assertMode, completeChange, reconcileMode } from "./mode-changes.ts";
 import { runOf, turnOf } from "./owner.ts";
 import { findLostSteered } from "./queue.ts";
@@ -49,6 +50,7 @@ export function cutShort(item: ItemBody): ItemBody {
 /** Ends the process and the turn, as a person asked. */
 export function stopRun(tx: Transition): void {
   withdrawAllRequests(tx, "The turn was stopped.");
+  endWait(tx);
   releaseRun(tx);
   endTurn(tx, { type: "stopped" });
 }
@@ -57,6 +59,10 @@ export function stopRun(tx: Transition): void {
 export function stopTurn(tx: Transition): void {
   const { state } = tx;
   const turn = turnOf(state);
+  if (resumesAt(state)) {
+    endWait(tx);
+    if (!state.requests.length && !isDelegating(state)) addNotice(tx, { topic: "stopped", text: "Stopped" });
+  }
   // Between two turns there is nothing to interrupt, and a steered prompt is still the agent's.
   if (!turn && isSteering(state)) endRun(tx);
   else if (turn && state.owner.kind === "preparing") stopRun(tx);

@@ -5,6 +5,7 @@ import type { ModeCause } from "../../protocol/item.ts";
 import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
 import { activityOf, statusOf } from "./activity.ts";
+import type { LimitWait } from "./limit-wait.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
 import type { TitleSource } from "./title.ts";
 
@@ -53,6 +54,7 @@ export type ChatState = PublicState & {
   queue: Queued[];
   /** Retry would send this prompt, which the agent has seen if it was `sent`. */
   retry: { promptId: string; sent: boolean } | null;
+  limitWait?: LimitWait;
   /** `/clear` or a rewind has replaced these agent sessions, newest first. They hold the older turns. */
   earlierSessions: string[];
   /** The chat has moved from these folders, newest first. Its older items name paths in them. */
@@ -75,7 +77,7 @@ export type OpenRequest = { request: Request; fingerprint: string };
 export type Choice = { cause: ModeCause; by?: Actor; timeLimits?: TimeLimit[] };
 
 export function publicChat(state: ChatState): Chat {
-  const { model, effort, options, extraFolders } = state.settings;
+  const { model, effort, options, extraFolders, account } = state.settings;
   const terminal = terminalOf(state);
   return {
     ...(Object.fromEntries(PUBLIC_FIELDS.map((field) => [field, state[field]])) as PublicState),
@@ -83,7 +85,10 @@ export function publicChat(state: ChatState): Chat {
     effort,
     options,
     extraFolders,
+    account,
     status: statusOf(state),
+    resumesAt: state.limitWait?.until ?? null,
+    ...(state.limitWait?.until && { stalledBy: state.limitWait.failure.cause }),
     ...(activityOf(state)?.unfinished && { onlySubagents: true }),
     requests: state.requests.map((open) => open.request),
     queue: state.queue.map(({ by: _by, ...prompt }) => prompt),

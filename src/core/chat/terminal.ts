@@ -3,7 +3,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { TerminalOpening, TerminalReport } from "../../protocol/terminal.ts";
 import { enter, isWider, type ModeState, narrower } from "../modes.ts";
-import { activityOf } from "./activity.ts";
+import { workOf } from "./activity.ts";
 import { chooseMode, journalMode } from "./mode-changes.ts";
 import { terminalOf } from "./owner.ts";
 import { handOver, prepare } from "./preparing.ts";
@@ -43,7 +43,7 @@ export function applyTerminalInput(tx: Transition, input: TerminalInput): void {
 export function keepsFromTerminal(state: ChatState, now = false): string | undefined {
   const owner = state.owner.kind === "preparing" ? state.owner.next : state.owner;
   if (owner.kind === "terminal") return "another terminal has it";
-  return now && owner.kind !== "maintenance" ? undefined : activityOf(state)?.reason;
+  return now && owner.kind !== "maintenance" ? undefined : workOf(state)?.reason;
 }
 
 /** Returns the chat's mode, or a narrower one that waits for the terminal. */

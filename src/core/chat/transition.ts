@@ -37,6 +37,8 @@ export type RunEffect =
 export type Context = {
   now: number;
   newId(): string;
+  /** Says whether a chat waits out a usage limit or an outage. Without this, it fails. */
+  autoResume?(): boolean;
   /** Returns the whole text of a queued prompt or a user item. */
   promptText(id: string): string;
   /** Returns a user item as it was last written. */

@@ -4,6 +4,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { TurnEnd } from "../agent-event.ts";
 import { activityOf } from "./activity.ts";
+import { beginWait, endWait, resumeNow, resumesAt } from "./limit-wait.ts";
 import { turnOf } from "./owner.ts";
 import { changeQueue, dequeue, enqueue } from "./queue.ts";
 import type { NewPrompt } from "./state.ts";
@@ -16,9 +17,14 @@ export function sendPrompt(tx: Transition, prompt: NewPrompt, steer: boolean): v
   const { state } = tx;
   offerTitle(state, titleFrom(promptSummary(prompt)), "prompt");
   state.archived = false;
-  clearFailure(tx);
+  // A person's message takes the place of the continuation, unless it has to wait behind others anyway.
+  const waits = resumesAt(state) && (prompt.by.kind === "reins" || nextQueued(state.queue));
+  if (!waits) {
+    clearFailure(tx);
+    if (resumesAt(state)) endWait(tx);
+  }
   touch(tx);
-  if (activityOf(state)?.exclusive || nextQueued(state.queue)) {
+  if (waits || activityOf(state)?.exclusive || nextQueued(state.queue)) {
     enqueue(tx, prompt);
     if (steer) changeQueue(tx, prompt.id, { type: "steer" });
   } else beginTurn(tx, prompt);
@@ -29,26 +35,35 @@ export function beginQueuedTurn(tx: Transition): boolean {
   const { state } = tx;
   const next = nextQueued(state.queue);
   const blocked = state.failure && state.failure.cause !== "interrupted" && state.failure.cause !== "agent";
-  if (!next || next.heldUntil || blocked || activityOf(state)?.exclusive) return false;
+  if (!next || next.heldUntil || blocked || resumesAt(state) || activityOf(state)?.exclusive) return false;
   beginTurn(tx, dequeue(tx, next));
   return true;
 }
 
 export function beginTurn(tx: Transition, prompt: NewPrompt): void {
   clearFailure(tx);
+  endWait(tx);
   tx.items.push({ ...prompt, kind: "user" });
   setTurn(tx, { id: prompt.id, phase: "unsent", prompted: true });
 }
 
 export function retryTurn(tx: Transition, by: Actor): void {
-  const { state, context } = tx;
+  const { state } = tx;
   const { retry } = state;
+  if (resumesAt(state)) {
+    resumeNow(tx);
+    return;
+  }
   if (!state.failure || activityOf(state)?.exclusive)
     throw new Refusal("conflict", "There is no failed turn to retry.");
   state.archived = false;
   clearFailure(tx);
   touch(tx);
-  if (!retry) return;
+  if (retry) resend(tx, retry, by);
+}
+
+export function resend(tx: Transition, retry: { promptId: string; sent: boolean }, by: Actor): void {
+  const { context } = tx;
   const item = context.userItem(retry.promptId);
   const { text, attachments } = item;
   // An agent drops a prompt whose id it has seen.
@@ -64,8 +79,15 @@ export function endTurn(tx: Transition, end: TurnEnd): void {
   const turn = turnOf(state);
   if (!turn) return;
   setTurn(tx, undefined);
+  const { limitWait } = state;
+  endWait(tx);
+  const retry = turn.prompted ? { promptId: turn.id, sent: turn.phase !== "unsent" || !!turn.again } : null;
   if (turn.phase === "unsent") tx.items.push({ ...tx.context.userItem(turn.id), unsent: true });
   touch(tx);
+  if (end.type === "failed" && turn.phase !== "stopping" && beginWait(tx, turn, end.failure, limitWait)) {
+    state.retry = retry;
+    return;
+  }
   if (end.type !== "stopped" && turn.phase !== "stopping") state.unread = true;
   if (end.type === "done") {
     for (const { title } of turn.owed ?? []) {
@@ -82,10 +104,10 @@ export function endTurn(tx: Transition, end: TurnEnd): void {
   fail(tx, end.failure);
   // Retry then starts an agent with this host's credentials, even if this one outlived an earlier host.
   if (end.failure.cause === "credentials") updateRun(tx, { outdated: true });
-  state.retry = turn.prompted ? { promptId: turn.id, sent: turn.phase !== "unsent" } : null;
+  state.retry = retry;
 }
 
-function fail(tx: Transition, failure: Failure): void {
+export function fail(tx: Transition, failure: Failure): void {
   tx.state.failure = failure;
   addNotice(tx, { topic: "error", text: failure.message, ...(failure.detail && { detail: failure.detail }) });
 }

@@ -1,7 +1,12 @@
 import type { Agent } from "../../agents/agent.ts";
+import { DEFAULT_ACCOUNT } from "../../protocol/account.ts";
 import type { AgentDetails, Model } from "../../protocol/host.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import type { AccountAgents } from "../accounts/account-agents.ts";
+
+/** A chat's state is one of these. */
+export type AgentUser = { agent: string; settings: { account?: string } };
 
 /** Lists the agents that this host can run, and checks a person's choices against what each one offers. */
 export class AgentCatalog {
@@ -10,7 +15,10 @@ export class AgentCatalog {
   readonly #seen = new Map<string, Agent>();
   readonly #details = new WeakMap<Agent, Promise<AgentDetails>>();
 
-  constructor(current: () => Agent[]) {
+  readonly #accounts: AccountAgents | undefined;
+
+  constructor(current: () => Agent[], accounts?: AccountAgents) {
+    this.#accounts = accounts;
     this.#current = current;
   }
 
@@ -20,19 +28,44 @@ export class AgentCatalog {
     return agents;
   }
 
-  get(typed: string): Agent {
+  get(typed: string, account = DEFAULT_ACCOUNT): Agent {
     const id = typed.toLowerCase();
     const agent = this.all.find((candidate) => candidate.id === id) ?? this.#seen.get(id);
-    if (agent) return agent;
+    if (agent) return account === DEFAULT_ACCOUNT || !this.#accounts ? agent : this.#accounts.get(id, account);
     throw new Refusal(
       "invalid",
       `Unknown agent "${typed}". Use one of: ${this.all.map((known) => known.id).join(", ")}.`,
     );
   }
 
+  /** Returns the agent as it runs for a chat, with that chat's account. */
+  of({ agent, settings }: AgentUser): Agent {
+    return this.get(agent, settings.account);
+  }
+
+  accountsOf(id: string): string[] {
+    return this.#accounts?.names(id) ?? [];
+  }
+
+  knowsAccount(user: AgentUser): boolean {
+    try {
+      return Boolean(this.of(user));
+    } catch {
+      return false;
+    }
+  }
+
+  /** Returns the name as a chat's settings hold it. */
+  requireAccount(id: string, typed = DEFAULT_ACCOUNT): string | undefined {
+    const account = typed.toLowerCase();
+    if (account === DEFAULT_ACCOUNT) return undefined;
+    if (this.#accounts && !this.accountsOf(id).includes(account)) throw this.#accounts.unknown(id, typed);
+    return account;
+  }
+
   /** The details are cached, except while there is a problem that the person may fix at any moment. */
-  details(id: string): Promise<AgentDetails> {
-    const agent = this.get(id);
+  details(id: string, account?: string): Promise<AgentDetails> {
+    const agent = this.get(id, account);
     const known = this.#details.get(agent);
     if (known) return known;
     const details = agent.details();

@@ -21,12 +21,13 @@ export function agentMethods({ paths, agents, folders }: Services) {
           defaultEffort: settings[agent.id]?.effort,
           steers: agent.steers ?? true,
           takesExtraFolders: agent.takesExtraFolders,
+          hasAccounts: agents.accountsOf(agent.id).length > 0 || undefined,
           inspectable: agent.inspectable,
           missing: agent.absence?.(),
         })),
       );
     },
-    "agent/details": ({ agent }) => agents.details(agent),
+    "agent/details": ({ agent, account }) => agents.details(agent, account),
     "agent/commands": async ({ agent, path }, caller) => {
       const folder = path === undefined ? undefined : await folders.inspect(path, agent);
       const cwd = folder?.trusted ? folder.path : undefined;

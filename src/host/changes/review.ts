@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type Change, creditMoves, hasEffect, isSame, overall, type TurnChange } from "../../core/attribution.ts";
-import { activityOf } from "../../core/chat/activity.ts";
+import { workOf } from "../../core/chat/activity.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { namesPrompt } from "../../core/chat/short-ids.ts";
@@ -274,7 +274,7 @@ export class Review {
   }
 
   #isIncomplete(turns: LoggedTurn[]): boolean {
-    const isWorking = activityOf(this.#chat.state) !== undefined && this.#chat.state.owner.kind !== "maintenance";
+    const isWorking = workOf(this.#chat.state) !== undefined && this.#chat.state.owner.kind !== "maintenance";
     return turns.some(({ incomplete, open }) => incomplete || (open && !isWorking));
   }
 

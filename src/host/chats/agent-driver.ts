@@ -217,7 +217,7 @@ export class AgentDriver implements Driver {
     try {
       this.#run =
         prewarmed.take(settings.chatId, runId)?.adopt({ ...settings, emit, hold }) ??
-        agents.get(settings.agent).launch({ ...settings, resumeTurn, spawn }, emit);
+        agents.get(settings.agent, settings.account).launch({ ...settings, resumeTurn, spawn }, emit);
     } catch (error) {
       emit({ type: "exited", failure: { cause: "agent", message: messageOf(error) } });
     }
@@ -226,12 +226,13 @@ export class AgentDriver implements Driver {
   /** This is synchronous, so that the effects that follow find the run, and wait their turn in it. */
   #attach(runId: string): void {
     const { agents, keeper } = this.#services;
-    const { agent: agentId, requests } = this.#chat.state;
-    const agent = agents.get(agentId);
+    const { state } = this.#chat;
+    const { requests } = state;
+    const agent = agents.knowsAccount(state) ? agents.of(state) : undefined;
     const emit = this.#emitterOf(runId);
     this.#runId = runId;
     this.#hasWritten = true;
-    if (!agent.attach) {
+    if (!agent?.attach) {
       queueMicrotask(() => emit({ type: "exited", failure: ENDED_WITH_HOST }));
       return;
     }

@@ -138,6 +138,7 @@ export class ChatFactory {
         warning: added?.warning,
         entered: await this.#services.transcripts.enteredFolder({
           agent: fields.agent,
+          settings: fields.settings,
           cwd,
           agentSessionId: history?.agentSessionId ?? null,
         }),

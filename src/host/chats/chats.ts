@@ -12,7 +12,10 @@ import { Clock } from "../clock/clock.ts";
 import { type AgentsFate, LiveChat, type LiveChatServices } from "./live-chat.ts";
 import { Sleeper } from "./sleeper.ts";
 
-type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver"> & { idleMs(): number; log: Logger };
+type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver" | "autoResume"> & {
+  idleMs(): number;
+  log: Logger;
+};
 
 /** Holds all the chats of a host. One is loaded from the journal when it is first needed. */
 export class Chats {
@@ -27,7 +30,7 @@ export class Chats {
   #listed: Map<string, Chat> | undefined;
   #closed = false;
 
-  constructor({ journal, createDriver, idleMs, log }: ChatsOptions) {
+  constructor({ journal, createDriver, autoResume, idleMs, log }: ChatsOptions) {
     this.#journal = journal;
     this.#log = log;
     this.#clock = new Clock(journal.alarms, (id) => this.#inBackground(async () => this.find(id)?.tick()));
@@ -37,7 +40,7 @@ export class Chats {
       this.#clock.update();
       this.#publish({ type: "chat", chat: chat.public });
     };
-    this.#services = { journal, createDriver, changed };
+    this.#services = { journal, createDriver, autoResume, changed };
   }
 
   /** Picks up what the last host left unfinished. Of the runs that are no chat's, it ends all but `jobRuns`. */

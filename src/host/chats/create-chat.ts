@@ -2,6 +2,7 @@ import { narrowestKnownMode } from "../../core/chat/terminal.ts";
 import type { Start } from "../../core/modes.ts";
 import type { ParsedParams } from "../../protocol/methods.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { chooseAccount } from "../accounts/choose-account.ts";
 import { optionalPrompt } from "../prompts/new-prompt.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -31,6 +32,7 @@ export async function createChat(services: Services, params: ParsedParams<"chat/
       ? { how: "like", source: narrowestKnownMode(like), ...choice }
       : { how: "new", ...choice };
     const settings = await factory.settingsFrom(agent, like?.agent === agent ? like.settings : saved, params);
+    settings.account = await chooseAccount(services, { agent, cwd, named: params.account, like }, caller);
     if (params.extraFolders?.length) {
       caller.requireAccess("person");
       agents.requireExtraFolders(agent);

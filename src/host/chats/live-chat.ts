@@ -30,6 +30,7 @@ export type AgentsFate = "end" | "keep";
 export type LiveChatServices = {
   journal: Journal;
   createDriver(chat: LiveChat): Driver;
+  autoResume?(): boolean;
   /** Told of every change to a chat's state. */
   changed(chat: LiveChat): void;
 };
@@ -249,6 +250,7 @@ function contextOf(services: LiveChatServices, chat: string, withLiveText: (item
   return {
     now: Date.now(),
     newId: randomUUID,
+    autoResume: services.autoResume,
     promptText: (id) => journal.promptText(chat, id),
     userItem: (id) => journal.timeline.userItem(chat, id),
     outcomeOf: (requestId) => journal.timeline.outcome(chat, requestId),

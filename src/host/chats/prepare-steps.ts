@@ -78,6 +78,7 @@ async function readySession(preparation: Preparation, services: PrepareServices)
   const { agents, journal, transcripts, prewarmed } = services;
   const { id } = chat.state;
   await previousEnded;
+  agents.requireAccount(chat.state.agent, chat.state.settings.account);
   if (next.kind !== "agent") {
     await transcripts.refresh(chat);
     if (next.kind === "terminal") await transcripts.readyForTerminal(chat);
@@ -88,12 +89,16 @@ async function readySession(preparation: Preparation, services: PrepareServices)
   if (resumes && !(await isResumable(chat, transcripts, journal.timeline))) {
     return { step: "failed", failure: TRANSCRIPT_BEHIND };
   }
-  const agent = agents.get(chat.state.agent);
+  const agent = agents.of(chat.state);
   const mayAdopt = prewarmed.has(id) && !resumes;
   const [read] = await Promise.all([
     mayAdopt && readAtStart(agent, launchSpecOf(chat.state)),
     transcripts.refresh(chat),
   ]);
+  if (next.turn.again && !isCancelled()) {
+    const copy = await transcripts.copy(chat.state, { leftOut: [next.turn.id], hasPast: true });
+    if (!isCancelled()) void chat.dispatch({ type: "promptTakenBack", copy });
+  }
   const waiting = read && prewarmed.runIdFor({ spec: launchSpecOf(chat.state), read });
   if (!waiting && !isCancelled()) await prewarmed.drop(id);
   return { step: "catchUp", run: waiting || randomUUID() };

@@ -1,4 +1,4 @@
-import { activityOf } from "../../core/chat/activity.ts";
+import { workOf } from "../../core/chat/activity.ts";
 import { runOf } from "../../core/chat/owner.ts";
 import type { LiveChat } from "./live-chat.ts";
 
@@ -19,7 +19,7 @@ export class Sleeper {
 
   /** Takes in a change to a chat's state. */
   watch(chat: LiveChat): void {
-    if (!runOf(chat.state) || activityOf(chat.state)) this.forget(chat);
+    if (!runOf(chat.state) || workOf(chat.state)) this.forget(chat);
     else if (!this.#idle.has(chat)) {
       this.#idle.set(chat, { since: performance.now() });
       this.reschedule();

@@ -79,6 +79,6 @@ function turnSentAfter({ position }: Item, state: ChatState, timeline: Timeline)
 /** A host can die once it has stored what it found, and before it has moved the prompt behind that. */
 function followsUnsentPrompt({ position }: Item, state: ChatState, timeline: Timeline): boolean {
   const turn = turnOf(state);
-  const prompt = turn?.phase === "unsent" ? timeline.get(state.id, turn.id) : undefined;
+  const prompt = turn?.phase === "unsent" && !turn.again ? timeline.get(state.id, turn.id) : undefined;
   return prompt !== undefined && prompt.position < position;
 }

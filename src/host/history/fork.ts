@@ -9,6 +9,7 @@ import type { Timeline } from "../../journal/timeline.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { chooseAccount } from "../accounts/choose-account.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { HandlerParams, Services } from "../rpc/handler.ts";
 import { carryOverNotice } from "./carry-over.ts";
@@ -17,10 +18,11 @@ import { cutAt, requireItem } from "./find-item.ts";
 
 /** A fork only reads its source, which goes on working meanwhile. */
 export function forkChat(
-  { journal, chats, agents, terminals, transcripts, worktrees, factory }: Services,
+  services: Services,
   { chat, ...params }: HandlerParams<"chat/fork">,
   caller: Caller,
 ): Promise<Chat> {
+  const { journal, chats, agents, terminals, transcripts, worktrees, factory } = services;
   const { timeline } = journal;
   if (params.dropFlags) caller.requireAccess("person");
   return factory.make(params.key, caller, async () => {
@@ -40,7 +42,12 @@ export function forkChat(
     return {
       agent,
       cwd,
-      settings: sameAgent ? source.settings : await factory.settingsFrom(agent, saved),
+      settings: sameAgent
+        ? source.settings
+        : {
+            ...(await factory.settingsFrom(agent, saved)),
+            account: await chooseAccount(services, { agent, cwd }, caller),
+          },
       flagsFrom: params.dropFlags ? undefined : source,
       start: { how: "fork", source: narrowestKnownMode(source), sameAgent, saved: saved.mode, named: params.mode },
       worktree: params.worktree ? { withChanges: true, task: wantsTitle(source, "prompt") ? "" : title } : undefined,

@@ -95,7 +95,7 @@ export class SessionImporter {
         settings: await factory.settingsFrom(agent.id, saved),
         start: { how: "import", recorded, fork, saved: saved.mode, named: mode },
         fill: async (add) => {
-          const source = { agent: agent.id, cwd, agentSessionId: session.id, earlierSessions: [] };
+          const source = { agent: agent.id, cwd, agentSessionId: session.id, earlierSessions: [], settings: {} };
           const { sessionId, carriesOver } = copies
             ? await transcripts.copy(source, { leftOut: [], hasPast: true })
             : { sessionId: session.id, carriesOver: false };

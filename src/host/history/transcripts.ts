@@ -4,12 +4,12 @@ import type { SessionCopy } from "../../core/chat/history.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import type { AgentCatalog } from "../agents/agent-catalog.ts";
+import type { AgentCatalog, AgentUser } from "../agents/agent-catalog.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { catchUp, type Progress } from "./catch-up.ts";
 import { alignReplay } from "./replay-alignment.ts";
 
-type Source = Pick<ChatState, "agent" | "cwd" | "agentSessionId" | "earlierSessions" | "carriesOver">;
+type Source = AgentUser & Pick<ChatState, "cwd" | "agentSessionId" | "earlierSessions" | "carriesOver">;
 
 /** The host reaches agents' own records of chats through this, so only this knows how they differ. */
 export class Transcripts {
@@ -57,7 +57,7 @@ export class Transcripts {
   }
 
   /** Returns the folder that a resume of the session would go on in, or `null` if that is where it is launched. */
-  async enteredFolder(source: Pick<Source, "agent" | "cwd" | "agentSessionId">): Promise<string | null> {
+  async enteredFolder(source: Pick<Source, "agent" | "settings" | "cwd" | "agentSessionId">): Promise<string | null> {
     const { agentSessionId: id, cwd } = source;
     try {
       const folder = id && (await this.#of(source).enteredFolder?.({ id, cwd }));
@@ -108,7 +108,7 @@ export class Transcripts {
   }
 
   /** Says whether the next prompt has to bring the conversation as text, since no agent session holds it. */
-  needsContext(state: Pick<Source, "agent" | "agentSessionId" | "carriesOver">): boolean {
+  needsContext(state: Pick<Source, "agent" | "settings" | "agentSessionId" | "carriesOver">): boolean {
     return !state.agentSessionId && Boolean(state.carriesOver || this.#of(state).replayed);
   }
 
@@ -122,7 +122,7 @@ export class Transcripts {
   }
 
   /** A terminal UI can't be handed a conversation as text. */
-  requireSessionForTerminal(state: Pick<Source, "agent" | "agentSessionId" | "carriesOver">): void {
+  requireSessionForTerminal(state: Pick<Source, "agent" | "settings" | "agentSessionId" | "carriesOver">): void {
     if (!this.needsContext(state)) return;
     const { name } = this.#agents.get(state.agent);
     throw new Refusal("conflict", `${name} has no session for this chat yet. Send it a message first.`);
@@ -138,7 +138,7 @@ export class Transcripts {
     return id !== null && this.#of(state).wentOnElsewhere({ id, cwd });
   }
 
-  #of({ agent }: Pick<Source, "agent">): AgentSessions {
-    return this.#agents.get(agent).sessions;
+  #of(source: Pick<Source, "agent" | "settings">): AgentSessions {
+    return this.#agents.of(source).sessions;
   }
 }

@@ -3,6 +3,7 @@ import { isAtRest } from "../../core/chat/activity.ts";
 import { type LaunchSpec, launchPlace, launchSpecOf } from "../../core/chat/launch-spec.ts";
 import { startingMode } from "../../core/modes.ts";
 import type { ParsedParams } from "../../protocol/methods.ts";
+import { chooseAccount } from "../accounts/choose-account.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -51,6 +52,7 @@ export class Prewarmer {
       await factory.requireStart(agent, start, caller);
       const settings = await factory.settingsFrom(agent, saved, params);
       const { path: cwd, trusted, config } = await folders.inspect(params.cwd, agent);
+      settings.account = await chooseAccount(this.#services, { agent, cwd, named: params.account }, caller);
       // The person has yet to be asked about the folder, so no agent enters it.
       if (!trusted && config.length) return undefined;
       caller.nextChatId ??= randomUUID();
@@ -89,7 +91,7 @@ export class Prewarmer {
     }
     if (!spec) return false;
     const { chatId } = spec;
-    const agent = agents.get(spec.agent);
+    const agent = agents.get(spec.agent, spec.account);
     const request = { agent, chat, spec, read: await readAtStart(agent, spec), owner: this.#ownerOf(caller) };
     // A new chat may have been made meanwhile, and a sleeping one woken or deleted.
     const isWanted = () => isLatest() && chats.find(chatId) === chat && (!chat || mayStartAhead(chat));

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import { DEFAULT_ACCOUNT } from "../../protocol/account.ts";
 import { MODES } from "../../protocol/mode.ts";
 
 const text = z.string("Use text, in quotes.").trim().min(1, "It can't be empty.");
@@ -34,3 +35,17 @@ export const PROFILE_FIELDS = {
 
 /** An id is part of a setting's name, and is typed in any case. */
 export const AGENT_ID = /^[a-z][a-z0-9_-]{0,39}$/;
+
+/** Each account is a set of variables. They may be secret, so only the file sets them, and no device reads them. */
+export const ACCOUNTS = z.record(z.string(), table, "Expected an object.").superRefine((accounts, context) => {
+  for (const [name, variables] of Object.entries(accounts)) {
+    const refuse = (message: string) => context.addIssue({ code: "custom", path: [name], message });
+    if (name === DEFAULT_ACCOUNT) refuse("That name stands for the host's own environment. Choose another.");
+    else if (!AGENT_ID.test(name))
+      refuse("A name begins with a small letter, and has small letters, digits, - and _ only.");
+    // Node would refuse such a variable with an error that quotes it.
+    else if (Object.entries(variables).some(([key, value]) => !/^\w+$/.test(key) || value.includes("\0"))) {
+      refuse('Give each variable as "NAME": "value".');
+    }
+  }
+});

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { BUILT_IN, type ProfileSettings } from "../../agents/acp/profiles/profiles.ts";
 import { type Level, MODES, parseMode, unknownModeMessage } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
-import { AGENT_ID, PROFILE_FIELDS } from "./agent-settings.ts";
+import { ACCOUNTS, AGENT_ID, PROFILE_FIELDS } from "./agent-settings.ts";
 import { parseJsonFile, readText } from "./json-file.ts";
 
 export type AgentSettings = { mode?: Level; model?: string; effort?: string };
@@ -13,8 +13,9 @@ export type AgentSettings = { mode?: Level; model?: string; effort?: string };
 export type Config = {
   port?: number;
   idleMinutes: number;
+  autoResume: boolean;
   pushService?: string;
-  agents: Record<string, (AgentSettings & ProfileSettings) | undefined>;
+  agents: Record<string, (AgentSettings & ProfileSettings & { accounts?: z.infer<typeof ACCOUNTS> }) | undefined>;
 };
 
 const AGENT_IDS = ["claude", "codex", ...BUILT_IN.map(({ id }) => id)];
@@ -47,9 +48,10 @@ const HOST_FIELDS = {
   port: setting(numeric(z.int("Use a whole number from 0 to 65535.").min(0).max(65_535))),
   idleMinutes: setting(numeric(z.number("Use a number of minutes above 0, up to 10080.").positive().max(10_080))),
   pushService: setting(origin),
+  autoResume: setting(z.union([z.boolean(), z.stringbool()], "Use true or false.")),
 };
 
-const claudeSchema = z.strictObject(AGENT_FIELDS, "Expected an object.");
+const claudeSchema = z.strictObject({ ...AGENT_FIELDS, accounts: ACCOUNTS.optional() }, "Expected an object.");
 const acpSchema = claudeSchema.extend(PROFILE_FIELDS);
 const agentsSchema = z
   .object({ claude: claudeSchema.optional() }, "Expected an object.")
@@ -104,12 +106,12 @@ export function followConfig(file: string): () => Config {
 
 /** Returns one setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
 export function getSetting(file: string, key?: string): unknown {
-  const { port = null, idleMinutes, pushService = null, agents } = readConfig(file);
+  const { port = null, idleMinutes, autoResume, pushService = null, agents } = readConfig(file);
   const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
     const { mode = "ask", model = null, effort = null } = agents[id] ?? {};
     return [id, { mode, model, effort }];
   });
-  let value: unknown = { port, idleMinutes, pushService, agents: Object.fromEntries(agentEntries) };
+  let value: unknown = { port, idleMinutes, autoResume, pushService, agents: Object.fromEntries(agentEntries) };
   for (const part of key?.split(".") ?? []) {
     const group = typeof value === "object" && value ? value : {};
     const entry = Object.entries(group).find(([name]) => name === part);
@@ -147,9 +149,13 @@ function replaceFile(file: string, text: string): void {
 }
 
 function parseConfig(file: string, text: string, ignoredKey?: string): Config {
-  const parsed = parseJsonFile(file, text, fileSchema, { describeUnknown: unknownInFile, ignoredKey });
-  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, pushService, agents = {} } = parsed ?? {};
-  return { port, idleMinutes, pushService, agents };
+  const parsed = parseJsonFile(file, text, fileSchema, {
+    describeUnknown: unknownInFile,
+    ignoredKey,
+    holdsSecrets: /\baccounts\b/.test(text),
+  });
+  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, autoResume = true, pushService, agents = {} } = parsed ?? {};
+  return { port, idleMinutes, autoResume, pushService, agents };
 }
 
 function unknownInFile(path: string[]): string {

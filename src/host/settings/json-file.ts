@@ -24,6 +24,8 @@ type Options = {
   describeUnknown(path: string[]): string;
   /** A wrong value at this key is not refused. The result is then `undefined`. */
   ignoredKey?: string;
+  /** A refusal then quotes nothing of the text, since it reaches devices and the log. */
+  holdsSecrets?: boolean;
 };
 
 /** Parses JSON that a person wrote, with comments and trailing commas. A refusal names the file, the line and the cause. */
@@ -31,14 +33,14 @@ export function parseJsonFile<Value>(
   file: string,
   text: string,
   schema: z.ZodType<Value>,
-  { describeUnknown, ignoredKey }: Options,
+  { describeUnknown, ignoredKey, holdsSecrets }: Options,
 ): Value | undefined {
   const refusal = (offset: number, cause: string) =>
     new Refusal("unavailable", `${file}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${cause}`);
 
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw refusal(errors[0].offset, syntaxProblem(text, errors[0]));
+  if (errors[0]) throw refusal(errors[0].offset, syntaxProblem(holdsSecrets ? undefined : text, errors[0]));
   const repeated = root && repeatedKey(root);
   if (repeated) throw refusal(repeated.offset, `"${repeated.value}" is given twice. Remove one of the two.`);
 
@@ -53,10 +55,10 @@ export function parseJsonFile<Value>(
   return parsed.data;
 }
 
-function syntaxProblem(text: string, { error, offset, length }: ParseError): string {
+function syntaxProblem(text: string | undefined, { error, offset, length }: ParseError): string {
   const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  const place = length ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end";
-  return `${cause} at ${place}. The file must be JSON, with names and text in straight double quotes.`;
+  const place = text && ` at ${length ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end"}`;
+  return `${cause}${place ?? ""}. The file must be JSON, with names and text in straight double quotes.`;
 }
 
 function repeatedKey(node: Node): Node | undefined {

@@ -34,7 +34,7 @@ export class Follower {
   ) {
     this.#chat = chat;
     this.#id = id;
-    this.#agent = agents.get(chat.state.agent);
+    this.#agent = agents.of(chat.state);
     this.#timeline = journal.timeline;
     this.#transcripts = transcripts;
   }

@@ -19,10 +19,10 @@ async function makeChat(
   opening: TerminalOpening,
   caller: Caller,
 ): Promise<LiveChat> {
-  const { stay: id, agent, mode: named, timeLimits: within } = opening;
-  const { sessions } = agents.get(agent);
+  const { stay: id, agent, account, mode: named, timeLimits: within } = opening;
+  const { sessions } = agents.get(agent, account);
   await factory.make(id, caller, async () => {
-    const fields = { id, agent, cwd: opening.cwd, settings: DEFAULT_SETTINGS, asksTrustItself: true };
+    const fields = { id, agent, cwd: opening.cwd, settings: { ...DEFAULT_SETTINGS, account }, asksTrustItself: true };
     const saved = factory.saved(agent).mode;
     if (!opening.session) return { ...fields, start: { how: "new", saved, named, within } };
     const [session] = await sessions.find(opening.session);
@@ -38,6 +38,16 @@ async function makeChat(
   return chats.get(id);
 }
 
+/** Returns the account whose sessions the shell's agent sees. Throws if the host sees none of those. */
+function accountOfShell({ agents }: Services, { agent: id, account, store }: TerminalOpening): string | undefined {
+  const { name, terminal } = agents.get(id);
+  const candidates = [account, undefined, ...agents.accountsOf(id)];
+  const index = candidates.findIndex((each) => agents.get(id, each).terminal?.store === store);
+  if (index >= 0) return candidates[index];
+  const places = `This shell's ${name} keeps its sessions in ${store}, and the host's in ${terminal?.store}.`;
+  throw new Refusal("unavailable", `${places} Run \`reins restart\` here, or set another REINS_HOME.`);
+}
+
 /** Gives a chat to an agent's terminal UI, once the host's own process for it has gone. */
 export async function openTerminal(
   services: Services,
@@ -46,19 +56,18 @@ export async function openTerminal(
 ): Promise<TerminalOpened> {
   const { agents, terminals, transcripts } = services;
   const { stay: id, wrapper, mode, now, running } = opening;
-  const agent = agents.get(opening.agent);
-  if (agent.terminal?.store !== opening.store) {
-    const places = `This shell's ${agent.name} keeps its sessions in ${opening.store}, and the host's in ${agent.terminal?.store}.`;
-    throw new Refusal("unavailable", `${places} Run \`reins restart\` here, or set another REINS_HOME.`);
-  }
-  if (mode) await agents.requireMode(agent.id, mode);
+  const account = accountOfShell(services, opening);
   const existing = existingChat(services, opening);
+  const agent = existing ? agents.of(existing.state) : agents.get(opening.agent, account);
+  if (mode) await agents.requireMode(agent.id, mode);
   const session = existing ? existing.state.agentSessionId : opening.session;
   if (!running && !(existing && terminalOf(existing.state)) && session && agent.sessions.isLive(session)) {
     throw new Refusal("conflict", "Another terminal has that session open. Close it there first, or fork it.");
   }
-  transcripts.requireSessionForTerminal(existing?.state ?? { agent: agent.id, agentSessionId: session ?? null });
-  const chat = existing ?? (await makeChat(services, opening, caller));
+  transcripts.requireSessionForTerminal(
+    existing?.state ?? { agent: agent.id, settings: DEFAULT_SETTINGS, agentSessionId: session ?? null },
+  );
+  const chat = existing ?? (await makeChat(services, { ...opening, account }, caller));
 
   if (terminalOf(chat.state)?.id === id)
     return { chat: chat.public, settings: chat.state.settings, variables: chat.state.variables };
@@ -72,7 +81,7 @@ export async function openTerminal(
   const refused = await chat.dispatch({
     type: "toTerminal",
     id,
-    args: agent.terminal.flags?.merge(opening.dropFlags ? [] : chat.state.settings.terminalArgs, opening.flags ?? []),
+    args: agent.terminal?.flags?.merge(opening.dropFlags ? [] : chat.state.settings.terminalArgs, opening.flags ?? []),
     running,
     wrapper,
     mode: opening.timeLimits?.length ? undefined : mode,

@@ -23,10 +23,12 @@ export class Folders {
     this.#agents = agents;
   }
 
-  async inspect(typed: string, agentId: string): Promise<FolderInfo> {
+  async inspect(typed: string, agentId: string, account?: string): Promise<FolderInfo> {
     const agent = this.#agents.get(agentId);
     const path = await resolveFolder(typed, this.home);
-    const { files, trustedInAgent, allowRules } = await agent.inspectFolder(path);
+    const { files, trustedInAgent, ...found } = await agent.inspectFolder(path);
+    // An account has rules of its own. Trust is the same for all, so that changing the account can't add it.
+    const { allowRules } = account ? await this.#agents.get(agentId, account).inspectFolder(path) : found;
     const folders = withinRepository(path);
     // Having nothing to trust is not being trusted: an agent would load configuration that appears later.
     const trustedFolder = folders.find((folder) => this.#journal.isFolderTrusted(folder));

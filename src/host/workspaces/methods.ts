@@ -21,7 +21,7 @@ export function workspaceMethods(services: Services) {
   return {
     ...fileMethods(services),
     "folder/list": ({ path }) => listFolder(folders.home, path),
-    "folder/inspect": ({ path, agent }) => folders.inspect(path, agent),
+    "folder/inspect": ({ path, agent, account }) => folders.inspect(path, agent, account),
     "folder/trust": async ({ path }) => {
       await trustFolder(services, path);
       services.invalidations.publish("folder/inspect", "agent/commands");

@@ -14,6 +14,7 @@ import { useAction } from "../ui/use-action.ts";
 
 const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
 const SetupAlert = onDemand(() => import("../commands/setup-alert.tsx"));
+const ResumeAlert = onDemand(() => import("./resume-alert.tsx"));
 const MoveDialog = onDemand(() => import("./move-dialog.tsx"));
 
 /** Shows each thing that stands in a chat's way, with its remedy. */
@@ -72,7 +73,11 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
           {skippedConfig.map((file) => within(cwd, file)).join(", ")}.{!isOwner && " Trusting it needs the Full role."}
         </Callout>
       )}
-      {rateLimit && <RateLimitNote limit={rateLimit} />}
+      {chat.resumesAt ? (
+        <ResumeAlert chat={chat} at={chat.resumesAt} />
+      ) : (
+        rateLimit && <RateLimitNote limit={rateLimit} />
+      )}
       {failure && failure.cause !== "setup" && (
         <Callout
           tone="danger"

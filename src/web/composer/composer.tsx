@@ -1,7 +1,8 @@
 import { Square } from "lucide-react";
 import { allRules } from "../../core/chat/launch-spec.ts";
 import { isWorking } from "../../core/view.ts";
-import type { Chat } from "../../protocol/chat.ts";
+import { DEFAULT_ACCOUNT } from "../../protocol/account.ts";
+import { type Chat, nextQueued } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import { useHostLink } from "../connection/context.ts";
 import { useOffersUpTo } from "../connection/role.ts";
@@ -20,6 +21,8 @@ import { UsageMeter } from "./usage-meter.tsx";
 import { useHeadStart } from "./use-head-start.ts";
 import { useMessage } from "./use-message.ts";
 
+const AccountPicker = onDemand(() => import("./account-picker.tsx"));
+
 const OptionsPicker = onDemand(() => import("./options-picker.tsx"));
 
 /** The pickers show only what the host reports, so a choice appears once it is in force. */
@@ -27,10 +30,10 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   const { client, outbox } = useHostLink();
   const message = useMessage(chatDraft(chat.id));
   const action = useAction();
-  const details = useQuery("agent/details", { agent: chat.agent }).value;
-  const folder = useQuery("folder/inspect", { path: chat.cwd, agent: chat.agent }).value;
+  const details = useQuery("agent/details", { agent: chat.agent, account: chat.account }).value;
+  const folder = useQuery("folder/inspect", { path: chat.cwd, agent: chat.agent, account: chat.account }).value;
   const allowed = useOffersUpTo(chat.mode, offers);
-  const { inspectable } = useQuery("agent/list", {}).value?.find(({ id }) => id === chat.agent) ?? {};
+  const { inspectable, hasAccounts } = useQuery("agent/list", {}).value?.find(({ id }) => id === chat.agent) ?? {};
   const model = currentModel(details?.models ?? [], chat.model);
   const options = (chat.options ?? details?.options ?? []).filter(
     ({ models }) => !models || models.includes(model?.id ?? ""),
@@ -49,6 +52,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
     sleeps ? () => client.call("typing/chat", target) : undefined,
   );
 
+  const queues = working && !chat.onlySubagents && (!chat.resumesAt || !!nextQueued(chat.queue));
   const send = (steer: boolean) =>
     action.run(async () => {
       const command = inspectable && !message.attachments.length && appCommandIn(message.text);
@@ -70,14 +74,8 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
         runs={runs}
         blocked={runs && (!ownCommand || action.busy)}
         onSend={() => send(false)}
-        onSteer={!runs && working && !chat.onlySubagents && steers && !chat.terminal ? () => send(true) : undefined}
-        placeholder={
-          chat.terminal
-            ? "Send a message to take over"
-            : working && !chat.onlySubagents
-              ? "Queue a message"
-              : "Send a message"
-        }
+        onSteer={!runs && queues && steers && !chat.terminal ? () => send(true) : undefined}
+        placeholder={chat.terminal ? "Send a message to take over" : queues ? "Queue a message" : "Send a message"}
         modes={{
           mode: chat.mode,
           offers: allowed,
@@ -107,6 +105,15 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
                   effort={chat.effort}
                   onModel={(model) => action.run(() => client.call("chat/configure", { ...target, model }))}
                   onEffort={(effort) => action.run(() => client.call("chat/configure", { ...target, effort }))}
+                />
+              )}
+              {(hasAccounts || chat.account) && (
+                <AccountPicker
+                  agent={chat.agent}
+                  path={chat.project?.path}
+                  account={chat.account ?? DEFAULT_ACCOUNT}
+                  action={action}
+                  onPick={(account) => action.run(() => client.call("chat/setAccount", { ...target, account }))}
                 />
               )}
               {options.length > 0 && (

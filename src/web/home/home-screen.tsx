@@ -3,6 +3,7 @@ import { useReducer } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { projectFolder } from "../../protocol/project.ts";
+import { resetTime } from "../../protocol/subscription.ts";
 import { HostContext, useHostLabel, useHosts } from "../connection/context.ts";
 import { type HostState, ownerOf } from "../connection/hosts.ts";
 import { PUSH_SLOT } from "../install/platform.ts";
@@ -14,6 +15,7 @@ import { age } from "../text/age.ts";
 import { folderName, withTilde } from "../text/paths.ts";
 import { useNow } from "../ui/use-now.ts";
 import { AbsentHosts } from "./absent-hosts.tsx";
+import { AccountUsage } from "./account-usage.tsx";
 import { ChatMark } from "./chat-mark.tsx";
 import { ChatSections, type Look } from "./chat-sections.tsx";
 import { countRequests, type Groups, groupChats } from "./groups.ts";
@@ -74,6 +76,14 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
             </HostContext>
           ))}
           <ChatSections groups={{ ...groups, waiting: [] }} look={look} />
+          {hosts.map(({ link, name }) => (
+            <HostContext key={link.key} value={link}>
+              <AccountUsage
+                chats={chats.filter(({ id }) => ownerOf(id)?.link === link)}
+                host={hosts.length > 1 ? name : undefined}
+              />
+            </HostContext>
+          ))}
           {!localStorage.getItem(PUSH_SLOT) && (
             <Link href={SETTINGS_PATH} className="mt-4 block px-1 py-3 text-sm text-accent md:hidden">
               Get a notification when an agent needs you
@@ -129,7 +139,8 @@ function summary({ running }: Groups, chats: Chat[]): string {
 }
 
 function ChatRow({ chat, now, host }: { chat: Chat; now: number; host?: string }) {
-  const doing = chat.failure?.message ?? chat.todos.find((todo) => todo.status === "active")?.text;
+  const resumes = chat.resumesAt ? `Resumes ${resetTime(chat.resumesAt, now)}` : undefined;
+  const doing = resumes ?? chat.failure?.message ?? chat.todos.find((todo) => todo.status === "active")?.text;
   return (
     <Link href={chatPath(chat.id)} className={ROW}>
       <span className="min-w-0 flex-1">

@@ -36,6 +36,8 @@ const FoldersPanel = onDemand(() => import("../panels/folders-panel.tsx"));
 
 const CommandsQuestion = onDemand(() => import("../commands/commands-question.tsx"));
 
+const AccountPicker = onDemand(() => import("../composer/account-picker.tsx"));
+
 const RECENT_FOLDERS = 5;
 
 /** This holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
@@ -44,6 +46,7 @@ type Choices = {
   mode: Mode;
   model: string;
   effort: string;
+  account: string;
   worktree: boolean;
   /** Branches hold only for the project that has them. */
   branches: WorktreeChoice & { project: string };
@@ -104,7 +107,11 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const [lastAgent] = useState(chats[0]?.agent);
   const agents = known.filter(({ missing }) => !missing);
   const agent = agents.find(({ id }) => id === (chosen.agent ?? last?.agent ?? lastAgent)) ?? known[0];
-  const details = useQuery("agent/details", agent && { agent: agent.id });
+  const preferred = useQuery("account/list", agent?.hasAccounts && cwd ? { agent: agent.id, path: cwd } : undefined)
+    .value?.preferred;
+  const named = agent?.hasAccounts && chosen.agent === agent.id ? chosen.account : undefined;
+  const account = named ?? preferred;
+  const details = useQuery("agent/details", agent && { agent: agent.id, account });
   const isOffered =
     last?.agent === agent?.id && (!last?.model || details.value?.models.some(({ id }) => id === last.model));
   const remembered = isOffered ? { model: last?.model, effort: last?.effort } : {};
@@ -134,13 +141,13 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
     setPath("");
     clear();
   });
-  const folder = useQuery("folder/inspect", cwd && agent ? { path: cwd, agent: agent.id } : undefined).value;
+  const folder = useQuery("folder/inspect", cwd && agent ? { path: cwd, agent: agent.id, account } : undefined).value;
   const offers = useOffersUpTo(agent?.defaultMode ?? "ask", agent?.modes ?? []);
   const problem = details.value?.problem;
-  const launch = { cwd, agent: agent?.id, mode, model, effort };
+  const launch = { cwd, agent: agent?.id, mode, model, effort, account: named };
   // A worktree's folder does not exist before Send.
   const isPlaced = cwd && !extraFolders.length && !(worktree && folder?.inRepository);
-  const defaults = [agent?.defaultMode, agent?.defaultModel, agent?.defaultEffort];
+  const defaults = [agent?.defaultMode, agent?.defaultModel, agent?.defaultEffort, preferred];
   useHeadStart(
     text,
     cwd,
@@ -207,7 +214,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
                 options={agents.map(({ id, name }) => ({ value: id, name }))}
                 onPick={(id) => {
                   if (id === agent.id) return;
-                  choose({ agent: id, mode: undefined, model: undefined, effort: undefined });
+                  choose({ agent: id, mode: undefined, model: undefined, effort: undefined, account: undefined });
                   setAskTrust(false);
                 }}
               />
@@ -219,6 +226,15 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
                   hasSavedEffort={!!agent.defaultEffort}
                   onModel={(next) => pick({ model: next, effort: undefined })}
                   onEffort={(next) => pick({ effort: next ?? undefined })}
+                />
+              )}
+              {account && (
+                <AccountPicker
+                  agent={agent.id}
+                  path={cwd}
+                  account={account}
+                  action={starting}
+                  onPick={(next) => pick({ account: next })}
                 />
               )}
             </>

@@ -31,7 +31,7 @@ export type RowProps = Row & {
 
 const RUN = "run-";
 
-type Context = Pick<Chat, "cwd" | "failure" | "requests" | "status" | "onlySubagents">;
+type Context = Pick<Chat, "cwd" | "failure" | "requests" | "status" | "onlySubagents" | "resumesAt">;
 
 export function beginsTurn(item: Item): boolean {
   return item.kind === "user" && !item.steered && !item.parent;
@@ -43,7 +43,7 @@ export function beginsTurn(item: Item): boolean {
  */
 export function toRows(items: Item[], chat: Context, toggled: ReadonlyMap<string, boolean>, hasNewer = false): Row[] {
   const { cwd, failure, requests } = chat;
-  const isInTurn = isWorking(chat) && !chat.onlySubagents;
+  const isInTurn = isWorking(chat) && !chat.onlySubagents && !chat.resumesAt;
   const loaded = new Set(items.map((item) => item.id));
   const top: Item[] = [];
   const children = new Map<string, Item[]>();

@@ -1,12 +1,14 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Environment } from "../../agent.ts";
+import type { Environment, SessionRef } from "../../agent.ts";
 import { type Fields, fieldsOf, textOf } from "../../fields.ts";
+import { linesOf, recordOf } from "../../lines.ts";
 import { configFolder } from "../environment.ts";
 import { readSettings } from "../settings.ts";
 import { storedTodos, todoFolder } from "../transcripts.ts";
 import { type TodoList, todosAfter } from "../translate/todos.ts";
 import { blocksOf } from "./entries.ts";
+import { findTranscript } from "./files.ts";
 
 const TASK_STATUSES = { pending: "pending", active: "in_progress", done: "completed" };
 
@@ -59,6 +61,21 @@ export class Belongings {
     const replace = input.replace_all ? "replaceAll" : "replace";
     this.#plan = this.#plan[replace](textOf(input.old_string), () => textOf(input.new_string));
   }
+}
+
+/** Returns the session's transcript, with where its subagents, plans, to-do list and the files' backups are kept. */
+export async function sessionFiles(env: Environment, session: SessionRef): Promise<string[]> {
+  const transcript = await findTranscript(env, session);
+  if (!transcript) return [];
+  const { file, size } = transcript;
+  const root = configFolder(env);
+  const plans = new Set<string>();
+  for await (const line of linesOf(file, 0, size)) {
+    const name = line.bytes.includes('"slug"') ? textOf(recordOf(line).slug) : "";
+    if (/^[\w-]+$/.test(name)) plans.add(join(root, "plans", `${name}.md`));
+  }
+  const folders = [file.replace(/\.jsonl$/, ""), todoFolder(env, session.id), join(root, "file-history", session.id)];
+  return [...folders, ...plans, file];
 }
 
 export async function createFile(folder: string, name: string, content: string): Promise<void> {

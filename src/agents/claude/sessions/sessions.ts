@@ -2,7 +2,9 @@ import type { Mode } from "../../../protocol/mode.ts";
 import type { AgentSessions, Environment } from "../../agent.ts";
 import { textOf } from "../../fields.ts";
 import { linesOf, recordOf } from "../../lines.ts";
+import { configFolder } from "../environment.ts";
 import { modeFrom } from "../translate/modes.ts";
+import { sessionFiles } from "./belongings.ts";
 import { endsWithForeignRecord, requireTranscript, type Transcript } from "./files.ts";
 import { forkSession } from "./fork.ts";
 import { Listing } from "./listing.ts";
@@ -15,6 +17,7 @@ export function claudeSessions(env: Environment): AgentSessions {
   const listing = new Listing(env);
   const terminals = new Terminals(env);
   return {
+    files: { root: configFolder(env), of: (session) => sessionFiles(env, session) },
     list: (cwd) => listing.list({ cwd }),
     find: (prefix) => listing.list({ prefix }),
     isLive: (id) => terminals.hasOpen(id),

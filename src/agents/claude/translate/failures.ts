@@ -11,6 +11,8 @@ const RESTART = "in a shell and run `reins restart` there, which takes that shel
 
 export const CREDENTIALS_FIX = `Set ANTHROPIC_API_KEY ${RESTART} For Claude Code's own sign-in, ${LOG_IN}. ${DEMO}`;
 
+const LIMIT_REACHED = "The API's rate limit or your usage limit is reached. Retry when it has reset.";
+
 const CLOUD_REJECTED =
   "Claude Code could not use your cloud provider's credentials. Renew them, then run `reins restart` in that shell.";
 
@@ -37,7 +39,10 @@ export function apiFailure(error: SDKAssistantMessageError | undefined, said: st
     case "billing_error":
       return { cause: "credentials", message: `The API refused Claude Code's account: ${said}` };
     case "rate_limit":
-      return explained("rate-limit", "The API's rate limit or your usage limit is reached. Retry when it has reset.");
+      return { ...explained("rate-limit", LIMIT_REACHED), resumable: true };
+    case "overloaded":
+    case "server_error":
+      return { cause: "outage", message: said || "The model's API is unavailable.", resumable: true };
     case "model_not_found":
       return explained("agent", "The API does not offer this model to your account. Choose another model.");
     default:

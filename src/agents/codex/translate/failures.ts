@@ -4,6 +4,7 @@ import { fieldsOf, oneLine, parseFields, textOf } from "../../fields.ts";
 import type { TurnError } from "../protocol.ts";
 
 const LIMITS = /^(usageLimit|rateLimit|\w+SpendLimit)Exceeded$/;
+const OUTAGES = /^(serverOverloaded|internalServerError|httpConnectionFailed|responseStream\w+|responseTooMany\w+)$/;
 
 /** Describes an error of the model's API, from Codex's name for it and its own words. */
 export function turnFailure({ name, fixes }: AgentProgram, error: TurnError | null): Failure {
@@ -16,8 +17,16 @@ export function turnFailure({ name, fixes }: AgentProgram, error: TurnError | nu
     return { cause: "credentials", message: `The API rejected ${name}'s sign-in or key. ${fixes.signIn}`, detail };
   }
   if (LIMITS.test(textOf(info)) || status === 429) {
-    return { cause: "rate-limit", message: `${name} has reached a usage limit. Retry when it has reset.`, detail };
+    return {
+      cause: "rate-limit",
+      message: `${name} has reached a usage limit. Retry when it has reset.`,
+      detail,
+      resumable: true,
+    };
   }
   const line = oneLine(said) || "it gave no reason.";
-  return { cause: "agent", message: `${name} failed: ${line}`, ...(detail && line !== detail && { detail }) };
+  const failure = { message: `${name} failed: ${line}`, ...(detail && line !== detail && { detail }) };
+  const kind = textOf(info) || (Object.keys(fieldsOf(info))[0] ?? "");
+  const isOutage = typeof status === "number" ? status >= 500 : OUTAGES.test(kind);
+  return isOutage ? { cause: "outage", ...failure, resumable: true } : { cause: "agent", ...failure };
 }
