@@ -16,7 +16,7 @@ function saved(content?: string | Buffer) {
 
 test.each([undefined, "", " \r\n", "// nothing yet", "{}"])("%j gives the defaults, and can be set", (content) => {
   const file = saved(content);
-  expect(readConfig(file)).toEqual({ idleMinutes: 5, agents: {} });
+  expect(readConfig(file)).toEqual({ idleMinutes: 5, autoResume: true, agents: {} });
   expect(getSetting(file, "agents.claude.mode")).toBe("ask");
   expect(setSetting(file, "agents.claude.mode", "bypassPermissions")).toBe("full");
   expect(readConfig(file).agents.claude.mode).toBe("full");
@@ -27,7 +27,12 @@ test("a file as people save it is read, and keeps its comments and line ends whe
   const file = saved(
     '\uFEFF{\r\n  // mine\r\n  "agents": { "claude": { "mode": "Accept Edits", }, },\r\n  "port": "8080", // proxy\r\n}\r\n',
   );
-  expect(readConfig(file)).toEqual({ port: 8080, idleMinutes: 5, agents: { claude: { mode: "edits" } } });
+  expect(readConfig(file)).toEqual({
+    port: 8080,
+    idleMinutes: 5,
+    autoResume: true,
+    agents: { claude: { mode: "edits" } },
+  });
   expect(setSetting(file, "idleMinutes", "0.5")).toBe(0.5);
   const text = readFileSync(file, "utf8");
   expect(text).toContain("// mine\r\n");

@@ -38,7 +38,7 @@ export function Abandoned({ chatId, cwd, notice, ItemRow, onGrow }: Props) {
         <ActionError action={reading} />
       </div>
       <TurnActions value={undefined}>
-        {toRows(items, { cwd, failure: null, requests: [], status: "idle" }, toggled).map((row) => (
+        {toRows(items, { cwd, failure: null, requests: [], status: "idle", resumesAt: null }, toggled).map((row) => (
           <ItemRow
             key={row.id}
             {...row}

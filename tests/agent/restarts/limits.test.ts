@@ -10,7 +10,8 @@ const world = sharedWorld({ host: false, env: { ...time.env, CLAUDE_CODE_MAX_RET
 const WORK_KEY = "sk-ant-dummy-of-work";
 
 const lastCall = () => world.model.requests.findLast(({ body }) => body?.tools?.length);
-const continuations = () => JSON.stringify(lastCall().body.messages).split("Continue where you left off").length - 1;
+const continuations = () =>
+  JSON.stringify(lastCall().body.messages).split(/(?<!echo: )Continue where you left off/).length - 1;
 const prompts = async (chat) => (await chat.items()).filter(({ kind }) => kind === "user");
 const waitAfter = async (chat, earlier = 0) => (await chat.until(({ resumesAt }) => resumesAt > earlier)).resumesAt;
 
