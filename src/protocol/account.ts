@@ -12,8 +12,13 @@ export type AccountUsage = { agent: string; account: string; windows: UsageWindo
 /** Puts together what one host's chats have heard of each account. Within one window, usage only grows. */
 export function accountUsage(chats: Chat[], now: number): AccountUsage[] {
   const usages = new Map<string, AccountUsage>();
-  for (const { agent, account = DEFAULT_ACCOUNT, subscription } of chats) {
-    for (const window of subscription ? currentWindows(subscription, now) : []) {
+  const reports = chats.flatMap(({ agent, account = DEFAULT_ACCOUNT, subscription, earlierSubscriptions }) =>
+    Object.entries({ ...earlierSubscriptions, ...(subscription && { [account]: subscription }) }).map(
+      ([account, subscription]) => ({ agent, account, subscription }),
+    ),
+  );
+  for (const { agent, account, subscription } of reports) {
+    for (const window of currentWindows(subscription, now)) {
       const key = `${agent} ${account}`;
       const usage = usages.get(key) ?? { agent, account, windows: [] };
       usages.set(key, usage);

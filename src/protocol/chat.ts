@@ -125,6 +125,8 @@ export type Chat = {
   rateLimit: RateLimit | null;
   /** This is as the agent last reported it, and absent unless it uses a subscription. */
   subscription?: Subscription;
+  /** This is what the chat last heard of the accounts that it has left, by name. */
+  earlierSubscriptions?: Record<string, Subscription>;
   failure: Failure | null;
   /** The folder's agent configuration files that the last launch left out, because the folder is not trusted. */
   skippedConfig: string[];

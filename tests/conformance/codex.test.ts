@@ -120,7 +120,7 @@ test("a turn outlives the host with its request, a steered prompt and a plan, an
   expect(chat.file("count")).toBe("x\n".repeat(4));
 });
 
-test("an MCP tool asks and can put a form, Codex's commands run, and a usage limit tells when it resets", async () => {
+test("an MCP tool asks and can put a form, Codex's commands run, and a usage limit waits for its reset or another account", async () => {
   const server = JSON.stringify([fileURLToPath(new URL("../support/form-server.mjs", import.meta.url))]);
   const config = `[mcp_servers.forms]\ncommand = "${process.execPath}"\nargs = ${server}\nrequired = true\n`;
   const cwd = await world.repository({ ".codex/config.toml": config });
@@ -138,11 +138,22 @@ test("an MCP tool asks and can put a form, Codex's commands run, and a usage lim
   expect((await chat.items("notice")).at(-1).topic).toBe("compaction");
 
   await chat.send("fail 429");
-  expect(await chat.settled()).toMatchObject({
-    failure: { cause: "rate-limit" },
-    rateLimit: { status: "reached", resetsAt: expect.toSatisfy((at) => at > Date.now()) },
+  const limited = await chat.until(({ resumesAt }) => resumesAt);
+  expect(limited).toMatchObject({
+    status: "running",
+    rateLimit: { status: "reached", resetsAt: limited.resumesAt },
     subscription: { windows: [{ name: "5-hour", used: 1 }] },
   });
+
+  const CODEX_HOME = join(world.root, "work-account");
+  mkdirSync(CODEX_HOME);
+  writeFileSync(join(CODEX_HOME, "config.toml"), readFileSync(join(world.env.HOME, ".codex/config.toml")));
+  const accounts = { work: { CODEX_HOME, SCRIPTED_KEY: "dummy-of-work" } };
+  writeFileSync(world.paths.config, JSON.stringify({ agents: { codex: { accounts } } }));
+  await world.client.call("chat/setAccount", { chat: chat.id, account: "work" });
+  expect(await chat.idle()).toMatchObject({ agentSessionId: limited.agentSessionId });
+  expect(lastSent(world, "Continue where you left off")).toContain("fail 429");
+  expect(world.model.requests.findLast(({ body }) => body?.tools?.length).headers.authorization).toContain("of-work");
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {

@@ -10,6 +10,8 @@ export type AccountChange = { account: string | undefined; by: Actor; copy?: Ses
 
 export function switchAccount(tx: Transition, { account, by, copy }: AccountChange): void {
   const { state } = tx;
+  const left = state.settings.account ?? DEFAULT_ACCOUNT;
+  if (state.subscription) state.earlierSubscriptions = { ...state.earlierSubscriptions, [left]: state.subscription };
   state.settings = { ...state.settings, account };
   // These were the other account's.
   state.rateLimit = null;

@@ -29,6 +29,7 @@ const PUBLIC_FIELDS = [
   "usage",
   "rateLimit",
   "subscription",
+  "earlierSubscriptions",
   "failure",
   "skippedConfig",
   "archived",

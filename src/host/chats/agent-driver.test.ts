@@ -25,9 +25,9 @@ function setUp() {
   const services = {
     journal,
     log: { warn() {}, error() {} },
-    agents: { get: () => ({ launch }), requireMode: done },
+    agents: { get: () => ({ launch }), of() {}, requireAccount() {}, requireMode: done },
     folders: { inspect },
-    worktrees: { ready: done },
+    worktrees: { ready: done, variablesAt: done },
     keeper: { warm() {} },
     prewarmed: { claim() {}, has() {}, take() {}, drop: done },
     transcripts: { isLive() {}, needsContext() {}, refresh: done },

@@ -54,6 +54,7 @@ test("a chat outlasts a usage limit and an outage with one continuation each, an
   expect(await chat.idle()).toMatchObject({ mode: "edits", agentSessionId });
   expect(lastCall().headers["x-api-key"]).toBe(WORK_KEY);
   expect(continuations()).toBe(2);
+  expect((await world.reins("accounts", "--cwd", cwd)).stdout).toMatch(/max \(for new chats.*Weekly limit: 17%/);
   const kept = readdirSync(join(world.env.HOME, "work-config/projects"), { recursive: true });
   expect(kept.join()).toContain(agentSessionId);
 

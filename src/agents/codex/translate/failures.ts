@@ -5,6 +5,8 @@ import type { TurnError } from "../protocol.ts";
 
 const LIMITS = /^(usageLimit|rateLimit|\w+SpendLimit)Exceeded$/;
 const OUTAGES = /^(serverOverloaded|internalServerError|httpConnectionFailed|responseStream\w+|responseTooMany\w+)$/;
+/** Codex has no name for these. */
+const DISCONNECTED = /^(stream disconnected|connection failed|request timed out)/i;
 
 /** Describes an error of the model's API, from Codex's name for it and its own words. */
 export function turnFailure({ name, fixes }: AgentProgram, error: TurnError | null): Failure {
@@ -27,6 +29,6 @@ export function turnFailure({ name, fixes }: AgentProgram, error: TurnError | nu
   const line = oneLine(said) || "it gave no reason.";
   const failure = { message: `${name} failed: ${line}`, ...(detail && line !== detail && { detail }) };
   const kind = textOf(info) || (Object.keys(fieldsOf(info))[0] ?? "");
-  const isOutage = typeof status === "number" ? status >= 500 : OUTAGES.test(kind);
+  const isOutage = typeof status === "number" ? status >= 500 : OUTAGES.test(kind) || DISCONNECTED.test(said);
   return isOutage ? { cause: "outage", ...failure, resumable: true } : { cause: "agent", ...failure };
 }
