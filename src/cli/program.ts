@@ -366,7 +366,10 @@ command("delete <CHAT>", "delete a chat for good");
 program.commandsGroup("Help:").helpCommand("help [COMMAND]", "show a command's flags");
 
 /** These need nothing of this machine but its connection to the host. */
-const REMOTE = { groups: ["Chats:", "Changes:", "History:", "Devices:"], commands: ["status", "takeover"] };
+const REMOTE = {
+  groups: ["Chats:", "Changes:", "History:", "Devices:"],
+  commands: ["status", "takeover", "run", "forward"],
+};
 for (const each of program.commands) {
   if (!REMOTE.groups.includes(each.helpGroup()) && !REMOTE.commands.includes(each.name())) continue;
   each.option("--host <NAME>", "on another machine, paired with `reins connect`", toHostName);
