@@ -10,8 +10,6 @@ import { collectProblems } from "./problems.ts";
 const WORLD = "reins";
 /** Chrome makes its next frame once the last is acknowledged, so this bounds the host's work. */
 const FRAME_MS = 33;
-/** A model scales down a picture with a longer side than this. */
-const PICTURE_PIXELS = 1_568;
 const HIGHLIGHT = {
   contentColor: { r: 255, g: 0, b: 140, a: 0.25 },
   paddingColor: { r: 255, g: 0, b: 140, a: 0.35 },
@@ -130,7 +128,7 @@ export class Page {
   }
 
   /** Highlights the element at that point, and takes a picture of the page with it. */
-  async pick(x: number, y: number, view: PreviewView): Promise<ElementFacts & { picture: Buffer }> {
+  async pick(x: number, y: number): Promise<ElementFacts & { picture: Buffer }> {
     const { call } = this.session;
     const { objectId, subtype } = await this.#evaluate(`(${elementAt})(${x}, ${y})`);
     if (subtype !== "node") throw new Refusal("not-found", "The page has no element there.");
@@ -143,15 +141,8 @@ export class Page {
     await call("DOM.enable", {});
     await call("Overlay.enable");
     await call("Overlay.highlightNode", { objectId, highlightConfig: HIGHLIGHT });
-    const {
-      pageX,
-      pageY,
-      clientWidth: width,
-      clientHeight: height,
-    } = (await call("Page.getLayoutMetrics")).cssVisualViewport;
-    const scale = Math.min(1, PICTURE_PIXELS / (Math.max(width, height) * view.density));
-    const clip = { x: pageX, y: pageY, width, height, scale };
-    const { data } = await call("Page.captureScreenshot", { format: "jpeg", quality: 85, clip });
+    // With a clip, Chrome would draw the highlight in the wrong place on a page that is zoomed.
+    const { data } = await call("Page.captureScreenshot", { format: "jpeg", quality: 85 });
     return { ...facts.result.value, picture: Buffer.from(data, "base64") };
   }
 

@@ -82,10 +82,8 @@ export class Preview {
 
   async pick(x: number, y: number) {
     const page = this.#page;
-    const picked = page && !page.state.dialog && (await within(15_000, page.pick(x, y, this.#view)));
+    const picked = page && !page.state.dialog && (await within(15_000, page.pick(x, y)));
     if (!picked) throw new Refusal("unavailable", "The page does not respond. Answer its dialog, or reload it.");
-    // Taking a picture sets the page's size and restores it, which undoes a change made meanwhile.
-    this.#showPage();
     return {
       label: picked.label,
       picture: picked.picture,
