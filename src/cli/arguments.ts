@@ -3,6 +3,7 @@ import { ROLES, type Role } from "../protocol/access.ts";
 import { DURATION_HELP, parseDuration } from "../protocol/duration.ts";
 import { type Mode, parseMode, unknownModeMessage } from "../protocol/mode.ts";
 import { pullRequestNumber } from "../protocol/project-start.ts";
+import { STATUSES } from "../protocol/status.ts";
 
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_147_483;
@@ -29,6 +30,12 @@ export function toRole(text: string): Role {
   const role = ROLES.find((each) => each === text.toLowerCase());
   if (!role) throw new InvalidArgumentError(`Use one of: ${ROLES.join(", ")}.`);
   return role;
+}
+
+export function toStatuses(text: string, earlier: string[] = []): string[] {
+  const statuses = text.toLowerCase().split(",");
+  if (statuses.every((status) => STATUSES.some((known) => known === status))) return [...earlier, ...statuses];
+  throw new InvalidArgumentError(`Use one of: ${STATUSES.join(", ")}.`);
 }
 
 export function toPort(text: string): number {

@@ -12,6 +12,7 @@ import {
   toRelayUrl,
   toRole,
   toSeconds,
+  toStatuses,
 } from "./arguments.ts";
 import { harmless, setJsonOutput } from "./output.ts";
 import { setRemoteHost } from "./target.ts";
@@ -181,7 +182,10 @@ command("wait <CHAT>", "wait until it is done (exit 0), has failed (1) or needs 
   toSeconds,
 );
 command("follow <CHAT>", "stream a chat until interrupted");
-command("list", "list the chats, most recent first").option("--all", "with the archived ones");
+command("list", "list the chats, most recent first")
+  .option("--all", "with the archived ones")
+  .option("--status <STATUS>", "only those that are idle, running, waiting or failed; can be repeated", toStatuses)
+  .option("--cwd <DIR>", "only those in this folder or its worktrees");
 command("show <CHAT>", "print a chat")
   .option("--full", "with thinking, and the whole of each tool's output")
   .option("--abandoned", "with the turns that a rewind left behind");

@@ -239,10 +239,12 @@ export class Journal {
   }
 }
 
+const FROM_OUTPUT = ["usage", "summary", "step"];
+
 /** The agent's transcript has its output and its usage too, and a launch that is lost is only prepared again. */
 function mustReachDisk(before: ChatState, after: ChatState): boolean {
   const launches = before.owner.kind === "preparing" && ["preparing", "agent"].includes(after.owner.kind);
-  const mayBeLost = launches ? ["usage", "owner", "project", "trusted"] : ["usage"];
+  const mayBeLost = launches ? [...FROM_OUTPUT, "owner", "project", "trusted"] : FROM_OUTPUT;
   const fields = Object.keys({ ...before, ...after }) as (keyof ChatState)[];
   return fields.some((field) => !mayBeLost.includes(field) && before[field] !== after[field]);
 }

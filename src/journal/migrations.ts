@@ -168,6 +168,13 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE chats SET state = json_remove(state, '$.owner.turn') WHERE state ->> '$.owner.turn' IS NULL;
   UPDATE chats SET state = json_remove(state, '$.settings.options') WHERE state ->> '$.settings.options' IS NULL;
 
+  -- The start of an older chat's last reply stands for its gist.
+  UPDATE chats SET state = json_insert(state, '$.parent', NULL, '$.summary', coalesce((
+    SELECT trim(replace(replace(replace(substr(body ->> 'text', 1, 200), char(10), ' '), '**', ''), char(96), ''))
+    FROM items WHERE chat = chats.id AND abandoned = '' AND kind = 'assistant' AND body ->> 'parent' IS NULL
+    ORDER BY position DESC LIMIT 1
+  ), ''));
+
   CREATE TABLE project_rules (
     project TEXT NOT NULL,
     agent TEXT NOT NULL,

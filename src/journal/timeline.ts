@@ -147,6 +147,13 @@ export class Timeline {
     return this.#select("chat = ? AND abandoned = '' AND kind = ? ORDER BY position DESC LIMIT 1", chat, kind)[0];
   }
 
+  /** Returns the agent's last words since the last prompt. A subagent's do not count. */
+  lastReply(chat: string): string {
+    const spoken = "kind IN ('user', 'assistant') AND body ->> 'parent' IS NULL AND body ->> 'text' != ''";
+    const [item] = this.#select(`chat = ? AND abandoned = '' AND ${spoken} ORDER BY position DESC LIMIT 1`, chat);
+    return item?.kind === "assistant" ? item.text : "";
+  }
+
   /** Returns one slice of the whole item's JSON. */
   slice(chat: string, id: string, number: number): { slice: string; next: number | null } | undefined {
     const item = this.#db.get<ItemRow>("SELECT row, position, at, body FROM items WHERE chat = ? AND id = ?", chat, id);

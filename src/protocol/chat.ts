@@ -5,6 +5,7 @@ import type { Item } from "./item.ts";
 import type { Level, Mode, TimeLimit } from "./mode.ts";
 import type { Project } from "./project.ts";
 import type { Request } from "./request.ts";
+import type { STATUSES } from "./status.ts";
 
 export type Todo = { text: string; status: "pending" | "active" | "done" };
 
@@ -93,7 +94,7 @@ export type Chat = {
   timeLimits: TimeLimit[] | undefined;
   /** The last plan that was approved. The request's item has its text. */
   approvedPlan?: PinnedPlan;
-  status: "idle" | "running" | "waiting" | "failed";
+  status: (typeof STATUSES)[number];
   /** It is `running` only because of background subagents, so a prompt would start at once. */
   onlySubagents?: boolean;
   /** It is `running` only because it waits for a usage limit's reset or an outage's end, and goes on at this time. */
@@ -135,6 +136,13 @@ export type Chat = {
   archived: boolean;
   /** A turn has finished or failed since a person last had the chat on screen. */
   unread: boolean;
+  pinned?: boolean;
+  /** This is the gist of the reply to the last prompt, as one line of plain text. It is empty until there is one. */
+  summary: string;
+  /** This is the call that the running turn has made since it last spoke. */
+  step?: string;
+  /** The agent of that chat started this one. */
+  parent: string | null;
   forkedFrom: { chat: string; title: string } | null;
   /** The wider level that an imported session had recorded. The chat offers it until its mode next changes. */
   offeredMode: Level | null;

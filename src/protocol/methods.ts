@@ -25,6 +25,7 @@ import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
+import { STATUSES } from "./status.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
 
 const mode = name.transform((text, context) => {
@@ -146,7 +147,12 @@ export const METHODS = {
   "folder/trust": method<null>("person")({ path }),
 
   /** Most recently updated first. Archived chats are left out unless `all`. */
-  "chat/list": method<Chat[]>("read")({ all: z.boolean().optional() }),
+  /** `cwd` takes in the folders below it, and the worktrees that were made from them. */
+  "chat/list": method<Chat[]>("read")({
+    all: z.boolean().optional(),
+    status: z.array(z.enum(STATUSES)).optional(),
+    cwd: path.optional(),
+  }),
   /** Sends `list/event` notifications, starting with a reset. Archived chats are included. */
   "list/subscribe": method<null>("read")({}),
 
@@ -324,6 +330,7 @@ export const METHODS = {
   }),
   /** `seen` is the `updatedAt` that was on screen, so that what has happened since stays unread. */
   "chat/markRead": method<null>("answer")({ chat, seen: count }),
+  "chat/mark": method<Chat>("answer")({ chat, pinned: z.boolean().optional(), unread: z.boolean().optional() }),
   /** `keptWorktree` tells a person where the chat's worktree is and why, if it had to stay. */
   "chat/delete": method<{ keptWorktree?: string }>("person")({ chat }),
   "chat/declineMode": method<Chat>("drive")({ chat }),

@@ -4,11 +4,15 @@ import { withHost } from "../connection.ts";
 import { STATUS_STYLES } from "../format/chat.ts";
 import { age, oneLine, shortId } from "../format/text.ts";
 import { print, styled, type Text } from "../output.ts";
-import { suggest } from "../target.ts";
+import { folderOnHost, suggest } from "../target.ts";
 
-export async function run({ all }: { all?: boolean }): Promise<void> {
-  const chats = await withHost((client) => client.call("chat/list", { all }));
-  print(chats, () => (chats.length ? chats.map(row) : [`No chats yet. To start one: ${suggest("new")} "PROMPT"`]));
+type Options = { all?: boolean; status?: Chat["status"][]; cwd?: string };
+
+export async function run({ all, status, ...options }: Options): Promise<void> {
+  const cwd = options.cwd === undefined ? undefined : folderOnHost(options.cwd);
+  const chats = await withHost((client) => client.call("chat/list", { all, status, cwd }));
+  const none = status || cwd ? "No chat matches." : `No chats yet. To start one: ${suggest("new")} "PROMPT"`;
+  print(chats, () => (chats.length ? chats.map(row) : [none]));
 }
 
 function row({ id, status, mode, updatedAt, title, cwd, archived }: Chat): Text {

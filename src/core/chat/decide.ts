@@ -19,6 +19,7 @@ import { addModeNotice, chooseMode } from "./mode-changes.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
 import { addSkippedNotice, finishStep, type Prepared, prepare } from "./preparing.ts";
+import { followProgress } from "./progress.ts";
 import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
@@ -54,6 +55,9 @@ export type Input =
   | { type: "archive"; archived: boolean }
   | { type: "declineMode" }
   | { type: "markRead"; seen: number }
+  | { type: "mark"; pinned?: boolean; unread?: boolean }
+  /** The last reply has changed by another way than a step, such as a transcript or a rewind. */
+  | { type: "summary"; summary: string }
   | { type: "prepared"; id: string; result: Prepared }
   /** A job lies between these two, unless its own input, such as `rewind`, has ended it. */
   | { type: "beginMaintenance"; id: string; job: MaintenanceJob }
@@ -97,6 +101,7 @@ export type NewChat = Pick<
   title?: string;
   /** The timeline begins with this word on what its worktree was made from. */
   warning?: string;
+  parent?: string | null;
   start: Start;
   by: Actor;
   prompt?: NewPrompt;
@@ -106,6 +111,7 @@ export type NewChat = Pick<
       ChatState,
       | "title"
       | "titleSource"
+      | "summary"
       | "agentSessionId"
       | "earlierSessions"
       | "transcriptCursor"
@@ -145,6 +151,8 @@ export function createChat(
 
     archived: false,
     unread: false,
+    summary: "",
+    parent: fields.parent ?? null,
     forkedFrom: null,
     offeredMode: cappedLevel(start),
     createdAt: context.now,
@@ -245,6 +253,13 @@ function apply(tx: Transition, input: Input): void {
     case "markRead":
       if (input.seen >= state.updatedAt) state.unread = false;
       break;
+    case "mark":
+      state.pinned = input.pinned ?? state.pinned;
+      state.unread = input.unread ?? state.unread;
+      break;
+    case "summary":
+      state.summary = input.summary;
+      break;
     case "declineMode":
       state.offeredMode = null;
       break;
@@ -335,6 +350,7 @@ function finish(tx: Transition, before: ChatState): Step {
   advanceTurn(tx);
   expireHolds(tx);
   if (beginQueuedTurn(tx)) advanceTurn(tx);
+  followProgress(tx);
   const { context, state, ...step } = tx;
   const at = processDeadline(state);
   const run = runOf(state);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { NewChat } from "../../core/chat/decide.ts";
 import type { ChatState } from "../../core/chat/state.ts";
+import { gistOf } from "../../core/gist.ts";
 import { type Start, startingMode } from "../../core/modes.ts";
 import { requireMayStart } from "../../core/roles.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -142,7 +143,7 @@ export class ChatFactory {
           cwd,
           agentSessionId: history?.agentSessionId ?? null,
         }),
-        history,
+        history: history && { ...history, summary: gistOf(journal.timeline.lastReply(id)) },
         by: caller.actor,
         skippedConfig: trusted || asksTrustItself ? [] : config,
       };

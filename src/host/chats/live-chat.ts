@@ -7,6 +7,7 @@ import type { MaintenanceJob } from "../../core/chat/owner.ts";
 import { runOf } from "../../core/chat/owner.ts";
 import { type ChatState, publicChat } from "../../core/chat/state.ts";
 import type { Context, Effect, Step } from "../../core/chat/transition.ts";
+import { gistOf } from "../../core/gist.ts";
 import type { Journal, Receipt, StoredChat } from "../../journal/journal.ts";
 import type { Chat, ChatEvent, Page } from "../../protocol/chat.ts";
 import type { DatedItem, Item, ItemBody } from "../../protocol/item.ts";
@@ -82,7 +83,9 @@ export class LiveChat {
     const context = contextOf(this.#services, this.state.id, (item) => this.#withLiveText(item));
     const step = decide(this.state, input, context);
     if (step.state !== this.state || step.items.length || receipt) this.#commit(step, context.now, receipt);
-    return this.#perform(step.effects);
+    const performed = this.#perform(step.effects);
+    if (step.rearrange) this.#summarise();
+    return performed;
   }
 
   /** Applies what is due. */
@@ -141,6 +144,7 @@ export class LiveChat {
     this.#publish({ type: "commit", seq, items });
     const folder = dated.map(folderAfter).findLast(Boolean);
     if (folder) void this.dispatch({ type: "agentMoved", folder });
+    this.#summarise();
   }
 
   /** Replay, then live, with no gap: nothing can commit between the two. */
@@ -189,6 +193,11 @@ export class LiveChat {
     this.#deleted = true;
     this.#forgetRecovery();
     this.#publish({ type: "deleted" });
+  }
+
+  #summarise(): void {
+    const summary = gistOf(this.#services.journal.timeline.lastReply(this.state.id));
+    if (summary !== this.state.summary) void this.dispatch({ type: "summary", summary });
   }
 
   #endMaintenance(): void {

@@ -39,6 +39,7 @@ export function chatMethods(services: Services) {
     "chat/rename": ({ chat, title }) => apply(chat, { type: "rename", title }),
     "chat/declineMode": ({ chat }) => apply(chat, { type: "declineMode" }),
     "chat/markRead": ({ chat, seen }) => apply(chat, { type: "markRead", seen }).then(() => null),
+    "chat/mark": ({ chat, pinned, unread }) => apply(chat, { type: "mark", pinned, unread }),
     "chat/delete": ({ chat }) => deleteChat(services, chat),
   } satisfies Partial<Handlers>;
 }

@@ -1,7 +1,9 @@
 import { activityOf } from "../../core/chat/activity.ts";
 import type { ChatEvent } from "../../protocol/chat.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { writeAll } from "../../protocol/stream.ts";
+import { contains } from "../../workspace/containment.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
@@ -16,9 +18,17 @@ export function timelineMethods(services: Services) {
   }
 
   return {
-    "chat/list": ({ all }) => {
+    "chat/list": async ({ all, status, cwd }) => {
+      const folder = cwd && (await services.folders.resolve(cwd));
       refreshBranchLabels(services);
-      return chats.list().filter((chat) => all || !chat.archived);
+      return chats
+        .list()
+        .filter((chat) => (all || !chat.archived) && (!status || status.includes(chat.status)))
+        .filter(
+          (chat) =>
+            !folder ||
+            [chat.cwd, chat.worktree?.source, projectFolder(chat)].some((place) => place && contains(folder, place)),
+        );
     },
     "list/subscribe": (_params, caller) => {
       caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", event)));

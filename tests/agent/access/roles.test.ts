@@ -66,6 +66,7 @@ const ADMITTED = {
   "chat/interrupt": DRIVERS,
   "chat/ledger": EVERYONE,
   "chat/list": EVERYONE,
+  "chat/mark": ANSWERERS,
   "chat/markRead": ANSWERERS,
   "chat/move": OWNERS,
   "chat/newer": EVERYONE,

@@ -1,0 +1,1 @@
+export const STATUSES = ["idle", "running", "waiting", "failed"] as const;
