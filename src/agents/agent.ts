@@ -100,8 +100,13 @@ export interface AgentSessions {
   }): Promise<string | null>;
 }
 
-/** `of` returns the files and folders under `root` that may hold a part of the session. */
-export type SessionFiles = { root: string; of(session: SessionRef): Promise<string[]> };
+export type SessionFiles = {
+  root: string;
+  /** Returns the files and folders under `root` that may hold a part of the session. */
+  of(session: SessionRef): Promise<string[]>;
+  /** Tells the agent that the session's files have been put there. */
+  adopt?(session: SessionRef): Promise<void>;
+};
 
 export type SessionRef = { id: string; cwd: string };
 export type SessionSummary = SessionRef & { title: string; updatedAt: number };

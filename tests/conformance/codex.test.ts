@@ -154,6 +154,9 @@ test("an MCP tool asks and can put a form, Codex's commands run, and a usage lim
   expect(await chat.idle()).toMatchObject({ agentSessionId: limited.agentSessionId });
   expect(lastSent(world, "Continue where you left off")).toContain("fail 429");
   expect(world.model.requests.findLast(({ body }) => body?.tools?.length).headers.authorization).toContain("of-work");
+  await world.client.call("chat/setAccount", { chat: chat.id, account: "default" });
+  await world.client.call("chat/rewind", { chat: chat.id, item: (await chat.items("user")).at(-1).id });
+  expect((await chat.state()).agentSessionId).not.toBeNull();
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {

@@ -150,7 +150,7 @@ export type Methods = {
   ];
   "mcpServerStatus/list": [Paged & InThread, Page<McpServerStatus>];
   "thread/start": [ThreadOptions, OpenedThread];
-  "thread/resume": [Reopening, OpenedThread];
+  "thread/resume": [Reopening & { config?: Fields }, OpenedThread];
   "thread/fork": [Reopening & { beforeTurnId?: string; deferGoalContinuation: true }, OpenedThread];
   "thread/read": [InThread & { includeTurns?: boolean }, { thread: Thread }];
   "thread/list": [Paged & Fields, Page<Thread>];

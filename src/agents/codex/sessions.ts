@@ -1,9 +1,10 @@
 import { Refusal } from "../../protocol/refusal.ts";
-import { type AgentSessions, type SessionSummary, TranscriptGone } from "../agent.ts";
+import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
 import { errorText, failureOf, isGone } from "../failures.ts";
 import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
 import { forkThread } from "./fork.ts";
 import { codexHome, type Installation } from "./installation.ts";
+import { OPENING_ACCESS } from "./modes.ts";
 import type { Turn } from "./protocol.ts";
 import { isLockedElsewhere, isTranscriptGone, rolloutFiles } from "./sessions/files.ts";
 import { recordedMode } from "./sessions/recorded-modes.ts";
@@ -28,7 +29,11 @@ export function codexSessions(installation: Installation): AgentSessions {
   return {
     replayed: true,
     resumesAnywhere: true,
-    files: { root: home, of: ({ id }) => rolloutFiles(home, id) },
+    files: {
+      root: home,
+      of: ({ id }) => rolloutFiles(home, id),
+      adopt: (session) => indexThread(installation, session),
+    },
     list,
     find: async (prefix) => (await list()).filter(({ id }) => id.startsWith(prefix)),
     isLive: (id) => isLockedElsewhere(home, id),
@@ -45,6 +50,16 @@ export function codexSessions(installation: Installation): AgentSessions {
     },
     fork: (source) => forkThread(installation, source),
   };
+}
+
+/** Codex lists a thread's turns from an index, which it brings up to date only when it opens the thread. */
+async function indexThread(installation: Installation, { id: threadId, cwd }: SessionRef): Promise<void> {
+  // With goals on, a thread that has one would start a turn.
+  const params = { threadId, cwd, ...OPENING_ACCESS, excludeTurns: true, config: { "features.goals": false } } as const;
+  // Whatever fails here, the chat's next launch reports.
+  await withAppServer(installation, (server) => server.call("thread/resume", params), { cwd, trusted: false }).catch(
+    () => {},
+  );
 }
 
 async function listThreads(server: AppServer, cwd: string | undefined): Promise<SessionSummary[]> {

@@ -5,11 +5,15 @@ import { dirname, join, relative } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { SessionFiles, SessionRef } from "../../agents/agent.ts";
 
-/** Copies agent sessions into another account's folder, under the same ids. The originals stay, as forks share them. */
+/**
+ * Copies agent sessions into another account's folder, under the same ids. The current one comes first. The originals
+ * stay, as forks share them.
+ */
 export async function carrySessions(from: SessionFiles, to: SessionFiles, sessions: SessionRef[]): Promise<void> {
   for (const session of sessions) {
     for (const path of await from.of(session)) await carry(path, join(to.root, relative(from.root, path)));
   }
+  if (sessions[0]) await to.adopt?.(sessions[0]);
 }
 
 async function carry(source: string, target: string): Promise<void> {

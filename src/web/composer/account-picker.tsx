@@ -30,6 +30,8 @@ export default function AccountPicker({ agent, path, account, action, onPick }: 
     <Picker
       label="Account"
       icon={<CircleUser className="size-3.5 shrink-0" />}
+      face={<span className="truncate font-normal">Account: {account}</span>}
+      className="-my-1 max-w-full self-start text-muted hover:bg-wash"
       value={account}
       fallback={account}
       options={useMay("person") ? options : []}

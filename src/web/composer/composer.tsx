@@ -107,15 +107,6 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
                   onEffort={(effort) => action.run(() => client.call("chat/configure", { ...target, effort }))}
                 />
               )}
-              {(hasAccounts || chat.account) && (
-                <AccountPicker
-                  agent={chat.agent}
-                  path={chat.project?.path}
-                  account={chat.account ?? DEFAULT_ACCOUNT}
-                  action={action}
-                  onPick={(account) => action.run(() => client.call("chat/setAccount", { ...target, account }))}
-                />
-              )}
               {options.length > 0 && (
                 <OptionsPicker
                   options={options}
@@ -140,6 +131,15 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
           )
         }
       />
+      {(hasAccounts || chat.account) && (
+        <AccountPicker
+          agent={chat.agent}
+          path={chat.project?.path}
+          account={chat.account ?? DEFAULT_ACCOUNT}
+          action={action}
+          onPick={(account) => action.run(() => client.call("chat/setAccount", { ...target, account }))}
+        />
+      )}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { CircleAlert, SquareTerminal } from "lucide-react";
+import { CircleAlert, Clock, SquareTerminal } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
 import { RowCheck } from "../branch/row-check.tsx";
 import { useStore } from "../connection/context.ts";
@@ -21,7 +21,7 @@ export function ChatMark({ chat }: { chat: Chat }) {
   return (
     <>
       <span className="relative order-first grid size-4 shrink-0 place-items-center">
-        {MARKS[state]}
+        {chat.resumesAt ? <Clock className="size-3.5 text-warn" /> : MARKS[state]}
         {state !== "idle" && <span className="sr-only">{state}</span>}
       </span>
       {hasUnsent && <span className="shrink-0 text-xs text-warn">Unsent</span>}

@@ -228,19 +228,19 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
                   onEffort={(next) => pick({ effort: next ?? undefined })}
                 />
               )}
-              {account && (
-                <AccountPicker
-                  agent={agent.id}
-                  path={cwd}
-                  account={account}
-                  action={starting}
-                  onPick={(next) => pick({ account: next })}
-                />
-              )}
             </>
           )
         }
       />
+      {account && (
+        <AccountPicker
+          agent={agent.id}
+          path={cwd}
+          account={account}
+          action={starting}
+          onPick={(next) => pick({ account: next })}
+        />
+      )}
       {(folder ? folder.inRepository : worktree) && (
         <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-3">
           <Checkbox checked={worktree} onChecked={(next) => choose({ worktree: next })} className="px-1 text-muted">

@@ -46,9 +46,9 @@ test("a chat outlasts a usage limit and an outage with one continuation each, an
   expect(JSON.stringify(lastCall().body.messages)).toContain("say refused");
   expect((await prompts(chat)).map(({ by }) => by.kind)).toEqual(["shell", "shell", "reins"]);
 
+  expect((await world.reins("account", chat.id, "home")).stderr).toContain("Use one of: default, max, work.");
   await chat.send("fail 529");
   await waitAfter(chat);
-  expect((await world.reins("account", chat.id, "home")).stderr).toContain("Use one of: default, max, work.");
   const { agentSessionId } = await chat.state();
   expect((await world.reins("account", chat.id, "work", "--json")).json.account).toBe("work");
   expect(await chat.idle()).toMatchObject({ mode: "edits", agentSessionId });
