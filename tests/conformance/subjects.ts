@@ -43,6 +43,7 @@ const telltale = (file) => ({ command: "touch", args: [file] });
 export const claude = {
   id: "claude",
   can: {
+    resumes: true,
     plan: true,
     question: true,
     fork: true,

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { CANCEL_MS, STOP_MS as RUN_STOP_MS } from "../../src/agents/acp/run.ts";
 import { STOP_MS as HOST_STOP_MS } from "../../src/host/chats/agent-driver.ts";
 import { GRACE_MS } from "../../src/keeper/tree.ts";
@@ -139,11 +139,15 @@ export function conformance(world, subject) {
   });
 
   test("a model's error fails the chat with its cause, a limit holds the queue, and Stop takes 5 s at most", async () => {
+    const autoResume = (value) => world.client.call("config/set", { key: "autoResume", value });
+    await autoResume("false");
+    onTestFinished(() => autoResume(""));
+    const outage = can.resumes ? "outage" : "agent";
     const chat = await newChat({ mode: "ask" });
     for (const [prompt, cause, words] of [
       ["fail 400", "agent", /Scripted failure/],
-      ["fail 500", "agent", /Scripted failure|high demand/],
-      ["say half ;; drop", "agent", /connection|stream|socket|terminated/i],
+      ["fail 500", outage, /Scripted failure|high demand/],
+      ["say half ;; drop", outage, /connection|stream|socket|terminated/i],
       ["fail 401", "credentials", /sign|key/i],
     ]) {
       await chat.send(prompt);
