@@ -232,7 +232,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
           )
         }
       />
-      {account && (
+      {agent && account && (
         <AccountPicker
           agent={agent.id}
           path={cwd}
