@@ -21,6 +21,8 @@ export interface Agent {
   readonly steers?: boolean;
   /** Its runs honour `extraFolders`, and a change to them. */
   readonly takesExtraFolders?: boolean;
+  /** It never says what a turn has cost. */
+  readonly reportsNoCost?: boolean;
   /** Its runs have `inspect`. */
   readonly inspectable?: boolean;
   /** Nobody has asked for it, so it is no fault if it is not installed. */

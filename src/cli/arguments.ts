@@ -4,6 +4,7 @@ import { DURATION_HELP, parseDuration } from "../protocol/duration.ts";
 import { type Mode, parseMode, unknownModeMessage } from "../protocol/mode.ts";
 import { pullRequestNumber } from "../protocol/project-start.ts";
 import { STATUSES } from "../protocol/status.ts";
+import { COST_HELP, MOST_ROUNDS, parseCost } from "../protocol/unattended.ts";
 
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_147_483;
@@ -24,6 +25,17 @@ export function toDuration(text: string): number {
   const seconds = parseDuration(text);
   if (!seconds) throw new InvalidArgumentError(DURATION_HELP);
   return seconds;
+}
+
+export function toCost(text: string): number {
+  const usd = parseCost(text);
+  if (!usd) throw new InvalidArgumentError(COST_HELP);
+  return usd;
+}
+
+export function toRounds(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= MOST_ROUNDS) return Number(text);
+  throw new InvalidArgumentError(`Use a whole number from 0 to ${MOST_ROUNDS}.`);
 }
 
 export function toRole(text: string): Role {

@@ -2,6 +2,7 @@ import { Command, Option, type ParseOptionsResult } from "commander";
 import { version } from "../../package.json";
 import {
   toAddress,
+  toCost,
   toCount,
   toDuration,
   toHostName,
@@ -11,6 +12,7 @@ import {
   toPullRequestNumber,
   toRelayUrl,
   toRole,
+  toRounds,
   toSeconds,
   toStatuses,
 } from "./arguments.ts";
@@ -162,11 +164,21 @@ command("new [PROMPT]", "create a chat")
   .option("--base <REF>", "with --worktree: start the branch from here, such as origin/main")
   .option("--branch <NAME>", "with --worktree: check out this branch, or make it")
   .option("--pr <N>", "with --worktree: check out this pull request", toPullRequestNumber)
+  .option("--check [COMMAND]", "after each turn, run the project's check or this command, and hand a failure back")
+  .addOption(
+    new Option("--rounds <N>", "hand it back this often, instead of 3").argParser(toRounds).implies({ check: true }),
+  )
+  .option("--max-cost <USD>", "stop once the chat has cost this much", toCost)
+  .option("--max-time <DURATION>", "stop once the chat has worked this long, such as 2h", toDuration)
   .option("--trust", "let the folder's own agent configuration and the project's commands run");
 command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running turn")
   .option(...ATTACH, collect)
   .option("--steer", "join the running turn")
   .option("--id <KEY>", "sending the same KEY again does nothing");
+command("budget <CHAT>", "show or change a chat's budget; one that it has stopped goes on")
+  .option("--max-cost <USD>", "what the chat may cost in all", toCost)
+  .option("--max-time <DURATION>", "how long it may work in all", toDuration)
+  .option("--off", "remove the limits that are not named");
 command("queue <CHAT> [PROMPT]", "list the queued prompts, or change one")
   .addOption(new Option("--edit <ID>", "replace its text with PROMPT").conflicts(["remove", "steer"]))
   .addOption(new Option("--remove <ID>", "take it out of the queue").conflicts("steer"))
@@ -254,7 +266,9 @@ command("commands", "show a project's commands, accept them, or keep some in Rei
   .option("--dev <NAME=COMMAND>", 'a dev server; may be repeated, and "NAME=" removes it', collect)
   .option("--include <FILE>", 'the ignored files that a new worktree gets; may be repeated, and "" is none', collect);
 command("setup <CHAT>", "run the set-up of a chat's worktree again").option("--skip", "start without it instead");
-command("check <CHAT>", "run the project's check now; exit 1 if it fails");
+command("check <CHAT>", "run the project's check now; exit 1 if it fails")
+  .option("--auto [COMMAND]", "instead, run it or this command after each later turn, as `reins new --check` does")
+  .option("--no-auto", "stop running it after each turn");
 command("dev <CHAT>", "start the project's dev servers in the chat's workspace")
   .argument("[NAME]", "only this one")
   .option("--stop", "stop them instead")

@@ -57,6 +57,9 @@ import { terminalMethods } from "./terminal/methods.ts";
 import { TerminalSessions } from "./terminal/terminal-sessions.ts";
 import { keepIndexed } from "./timeline/indexer.ts";
 import { timelineMethods } from "./timeline/methods.ts";
+import { AutoChecks } from "./unattended/auto-checks.ts";
+import { unattendedMethods } from "./unattended/methods.ts";
+import { stayAwake } from "./unattended/stay-awake.ts";
 import { Folders } from "./workspaces/folders.ts";
 import { workspaceMethods } from "./workspaces/methods.ts";
 import { Workspaces } from "./workspaces/workspaces.ts";
@@ -155,7 +158,9 @@ async function serve(
   const commands: CommandServices = commandServices({ ...shared, chats, invalidations, jobs });
   const shells = shellsOnDemand(keeper, env, () => invalidations.publish("shell/list"));
   const devices = new Devices(journal.devices, log, () => invalidations.publish("device/list"));
+  const awake = stayAwake({ chats, journal }, env, () => currentConfig().keepAwake, log);
   const onSettingsChange = () => {
+    awake.update();
     chats.applyIdleTime();
     invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands", "account/list");
   };
@@ -178,6 +183,7 @@ async function serve(
     stopIndexing();
     stopWatchingConfig();
     push.close();
+    awake.close();
     devices.close();
     terminals.close();
     jobs.close();
@@ -224,6 +230,7 @@ async function serve(
     ...settingsMethods(services, onSettingsChange),
     ...agentMethods(services),
     ...accountMethods(services),
+    ...unattendedMethods(services),
     ...deviceMethods(services, devices),
     ...pushMethods(services, push),
     ...workspaceMethods(services),
@@ -259,6 +266,7 @@ async function serve(
     Promise.all([commands.setups.recover(), commands.checks.recover(), commands.devServers.recover()]).catch((err) =>
       log.error({ err }, "A job was lost"),
     );
+    new AutoChecks(services, log).start();
     await terminal.recover();
     return opened;
   });

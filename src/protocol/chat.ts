@@ -6,6 +6,7 @@ import type { Level, Mode, TimeLimit } from "./mode.ts";
 import type { Project } from "./project.ts";
 import type { Request } from "./request.ts";
 import type { STATUSES } from "./status.ts";
+import type { AutoCheck, Budget } from "./unattended.ts";
 
 export type Todo = { text: string; status: "pending" | "active" | "done" };
 
@@ -30,6 +31,8 @@ export type Failure = {
     | "outage"
     | "folder"
     | "setup"
+    | "check"
+    | "budget"
     | "mode"
     | "transcript"
     | "elsewhere"
@@ -95,7 +98,7 @@ export type Chat = {
   /** The last plan that was approved. The request's item has its text. */
   approvedPlan?: PinnedPlan;
   status: (typeof STATUSES)[number];
-  /** It is `running` only because of background subagents, so a prompt would start at once. */
+  /** It is `running` only because of background subagents or its check, so a prompt would start at once. */
   onlySubagents?: boolean;
   /** It is `running` only because it waits for a usage limit's reset or an outage's end, and goes on at this time. */
   resumesAt: number | null;
@@ -123,6 +126,8 @@ export type Chat = {
   todos: Todo[];
   tasks: Task[];
   usage: Usage;
+  autoCheck?: AutoCheck;
+  budget?: Budget;
   rateLimit: RateLimit | null;
   /** This is as the agent last reported it, and absent unless it uses a subscription. */
   subscription?: Subscription;

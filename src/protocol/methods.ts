@@ -27,6 +27,7 @@ import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
 import { STATUSES } from "./status.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
+import { BUDGET_LIMITS, CHECK_CHOICE, UNATTENDED_METHODS } from "./unattended-methods.ts";
 
 const mode = name.transform((text, context) => {
   const parsed = parseMode(text);
@@ -80,6 +81,7 @@ const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ..
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...ACCOUNT_METHODS,
+  ...UNATTENDED_METHODS,
   ...COMMAND_METHODS,
   ...DEV_SERVER_METHODS,
   ...FILE_METHODS,
@@ -185,6 +187,9 @@ export const METHODS = {
       .max(2 ** 31 - 1)
       .optional(),
     title: title.optional(),
+    /** Reins runs this check after each turn. An agent's shell can't choose one. */
+    check: CHECK_CHOICE.optional(),
+    budget: BUDGET_LIMITS.optional(),
     /** The project keeps the agent, model, effort, worktree and base that are named here for its next New chat. */
     remember: z.boolean().optional(),
     prompt: message.optional(),

@@ -86,3 +86,27 @@ test("a person runs a dev server, and edits a file that changes under them", asy
   await page.getByRole("region", { name: "notes.txt" }).getByText("nh one").waitFor();
   expect(main.read("notes.txt")).toBe("\ufeffnh one\r\ntwo\r\nTHREE\n");
 });
+
+test("a phone starts a chat with its check and a budget, raises that, and is told of a weakened check", async () => {
+  const cwd = await world.repository({ "check.sh": "echo 1 test failed; exit 1\n" });
+  await world.client.call("commands/save", { path: cwd, changes: { check: "sh check.sh" } });
+  await world.newChat({ cwd });
+  const page = await browser.paired(world, { phone: true });
+  await page.goto(new URL("/new", page.url()).href);
+  await page.getByRole("checkbox", { name: "Work until the check passes" }).check();
+  await button(page, "Budget…").click();
+  await page.getByRole("textbox", { name: "Cost" }).fill("0.000001");
+  await button(page, "Save").click();
+  await composer(page).fill("say started");
+  await button(page, "Send").click();
+  await button(page, "Raise…").click();
+  await page.getByRole("textbox", { name: "Cost" }).fill("5");
+  await button(page, "Save and go on").click();
+  await page.getByRole("alert").getByText("The check failed after 3 rounds of fixes.").waitFor();
+
+  checkout(cwd).write("check.sh", "true\n");
+  await button(page, "Keep trying").click();
+  await button(page, "Check passed").first().waitFor();
+  await page.getByRole("button", { name: /^Changes/ }).click();
+  await page.getByText("What the check runs has changed").waitFor();
+});

@@ -55,6 +55,7 @@ export function launchOptions(
     // Without this, the model is not told when to give a question's options a preview.
     toolConfig: { askUserQuestion: { previewFormat: "markdown" } },
     ...(launch.sessionId && { resume: launch.sessionId }),
+    ...(launch.leftUsd && { maxBudgetUsd: launch.leftUsd }),
     ...(launch.model && { model: launch.model }),
   };
 }

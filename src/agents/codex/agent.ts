@@ -19,6 +19,7 @@ export function codexAgent(installation: Installation): Agent {
   return {
     id: CODEX_ID,
     name,
+    reportsNoCost: true,
     optional: true,
     absence,
     modes: async () => modeOffers(installation),

@@ -1,8 +1,13 @@
 import { withHost } from "../connection.ts";
+import { printChat } from "../format/chat.ts";
 import { splitLines } from "../format/text.ts";
 import { EXIT, print, styled } from "../output.ts";
 
-export async function run(chat: string): Promise<void> {
+export async function run(chat: string, { auto }: { auto?: string | boolean }): Promise<void> {
+  if (auto !== undefined) {
+    const check = auto === false ? null : { command: auto === true ? undefined : auto };
+    return printChat(await withHost((client) => client.call("chat/setCheck", { chat, check })));
+  }
   const result = await withHost((client) => client.call("check/run", { chat }));
   const { passed, exitCode, output, treeChanged } = result;
   const failed = exitCode === null ? "The check did not finish." : `The check failed with exit code ${exitCode}.`;

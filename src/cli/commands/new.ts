@@ -27,11 +27,18 @@ type Options = {
   branch?: string;
   pr?: number;
   attach?: string[];
+  check?: string | true;
+  rounds?: number;
+  maxCost?: number;
+  maxTime?: number;
 };
 
 export async function run(argument: string | undefined, options: Options): Promise<void> {
   const { agent, mode, model, effort, like, trust, title, wait, worktree, base, branch, pr } = options;
   const prompt = argument === undefined ? undefined : await readPrompt(argument);
+  const { rounds, maxCost: usd, maxTime: seconds } = options;
+  const command = options.check === true ? undefined : options.check;
+  if (command && prompt === undefined) warn("The chat has no prompt: the words after --check are the check's command.");
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
   const id = await withHost(async (client) => {
     const attachments = await attachFiles(client, options.attach);
@@ -55,6 +62,8 @@ export async function run(argument: string | undefined, options: Options): Promi
       base,
       branch,
       pr,
+      check: options.check === undefined ? undefined : { command, rounds },
+      budget: { usd, seconds },
     });
     for (const [name, text] of Object.entries(accept ?? {})) warn(`Accepted the project's ${name} command: ${text}`);
     if (!wait) printChat(chat);

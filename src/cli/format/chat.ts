@@ -2,6 +2,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import { describeDuration } from "../../protocol/duration.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { resetTime, usageSentences } from "../../protocol/subscription.ts";
+import { describeBudget } from "../../protocol/unattended.ts";
 import { type Lines, print, type Style, styled } from "../output.ts";
 import { suggest } from "../target.ts";
 import { requestLines } from "./request.ts";
@@ -14,6 +15,14 @@ export const STATUS_STYLES: Record<Chat["status"], Style> = {
   failed: "red",
 };
 
+const CHECK_FACTS = {
+  unchecked: "check after each turn",
+  due: "check due",
+  running: "check running",
+  passed: "check passed",
+  failed: "check failed",
+};
+
 /** Prints the result of a command that returns a chat. */
 export function printChat(chat: Chat): void {
   print(chat, () => [...headingLines(chat), ...attentionLines(chat)]);
@@ -22,6 +31,7 @@ export function printChat(chat: Chat): void {
 export function headingLines(chat: Chat): Lines {
   const facts = [
     chat.resumesAt && `resumes ${resetTime(chat.resumesAt, Date.now())}`,
+    chat.autoCheck && CHECK_FACTS[chat.autoCheck.state],
     chat.terminal && "in a terminal",
     `${MODE_LABELS[chat.mode]}${chat.terminal ? " as last known" : ""}`,
     limitText(chat),
@@ -30,6 +40,7 @@ export function headingLines(chat: Chat): Lines {
     chat.effort && `${chat.effort} effort`,
     chat.account && `account ${chat.account}`,
     chat.queue.length && `${chat.queue.length} queued${chat.queue.some(({ paused }) => paused) ? " (paused)" : ""}`,
+    chat.budget && `budget ${describeBudget(chat.budget)}`,
     chat.archived && "archived",
     chat.forkedFrom && `forked from ${shortId(chat.forkedFrom.chat)}`,
     chat.worktree && `on ${chat.worktree.branch}`,
@@ -75,6 +86,9 @@ function retryHint(chat: Chat): string {
   if (chat.failure?.cause === "setup") {
     const setup = `${suggest("setup")} ${shortId(chat.id)}`;
     return `The prompt is kept. To run set-up again: ${setup}\nTo start anyway: ${setup} --skip`;
+  }
+  if (chat.failure?.cause === "budget") {
+    return `To go on, raise it: ${suggest("budget")} ${shortId(chat.id)} --max-cost USD, or --max-time DURATION`;
   }
   if (chat.failure?.cause === "folder") {
     const id = shortId(chat.id);

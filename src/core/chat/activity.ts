@@ -1,4 +1,5 @@
 import type { Chat } from "../../protocol/chat.ts";
+import { isChecking } from "../../protocol/unattended.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import type { ChatState } from "./state.ts";
 
@@ -32,6 +33,7 @@ export function activityOf(state: ChatState): Activity | undefined {
   if (state.requests.length) return { reason: "a request is open", exclusive };
   if (exclusive) return { reason: "a turn is running", exclusive };
   if (isDelegating(state)) return { reason: "a subagent is working", exclusive, unfinished: true };
+  if (isChecking(state.autoCheck)) return { reason: "its check is running", exclusive, unfinished: true };
   if (state.tasks.length) return { reason: "background work is running", exclusive };
   if (runOf(state)?.change) return { reason: "its mode is changing", exclusive };
   if (!state.limitWait?.until) return undefined;

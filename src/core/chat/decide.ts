@@ -3,12 +3,23 @@ import type { Mode } from "../../protocol/mode.ts";
 import type { Project } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer } from "../../protocol/request.ts";
+import type { BudgetLimits } from "../../protocol/unattended.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { cappedLevel, type Start, startingMode } from "../modes.ts";
 import { type AccountChange, switchAccount } from "./account.ts";
 import { workOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
+import {
+  advanceCheck,
+  type CheckChoice,
+  type CheckOutcome,
+  finishCheck,
+  retryCheck,
+  setCheck,
+  stopCheck,
+} from "./auto-check.ts";
+import { countTime, enforceBudget, forgetLostTime, retryWithinBudget, setBudget } from "./budget.ts";
 import { resumeIfDue } from "./continuation.ts";
 import { expire, processDeadline } from "./expiry.ts";
 import { changeFolder, type FolderChange, followAgent } from "./folder.ts";
@@ -48,6 +59,9 @@ export type Input =
   | { type: "configured"; change: SettingsChange; accepted: boolean }
   | { type: "interrupt"; pauseQueue?: boolean }
   | { type: "resumeQueue" }
+  | { type: "setCheck"; choice: CheckChoice | undefined; by: Actor }
+  | { type: "checked"; attempt: string; outcome: CheckOutcome }
+  | { type: "setBudget"; budget: BudgetLimits; by: Actor }
   | { type: "stopTask"; task: string }
   | { type: "retry"; by: Actor }
   | { type: "sleep" }
@@ -102,6 +116,8 @@ export type NewChat = Pick<
   /** The timeline begins with this word on what its worktree was made from. */
   warning?: string;
   parent?: string | null;
+  check?: CheckChoice;
+  budget?: BudgetLimits;
   start: Start;
   by: Actor;
   prompt?: NewPrompt;
@@ -123,7 +139,7 @@ export type NewChat = Pick<
 };
 
 export function createChat(
-  { start, by, prompt, history, title, warning, entered, ...fields }: NewChat,
+  { start, by, prompt, history, title, warning, entered, check, budget, ...fields }: NewChat,
   context: Context,
 ): Step {
   const mode = startingMode(start);
@@ -166,6 +182,8 @@ export function createChat(
   if (title) offerTitle(tx.state, title, "person");
   if (entered) followAgent(tx, entered);
   if (warning) addNotice(tx, { topic: "base", text: warning });
+  if (check) setCheck(tx, check, check.by);
+  if (budget) setBudget(tx, budget, by);
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
 }
@@ -214,11 +232,21 @@ function apply(tx: Transition, input: Input): void {
     case "configured":
       settleSettings(tx, input.change, input.accepted);
       break;
+    case "setCheck":
+      setCheck(tx, input.choice, input.by);
+      break;
+    case "checked":
+      finishCheck(tx, input.attempt, input.outcome);
+      break;
+    case "setBudget":
+      setBudget(tx, input.budget, input.by);
+      break;
     case "resumeQueue":
       pauseQueue(tx, false);
       break;
     case "interrupt": {
       if (input.pauseQueue) pauseQueue(tx, true);
+      stopCheck(tx);
       const terminal = terminalOf(state);
       if (!terminal) stopTurn(tx);
       else if (terminal.busy || !terminal.observed) askToLeave(tx, "now");
@@ -231,7 +259,7 @@ function apply(tx: Transition, input: Input): void {
       tx.effects.push(input);
       break;
     case "retry":
-      retryTurn(tx, input.by);
+      if (!retryCheck(tx) && !retryWithinBudget(tx, input.by)) retryTurn(tx, input.by);
       break;
     case "sleep": {
       const activity = workOf(state);
@@ -331,6 +359,7 @@ function apply(tx: Transition, input: Input): void {
       if (turnOf(state)?.id === input.turn) stopRun(tx);
       break;
     case "recover":
+      if (!input.kept) forgetLostTime(tx);
       recover(tx, input.kept);
       break;
     default:
@@ -346,10 +375,15 @@ function beginTransition(state: ChatState, context: Context): Transition {
 function finish(tx: Transition, before: ChatState): Step {
   expire(tx);
   followPlans(tx);
+  enforceBudget(tx);
   resumeIfDue(tx);
   advanceTurn(tx);
   expireHolds(tx);
   if (beginQueuedTurn(tx)) advanceTurn(tx);
+  // Ending a process journals its pending mode, whose time may be up already.
+  expire(tx);
+  advanceCheck(tx);
+  countTime(tx);
   followProgress(tx);
   const { context, state, ...step } = tx;
   const at = processDeadline(state);

@@ -6,7 +6,7 @@ import { type OwedAnswer, terminalOf, turnOf } from "./owner.ts";
 import { applyAnswer } from "./requests.ts";
 import { cutShort, endRun, stopTurn, switchSession } from "./runs.ts";
 import type { NewPrompt } from "./state.ts";
-import { addNotice, type Transition, touch, updateTurn } from "./transition.ts";
+import { addNotice, moveCheck, type Transition, touch, updateTurn } from "./transition.ts";
 import { beginTurn, clearFailure, titleFrom } from "./turns.ts";
 
 /** A copy of an agent session has the id `sessionId`. With `carriesOver`, the conversation goes on as text instead. */
@@ -22,6 +22,7 @@ export function rewind(tx: Transition, { from, resend, ...copy }: Rewind): void 
   goOnIn(tx, copy);
   state.archived = false;
   state.todos = [];
+  moveCheck(tx, "unchecked", 0);
   state.usage = { costUsd: state.usage.costUsd };
   clearFailure(tx);
   touch(tx);

@@ -26,9 +26,12 @@ export type LaunchSpec = ChatSettings & {
   variables?: Record<string, string>;
   /** The chat has cost this much so far. */
   spentUsd: number;
+  /** This much of its budget is left. An agent that can stops itself there, in the middle of a turn. */
+  leftUsd?: number;
 };
 
 type Launchable = ModeState &
+  Pick<ChatState, "budget"> &
   Pick<LaunchSpec, "variables"> &
   Pick<
     ChatState,
@@ -54,5 +57,7 @@ export function launchSpecOf(state: Launchable): LaunchSpec {
   const { cwd } = launchPlace(state);
   const rules = allRules(state);
   const mode = startingMode({ how: "resume", source: state });
-  return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, variables, spentUsd: usage.costUsd };
+  const leftUsd = (state.budget?.usd ?? 0) - usage.costUsd;
+  const cost = { spentUsd: usage.costUsd, ...(leftUsd > 0 && { leftUsd }) };
+  return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, variables, ...cost };
 }

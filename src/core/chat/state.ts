@@ -5,6 +5,8 @@ import type { ModeCause } from "../../protocol/item.ts";
 import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
 import { activityOf, statusOf } from "./activity.ts";
+import type { AutoCheckState } from "./auto-check.ts";
+import type { BudgetState } from "./budget.ts";
 import type { LimitWait } from "./limit-wait.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
 import type { TitleSource } from "./title.ts";
@@ -60,6 +62,8 @@ export type ChatState = PublicState & {
   /** Retry would send this prompt, which the agent has seen if it was `sent`. */
   retry: { promptId: string; sent: boolean } | null;
   limitWait?: LimitWait;
+  autoCheck?: AutoCheckState;
+  budget?: BudgetState;
   /** `/clear` or a rewind has replaced these agent sessions, newest first. They hold the older turns. */
   earlierSessions: string[];
   /** The chat has moved from these folders, newest first. Its older items name paths in them. */
@@ -84,6 +88,7 @@ export type Choice = { cause: ModeCause; by?: Actor; timeLimits?: TimeLimit[] };
 export function publicChat(state: ChatState): Chat {
   const { model, effort, options, extraFolders, account } = state.settings;
   const terminal = terminalOf(state);
+  const { autoCheck: check, budget } = state;
   return {
     ...(Object.fromEntries(PUBLIC_FIELDS.map((field) => [field, state[field]])) as PublicState),
     model,
@@ -95,6 +100,13 @@ export function publicChat(state: ChatState): Chat {
     resumesAt: state.limitWait?.until ?? null,
     ...(state.limitWait?.until && { stalledBy: state.limitWait.failure.cause }),
     ...(activityOf(state)?.unfinished && { onlySubagents: true }),
+    autoCheck: check && { command: check.command, rounds: check.rounds, round: check.round, state: check.state },
+    budget: budget && {
+      usd: budget.usd,
+      seconds: budget.seconds,
+      workedMs: budget.workedMs,
+      workingSince: budget.workingSince,
+    },
     requests: state.requests.map((open) => open.request),
     queue: state.queue.map(({ by: _by, ...prompt }) => prompt),
     driver: terminal ? "terminal" : "host",

@@ -2,6 +2,7 @@ import type { PinnedPlan } from "../../protocol/chat.ts";
 import type { ItemBody, NoticeBody, UserBody } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { Answer, Outcome } from "../../protocol/request.ts";
+import type { AutoCheck } from "../../protocol/unattended.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { type PrepareStep, type Run, type TerminalSession, type Turn, turnOf } from "./owner.ts";
 import type { ChatState } from "./state.ts";
@@ -99,4 +100,11 @@ export function setTurn({ state }: Transition, turn: Turn | undefined): void {
 /** Moves the chat to the top of the list. */
 export function touch(tx: Transition): void {
   tx.state.updatedAt = tx.context.now;
+}
+
+/** Moves the automatic check on. That ends any attempt, which makes the host stop its job. */
+export function moveCheck({ state }: Transition, to: AutoCheck["state"], round = state.autoCheck?.round ?? 0): void {
+  const check = state.autoCheck;
+  if (check && (check.state !== to || check.round !== round))
+    state.autoCheck = { ...check, state: to, round, attempt: undefined };
 }

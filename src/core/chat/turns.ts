@@ -2,6 +2,7 @@ import { promptSummary } from "../../protocol/attachment.ts";
 import { type Failure, nextQueued } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
+import { dollars } from "../../protocol/unattended.ts";
 import type { TurnEnd } from "../agent-event.ts";
 import { activityOf } from "./activity.ts";
 import { beginWait, endWait, resumeNow, resumesAt } from "./limit-wait.ts";
@@ -9,7 +10,7 @@ import { turnOf } from "./owner.ts";
 import { changeQueue, dequeue, enqueue } from "./queue.ts";
 import type { NewPrompt } from "./state.ts";
 import { offerTitle, UNTITLED } from "./title.ts";
-import { addNotice, setTurn, type Transition, touch, updateRun } from "./transition.ts";
+import { addNotice, moveCheck, setTurn, type Transition, touch, updateRun } from "./transition.ts";
 
 const TITLE_CHARS = 80;
 
@@ -43,6 +44,8 @@ export function beginQueuedTurn(tx: Transition): boolean {
 export function beginTurn(tx: Transition, prompt: NewPrompt): void {
   clearFailure(tx);
   endWait(tx);
+  // Each message gets all the rounds of the check.
+  moveCheck(tx, "unchecked", prompt.by.kind === "reins" ? undefined : 0);
   tx.items.push({ ...prompt, kind: "user" });
   setTurn(tx, { id: prompt.id, phase: "unsent", prompted: true });
 }
@@ -79,10 +82,18 @@ export function endTurn(tx: Transition, end: TurnEnd): void {
   const turn = turnOf(state);
   if (!turn) return;
   setTurn(tx, undefined);
+  // A plan changes no files.
+  const isFinished = end.type === "done" && turn.phase !== "stopping" && state.mode !== "plan";
+  moveCheck(tx, isFinished ? "due" : "unchecked");
   const { limitWait } = state;
   endWait(tx);
   const retry = turn.prompted ? { promptId: turn.id, sent: turn.phase !== "unsent" || !!turn.again } : null;
-  if (turn.phase === "unsent") tx.items.push({ ...tx.context.userItem(turn.id), unsent: true });
+  if (turn.phase === "unsent") {
+    // A turn that began in this very step is not in the journal yet.
+    const fresh = tx.items.findLast(({ id }) => id === turn.id);
+    const item = fresh?.kind === "user" ? fresh : tx.context.userItem(turn.id);
+    tx.items = [...tx.items.filter((other) => other !== fresh), { ...item, unsent: true }];
+  }
   touch(tx);
   if (end.type === "failed" && turn.phase !== "stopping" && beginWait(tx, turn, end.failure, limitWait)) {
     state.retry = retry;
@@ -90,6 +101,7 @@ export function endTurn(tx: Transition, end: TurnEnd): void {
   }
   if (end.type !== "stopped" && turn.phase !== "stopping") state.unread = true;
   if (end.type === "done") {
+    warnOfNoCost(tx);
     for (const { title } of turn.owed ?? []) {
       const text = `The agent was restarted and did not make the call again, so your answer was not applied (${title}).`;
       addNotice(tx, { topic: "info", text });
@@ -121,4 +133,13 @@ export function titleFrom(text: string): string {
   const line = /\S.*/.exec(text)?.[0] ?? UNTITLED;
   const characters = [...line.slice(0, TITLE_CHARS * 2 + 2).trimEnd()];
   return characters.length > TITLE_CHARS ? `${characters.slice(0, TITLE_CHARS - 1).join("")}…` : characters.join("");
+}
+
+/** Says once, after a turn, that a limit on cost has nothing to go by. */
+function warnOfNoCost(tx: Transition): void {
+  const { budget, usage } = tx.state;
+  if (!budget?.usd || budget.warned || usage.costUsd) return;
+  tx.state.budget = { ...budget, warned: true };
+  const text = `The agent has reported no cost, so the budget of ${dollars(budget.usd)} may never stop it. A limit on time does.`;
+  addNotice(tx, { topic: "info", text });
 }

@@ -10,8 +10,9 @@ import { asBytes, shown } from "../../workspace/git.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "../rpc/handler.ts";
 
-export async function branchState(services: Services, { state }: LiveChat): Promise<BranchState | null> {
+export async function branchState(services: Services, chat: LiveChat): Promise<BranchState | null> {
   const { workspaces, journal, folders, checks } = services;
+  const { state } = chat;
   const workspace = await workspaces.of(state);
   if (!workspace.inRepository || !existsSync(workspace.root)) return null;
   const [repository, { trusted }] = await Promise.all([
@@ -19,7 +20,7 @@ export async function branchState(services: Services, { state }: LiveChat): Prom
     folders.inspect(state.cwd, state.agent),
   ]);
   const record = journal.workspaces.get(workspace.root);
-  const [git, check] = await Promise.all([readBranch(repository, record, trusted), checks.state(workspace)]);
+  const [git, check] = await Promise.all([readBranch(repository, record, trusted), checks.state(workspace, chat)]);
   const { merge = null } = record;
   const pr = record.pr?.branch === git.branch ? record.pr : null;
   // A result speaks of one commit. A failure is also over once the work has landed some other way, or passed its check.

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { withinBudget } from "../../core/chat/budget.ts";
 import type { NewChat } from "../../core/chat/decide.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { gistOf } from "../../core/gist.ts";
@@ -16,7 +17,7 @@ import { type AgentSettings, readConfig } from "../settings/config.ts";
 import type { NewWorktree } from "../workspaces/worktrees.ts";
 import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
-type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title"> & {
+type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title" | "check" | "budget"> & {
   id?: string;
   /** It takes over the flags that this chat has kept from a terminal UI. */
   flagsFrom?: ChatState;
@@ -107,6 +108,7 @@ export class ChatFactory {
   ): Promise<Chat> {
     const { journal, chats, agents, folders, worktrees, workspaces, commands, setups } = this.#services;
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
+    if (caller.ownChat) fields.budget = withinBudget(caller.ownChat, fields.budget, Date.now());
     const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
     fields.settings = { ...fields.settings, terminalArgs };
     requireNoWiderFlags(agents, caller.ownChat, fields);

@@ -6,6 +6,7 @@ import { chooseAccount } from "../accounts/choose-account.ts";
 import { optionalPrompt } from "../prompts/new-prompt.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
+import { chooseCheck, requireBudgetWorks } from "../unattended/choices.ts";
 import { rememberChoices } from "../workspaces/starting-points.ts";
 
 const DEFAULT_AGENT = "claude";
@@ -39,11 +40,15 @@ export async function createChat(services: Services, params: ParsedParams<"chat/
       settings.extraFolders = [...new Set(await Promise.all(params.extraFolders.map((path) => folders.resolve(path))))];
     } else if (like?.agent === agent && !params.cwd) settings.extraFolders = like.settings.extraFolders;
     if (trust || accept) caller.requireAccess("person");
+    const { budget } = params;
+    requireBudgetWorks(services, agent, budget);
+    const check =
+      params.check && (await chooseCheck(services, await folders.resolve(cwd), params.check, caller, accept));
     const id = caller.nextChatId;
     caller.nextChatId = undefined;
     const flagsFrom = like?.agent === agent ? like : undefined;
     const worktree = params.worktree ? { base, branch, pr, task: title ?? prompt?.text } : undefined;
-    return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree, trust, accept };
+    return { id, agent, cwd, start, prompt, title, settings, flagsFrom, worktree, trust, accept, check, budget };
   });
   if (params.remember) rememberChoices(services, chat, params);
   if (params.worktree || params.remember) services.invalidations.publish("project/startingPoints");

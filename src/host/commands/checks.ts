@@ -11,6 +11,17 @@ import type { WorkspaceJobs } from "./workspace-jobs.ts";
 
 type Needs = Pick<Services, "journal" | "workspaces" | "commands" | "setups"> & { workspaceJobs: WorkspaceJobs };
 
+type AcceptedCommand = { text: string; acceptedBy: Actor };
+
+type RunOptions = {
+  /** This runs in place of the project's check. */
+  command?: AcceptedCommand;
+  /** A result from this time on will do, if it still holds. */
+  since?: number;
+  /** The check does not start once this has aborted. */
+  signal?: AbortSignal;
+};
+
 const NO_CHECK =
   'This project has no check. Set one in the app, with `reins commands --check COMMAND`, or as "check" in reins.json.';
 
@@ -32,33 +43,40 @@ export class Checks {
    * Refuses with `not-found` if there is no check, and with `untrusted` if its text is not accepted. It does not use
    * `workspaces.inTurn`, so a caller may hold that. If a check of the same tree is running, its result is this one's.
    */
-  async run(workspace: Workspace, chat: LiveChat | undefined, by: Actor): Promise<CheckResult> {
+  async run(
+    workspace: Workspace,
+    chat: LiveChat | undefined,
+    by: Actor,
+    options: RunOptions = {},
+  ): Promise<CheckResult> {
     const { journal, workspaces, workspaceJobs } = this.#services;
-    this.#requireCommand(workspace);
+    const { command, since = Number.POSITIVE_INFINITY, signal } = options;
+    if (!command) this.requireCommand(workspace, chat);
     const earlier = journal.workspaces.get(workspace.root).checking?.id;
     return this.#inTurn(workspace, async () => {
       await this.#services.setups.settled(workspace.root);
-      const { text, acceptedBy } = this.#requireCommand(workspace);
-      const last = earlier ? await this.state(workspace) : null;
-      if (last && last.job === earlier && "tree" in last && last.state !== "stale" && last.exitCode !== null)
-        return last;
+      const { text, acceptedBy } = command ?? this.requireCommand(workspace, chat);
+      const last = journal.workspaces.get(workspace.root).check;
+      const isRecent = last && last.exitCode !== null && (last.job === earlier || last.at >= since);
+      if (isRecent && last.command === text && (await this.#holds(workspace, last))) return last;
       if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
       const tree = await this.#treeOf(workspace);
       const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy };
-      const job = await workspaceJobs.start(workspace, request, (started) =>
-        journal.workspaces.update(workspace.root, { checking: { ...started, tree } }),
-      );
+      const job = await workspaceJobs.start(workspace, request, (started) => {
+        signal?.throwIfAborted();
+        journal.workspaces.update(workspace.root, { checking: { ...started, tree } });
+      });
       workspaces.changed(workspace);
       return this.#finish(workspace, { ...job, tree });
     });
   }
 
   /** A result is stale once the tree or the command is another. Outside a repository, nothing can tell, so it is too. */
-  async state(workspace: Workspace): Promise<CheckState | null> {
+  async state(workspace: Workspace, chat?: LiveChat): Promise<CheckState | null> {
     const { check, checking } = this.#services.journal.workspaces.get(workspace.root);
     if (checking) return { state: "running", job: checking.id };
     if (!check) return null;
-    const isCurrent = await this.#isCurrent(workspace, check).catch(() => false);
+    const isCurrent = await this.#isCurrent(workspace, check, chat).catch(() => false);
     return { ...check, state: !isCurrent ? "stale" : check.passed ? "passed" : "failed" };
   }
 
@@ -92,13 +110,20 @@ export class Checks {
     return check;
   }
 
-  async #isCurrent(workspace: Workspace, { tree, command, treeChanged }: CheckResult): Promise<boolean> {
-    if (!tree || treeChanged || command !== this.commandOf(workspace)?.text) return false;
-    return tree === (await this.#treeOf(workspace));
+  async #isCurrent(workspace: Workspace, check: CheckResult, chat?: LiveChat): Promise<boolean> {
+    const command = this.commandOf(workspace)?.text ?? chat?.state.autoCheck?.command;
+    return check.command === command && this.#holds(workspace, check);
   }
 
-  #requireCommand(workspace: Workspace): { text: string; acceptedBy: Actor } {
+  async #holds(workspace: Workspace, { tree, treeChanged }: CheckResult): Promise<boolean> {
+    return !!tree && !treeChanged && tree === (await this.#treeOf(workspace));
+  }
+
+  /** A chat's own check stands in if the project has none. */
+  requireCommand(workspace: Workspace, chat?: LiveChat): AcceptedCommand {
     const command = this.commandOf(workspace);
+    const own = chat?.state.autoCheck;
+    if (!command && own) return { text: own.command, acceptedBy: own.by };
     if (!command) throw new Refusal("not-found", NO_CHECK);
     if (!command.acceptedBy) throw notAccepted(command);
     return { text: command.text, acceptedBy: command.acceptedBy };

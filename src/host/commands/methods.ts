@@ -108,7 +108,7 @@ export function commandMethods(services: Services) {
       return chat.public;
     },
 
-    "check/state": async ({ chat }) => checks.state(await workspaces.of(chat.state)),
+    "check/state": async ({ chat }) => checks.state(await workspaces.of(chat.state), chat),
     "check/run": async ({ chat }, caller) => {
       await requirePresent(chat);
       const failure = await setups.ensure(chat, caller.actor);

@@ -48,6 +48,8 @@ export function forkChat(
             ...(await factory.settingsFrom(agent, saved)),
             account: await chooseAccount(services, { agent, cwd }, caller),
           },
+      check: source.autoCheck,
+      budget: source.budget,
       flagsFrom: params.dropFlags ? undefined : source,
       start: { how: "fork", source: narrowestKnownMode(source), sameAgent, saved: saved.mode, named: params.mode },
       worktree: params.worktree ? { withChanges: true, task: wantsTitle(source, "prompt") ? "" : title } : undefined,

@@ -33,6 +33,10 @@ export class Jobs {
     this.#env = env;
   }
 
+  get isClosed(): boolean {
+    return this.#closed;
+  }
+
   /** Attaches to the jobs that the last host left, and returns the ids of their runs. */
   async recover(): Promise<string[]> {
     const held = await this.#keeper.held();

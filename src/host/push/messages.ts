@@ -14,7 +14,8 @@ export function requestMessage(chat: Chat, request: Request): PushMessage {
 /** `lastWords` is the agent's reply. */
 export function endMessage(chat: Chat, lastWords: string | undefined): PushMessage {
   if (chat.failure) return message("failed", chat, `Failed: ${chat.failure.message}`);
-  return message("done", chat, lastWords?.trim() ? `Done: ${lastWords}` : "Done");
+  const done = chat.autoCheck?.state === "passed" ? "Done, and the check passed" : "Done";
+  return message("done", chat, lastWords?.trim() ? `${done}: ${lastWords}` : done);
 }
 
 export function settledMessage(chat: Pick<Chat, "id" | "title">, outcome: Outcome | undefined): PushMessage {

@@ -109,7 +109,8 @@ export class Notifier {
       .map((item) => (item && item.position > begun ? item : undefined));
     const topic = notice?.kind === "notice" && notice.position > (reply?.position ?? 0) && notice.topic;
     // A person ended these, and the chat is unread because of an earlier turn.
-    if (topic !== "stopped" && topic !== "rewind") this.#tell(endMessage(chat, reply?.text));
+    if ((topic !== "stopped" && topic !== "rewind") || chat.failure?.cause === "budget")
+      this.#tell(endMessage(chat, reply?.text));
   }
 
   #tell(message: PushMessage, except?: string): void {

@@ -16,7 +16,7 @@ function saved(content?: string | Buffer) {
 
 test.each([undefined, "", " \r\n", "// nothing yet", "{}"])("%j gives the defaults, and can be set", (content) => {
   const file = saved(content);
-  expect(readConfig(file)).toEqual({ idleMinutes: 5, autoResume: true, agents: {} });
+  expect(readConfig(file)).toEqual({ idleMinutes: 5, autoResume: true, keepAwake: true, agents: {} });
   expect(getSetting(file, "agents.claude.mode")).toBe("ask");
   expect(setSetting(file, "agents.claude.mode", "bypassPermissions")).toBe("full");
   expect(readConfig(file).agents.claude.mode).toBe("full");
@@ -31,6 +31,7 @@ test("a file as people save it is read, and keeps its comments and line ends whe
     port: 8080,
     idleMinutes: 5,
     autoResume: true,
+    keepAwake: true,
     agents: { claude: { mode: "edits" } },
   });
   expect(setSetting(file, "idleMinutes", "0.5")).toBe(0.5);

@@ -14,6 +14,7 @@ export type Config = {
   port?: number;
   idleMinutes: number;
   autoResume: boolean;
+  keepAwake: boolean;
   pushService?: string;
   agents: Record<string, (AgentSettings & ProfileSettings & { accounts?: z.infer<typeof ACCOUNTS> }) | undefined>;
 };
@@ -44,11 +45,13 @@ const name = z.string("Use a name, in quotes.").trim().min(1).max(256);
 const AGENT_FIELDS = { mode: setting(level), model: setting(name), effort: setting(name) };
 const ORIGIN_HELP = "Use an http or https address, such as https://push.example.com.";
 const origin = z.url({ protocol: /^https?$/, error: ORIGIN_HELP }).transform((text) => new URL(text).origin);
+const flag = z.union([z.boolean(), z.stringbool()], "Use true or false.");
 const HOST_FIELDS = {
   port: setting(numeric(z.int("Use a whole number from 0 to 65535.").min(0).max(65_535))),
   idleMinutes: setting(numeric(z.number("Use a number of minutes above 0, up to 10080.").positive().max(10_080))),
   pushService: setting(origin),
-  autoResume: setting(z.union([z.boolean(), z.stringbool()], "Use true or false.")),
+  autoResume: setting(flag),
+  keepAwake: setting(flag),
 };
 
 const claudeSchema = z.strictObject({ ...AGENT_FIELDS, accounts: ACCOUNTS.optional() }, "Expected an object.");
@@ -106,12 +109,19 @@ export function followConfig(file: string): () => Config {
 
 /** Returns one setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
 export function getSetting(file: string, key?: string): unknown {
-  const { port = null, idleMinutes, autoResume, pushService = null, agents } = readConfig(file);
+  const { port = null, idleMinutes, autoResume, keepAwake, pushService = null, agents } = readConfig(file);
   const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
     const { mode = "ask", model = null, effort = null } = agents[id] ?? {};
     return [id, { mode, model, effort }];
   });
-  let value: unknown = { port, idleMinutes, autoResume, pushService, agents: Object.fromEntries(agentEntries) };
+  let value: unknown = {
+    port,
+    idleMinutes,
+    autoResume,
+    keepAwake,
+    pushService,
+    agents: Object.fromEntries(agentEntries),
+  };
   for (const part of key?.split(".") ?? []) {
     const group = typeof value === "object" && value ? value : {};
     const entry = Object.entries(group).find(([name]) => name === part);
@@ -154,8 +164,15 @@ function parseConfig(file: string, text: string, ignoredKey?: string): Config {
     ignoredKey,
     holdsSecrets: /\baccounts\b/.test(text),
   });
-  const { port, idleMinutes = DEFAULT_IDLE_MINUTES, autoResume = true, pushService, agents = {} } = parsed ?? {};
-  return { port, idleMinutes, autoResume, pushService, agents };
+  const {
+    port,
+    idleMinutes = DEFAULT_IDLE_MINUTES,
+    autoResume = true,
+    keepAwake = true,
+    pushService,
+    agents = {},
+  } = parsed ?? {};
+  return { port, idleMinutes, autoResume, keepAwake, pushService, agents };
 }
 
 function unknownInFile(path: string[]): string {

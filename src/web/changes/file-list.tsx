@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Spinner } from "../ui/spinner.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { useChoices, useDraft } from "../ui/use-draft.ts";
+import { CheckEdits } from "../unattended/check-edits.tsx";
 import { Counts, FileCard, type PartActions } from "./file-card.tsx";
 import { FileTree } from "./file-tree.tsx";
 import type { DiffSource } from "./use-patch.ts";
@@ -82,6 +83,7 @@ export function FileList({ chat, picker, changes, isLoading, commitStates, child
           <Tabs label="Layout" options={LAYOUTS} value={layout} onPick={setLayout} />
         </div>
       </div>
+      <CheckEdits chat={chat.id} />
       <div className="flex min-h-0 flex-1">
         {files.length > 1 && (
           <div className="hidden w-56 shrink-0 overflow-y-auto border-r border-line @3xl:block">{tree}</div>

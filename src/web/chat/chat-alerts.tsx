@@ -15,6 +15,7 @@ import { useAction } from "../ui/use-action.ts";
 const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
 const SetupAlert = onDemand(() => import("../commands/setup-alert.tsx"));
 const ResumeAlert = onDemand(() => import("./resume-alert.tsx"));
+const ChatBudget = onDemand(() => import("../unattended/chat-budget.tsx"));
 const MoveDialog = onDemand(() => import("./move-dialog.tsx"));
 
 /** Shows each thing that stands in a chat's way, with its remedy. */
@@ -25,6 +26,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
 
   const isOwner = useMay("person");
   const [isMoving, setMoving] = useState(false);
+  const [isBudgeting, setBudgeting] = useState(false);
   const moveButton = isOwner && <Button onClick={() => setMoving(true)}>Move…</Button>;
 
   const retry = () => client.call("chat/retry", { chat: id });
@@ -50,6 +52,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
       )}
       {chat.worktree && !archived && <SetupAlert chat={chat} source={chat.worktree.source} />}
       {isMoving && <MoveDialog chat={chat} onClose={() => setMoving(false)} />}
+      {isBudgeting && <ChatBudget chat={chat} onClose={() => setBudgeting(false)} />}
       {offeredMode && (
         <Callout
           tone="info"
@@ -85,7 +88,9 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
             <>
               {failure.cause === "elsewhere" && <Button onClick={onFork}>Fork</Button>}
               {failure.cause === "folder" && moveButton}
-              {button("Retry", retry)}
+              {failure.cause === "budget"
+                ? isOwner && <Button onClick={() => setBudgeting(true)}>Raise…</Button>
+                : button(failure.cause === "check" ? "Keep trying" : "Retry", retry)}
             </>
           }
         >

@@ -3,9 +3,11 @@ import {
   ArchiveRestore,
   Braces,
   ChartPie,
+  Check,
   Ellipsis,
   FileDown,
   FolderPlus,
+  Gauge,
   GitFork,
   Moon,
   Pencil,
@@ -34,6 +36,7 @@ import type { Action } from "../ui/use-action.ts";
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
 const ArchiveDialog = onDemand(() => import("../changes/archive-dialog.tsx"));
 const CommandsDialog = onDemand(() => import("../commands/commands-dialog.tsx"));
+const ChatBudget = onDemand(() => import("../unattended/chat-budget.tsx"));
 const DeleteDialog = onDemand(() => import("../changes/delete-dialog.tsx"));
 
 /** `others` are the agents that the chat can be forked to. */
@@ -42,7 +45,7 @@ type Props = { chat: Chat; action: Action; others: AgentInfo[]; onFork(agent?: s
 export function ChatMenu({ chat, action, others, onFork }: Props) {
   const client = useClient();
   const [trigger, setTrigger] = useState<HTMLElement>();
-  const [asking, setAsking] = useState<"rename" | "commands" | "delete" | "archive">();
+  const [asking, setAsking] = useState<"rename" | "commands" | "budget" | "delete" | "archive">();
   const [title, setTitle] = useState("");
   const target = { chat: chat.id };
   const mayDrive = useMay("drive");
@@ -68,6 +71,14 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         ]
       : []),
   ];
+  const unattended: MenuAction[] = [
+    {
+      name: chat.autoCheck ? "Stop checking each turn" : "Check each turn",
+      Icon: Check,
+      run: () => action.run(() => client.call("chat/setCheck", { ...target, check: chat.autoCheck ? null : {} })),
+    },
+    { name: "Budget…", Icon: Gauge, run: () => setAsking("budget") },
+  ];
   // Changes has a button of its own.
   const tabs = useTabs().filter((id) => id !== "changes");
   const groups: MenuAction[][] = [
@@ -82,6 +93,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         },
       },
       { name: "Project commands…", Icon: Wrench, run: () => setAsking("commands") },
+      ...(mayDelete ? unattended : []),
       { name: "Fork", Icon: GitFork, run: () => onFork() },
       { name: "Fork into a worktree", Icon: GitFork, run: () => onFork(undefined, true) },
       ...others.map(({ id, name }) => ({ name: `Fork to ${name}`, Icon: GitFork, run: () => onFork(id) })),
@@ -147,6 +159,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         </ConfirmDialog>
       )}
       {asking === "commands" && <CommandsDialog path={chat.worktree?.source ?? chat.cwd} onClose={close} />}
+      {asking === "budget" && <ChatBudget chat={chat} onClose={close} />}
       {asking === "archive" && <ArchiveDialog chat={chat} onClose={close} />}
       {asking === "delete" && <DeleteDialog chat={chat} onClose={close} />}
     </>

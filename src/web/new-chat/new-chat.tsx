@@ -24,6 +24,7 @@ import { Hint } from "../ui/hint.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
+import type { Unattended } from "../unattended/start-choices.tsx";
 import { FolderPicker } from "./folder-picker.tsx";
 import { TrustQuestion } from "./trust-question.tsx";
 import { useChatStart } from "./use-chat-start.ts";
@@ -38,10 +39,12 @@ const CommandsQuestion = onDemand(() => import("../commands/commands-question.ts
 
 const AccountPicker = onDemand(() => import("../composer/account-picker.tsx"));
 
+const StartChoices = onDemand(() => import("../unattended/start-choices.tsx"));
+
 const RECENT_FOLDERS = 5;
 
 /** This holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
-type Choices = {
+type Choices = Unattended & {
   agent: string;
   mode: Mode;
   model: string;
@@ -179,6 +182,8 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
       extraFolders,
       trust,
       ...(worktree && inRepository && worktreeParams(branches)),
+      check: chosen.check ? {} : undefined,
+      budget: chosen.budget,
       remember: true,
       prompt: text,
       attachments,
@@ -265,6 +270,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
           onChoice={(next) => choose({ branches: { ...next, project: points.project } })}
         />
       )}
+      {folder && <StartChoices path={folder.path} choice={chosen} onChoice={choose} />}
       {takesFolders && (
         <button
           type="button"

@@ -128,7 +128,12 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
             )}
             {!hasNewer && running && (
               <>
-                <Spinner /> {chat.onlySubagents ? "Waiting for subagents…" : "Working…"}
+                <Spinner />{" "}
+                {chat.autoCheck?.state === "running"
+                  ? "Checking…"
+                  : chat.onlySubagents
+                    ? "Waiting for subagents…"
+                    : "Working…"}
               </>
             )}
           </p>
