@@ -30,7 +30,7 @@ export function workedMs({ workedMs, workingSince }: Budget, now: number): numbe
 }
 
 export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+  return `$${usd < 0.01 ? Number(usd.toFixed(6)) : usd.toFixed(2)}`;
 }
 
 export function describeBudget({ usd, seconds }: BudgetLimits): string {

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { SHOWING } from "../../protocol/device.ts";
-import { requestMessage } from "./messages.ts";
+import { endMessage, requestMessage } from "./messages.ts";
 import { Notifier } from "./notifier.ts";
 
 beforeEach(() => void vi.useFakeTimers());
@@ -81,4 +81,11 @@ test("the longest message fits a push", () => {
   const request = { id: "r".repeat(9_000), kind: "permission", command: "\ud800".repeat(1e6) };
   const message = requestMessage(chatIn("waiting", { title: "\ud800".repeat(200), requests: [request] }), request);
   expect(Buffer.byteLength(JSON.stringify(message))).toBeLessThan(3_900);
+});
+
+test("the end of a chat says whether its check passed", () => {
+  const passed = chatIn("idle", { autoCheck: { state: "passed" } });
+  expect(endMessage(passed, "Fixed.").body).toBe("Done, and the check passed: Fixed.");
+  const failed = chatIn("failed", { failure: { cause: "check", message: "The check failed." } });
+  expect(endMessage(failed, "Fixed.").body).toBe("Failed: The check failed.");
 });

@@ -47,25 +47,23 @@ function parseBudget({ cost = "", time = "" }: BudgetText): BudgetLimits {
 
 function BudgetFields({ value, onValue }: { value: BudgetText; onValue(value: BudgetText): void }) {
   return (
-    <div className="grid grid-cols-2 gap-2 text-sm text-muted">
+    <div className="grid grid-cols-2 items-end gap-2 text-sm">
       <div className="flex flex-col gap-1">
         Cost, in US dollars
         <TextInput
           label="Cost, in US dollars"
           placeholder="No limit"
           inputMode="decimal"
-          className="text-fg"
           value={value.cost ?? ""}
           onValue={(cost) => onValue({ ...value, cost })}
         />
       </div>
       <div className="flex flex-col gap-1">
-        Time at work, such as 2h
+        Time, such as 2h
         <TextInput
-          label="Time at work, such as 2h"
+          label="Time, such as 2h"
           placeholder="No limit"
           autoCapitalize="off"
-          className="text-fg"
           value={value.time ?? ""}
           onValue={(time) => onValue({ ...value, time })}
         />
