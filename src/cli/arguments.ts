@@ -5,6 +5,7 @@ import { type Mode, parseMode, unknownModeMessage } from "../protocol/mode.ts";
 import { pullRequestNumber } from "../protocol/project-start.ts";
 import { STATUSES } from "../protocol/status.ts";
 import { COST_HELP, MOST_ROUNDS, parseCost } from "../protocol/unattended.ts";
+import { parseMoment } from "./moment.ts";
 
 /** The longest that a timer can wait. */
 const MAX_SECONDS = 2_147_483;
@@ -36,6 +37,12 @@ export function toCost(text: string): number {
 export function toRounds(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= MOST_ROUNDS) return Number(text);
   throw new InvalidArgumentError(`Use a whole number from 0 to ${MOST_ROUNDS}.`);
+}
+
+export function toMoment(text: string): number {
+  const at = parseMoment(text, Date.now());
+  if (!at) throw new InvalidArgumentError('Use a time such as 18:30 or 7am, or a date with one: "2030-01-31 09:00".');
+  return at;
 }
 
 export function toRole(text: string): Role {

@@ -7,6 +7,7 @@ import {
   toDuration,
   toHostName,
   toMode,
+  toMoment,
   toPort,
   toPublicUrl,
   toPullRequestNumber,
@@ -59,7 +60,7 @@ To begin:
   )
   .hook("preAction", (_, command) => {
     setJsonOutput(Boolean(command.optsWithGlobals().json));
-    setRemoteHost(command.opts().host);
+    setRemoteHost(command.optsWithGlobals().host);
   });
 
 program.createCommand = (name) => new Subcommand(name);
@@ -83,6 +84,15 @@ function command(usage: string, summary: string, options: { hidden?: boolean } =
   });
 }
 
+/** Adds the subcommand that the function of its name in `commands/schedule.ts` carries out. */
+function scheduleCommand(usage: string, summary: string): Command {
+  const added = schedule
+    .command(usage, { isDefault: usage === "list" })
+    .description(summary)
+    .option("--json", JSON_HELP);
+  return added.action(async (...args) => (await import(`./commands/${schedule.name()}.ts`))[added.name()](...args));
+}
+
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -96,6 +106,32 @@ function withAddress(added: Command): Command {
     .option("--no-relay", "stop using the relay")
     .option("--app-url <URL>", "from now on, pairing links open the app that is served here", toPublicUrl)
     .option("--no-app-url", "stop using that copy of the app");
+}
+
+/** Adds the flags that describe a new chat. `newChatParams` gives them their meaning. */
+function withNewChat(added: Command): Command {
+  return added
+    .option("--agent <AGENT>", AGENT_HELP)
+    .option("--cwd <DIR>", "the folder to work in, instead of this one")
+    .option("--add-dir <DIR>", "another folder that the agent may work in; can be repeated", collect)
+    .option("--mode <MODE>", MODE_HELP, toMode)
+    .option("--model <MODEL>", "the model, instead of the saved default")
+    .option("--effort <EFFORT>", "how hard the model thinks, such as low or high")
+    .option(...ATTACH, collect)
+    .option("--account <NAME>", "one of the agent's accounts, instead of the project's")
+    .option("--like <CHAT>", "take the folder, agent, model and mode of this chat")
+    .option("--title <TITLE>", "the chat's title, which also names a new branch")
+    .option("--worktree", "work in a new git worktree and branch, from the last commit")
+    .option("--base <REF>", "with --worktree: start the branch from here, such as origin/main")
+    .option("--branch <NAME>", "with --worktree: check out this branch, or make it")
+    .option("--pr <N>", "with --worktree: check out this pull request", toPullRequestNumber)
+    .option("--check [COMMAND]", "after each turn, run the project's check or this command, and hand a failure back")
+    .addOption(
+      new Option("--rounds <N>", "hand it back this often, instead of 3").argParser(toRounds).implies({ check: true }),
+    )
+    .option("--max-cost <USD>", "stop once the chat has cost this much", toCost)
+    .option("--max-time <DURATION>", "stop once the chat has worked this long, such as 2h", toDuration)
+    .option("--trust", "let the folder's own agent configuration and the project's commands run");
 }
 
 program.commandsGroup("Host:");
@@ -148,37 +184,28 @@ command("relay", "run a relay, through which devices reach hosts")
   .option("--drain <SECONDS>", "how long it may take to send everyone away on SIGTERM, instead of 5", toSeconds);
 
 program.commandsGroup("Chats:");
-command("new [PROMPT]", "create a chat")
-  .option("--agent <AGENT>", AGENT_HELP)
-  .option("--cwd <DIR>", "the folder to work in, instead of this one")
-  .option("--add-dir <DIR>", "another folder that the agent may work in; can be repeated", collect)
-  .option("--mode <MODE>", MODE_HELP, toMode)
-  .option("--model <MODEL>", "the model, instead of the saved default")
-  .option("--effort <EFFORT>", "how hard the model thinks, such as low or high")
-  .option(...ATTACH, collect)
-  .option("--account <NAME>", "one of the agent's accounts, instead of the project's")
-  .option("--like <CHAT>", "take the folder, agent, model and mode of this chat")
-  .option("--title <TITLE>", "the chat's title, which also names a new branch")
-  .option("--wait", "then wait for the chat, as `reins wait` does")
-  .option("--worktree", "work in a new git worktree and branch, from the last commit")
-  .option("--base <REF>", "with --worktree: start the branch from here, such as origin/main")
-  .option("--branch <NAME>", "with --worktree: check out this branch, or make it")
-  .option("--pr <N>", "with --worktree: check out this pull request", toPullRequestNumber)
-  .option("--check [COMMAND]", "after each turn, run the project's check or this command, and hand a failure back")
-  .addOption(
-    new Option("--rounds <N>", "hand it back this often, instead of 3").argParser(toRounds).implies({ check: true }),
-  )
-  .option("--max-cost <USD>", "stop once the chat has cost this much", toCost)
-  .option("--max-time <DURATION>", "stop once the chat has worked this long, such as 2h", toDuration)
-  .option("--trust", "let the folder's own agent configuration and the project's commands run");
+withNewChat(command("new [PROMPT]", "create a chat")).option("--wait", "then wait for the chat, as `reins wait` does");
 command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running turn")
   .option(...ATTACH, collect)
   .option("--steer", "join the running turn")
+  .addOption(new Option("--in <DURATION>", "send it after this long, such as 2h").argParser(toDuration).conflicts("at"))
+  .option("--at <TIME>", 'send it at this time, such as 18:30 or "2030-01-31 09:00"', toMoment)
   .option("--id <KEY>", "sending the same KEY again does nothing");
 command("budget <CHAT>", "show or change a chat's budget; one that it has stopped goes on")
   .option("--max-cost <USD>", "what the chat may cost in all", toCost)
   .option("--max-time <DURATION>", "how long it may work in all", toDuration)
   .option("--off", "remove the limits that are not named");
+command("later <CHAT>", "list the later messages and the agent's wake-ups, or change one")
+  .addOption(new Option("--cancel <ID>", "cancel it").conflicts("now"))
+  .option("--now <ID>", "send it now");
+const schedule = program.command("schedule").description("start a chat regularly").option("--json", JSON_HELP);
+schedule.createCommand = program.createCommand;
+withNewChat(scheduleCommand("add <CRON> <PROMPT>", 'add one; CRON is such as "0 9 * * 1-5", for weekdays at 9:00'));
+scheduleCommand("list", "list the schedules, with their next times and last runs");
+scheduleCommand("pause <ID>", "start no chats until it is resumed");
+scheduleCommand("resume <ID>", "go on from its next time");
+scheduleCommand("run <ID>", "start its chat now");
+scheduleCommand("remove <ID>", "remove it; its chats stay");
 command("queue <CHAT> [PROMPT]", "list the queued prompts, or change one")
   .addOption(new Option("--edit <ID>", "replace its text with PROMPT").conflicts(["remove", "steer"]))
   .addOption(new Option("--remove <ID>", "take it out of the queue").conflicts("steer"))
@@ -390,5 +417,6 @@ const REMOTE = {
 };
 for (const each of program.commands) {
   if (!REMOTE.groups.includes(each.helpGroup()) && !REMOTE.commands.includes(each.name())) continue;
-  each.option("--host <NAME>", "on another machine, paired with `reins connect`", toHostName);
+  for (const taker of [each, ...each.commands])
+    taker.option("--host <NAME>", "on another machine, paired with `reins connect`", toHostName);
 }

@@ -14,6 +14,16 @@ export type Fingerprints = {
   formerFingerprint?: string;
 };
 
+/** An agent asks this about its own wake-ups. It has one `after` at a time, which `stop` cancels. */
+export type WakeUpCall =
+  | { type: "after"; seconds: number; prompt: string; reason: string }
+  | { type: "cron"; cron: string; repeats: boolean; prompt: string }
+  | { type: "stop" }
+  | { type: "list" };
+
+/** The model is told `text`, whether or not the call was `done`. */
+export type WakeUpReply = { done: boolean; text: string };
+
 /** Everything that an agent process can tell its chat, in the order that it happened. */
 export type AgentEvent =
   /** Once: the process takes prompts, and `mode` is what the agent itself reports. */
@@ -36,6 +46,10 @@ export type AgentEvent =
   | { type: "steered"; promptId: string; taken: boolean }
   /** Once for each turn, after any prompts steered into it. `turn` is the prompt's id, or that of `turnStarted`. */
   | { type: "turnEnded"; turn: string; end: TurnEnd }
+  /** The tool call `id` waits for the reply, which comes once its effect is journaled. */
+  | { type: "wakeUpCall"; id: string; call: WakeUpCall; reply(reply: WakeUpReply): void }
+  /** `id` is the short one that the agent was told. */
+  | { type: "wakeUpCancelled"; id: string }
   | { type: "todos"; todos: Todo[] }
   /** Lists all background work that runs now. With `reportDue`, a subagent has ended and the agent will act on that. */
   | { type: "tasks"; tasks: Task[]; reportDue?: boolean }

@@ -48,6 +48,7 @@ import { serveMethods } from "./rpc/dispatcher.ts";
 import type { Services } from "./rpc/handler.ts";
 import { Invalidations, invalidationMethods } from "./rpc/invalidations.ts";
 import { ruleMethods } from "./rules/methods.ts";
+import { scheduleMethods } from "./schedules/methods.ts";
 import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
 import { watchConfig } from "./settings/watch.ts";
@@ -242,6 +243,7 @@ async function serve(
     ...ruleMethods(services),
     ...inspectionMethods(services),
     ...promptMethods(services),
+    ...scheduleMethods(services, log),
     ...attachmentMethods(services),
     ...forwardMethods(),
     ...historyMethods(services),

@@ -19,9 +19,15 @@ export class Alarms {
 
   /** Returns the earliest time, and whether any chat with an alarm has a process or a terminal. */
   next(): { at: number; anyAwake: boolean } | undefined {
-    const sql = "SELECT min(at) AS at, max(active) AS active FROM alarms JOIN chats ON chats.id = alarms.chat";
+    const sql = `SELECT min(at) AS at, max(active) AS active FROM (
+      SELECT at, active FROM alarms JOIN chats ON chats.id = alarms.chat UNION ALL SELECT next, 0 FROM schedules
+    )`;
     const row = this.#db.get<{ at: number | null; active: number }>(sql);
     return row?.at == null ? undefined : { at: row.at, anyAwake: row.active === 1 };
+  }
+
+  dueSchedules(now: number): string[] {
+    return this.#db.all<{ id: string }>("SELECT id FROM schedules WHERE next <= ?", now).map(({ id }) => id);
   }
 
   dueChats(now: number): string[] {

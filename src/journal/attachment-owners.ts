@@ -14,9 +14,15 @@ export class AttachmentOwners {
 
   /** Call this inside the transaction that stores these items or queued prompts. */
   claim(chat: string, holders: { id: string; attachments?: Attachment[] }[]): void {
-    for (const { id } of holders.flatMap((holder) => holder.attachments ?? [])) {
-      this.#db.run("INSERT OR IGNORE INTO attachments VALUES (?, ?)", id, chat);
-    }
+    this.hold(
+      chat,
+      holders.flatMap((holder) => holder.attachments ?? []).map(({ id }) => id),
+    );
+  }
+
+  /** The owner is a chat or a schedule. */
+  hold(owner: string, ids: string[]): void {
+    for (const id of ids) this.#db.run("INSERT OR IGNORE INTO attachments VALUES (?, ?)", id, owner);
   }
 
   release(chat: string): void {

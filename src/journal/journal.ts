@@ -15,6 +15,7 @@ import { NotificationStateTable } from "./notification-state.ts";
 import { OwnCommandLog } from "./own-commands.ts";
 import { ProjectRuleTable } from "./project-rules.ts";
 import { FolderRecords } from "./records.ts";
+import { ScheduleTable } from "./schedules.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Timeline } from "./timeline.ts";
@@ -42,6 +43,7 @@ export class Journal {
   readonly devices: DeviceTable;
   readonly news: NotificationStateTable;
   readonly attachments: AttachmentOwners;
+  readonly schedules: ScheduleTable;
   readonly changes: ChangeLog;
   readonly ownCommands: OwnCommandLog;
   readonly projectRules: ProjectRuleTable;
@@ -62,6 +64,7 @@ export class Journal {
     this.devices = new DeviceTable(this.#db);
     this.news = new NotificationStateTable(this.#db);
     this.attachments = new AttachmentOwners(this.#db);
+    this.schedules = new ScheduleTable(this.#db, this.attachments);
     this.changes = new ChangeLog(this.#db);
     this.ownCommands = new OwnCommandLog(this.#db);
     this.projectRules = new ProjectRuleTable(this.#db);
@@ -74,7 +77,7 @@ export class Journal {
     const write = () => {
       if (state === before?.state) this.#db.run("UPDATE chats SET seq = ? WHERE id = ?", seq, state.id);
       else this.#writeState(state, seq);
-      if (state.queue !== before?.state.queue) this.#writeQueue(step);
+      if (state.queue !== before?.state.queue || state.later !== before.state.later) this.#writeQueue(step);
       if (receipt) {
         this.#db.run("INSERT INTO receipts VALUES (?, ?, ?)", JSON.stringify(receipt.key), state.id, receipt.result);
       }
@@ -109,13 +112,14 @@ export class Journal {
   }
 
   #writeQueue({ state, queued }: Step): void {
-    this.attachments.claim(state.id, state.queue);
+    const waiting = [...state.queue, ...(state.later ?? [])];
+    this.attachments.claim(state.id, waiting);
     for (const { id, text } of queued) {
       this.#db.run("INSERT OR REPLACE INTO queued_prompts VALUES (?, ?, ?)", state.id, id, JSON.stringify(text));
     }
     this.#db.run(
       "DELETE FROM queued_prompts WHERE chat = ? AND id NOT IN (SELECT value FROM json_each(?))",
-      ...[state.id, JSON.stringify(state.queue.map(({ id }) => id))],
+      ...[state.id, JSON.stringify(waiting.map(({ id }) => id))],
     );
   }
 

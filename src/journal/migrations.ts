@@ -184,6 +184,8 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (project, agent, rule)
   ) STRICT;
 
+  CREATE TABLE schedules (id TEXT PRIMARY KEY, next INTEGER, body TEXT NOT NULL) STRICT;
+
   CREATE TABLE own_commands (job TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
   `,
 ];

@@ -5,6 +5,7 @@ import type { Item } from "./item.ts";
 import type { Level, Mode, TimeLimit } from "./mode.ts";
 import type { Project } from "./project.ts";
 import type { Request } from "./request.ts";
+import type { LaterPrompt } from "./schedule.ts";
 import type { STATUSES } from "./status.ts";
 import type { AutoCheck, Budget } from "./unattended.ts";
 
@@ -110,6 +111,8 @@ export type Chat = {
   /** The open ones, oldest first. */
   requests: Request[];
   queue: QueuedPrompt[];
+  /** These later messages and wake-ups are pending, soonest first. */
+  later?: LaterPrompt[];
   /** `null` is the agent's own default. */
   model: string | null;
   effort: string | null;

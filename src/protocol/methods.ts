@@ -24,6 +24,7 @@ import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
+import { scheduleMethods } from "./schedule-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
 import { STATUSES } from "./status.ts";
 import { TERMINAL_OPENING, TERMINAL_REPORT, type TerminalOpened, type TerminalReply } from "./terminal.ts";
@@ -78,6 +79,44 @@ const undoSelection = { pick: paths.optional(), pickAll: z.boolean().optional(),
 /** `turn` is a prompt, or any item of its turn; without it, the last turn. */
 const reversal = { chat, turn: name.optional(), redo: z.boolean().optional(), ...undoSelection };
 
+const CREATE_CHAT = method<Chat>("create")({
+  key,
+  cwd: path.optional(),
+  agent: name.optional(),
+  mode: mode.optional(),
+  model: name.optional(),
+  effort: name.optional(),
+  /** Only a person can name one. Otherwise it is that of `like`, or the project's. */
+  account: name.optional(),
+  /** Takes its folder, agent, model and mode from this chat, where they are not named. */
+  like: chat.optional(),
+  trust: z.boolean().optional(),
+  /** Accepts these texts of the project's commands, unless the chat can't be made. */
+  accept: z.record(z.string(), z.string()).optional(),
+  /** Only a person can name these. */
+  extraFolders: z.array(path).max(100).optional(),
+  /** In a new worktree and branch of that folder's repository. */
+  worktree: z.boolean().optional(),
+  /** The worktree's new branch starts from this branch, tag or commit. */
+  base: name.optional(),
+  /** The worktree checks out this branch, which is made unless it exists. */
+  branch: name.optional(),
+  /** The worktree checks out this pull request. */
+  pr: z
+    .int()
+    .positive()
+    .max(2 ** 31 - 1)
+    .optional(),
+  title: title.optional(),
+  /** Reins runs this check after each turn. An agent's shell can't choose one. */
+  check: CHECK_CHOICE.optional(),
+  budget: BUDGET_LIMITS.optional(),
+  /** The project keeps the agent, model, effort, worktree and base that are named here for its next New chat. */
+  remember: z.boolean().optional(),
+  prompt: message.optional(),
+  attachments,
+});
+
 /** Everything that a client can ask of the host, through either listener. `access.ts` says who may. */
 export const METHODS = {
   ...ACCOUNT_METHODS,
@@ -90,6 +129,7 @@ export const METHODS = {
   ...BRANCH_METHODS,
   ...REVIEW_METHODS,
   ...SHELL_METHODS,
+  ...scheduleMethods(CREATE_CHAT.params),
   /** This comes first on every connection. An agent's shell sends `agent`, or `insideChat` on the stable wire. */
   "host/hello": method<HostInfo>("read")({
     wire: count,
@@ -158,43 +198,7 @@ export const METHODS = {
   /** Sends `list/event` notifications, starting with a reset. Archived chats are included. */
   "list/subscribe": method<null>("read")({}),
 
-  "chat/create": method<Chat>("create")({
-    key,
-    cwd: path.optional(),
-    agent: name.optional(),
-    mode: mode.optional(),
-    model: name.optional(),
-    effort: name.optional(),
-    /** Only a person can name one. Otherwise it is that of `like`, or the project's. */
-    account: name.optional(),
-    /** Takes its folder, agent, model and mode from this chat, where they are not named. */
-    like: chat.optional(),
-    trust: z.boolean().optional(),
-    /** Accepts these texts of the project's commands, unless the chat can't be made. */
-    accept: z.record(z.string(), z.string()).optional(),
-    /** Only a person can name these. */
-    extraFolders: z.array(path).max(100).optional(),
-    /** In a new worktree and branch of that folder's repository. */
-    worktree: z.boolean().optional(),
-    /** The worktree's new branch starts from this branch, tag or commit. */
-    base: name.optional(),
-    /** The worktree checks out this branch, which is made unless it exists. */
-    branch: name.optional(),
-    /** The worktree checks out this pull request. */
-    pr: z
-      .int()
-      .positive()
-      .max(2 ** 31 - 1)
-      .optional(),
-    title: title.optional(),
-    /** Reins runs this check after each turn. An agent's shell can't choose one. */
-    check: CHECK_CHOICE.optional(),
-    budget: BUDGET_LIMITS.optional(),
-    /** The project keeps the agent, model, effort, worktree and base that are named here for its next New chat. */
-    remember: z.boolean().optional(),
-    prompt: message.optional(),
-    attachments,
-  }),
+  "chat/create": CREATE_CHAT,
   "chat/get": method<Chat>("read")({ chat }),
   /** Without `before` (a position), the end of the timeline. */
   "chat/page": method<Page>("read")({ chat, before: count.optional() }),
@@ -215,6 +219,9 @@ export const METHODS = {
     prompt: message,
     attachments,
     steer: z.boolean().optional(),
+    /** The message waits until this time, or for this many seconds by the host's clock. */
+    at: count.optional(),
+    afterSeconds: z.number().min(1, DURATION_HELP).max(LONGEST_LIMIT_SECONDS, DURATION_HELP).optional(),
   }),
   /** Without `request`, the only open one. */
   "chat/answer": method<Chat>("answer")({ key, chat, request: name.optional(), answer }),

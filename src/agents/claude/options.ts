@@ -7,6 +7,7 @@ import type { ModeControl } from "./mode-control.ts";
 import type { ResolvedSettings } from "./setup.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 import { FOR_A_PERSON } from "./translate/rules.ts";
+import { WAKE_UP_TOOLS } from "./wake-ups.ts";
 
 const EFFORTS: EffortLevel[] = ["low", "medium", "high", "xhigh", "max"];
 /** This is about 24 days, the most that a timer can hold. */
@@ -67,11 +68,14 @@ export function launchOptions(
 export function hooksFor(
   { setup, instructions }: ResolvedSettings,
   ask: HookCallback,
+  wakeUp: HookCallback,
   modes: () => ModeControl | undefined,
 ): Options["hooks"] {
   const after = (work: Promise<void> | undefined) => Promise.resolve(work).then(() => ({}));
   const hear: HookCallback = (event) => after(modes()?.hear(event));
   const askInPlan: HookCallback = async (...call) => (modes()?.isPlanning ? ask(...call) : {});
+  const takeOver: HookCallback = (call, ...rest) =>
+    ("tool_name" in call && WAKE_UP_TOOLS.includes(call.tool_name) ? wakeUp : ask)(call, ...rest);
   const guard: HookCallback = async (call) => {
     const inForce = modes()?.guard;
     return inForce && call.hook_event_name === "PreToolUse" ? judge(inForce, call) : {};
@@ -90,7 +94,7 @@ export function hooksFor(
     PreToolUse: [
       on(() => after(modes()?.beforePlan()), "EnterPlanMode"),
       // Asked any later, a plan or a question could be closed by a PermissionRequest hook from any source.
-      on(ask, FOR_A_PERSON.join("|")),
+      on(takeOver, [...FOR_A_PERSON, ...WAKE_UP_TOOLS].join("|")),
       on(hear, "Skill"),
       ...(setup.guardsInHost ? [on(guard, GUARD_MATCHER)] : []),
       ...(setup.awaitsRules ? [on(() => after(modes()?.assertRules()))] : []),

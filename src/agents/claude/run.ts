@@ -31,6 +31,7 @@ import type { ReplayState } from "./stdio-bridge.ts";
 import { storedTodos } from "./transcripts.ts";
 import { exitFailure, NOTHING_TO_RESUME } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
+import { wakeUpHook } from "./wake-ups.ts";
 
 type Ready = SdkQuery & { modes: ModeControl; status: StatusReporter; setup: Setup };
 
@@ -237,7 +238,7 @@ export class ClaudeRun implements AgentRun {
   ): Promise<Ready> {
     this.#over.signal.throwIfAborted();
     const { canUseTool, onElicitation, preToolUse } = this.#requests;
-    const hooks = hooksFor(settings, preToolUse, () => this.#ready?.modes);
+    const hooks = hooksFor(settings, preToolUse, wakeUpHook(this.#emit), () => this.#ready?.modes);
     const plain = { ...launchOptions(start, this.#env, settings), canUseTool, onElicitation, hooks };
     const options = withAnnouncing(plain, start.calls, settings.setup.guardsInHost);
     this.#connecting = connect(this.#isGated ? withGate(options, this.#gate) : options, start.spawn, past);

@@ -1,5 +1,6 @@
 import type { Client } from "../../client/client.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import type { Params } from "../../protocol/methods.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { unacceptedTexts } from "../accept-commands.ts";
 import { attachFiles } from "../attach.ts";
@@ -10,7 +11,7 @@ import { warn } from "../output.ts";
 import { readPrompt } from "../prompt.ts";
 import { folderOnHost, suggest } from "../target.ts";
 
-type Options = {
+export type NewChatOptions = {
   agent?: string;
   cwd?: string;
   addDir?: string[];
@@ -21,7 +22,6 @@ type Options = {
   like?: string;
   trust?: boolean;
   title?: string;
-  wait?: boolean;
   worktree?: boolean;
   base?: string;
   branch?: string;
@@ -33,39 +33,50 @@ type Options = {
   maxTime?: number;
 };
 
-export async function run(argument: string | undefined, options: Options): Promise<void> {
-  const { agent, mode, model, effort, like, trust, title, wait, worktree, base, branch, pr } = options;
-  const prompt = argument === undefined ? undefined : await readPrompt(argument);
+/** Returns the parameters of `chat/create` that the flags stand for. */
+export async function newChatParams(client: Client, prompt: string | undefined, options: NewChatOptions) {
+  const { agent, mode, model, effort, like, trust, title, worktree, base, branch, pr } = options;
   const { rounds, maxCost: usd, maxTime: seconds } = options;
   const command = options.check === true ? undefined : options.check;
   if (command && prompt === undefined) warn("The chat has no prompt: the words after --check are the check's command.");
   const cwd = like && options.cwd === undefined ? undefined : folderOnHost(options.cwd);
+  const attachments = await attachFiles(client, options.attach);
+  const path = trust && (cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd);
+  const accept = path ? unacceptedTexts(await client.call("commands/get", { path })) : undefined;
+  return {
+    prompt,
+    attachments,
+    cwd,
+    extraFolders: options.addDir?.map(folderOnHost),
+    agent,
+    mode,
+    model,
+    effort,
+    account: options.account,
+    like,
+    trust,
+    accept,
+    title,
+    worktree,
+    base,
+    branch,
+    pr,
+    check: options.check === undefined ? undefined : { command, rounds },
+    budget: { usd, seconds },
+  } satisfies Params<"chat/create">;
+}
+
+export function warnOfAccepted(accept: Record<string, string> = {}): void {
+  for (const [name, text] of Object.entries(accept)) warn(`Accepted the project's ${name} command: ${text}`);
+}
+
+export async function run(argument: string | undefined, options: NewChatOptions & { wait?: boolean }): Promise<void> {
+  const { wait, worktree } = options;
+  const prompt = argument === undefined ? undefined : await readPrompt(argument);
   const id = await withHost(async (client) => {
-    const attachments = await attachFiles(client, options.attach);
-    const path = trust && (cwd ?? (await client.call("chat/get", { chat: like ?? "" })).cwd);
-    const accept = path ? unacceptedTexts(await client.call("commands/get", { path })) : undefined;
-    const chat = await client.call("chat/create", {
-      prompt,
-      attachments,
-      cwd,
-      extraFolders: options.addDir?.map(folderOnHost),
-      agent,
-      mode,
-      model,
-      effort,
-      account: options.account,
-      like,
-      trust,
-      accept,
-      title,
-      worktree,
-      base,
-      branch,
-      pr,
-      check: options.check === undefined ? undefined : { command, rounds },
-      budget: { usd, seconds },
-    });
-    for (const [name, text] of Object.entries(accept ?? {})) warn(`Accepted the project's ${name} command: ${text}`);
+    const params = await newChatParams(client, prompt, options);
+    const chat = await client.call("chat/create", params);
+    warnOfAccepted(params.accept);
     if (!wait) printChat(chat);
     await Promise.all([
       warnIfUntrusted(client, chat),
@@ -85,7 +96,7 @@ async function mentionOffer(client: Client, { cwd }: Chat): Promise<void> {
     );
 }
 
-async function warnIfUntrusted(client: Client, { cwd, agent }: Chat): Promise<void> {
+export async function warnIfUntrusted(client: Client, { cwd, agent }: Pick<Chat, "cwd" | "agent">): Promise<void> {
   const { config, trusted } = await client.call("folder/inspect", { path: cwd, agent });
   if (trusted || !config.length) return;
   warn(`This folder is not trusted, so the chat runs without: ${config.join(", ")}`);

@@ -1,6 +1,7 @@
 import type { Chat } from "../../protocol/chat.ts";
 import { describeDuration } from "../../protocol/duration.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { describeMoment } from "../../protocol/schedule.ts";
 import { resetTime, usageSentences } from "../../protocol/subscription.ts";
 import { describeBudget } from "../../protocol/unattended.ts";
 import { type Lines, print, type Style, styled } from "../output.ts";
@@ -41,6 +42,7 @@ export function headingLines(chat: Chat): Lines {
     chat.account && `account ${chat.account}`,
     chat.queue.length && `${chat.queue.length} queued${chat.queue.some(({ paused }) => paused) ? " (paused)" : ""}`,
     chat.budget && `budget ${describeBudget(chat.budget)}`,
+    chat.later?.[0] && `${chat.later[0].wakeUp ? "wakes up" : "next message"} ${describeMoment(chat.later[0].at)}`,
     chat.archived && "archived",
     chat.forkedFrom && `forked from ${shortId(chat.forkedFrom.chat)}`,
     chat.worktree && `on ${chat.worktree.branch}`,

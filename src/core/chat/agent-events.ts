@@ -3,6 +3,7 @@ import type { Mode } from "../../protocol/mode.ts";
 import type { AgentEvent } from "../agent-event.ts";
 import { isDelegating } from "./activity.ts";
 import { folderAfter, followAgent } from "./folder.ts";
+import { cancelWakeUp } from "./later.ts";
 import { endWait } from "./limit-wait.ts";
 import { assertMode, reconcileMode } from "./mode-changes.ts";
 import { runOf, startedRunOf, turnOf } from "./owner.ts";
@@ -15,7 +16,7 @@ import { offerTitle } from "./title.ts";
 import { setTurn, type Transition, touch, updateRun, updateTurn } from "./transition.ts";
 import { endTurn, titleFrom } from "./turns.ts";
 
-export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" }>): void {
+export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { type: "text" | "wakeUpCall" }>): void {
   const { state } = tx;
   const turn = turnOf(state);
   switch (event.type) {
@@ -59,6 +60,9 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       break;
     case "turnEnded":
       if (turn?.id === event.turn) endTurn(tx, event.end);
+      break;
+    case "wakeUpCancelled":
+      cancelWakeUp(tx, event.id);
       break;
     case "todos":
       state.todos = event.todos;

@@ -24,6 +24,7 @@ import { resumeIfDue } from "./continuation.ts";
 import { expire, processDeadline } from "./expiry.ts";
 import { changeFolder, type FolderChange, followAgent } from "./folder.ts";
 import { abandon, caughtUp, goOnIn, loseTranscript, type Rewind, rewind, type SessionCopy } from "./history.ts";
+import { applyLaterInput, type LaterInput, type NextTime, sendDueLater, shelveLater } from "./later.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { beginMaintenance, endMaintenance } from "./maintenance.ts";
 import { addModeNotice, chooseMode } from "./mode-changes.ts";
@@ -46,12 +47,13 @@ import { beginQueuedTurn, retryTurn, sendPrompt } from "./turns.ts";
 /** An input is anything that can happen to a chat. */
 export type Input =
   | TerminalInput
+  | LaterInput
   | { type: "send"; prompt: NewPrompt; steer: boolean }
   | { type: "changeQueue"; id: string; change: QueueChange }
   | { type: "answer"; requestId: string; answer: Answer; by: Actor }
   | { type: "setMode"; mode: Mode; by: Actor; seconds?: number }
   /** Time has passed. Any other input has the same effect on a time limit. */
-  | { type: "tick" }
+  | { type: "tick"; nextTime?: NextTime }
   | { type: "revokeRule"; rule: string; by: Actor }
   | { type: "project"; project: Project; by?: Actor }
   | { type: "rulesRefused"; reason: string }
@@ -91,7 +93,7 @@ export type Input =
   | { type: "agentMoved"; folder: string | null }
   | { type: "branchChanged"; branch: string }
   | ({ type: "folderChanged" } & FolderChange)
-  | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" }> }
+  | { type: "agent"; run: string; event: Exclude<AgentEvent, { type: "text" | "wakeUpCall" }> }
   | { type: "changeSettled"; change: string; refused?: string }
   | { type: "stopTimedOut"; turn: string }
   /** The host has lost touch with the process: it is a new host, or it could not journal for a while. */
@@ -214,7 +216,14 @@ function apply(tx: Transition, input: Input): void {
     case "setMode":
       chooseMode(tx, input.mode, input.by, input.seconds);
       break;
+    case "sendLater":
+    case "cancelLater":
+    case "sendLaterNow":
+    case "changeWakeUps":
+      applyLaterInput(tx, input);
+      break;
     case "tick":
+      sendDueLater(tx, input.nextTime);
       break;
     case "revokeRule":
       revokeRule(tx, input.rule, input.by);
@@ -275,6 +284,7 @@ function apply(tx: Transition, input: Input): void {
         askToLeave(tx, "now");
         stopRun(tx);
         shelveQueue(tx);
+        shelveLater(tx);
       }
       state.archived = input.archived;
       break;

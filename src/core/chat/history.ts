@@ -1,5 +1,6 @@
 import { promptSummary } from "../../protocol/attachment.ts";
 import type { ItemBody, NoticeBody } from "../../protocol/item.ts";
+import { abandonWakeUps } from "./later.ts";
 import { endWait, isContinuing } from "./limit-wait.ts";
 import { endMaintenance } from "./maintenance.ts";
 import { type OwedAnswer, terminalOf, turnOf } from "./owner.ts";
@@ -73,6 +74,7 @@ export function abandon(tx: Transition, from: string): void {
   const text = `Went back to before "${titleFrom(promptSummary(tx.context.userItem(from)))}"`;
   tx.state.approvedPlan &&= tx.context.approvedPlanBefore(from);
   tx.state.unapprovedPlan = undefined;
+  abandonWakeUps(tx, from);
   tx.rearrange = [{ type: "abandon", from, notice: addNotice(tx, { topic: "rewind", text }) }];
   keepUnsentPromptLast(tx);
 }

@@ -61,6 +61,8 @@ export type Run = {
   reportDue?: boolean;
   /** The run's cost has been counted up to this offset in its output. */
   countedTo?: number;
+  /** These are the last tool calls that changed the agent's wake-ups. */
+  wakeUpCalls?: string[];
   /** A limit that has run out counts for as long as the process reports a wider mode. */
   overdue?: TimeLimit;
 };

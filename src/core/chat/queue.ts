@@ -15,13 +15,13 @@ export function enqueue(tx: Transition, prompt: NewPrompt): void {
   if (state.queue.length >= LIMITS.queuedPrompts) {
     throw new Refusal("limit", `${LIMITS.queuedPrompts} prompts are queued, which is the limit. Wait for one to run.`);
   }
-  state.queue = [...state.queue, store(tx, prompt)];
+  state.queue = [...state.queue, storePrompt(tx, prompt)];
 }
 
 /** Takes a prompt out of the queue, with its whole text. */
 export function dequeue(tx: Transition, queued: Queued): NewPrompt {
   tx.state.queue = tx.state.queue.filter((other) => other !== queued);
-  return whole(tx, queued);
+  return wholePrompt(tx, queued);
 }
 
 export function changeQueue(tx: Transition, id: string, change: QueueChange): void {
@@ -36,7 +36,7 @@ export function changeQueue(tx: Transition, id: string, change: QueueChange): vo
   if (change.type === "steer" && queued.heldUntil) throw new Refusal("conflict", "That prompt is being edited.");
   if (change.type === "edit") {
     if (!change.text.trim() && !queued.attachments) throw new Refusal("invalid", "The prompt is empty.");
-    const edited = { ...store(tx, { ...whole(tx, queued), text: change.text }), paused: queued.paused };
+    const edited = { ...storePrompt(tx, { ...wholePrompt(tx, queued), text: change.text }), paused: queued.paused };
     state.queue = state.queue.map((other) => (other === queued ? edited : other));
     return;
   }
@@ -80,7 +80,7 @@ export function nextHoldEnd(queue: Queued[]): number | undefined {
 
 /** Empties the queue onto the timeline, so that nothing is lost and nothing runs later by surprise. */
 export function shelveQueue(tx: Transition): void {
-  for (const queued of tx.state.queue) tx.items.push({ ...whole(tx, queued), kind: "user", unsent: true });
+  for (const queued of tx.state.queue) tx.items.push({ ...wholePrompt(tx, queued), kind: "user", unsent: true });
   tx.state.queue = [];
 }
 
@@ -103,7 +103,7 @@ function requeueSteered(tx: Transition, id: string): void {
   if (!lost) return;
   updateRun(tx, { sent: runOf(state)?.sent?.filter((prompt) => prompt.id !== id) });
   // An agent drops a prompt whose id it has seen.
-  const again = store(tx, { ...whole(tx, lost), id: context.newId() });
+  const again = storePrompt(tx, { ...wholePrompt(tx, lost), id: context.newId() });
   state.queue = state.queue.map((other) => (other === lost ? again : other));
 }
 
@@ -119,13 +119,14 @@ export function settleSteered(tx: Transition, promptId: string, taken: boolean):
   else requeueSteered(tx, promptId);
 }
 
-function store(tx: Transition, prompt: NewPrompt): Queued {
+/** Gives the whole text to the journal, and returns what the state keeps. */
+export function storePrompt(tx: Transition, prompt: NewPrompt): Queued {
   const { id, text } = prompt;
   tx.queued.push({ id, text });
   return { ...prompt, text: text.slice(0, PREVIEW_CHARS), ...(text.length > PREVIEW_CHARS && { clipped: true }) };
 }
 
-function whole(tx: Transition, queued: Queued): NewPrompt {
+export function wholePrompt(tx: Transition, queued: Queued): NewPrompt {
   const { clipped, steering: _steering, heldUntil: _heldUntil, paused: _paused, ...prompt } = queued;
   if (!clipped) return prompt;
   const storedNow = tx.queued.findLast(({ id }) => id === prompt.id);

@@ -7,6 +7,7 @@ import type { Actor, Request } from "../../protocol/request.ts";
 import { activityOf, statusOf } from "./activity.ts";
 import type { AutoCheckState } from "./auto-check.ts";
 import type { BudgetState } from "./budget.ts";
+import type { Later } from "./later.ts";
 import type { LimitWait } from "./limit-wait.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
 import type { TitleSource } from "./title.ts";
@@ -59,6 +60,7 @@ export type ChatState = PublicState & {
   variables?: Record<string, string>;
   requests: OpenRequest[];
   queue: Queued[];
+  later?: Later[];
   /** Retry would send this prompt, which the agent has seen if it was `sent`. */
   retry: { promptId: string; sent: boolean } | null;
   limitWait?: LimitWait;
@@ -109,6 +111,7 @@ export function publicChat(state: ChatState): Chat {
     },
     requests: state.requests.map((open) => open.request),
     queue: state.queue.map(({ by: _by, ...prompt }) => prompt),
+    later: state.later?.map(({ by: _by, ...prompt }) => prompt),
     driver: terminal ? "terminal" : "host",
     terminal: terminal
       ? {

@@ -44,6 +44,7 @@ export type Context = {
   promptText(id: string): string;
   /** Returns a user item as it was last written. */
   userItem(id: string): UserBody;
+  positionOf(itemId: string): number | undefined;
   outcomeOf(requestId: string): Outcome | undefined;
   approvedPlanBefore(itemId: string): PinnedPlan | undefined;
   /** Returns text that still streams and tools that still run. */

@@ -17,7 +17,7 @@ import { type AgentSettings, readConfig } from "../settings/config.ts";
 import type { NewWorktree } from "../workspaces/worktrees.ts";
 import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
-type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title" | "check" | "budget"> & {
+export type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title" | "check" | "budget"> & {
   id?: string;
   /** It takes over the flags that this chat has kept from a terminal UI. */
   flagsFrom?: ChatState;
@@ -88,6 +88,10 @@ export class ChatFactory {
     requireMayStart(caller.actor, start);
     this.#services.agents.requireInstalled(agent);
     await this.#services.agents.requireMode(agent, mode);
+  }
+
+  hasMade(clientKey: string): boolean {
+    return this.#services.journal.receipt(`create ${clientKey}`) !== undefined;
   }
 
   /** Two copies of one command make one chat. */

@@ -19,11 +19,11 @@ type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver" | "autoRes
 
 /** Holds all the chats of a host. One is loaded from the journal when it is first needed. */
 export class Chats {
+  readonly clock: Clock;
   readonly #journal: Journal;
   readonly #log: Logger;
   readonly #services: LiveChatServices;
   readonly #sleeper: Sleeper;
-  readonly #clock: Clock;
   readonly #loaded = new Map<string, LiveChat>();
   readonly #subscribers = new Set<(event: ListEvent) => void>();
   /** Every chat as it was last published, from when the list is first asked for. */
@@ -33,11 +33,11 @@ export class Chats {
   constructor({ journal, createDriver, autoResume, idleMs, log }: ChatsOptions) {
     this.#journal = journal;
     this.#log = log;
-    this.#clock = new Clock(journal.alarms, (id) => this.#inBackground(async () => this.find(id)?.tick()));
+    this.clock = new Clock(journal.alarms, (id) => this.#inBackground(async () => this.find(id)?.tick()));
     this.#sleeper = new Sleeper(idleMs, (chat) => this.#inBackground(async () => chat.dispatch({ type: "sleep" })));
     const changed = (chat: LiveChat) => {
       this.#sleeper.watch(chat);
-      this.#clock.update();
+      this.clock.update();
       this.#publish({ type: "chat", chat: chat.public });
     };
     this.#services = { journal, createDriver, autoResume, changed };
@@ -51,8 +51,12 @@ export class Chats {
     // This comes before any launch, so that no stray works beside its successor.
     await keeper.endAllExcept([...claimed, ...jobRuns]);
     for (const chat of chats) chat.recover(claimed.includes(runOf(chat.state)?.id ?? ""));
-    this.#clock.ring();
+    this.clock.ring();
     for (const id of this.#journal.discardedChatIds()) this.sweep(id);
+  }
+
+  get isClosed(): boolean {
+    return this.#closed;
   }
 
   create(fields: NewChat, receipt?: Receipt): LiveChat {
@@ -87,7 +91,7 @@ export class Chats {
     chat.delete();
     const ended = chat.driver.end();
     this.#sleeper.forget(chat);
-    this.#clock.update();
+    this.clock.update();
     this.#loaded.delete(id);
     this.#publish({ type: "deleted", id });
     await Promise.all([ended, this.#erase(id)]);
@@ -120,7 +124,7 @@ export class Chats {
 
   async close(agents: AgentsFate): Promise<void> {
     this.#closed = true;
-    this.#clock.close();
+    this.clock.close();
     await Promise.allSettled(
       [...this.#loaded.values()].map(async (chat) => {
         this.#sleeper.forget(chat);

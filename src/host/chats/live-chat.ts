@@ -11,7 +11,7 @@ import { gistOf } from "../../core/gist.ts";
 import type { Journal, Receipt, StoredChat } from "../../journal/journal.ts";
 import type { Chat, ChatEvent, Page } from "../../protocol/chat.ts";
 import type { DatedItem, Item, ItemBody } from "../../protocol/item.ts";
-import { Refusal } from "../../protocol/refusal.ts";
+import { messageOf, Refusal } from "../../protocol/refusal.ts";
 
 const RECOVER_AGAIN_MS = 2_000;
 
@@ -89,9 +89,10 @@ export class LiveChat {
   }
 
   /** Applies what is due. */
-  tick(): void {
+  async tick(): Promise<void> {
+    const cron = this.state.later?.some(({ repeats }) => repeats) ? await import("../../core/cron.ts") : undefined;
     const before = this.state;
-    void this.dispatch({ type: "tick" });
+    void this.dispatch({ type: "tick", nextTime: cron && ((pattern, after) => cron.nextTimes(pattern, after, 1)[0]) });
     // An alarm that had nothing to do would otherwise ring for ever.
     if (this.state === before) this.#services.journal.alarms.write(before);
   }
@@ -112,6 +113,13 @@ export class LiveChat {
   }
 
   receive(run: string, event: AgentEvent): void {
+    if (event.type === "wakeUpCall") {
+      import("../schedules/wake-ups.ts")
+        .then(({ applyWakeUpCall }) => ({ done: true, text: applyWakeUpCall(this, run, event.id, event.call) }))
+        .catch((error) => ({ done: false, text: messageOf(error) }))
+        .then(event.reply);
+      return;
+    }
     if (event.type !== "text") {
       void this.dispatch({ type: "agent", run, event });
       return;
@@ -262,6 +270,7 @@ function contextOf(services: LiveChatServices, chat: string, withLiveText: (item
     autoResume: services.autoResume,
     promptText: (id) => journal.promptText(chat, id),
     userItem: (id) => journal.timeline.userItem(chat, id),
+    positionOf: (id) => journal.timeline.get(chat, id)?.position,
     outcomeOf: (requestId) => journal.timeline.outcome(chat, requestId),
     approvedPlanBefore: (id) => journal.ledger.approvedPlan(chat, journal.timeline.get(chat, id)?.position ?? 0),
     unfinishedItems: () => journal.timeline.unfinished(chat).map(withLiveText),

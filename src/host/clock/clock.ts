@@ -7,6 +7,8 @@ const RETRY_MS = 1_000;
 
 /** One timer serves the journal's earliest alarm, by the time of day. While there is none, nothing runs. */
 export class Clock {
+  /** A schedule stays due until its run is recorded, so this may be called again meanwhile. */
+  onScheduleDue: (schedule: string) => void = () => {};
   readonly #alarms: Alarms;
   readonly #tick: (chat: string) => void;
   readonly #timer = new Alarm(() => this.ring());
@@ -28,7 +30,8 @@ export class Clock {
   ring(): void {
     const now = Date.now();
     for (const chat of this.#alarms.dueChats(now)) this.#tick(chat);
-    this.update(this.#alarms.dueChats(now).length ? now + RETRY_MS : 0);
+    for (const schedule of this.#alarms.dueSchedules(now)) this.onScheduleDue(schedule);
+    this.update((this.#alarms.next()?.at ?? Infinity) <= now ? now + RETRY_MS : 0);
   }
 
   close(): void {

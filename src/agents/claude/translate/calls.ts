@@ -4,6 +4,7 @@ import type { Todo } from "../../../protocol/chat.ts";
 import type { ToolBody } from "../../../protocol/item.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import { imagesIn } from "../../images.ts";
+import { deletedWakeUp, wakeUpResult } from "../wake-ups.ts";
 import { type TodoList, todosAfter } from "./todos.ts";
 import { describeCall, describeResult, outputText } from "./tools.ts";
 
@@ -62,6 +63,10 @@ export class Calls {
       if (!call) return [];
       call.item = { ...call.item, ...imagesIn(block.content) };
       if (!block.is_error) return this.#succeed(call, block.content, result);
+      const output = wakeUpResult(call.item.tool, outputText(block.content));
+      if (output) return this.#finish(call, { status: "done", output });
+      const id = deletedWakeUp(call.item.tool, call.input, outputText(block.content));
+      if (id) return [{ type: "wakeUpCancelled", id }, ...this.#finish(call, { status: "done" })];
       const skipped = textOf(notes.find(({ id }) => id === call.item.id)?.non_execution_kind);
       return this.#fail(call, outputText(block.content), skipped);
     });
