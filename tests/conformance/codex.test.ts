@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { codexAgent } from "../../src/agents/codex/agent.ts";
 import { withAppServer } from "../../src/agents/codex/app-server.ts";
 import { installationOf } from "../../src/agents/codex/installation.ts";
@@ -66,6 +66,7 @@ test("Stop and narrowing end the commands and subagents that Codex would leave r
   // Configuration that has come since the launch is not loaded, even for a subagent.
   mkdirSync(join(chat.cwd, ".codex"));
   writeFileSync(join(chat.cwd, ".codex/config.toml"), codex.folderConfig("config-ran")[".codex/config.toml"]);
+  expect(await chat.turn("/mcp")).toBe("There are none.");
   await chat.send("subagent run echo $$ > child; exec sleep 600");
   const child = await pidIn("child");
   const { agentPid } = await chat.until(({ tasks }) => tasks.length === 2);
@@ -157,6 +158,38 @@ test("an MCP tool asks and can put a form, Codex's commands run, and a usage lim
   await world.client.call("chat/setAccount", { chat: chat.id, account: "default" });
   await world.client.call("chat/rewind", { chat: chat.id, item: (await chat.items("user")).at(-1).id });
   expect((await chat.state()).agentSessionId).not.toBeNull();
+});
+
+test("a command that the sandbox fails has its row, and the panels show the person's servers and the context", async () => {
+  const cwd = await world.repository();
+  const server = fileURLToPath(new URL("../support/form-server.mjs", import.meta.url));
+  const script = `test -e ${cwd}/mended && exec ${process.execPath} ${server}`;
+  const file = join(world.env.HOME, ".codex/config.toml");
+  const before = readFileSync(file, "utf8");
+  onTestFinished(() => writeFileSync(file, before));
+  writeFileSync(file, `${before}\n[mcp_servers.mine]\ncommand = "sh"\nargs = ["-c", "${script}"]\n`);
+  const chat = await world.newChat({ agent: "codex", cwd, mode: "ask" });
+  const run = (cmd) => chat.turn(`tool exec_command ${JSON.stringify({ cmd, login: false })}`);
+  await run("touch new");
+  await run("exit 3");
+  await world.reins("sleep", chat.id);
+  await run("touch resumed");
+  expect(await chat.items("tool")).toMatchObject([
+    { command: "touch new", status: "failed", output: expect.stringContaining("new") },
+    { command: "exit 3", exitCode: 3 },
+    { command: "touch resumed", status: "failed" },
+  ]);
+
+  const ask = (method, params?) => world.client.call(method, { chat: chat.id, ...params });
+  expect((await ask("chat/context")).tokens).toBeGreaterThan(0);
+  expect(await ask("mcp/list")).toMatchObject([{ name: "mine", state: "failed", source: "user" }]);
+  writeFileSync(join(cwd, "mended"), "");
+  expect(await ask("mcp/reconnect", { server: "mine" })).toMatchObject([{ state: "connected", tools: ["fill"] }]);
+  expect(await ask("mcp/switch", { server: "mine", on: false })).toMatchObject([{ state: "off" }]);
+  expect(await ask("mcp/switch", { server: "mine", on: true })).toMatchObject([{ state: "connected" }]);
+
+  mkdirSync(join(cwd, ".codex/agents"), { recursive: true });
+  await expect(ask("mcp/reconnect", { server: "mine" })).rejects.toThrow("not trusted");
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {

@@ -21,6 +21,7 @@ export function codexAgent(installation: Installation): Agent {
     name,
     reportsNoCost: true,
     optional: true,
+    inspectable: true,
     absence,
     modes: async () => modeOffers(installation),
     async details() {

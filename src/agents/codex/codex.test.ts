@@ -2,6 +2,7 @@ import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
 import { codexAgent } from "./agent.ts";
 import { AppServer } from "./app-server.ts";
+import { allowRulesIn } from "./folder-config.ts";
 import { installationOf } from "./installation.ts";
 import { accessOf, modeOffers } from "./modes.ts";
 import { OpenRequests } from "./open-requests.ts";
@@ -78,6 +79,24 @@ test.each([
   ["/bin/bash -c 'echo $1' x y", "/bin/bash -c 'echo $1' x y"],
 ])("%s is shown as %s", (line, script) => {
   expect(scriptOf(line)).toBe(script);
+});
+
+test("the person's allow rules are listed however they are written", () => {
+  const text = `
+prefix_rule(pattern=["npm", "test"], decision="allow")
+prefix_rule(pattern=["cp"])
+# prefix_rule(pattern=["sudo"])
+prefix_rule(pattern=["rm"], decision="forbidden")
+prefix_rule(
+  decision = 'allow',
+  pattern = ["git", ["push", "pull"]],
+  match = [["git", "push"]],
+)`;
+  expect(allowRulesIn(text.replaceAll("\n", "\r\n"))).toEqual([
+    'prefix_rule(["npm", "test"])',
+    'prefix_rule(["cp"])',
+    'prefix_rule(["git", ["push", "pull"]])',
+  ]);
 });
 
 test("a move shows both of its paths", () => {

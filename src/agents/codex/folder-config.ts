@@ -7,7 +7,7 @@ import { fieldsOf } from "../fields.ts";
 import { parseToml } from "../toml.ts";
 import { codexHome } from "./installation.ts";
 
-const FOLDER_CONFIG = [".codex/config.toml", ".codex/hooks.json", ".codex/rules"];
+const FOLDER_CONFIG = [".codex/config.toml", ".codex/hooks.json", ".codex/rules", ".codex/agents"];
 
 export function configFilesIn(env: Environment, cwd: string): string[] {
   return configFiles(FOLDER_CONFIG, cwd, env);
@@ -18,12 +18,26 @@ export async function inspectFolder(env: Environment, cwd: string): Promise<Fold
   const { projects } = await parseToml(await read("config.toml"));
   const files = await readdir(join(codexHome(env), "rules")).catch(() => []);
   const text = await Promise.all(files.filter((file) => file.endsWith(".rules")).map((file) => read("rules", file)));
-  const allowed = text.join("\n").matchAll(/^prefix_rule\(\s*pattern\s*=\s*(\[.*\]),\s*decision\s*=\s*"allow"/gm);
   return {
     files: configFilesIn(env, cwd),
     trustedInAgent: fieldsOf(fieldsOf(projects)[cwd]).trust_level === "trusted",
-    allowRules: { person: Array.from(allowed, ([, pattern]) => `prefix_rule(${pattern})`), folder: [] },
+    allowRules: { person: text.flatMap(allowRulesIn), folder: [] },
   };
+}
+
+/** A rule allows its command unless it names another decision. */
+export function allowRulesIn(text: string): string[] {
+  const rules = text
+    .replace(/^\s*#.*/gm, "")
+    .split(/^\s*prefix_rule\s*\(/m)
+    .slice(1);
+  return rules.flatMap((rule) => {
+    if (/\bdecision\s*=\s*["'](prompt|forbidden)["']/.test(rule)) return [];
+    const pattern = /\[.*?\](?=\s*(?:,\s*\w+\s*=|,?\s*\)))/s.exec(
+      rule.slice(Math.max(0, rule.search(/\bpattern\s*=/))),
+    );
+    return `prefix_rule(${pattern?.[0].replace(/\s+/g, " ") ?? "…"})`;
+  });
 }
 
 /** Rules on the folder for one process. Left to itself, Codex would trust it and write that into the person's settings. */

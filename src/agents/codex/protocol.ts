@@ -142,13 +142,15 @@ export type Methods = {
   initialize: [{ clientInfo: Fields; capabilities: Fields }, { userAgent: string }];
   "account/read": [Fields, { account: { type: string } | null; requiresOpenaiAuth: boolean }];
   "account/rateLimits/read": [undefined, { rateLimits: RateLimits }];
-  "config/read": [{ cwd?: string }, { config: Fields }];
+  "config/read": [{ cwd?: string }, { config: Fields; origins: Record<string, { name: { type: string } }> }];
+  "config/value/write": [{ keyPath: string; value: unknown; mergeStrategy: "replace" }, unknown];
+  "config/mcpServer/reload": [undefined, unknown];
   "model/list": [Paged, Page<Model>];
   "skills/list": [
     { cwds: string[] },
     { data: { skills: { name: string; description: string; path: string; enabled: boolean }[] }[] },
   ];
-  "mcpServerStatus/list": [Paged & InThread, Page<McpServerStatus>];
+  "mcpServerStatus/list": [InThread & { serverName: string }, Page<McpServerStatus>];
   "thread/start": [ThreadOptions, OpenedThread];
   "thread/resume": [Reopening & { config?: Fields }, OpenedThread];
   "thread/fork": [Reopening & { beforeTurnId?: string; deferGoalContinuation: true }, OpenedThread];
@@ -189,6 +191,7 @@ export type Notification = Messages<{
   "item/reasoning/summaryTextDelta": Delta;
   "item/reasoning/textDelta": Delta;
   "item/commandExecution/outputDelta": Delta;
+  "mcpServer/startupStatus/updated": InThread & { name: string };
   "serverRequest/resolved": InThread & { requestId: RequestId };
   "account/rateLimits/updated": { rateLimits: RateLimits };
   error: InTurn & { error: TurnError; willRetry: boolean };

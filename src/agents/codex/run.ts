@@ -14,6 +14,7 @@ import {
   TranscriptGone,
 } from "../agent.ts";
 import { AgentFailure, errorText, failureOf, isGone, reattachFailure } from "../failures.ts";
+import type { AgentInspector } from "../inspector.ts";
 import { noteContent, RESTARTED } from "../prompt-content.ts";
 import { Steps } from "../steps.ts";
 import { AppServer, spawnAppServer } from "./app-server.ts";
@@ -25,6 +26,7 @@ import { OPENING_ACCESS } from "./modes.ts";
 import type { Notification } from "./protocol.ts";
 import { inputOf, OpenThread, type ThreadContext } from "./thread.ts";
 import { chosenSettings } from "./thread-settings.ts";
+import { endOfRollout } from "./unreported-commands.ts";
 
 /** Deltas are not journaled, so they are acknowledged only to keep the keeper's buffer small. */
 const UNACKNOWLEDGED_BYTES = 1_000_000;
@@ -84,6 +86,12 @@ export class CodexRun implements AgentRun {
     this.#rules = rules;
   }
 
+  async inspect(): Promise<AgentInspector> {
+    await this.#ask(() => {});
+    if (!this.#thread) throw new Error("The agent has ended.");
+    return this.#thread.inspector;
+  }
+
   stopTask(id: string): Promise<void> {
     return this.#ask((thread) => thread.work.stopTask(id));
   }
@@ -122,12 +130,14 @@ export class CodexRun implements AgentRun {
       return this.#thread;
     };
     // A resumed thread may go on with a goal before the reply has been read.
-    const thread = open(sessionId ?? (await server.call("thread/start", options)).thread.id);
-    if (sessionId) {
-      await server.call("thread/resume", { ...options, threadId: sessionId, excludeTurns: true }).catch((error) => {
-        throw isGone(errorText(error)) ? new TranscriptGone() : error;
-      });
-    }
+    const resumed = sessionId ? open(sessionId) : undefined;
+    const { thread: opened } = await (sessionId
+      ? server.call("thread/resume", { ...options, threadId: sessionId, excludeTurns: true }).catch((error) => {
+          throw isGone(errorText(error)) ? new TranscriptGone() : error;
+        })
+      : server.call("thread/start", options));
+    const thread = resumed ?? open(opened.id);
+    thread.translator.state.rollout = endOfRollout(opened.path);
     await thread.apply(settings).catch((error) => {
       const message = `${installation.name} did not take ${MODE_LABELS[mode.mode]}: ${errorText(error)}`;
       throw error instanceof AgentFailure ? error : new AgentFailure({ cause: "mode", message });
@@ -198,6 +208,8 @@ export class CodexRun implements AgentRun {
       server,
       cwd: this.#start.cwd,
       catalog: () => this.#catalog as Catalog,
+      hasUntrustedConfig: () =>
+        !this.#start.trusted && configFilesIn(this.#installation.env, this.#start.cwd).length > 0,
       rules: () => this.#rules,
       emit: this.#emit,
       save: () => this.#save(),

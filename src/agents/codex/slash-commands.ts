@@ -2,7 +2,8 @@ import type { SlashCommand } from "../../protocol/host.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { neutralFolder } from "../environment.ts";
 import type { Fields } from "../fields.ts";
-import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
+import type { AgentInspector } from "../inspector.ts";
+import { type AppServer, withAppServer } from "./app-server.ts";
 import type { Installation } from "./installation.ts";
 import type { SettingsState } from "./thread-settings.ts";
 
@@ -11,6 +12,7 @@ export type CommandContext = {
   threadId: string;
   cwd: string;
   settings: SettingsState;
+  inspector: AgentInspector;
   enterPlan(): Promise<void>;
 };
 
@@ -103,13 +105,11 @@ async function goal({ server, threadId }: CommandContext, words: string): Promis
   return current ? `Goal (${current.status}): ${current.objective}` : "There is no goal.";
 }
 
-async function mcpServers({ server, threadId }: CommandContext): Promise<string> {
-  const lines: string[] = [];
-  for await (const each of entriesOf((cursor) => server.call("mcpServerStatus/list", { threadId, cursor }))) {
-    const tools = each.toolsError ?? (Object.keys(each.tools).join(", ") || "no tools");
-    lines.push(`${each.name} (${each.runtimeStatus ?? "unknown"}): ${tools}`);
-  }
-  return bullets(lines);
+async function mcpServers({ inspector }: CommandContext): Promise<string> {
+  const servers = await inspector.mcpServers();
+  return bullets(
+    servers.map(({ name, state, error, tools }) => `${name} (${state}): ${error ?? (tools.join(", ") || "no tools")}`),
+  );
 }
 
 function bullets(lines: string[]): string {

@@ -10,6 +10,7 @@ import { switchMode } from "../turn-modes.ts";
 import type { AppServer } from "./app-server.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type Catalog, optionsOf } from "./details.ts";
+import { CodexInspector } from "./inspector.ts";
 import type { Installation } from "./installation.ts";
 import { OpenRequests } from "./open-requests.ts";
 import type { Notification, UserInput } from "./protocol.ts";
@@ -29,6 +30,7 @@ export type ThreadContext = {
   server: AppServer;
   cwd: string;
   catalog(): Catalog;
+  hasUntrustedConfig(): boolean;
   rules(): string[];
   emit(event: AgentEvent): void;
   /** Gives the keeper a checkpoint. */
@@ -42,6 +44,7 @@ export class OpenThread {
   readonly requests: OpenRequests;
   readonly turns: Turns;
   readonly work: Work;
+  readonly inspector: CodexInspector;
   settings: SettingsState;
   readonly #context: ThreadContext;
   readonly #server: AppServer;
@@ -68,6 +71,7 @@ export class OpenThread {
     this.translator = translator;
     this.requests = requests;
     this.work = new Work(server, threadId, translator);
+    this.inspector = new CodexInspector({ ...context, threadId, translator });
   }
 
   get checkpoint(): Checkpoint {
@@ -109,7 +113,14 @@ export class OpenThread {
     }
     const { cwd, emit } = this.#context;
     const enterPlan = () => this.setMode("plan");
-    const given = { server: this.#server, threadId: this.id, cwd, settings: this.settings, enterPlan };
+    const given = {
+      server: this.#server,
+      threadId: this.id,
+      cwd,
+      settings: this.settings,
+      inspector: this.inspector,
+      enterPlan,
+    };
     const turn: ChatTurn = { id, isCommand: true, lacksContext: context !== undefined };
     if ("start" in command) {
       state.told = [id];

@@ -22,8 +22,9 @@ export const APP_COMMANDS: AppCommand[] = [
     description: "Turn fast mode on or off",
     hint: "[on|off]",
     run: (client, { id, options }, args) => {
-      const isOn = options?.some((option) => option.id === "fast" && option.value === "on");
-      return client.call("chat/configure", { chat: id, option: { id: "fast", value: args || (isOn ? "off" : "on") } });
+      const fast = options?.find((option) => /^fast(-mode)?$/.test(option.id));
+      const value = args || (fast?.value === "on" ? "off" : "on");
+      return client.call("chat/configure", { chat: id, option: { id: fast?.id ?? "Fast mode", value } });
     },
   },
   {

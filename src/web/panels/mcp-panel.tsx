@@ -40,13 +40,13 @@ export default function McpPanel({ chat, onClose }: { chat: string; onClose(): v
           </ul>
           <p className="text-xs text-muted">
             {maySwitch
-              ? "The agent remembers a switch for this project, in its terminal UI too."
+              ? "The agent remembers a switch, in its terminal UI too."
               : "Turning a server on or off needs the Full role."}
           </p>
         </>
       ) : (
         <p className="text-muted">
-          <Hint text="This chat has no MCP servers. Those in a folder's `.mcp.json` run once the folder is trusted." />
+          <Hint text="This chat has no MCP servers. A folder's own run once the folder is trusted." />
         </p>
       )}
     </Panel>

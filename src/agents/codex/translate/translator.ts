@@ -4,6 +4,7 @@ import type { Task, UsageWindow } from "../../../protocol/chat.ts";
 import type { CommandOutput, TextBody, ToolBody } from "../../../protocol/item.ts";
 import { oneLine } from "../../fields.ts";
 import type { Notification, RateLimits, ThreadItem } from "../protocol.ts";
+import { type RolloutPlace, unreportedCommands } from "../unreported-commands.ts";
 import { rowOf } from "./items.ts";
 import { limitEvent, windowsOf } from "./limits.ts";
 
@@ -21,6 +22,10 @@ export type TranslatorState = {
   /** Each thread that is at work has its turn's id here. */
   working: Record<string, string>;
   windows: Record<string, UsageWindow[]>;
+  usage?: { tokens: number; limit: number };
+  /** The thread has tried to start these. */
+  mcpServers?: string[];
+  rollout?: RolloutPlace;
 };
 
 /** Turns what a thread and its subagents report into the timeline's rows and the chat's figures. */
@@ -44,8 +49,13 @@ export class Translator {
     return Object.values(this.state.calls).flatMap(({ row }) => (row.status === "running" ? row : []));
   }
 
-  take({ method, params }: Notification): void {
+  take(notification: Notification): void {
+    const { method, params } = notification;
     const isMain = "threadId" in params && params.threadId === this.#threadId;
+    if (isMain && this.state.rollout) {
+      const rows = unreportedCommands(this.state.rollout, this.#cwd, notification);
+      for (const item of rows) this.#emit({ type: "item", item });
+    }
     switch (method) {
       case "item/started":
       case "item/completed":
@@ -80,9 +90,14 @@ export class Translator {
       case "thread/tokenUsage/updated": {
         const { last, modelContextWindow } = params.tokenUsage;
         if (isMain) this.#emit({ type: "context", tokens: last.totalTokens });
-        if (isMain && modelContextWindow) this.#emit({ type: "contextLimit", tokens: modelContextWindow });
+        if (!isMain || !modelContextWindow) break;
+        this.state.usage = { tokens: last.totalTokens, limit: modelContextWindow };
+        this.#emit({ type: "contextLimit", tokens: modelContextWindow });
         break;
       }
+      case "mcpServer/startupStatus/updated":
+        if (isMain) this.state.mcpServers = [...new Set([...(this.state.mcpServers ?? []), params.name])];
+        break;
       case "thread/name/updated":
         if (isMain && params.threadName) this.#emit({ type: "title", title: params.threadName });
         break;
