@@ -185,6 +185,14 @@ command("relay", "run a relay, through which devices reach hosts")
 
 program.commandsGroup("Chats:");
 withNewChat(command("new [PROMPT]", "create a chat")).option("--wait", "then wait for the chat, as `reins wait` does");
+withNewChat(
+  command("race <PROMPT>", "give one task to several agents or models, each in a worktree").requiredOption(
+    "--with <AGENT[:MODEL]>",
+    "who makes one attempt; repeat it for each",
+    collect,
+  ),
+).option("--wait", "then wait for them all, as `reins wait` does");
+command("keep <CHAT>", "preview, then discard the other attempts of its race").option("--yes", "do it without asking");
 command("send <CHAT> [PROMPT]", "send a prompt, or queue it behind the running turn")
   .option(...ATTACH, collect)
   .option("--steer", "join the running turn")

@@ -15,6 +15,7 @@ import { agentMethods } from "./agents/methods.ts";
 import { Attachments } from "./attachments/attachments.ts";
 import { storeEmbeddedImages } from "./attachments/embedded-images.ts";
 import { attachmentMethods } from "./attachments/methods.ts";
+import { raceMethods } from "./attempts/methods.ts";
 import { branchMethods } from "./branches/methods.ts";
 import { Histories } from "./changes/histories.ts";
 import { changesMethods } from "./changes/methods.ts";
@@ -251,6 +252,7 @@ async function serve(
     ...previews.handlers,
     ...changesMethods(services),
     ...branchMethods(services),
+    ...raceMethods(services),
     ...shellMethods(services),
   };
   const accept = serveMethods(handlers, chats, devices, log);

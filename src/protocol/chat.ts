@@ -4,6 +4,7 @@ import type { AgentOption } from "./host.ts";
 import type { Item } from "./item.ts";
 import type { Level, Mode, TimeLimit } from "./mode.ts";
 import type { Project } from "./project.ts";
+import type { Attempt } from "./race.ts";
 import type { Request } from "./request.ts";
 import type { LaterPrompt } from "./schedule.ts";
 import type { STATUSES } from "./status.ts";
@@ -151,6 +152,11 @@ export type Chat = {
   step?: string;
   /** The agent of that chat started this one. */
   parent: string | null;
+  /** The attempts at one task share this id. */
+  race?: string;
+  attempt?: Attempt;
+  /** It gives a second opinion on the work of that chat, and can never write. */
+  reviews?: string;
   forkedFrom: { chat: string; title: string } | null;
   /** The wider level that an imported session had recorded. The chat offers it until its mode next changes. */
   offeredMode: Level | null;

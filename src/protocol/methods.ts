@@ -23,6 +23,7 @@ import { PREVIEW_METHODS } from "./preview-methods.ts";
 import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
+import { attempts, RACE_METHODS } from "./race-methods.ts";
 import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { scheduleMethods } from "./schedule-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
@@ -127,6 +128,7 @@ export const METHODS = {
   ...PULL_REQUEST_METHODS,
   ...PREVIEW_METHODS,
   ...BRANCH_METHODS,
+  ...RACE_METHODS,
   ...REVIEW_METHODS,
   ...SHELL_METHODS,
   ...scheduleMethods(CREATE_CHAT.params),
@@ -198,7 +200,8 @@ export const METHODS = {
   /** Sends `list/event` notifications, starting with a reset. Archived chats are included. */
   "list/subscribe": method<null>("read")({}),
 
-  "chat/create": CREATE_CHAT,
+  /** Each of the `attempts` gets a chat and a worktree, all with one `race`. The first of them is returned. */
+  "chat/create": method<Chat>("create")({ ...CREATE_CHAT.params.shape, attempts: attempts.optional() }),
   "chat/get": method<Chat>("read")({ chat }),
   /** Without `before` (a position), the end of the timeline. */
   "chat/page": method<Page>("read")({ chat, before: count.optional() }),

@@ -25,7 +25,7 @@ export function isChecking(check: AutoCheck | undefined): boolean {
   return check?.state === "due" || check?.state === "running";
 }
 
-export function workedMs({ workedMs, workingSince }: Budget, now: number): number {
+export function workedMs({ workedMs, workingSince }: Pick<Budget, "workedMs" | "workingSince">, now: number): number {
   return workedMs + Math.max(0, now - (workingSince ?? now));
 }
 

@@ -72,6 +72,7 @@ export async function branchLosses(
   repository: Repository,
   worktree: { path: string; made: string | null; head: string; current: string | null },
   record: WorkspaceRecord,
+  alsoDeleted: string[] = [],
 ): Promise<BranchLosses> {
   const { path, made, head, current } = worktree;
   const base = await findBase(repository, record.base);
@@ -88,9 +89,9 @@ export async function branchLosses(
     (await isMerged(repository, { branch: name, head: head || tip, base, record }));
 
   // A remote's copy of the branch does not count, as it may have been deleted since the last fetch.
-  const others = branch
-    ? [`--exclude=${branch}`, "--branches", `--exclude=*/${branch}`, "--remotes", "--tags"]
-    : ["--branches", "--remotes", "--tags"];
+  const going = branch ? [branch, ...alsoDeleted] : alsoDeleted;
+  const except = (prefix: string) => going.map((each) => `--exclude=${prefix}${each}`);
+  const others = [...except(""), "--branches", ...except("*/"), "--remotes", "--tags"];
   const safe = [...(merged ? [head || tip] : []), ...mergedTips(record.pr)];
   const tips = [head, branch && tip].filter((each): each is string => !!each);
   const unmerged = async () => {

@@ -12,8 +12,12 @@ export type WorktreeRequest = {
   base?: string;
   /** This branch is checked out if it exists, here or on a remote, and is made otherwise. */
   branch?: string;
+  /** The branch has to be new, and starts at this commit even if `base` has moved on. */
+  commit?: string;
   /** A branch that has no name is named after this. */
   task?: string;
+  /** That name ends with this, which tells several attempts at the task apart. */
+  number?: number;
 };
 
 export type WorktreePlan = {
@@ -61,6 +65,7 @@ export async function planWorktree(
 
   const existing = request.branch && refOf(request.branch);
   if (existing) {
+    if (request.commit) throw new Refusal("conflict", `The branch "${request.branch}" exists. Choose another name.`);
     if (named !== undefined) await requireCommit(repository, baseRef);
     const branch = nameOf(existing);
     const local = await findBranch(repository, branch);
@@ -76,10 +81,10 @@ export async function planWorktree(
 
   const base = named ?? (current || undefined);
   const [start, local] = await Promise.all([
-    requireCommit(repository, baseRef),
+    request.commit ?? requireCommit(repository, baseRef),
     base !== undefined && known.has(`refs/heads/${base}`) ? findBranch(repository, base) : undefined,
   ]);
-  const slug = slugOf(request.task ?? "") || randomUUID().slice(0, 8);
+  const slug = [slugOf(request.task ?? "") || randomUUID().slice(0, 8), request.number].filter(Boolean).join("-");
   const branch = request.branch ?? freeBranchName(slug, [...refs.map(nameOf), ...reservedNames]);
   const ref = `refs/heads/${branch}`;
   const obstacle = refs.find((other) => other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`));

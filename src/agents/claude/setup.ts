@@ -31,9 +31,16 @@ export type ResolvedSettings = {
   forMode(query: Query, plan: boolean, access: ChatAccess, guard: Guard | undefined): Promise<Fields>;
 };
 
+/** Plan alone would leave an allow rule, a hook or an MCP server free to write. */
+const READ_ONLY = ["--tools=Read,Glob,Grep", "--strict-mcp-config", '--settings={"disableAllHooks":true}'];
+
+function flagsOf({ readOnly, terminalArgs }: RunSettings): ChatFlags {
+  return new ChatFlags(readOnly ? READ_ONLY : terminalArgs);
+}
+
 export async function chooseSetup(env: Environment, launch: Launch): Promise<Setup> {
   const { cwd, trusted, mode, resumeTurn } = launch;
-  const flags = new ChatFlags(launch.terminalArgs);
+  const flags = flagsOf(launch);
   const settings = [...(await settingsInForce(env, cwd, trusted)), flags.settings];
   const allowsWholeTools = overriddenInPlan(allowRulesOf(settings)).length > 0;
   const isNarrowed = mode.mode === "plan" && allowsWholeTools;
@@ -48,12 +55,9 @@ export async function chooseSetup(env: Environment, launch: Launch): Promise<Set
   };
 }
 
-export async function resolveSettings(
-  env: Environment,
-  { cwd, chatId, calls, terminalArgs }: RunSettings,
-  setup: Setup,
-): Promise<ResolvedSettings> {
-  const flags = new ChatFlags(terminalArgs);
+export async function resolveSettings(env: Environment, run: RunSettings, setup: Setup): Promise<ResolvedSettings> {
+  const { cwd, chatId, calls } = run;
+  const flags = flagsOf(run);
   const own = flags.forHost.settings;
   const loadsFolder =
     setup.trusted && flags.settingSources.includes("project") && flags.settingSources.includes("local");

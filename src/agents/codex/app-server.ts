@@ -22,13 +22,13 @@ export type Listener = {
   consumed?(end: number): void;
 };
 
-export type Place = { cwd: string; trusted: boolean; chatId?: string; variables?: Environment };
+export type Place = { cwd: string; trusted: boolean; chatId?: string; variables?: Environment; args?: string[] };
 
 /** Throws `AgentFailure` if Codex is not installed. */
 export function spawnAppServer(installation: Installation, place: Place, spawn: Launch["spawn"]): LaunchedProcess {
   const { cwd, trusted, chatId, variables } = place;
   const command = requireProgram(installation, installation.env);
-  const args = [...installation.args, "app-server", ...trustArgs(cwd, trusted)];
+  const args = [...installation.args, "app-server", ...trustArgs(cwd, trusted), ...(place.args ?? [])];
   return spawn({ command, args, cwd, env: { ...installation.env, ...variables, REINS_CHAT: chatId } });
 }
 

@@ -46,3 +46,15 @@ export function trustArgs(cwd: string, trusted: boolean): string[] {
   const entries = selfAndParents(cwd).map((folder) => `${JSON.stringify(folder)}={trust_level="${level}"}`);
   return ["--config", `projects={${entries.join(",")}}`];
 }
+
+/** Turns off what Codex would run outside its read-only sandbox: hooks, MCP servers, and commands that a rule allows. */
+export async function readOnlyArgs(env: Environment): Promise<string[]> {
+  const config = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
+  const servers = Object.keys(fieldsOf(config.mcp_servers)).map((name) => `${JSON.stringify(name)}={enabled=false}`);
+  const rules = await readdir(join(codexHome(env), "rules")).catch(() => []);
+  const features = ["hooks", "apps", "plugins", ...(rules.length ? ["shell_tool"] : [])];
+  return [`mcp_servers={${servers}}`, ...features.map((name) => `features.${name}=false`)].flatMap((setting) => [
+    "--config",
+    setting,
+  ]);
+}

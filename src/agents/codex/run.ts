@@ -20,7 +20,7 @@ import { Steps } from "../steps.ts";
 import { AppServer, spawnAppServer } from "./app-server.ts";
 import { readCheckpoint, writeCheckpoint } from "./checkpoint.ts";
 import { type Catalog, readCatalog } from "./details.ts";
-import { configFilesIn } from "./folder-config.ts";
+import { configFilesIn, readOnlyArgs } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { OPENING_ACCESS } from "./modes.ts";
 import type { Notification } from "./protocol.ts";
@@ -118,8 +118,12 @@ export class CodexRun implements AgentRun {
     const { cwd, chatId, variables, sessionId, resumeTurn, mode } = launch;
     const installation = this.#installation;
     // Codex reads no AGENTS.md in a folder that it distrusts, so one with nothing to trust counts as trusted.
-    const trusted = launch.trusted || !configFilesIn(installation.env, cwd).length;
-    const server = this.#connect(spawnAppServer(installation, { cwd, trusted, chatId, variables }, launch.spawn), 0);
+    const trusted = (launch.trusted && !launch.readOnly) || !configFilesIn(installation.env, cwd).length;
+    const args = launch.readOnly ? await readOnlyArgs(installation.env) : [];
+    const server = this.#connect(
+      spawnAppServer(installation, { cwd, trusted, chatId, variables, args }, launch.spawn),
+      0,
+    );
     await server.initialize();
     this.#catalog = await readCatalog(server, installation, cwd);
     const settings = chosenSettings(this.#catalog, launch, mode.mode);

@@ -78,14 +78,18 @@ export async function run(argument: string | undefined, options: NewChatOptions 
     const chat = await client.call("chat/create", params);
     warnOfAccepted(params.accept);
     if (!wait) printChat(chat);
-    await Promise.all([
-      warnIfUntrusted(client, chat),
-      worktree && warnAboutBase(client, chat),
-      worktree && mentionOffer(client, chat),
-    ]);
+    await warnAboutStart(client, chat, worktree);
     return chat.id;
   });
   if (wait) await (await import("./wait.ts")).run(id, {});
+}
+
+export async function warnAboutStart(client: Client, chat: Chat, inWorktree?: boolean): Promise<void> {
+  await Promise.all([
+    warnIfUntrusted(client, chat),
+    inWorktree && warnAboutBase(client, chat),
+    inWorktree && mentionOffer(client, chat),
+  ]);
 }
 
 async function mentionOffer(client: Client, { cwd }: Chat): Promise<void> {

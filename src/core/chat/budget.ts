@@ -105,6 +105,7 @@ export function countTime({ state, context }: Transition): void {
 /** Nobody knows when work that did not outlive its host ended, and the hours without a host must not count. */
 export function forgetLostTime({ state }: Transition): void {
   if (state.budget?.workingSince !== undefined) state.budget = { ...state.budget, workingSince: undefined };
+  if (state.attempt?.workingSince !== undefined) state.attempt = { ...state.attempt, workingSince: undefined };
 }
 
 function overrun({ budget, usage }: Pick<ChatState, "budget" | "usage">, now: number): Failure | undefined {

@@ -10,6 +10,7 @@ import { type AccountChange, switchAccount } from "./account.ts";
 import { workOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
+import { timeAttempt } from "./attempt.ts";
 import {
   advanceCheck,
   type CheckChoice,
@@ -35,6 +36,7 @@ import { followProgress } from "./progress.ts";
 import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
 import { answerRequest } from "./requests.ts";
+import { denyReviewer } from "./reviewer.ts";
 import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
 import { addFolderNotice, configure, settleSettings } from "./settings.ts";
@@ -60,6 +62,8 @@ export type Input =
   | { type: "configure"; change: SettingsChange }
   | { type: "configured"; change: SettingsChange; accepted: boolean }
   | { type: "interrupt"; pauseQueue?: boolean }
+  /** All work ends at once, background work too, and the queue does not go on. */
+  | { type: "halt" }
   | { type: "resumeQueue" }
   | { type: "setCheck"; choice: CheckChoice | undefined; by: Actor }
   | { type: "checked"; attempt: string; outcome: CheckOutcome }
@@ -109,7 +113,7 @@ export function decide(state: ChatState, input: Input, context: Context): Step {
 
 export type NewChat = Pick<
   ChatState,
-  "id" | "agent" | "cwd" | "worktree" | "project" | "settings" | "skippedConfig"
+  "id" | "agent" | "cwd" | "worktree" | "project" | "settings" | "skippedConfig" | "race" | "attempt" | "reviews"
 > & {
   /** The agent session that it goes on with has entered this folder. */
   entered?: string | null;
@@ -261,6 +265,10 @@ function apply(tx: Transition, input: Input): void {
       else if (terminal.busy || !terminal.observed) askToLeave(tx, "now");
       break;
     }
+    case "halt":
+      stopRun(tx);
+      shelveQueue(tx);
+      break;
     case "stopTask":
       if (!state.tasks.some(({ id }) => id === input.task)) {
         throw new Refusal("not-found", "The chat has no such background task. It may have ended already.");
@@ -384,6 +392,7 @@ function beginTransition(state: ChatState, context: Context): Transition {
 /** Lets waiting work go ahead. A state that did not change keeps its identity. */
 function finish(tx: Transition, before: ChatState): Step {
   expire(tx);
+  denyReviewer(tx);
   followPlans(tx);
   enforceBudget(tx);
   resumeIfDue(tx);
@@ -395,6 +404,7 @@ function finish(tx: Transition, before: ChatState): Step {
   advanceCheck(tx);
   countTime(tx);
   followProgress(tx);
+  timeAttempt(tx);
   const { context, state, ...step } = tx;
   const at = processDeadline(state);
   const run = runOf(state);

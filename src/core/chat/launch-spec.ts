@@ -24,6 +24,8 @@ export type LaunchSpec = ChatSettings & {
   trusted: boolean;
   /** The process gets these in its environment, as the project's commands do. */
   variables?: Record<string, string>;
+  /** The agent is held tighter than by Plan: not even the person's own allow rules let it write. */
+  readOnly?: boolean;
   /** The chat has cost this much so far. */
   spentUsd: number;
   /** This much of its budget is left. An agent that can stops itself there, in the middle of a turn. */
@@ -35,7 +37,17 @@ type Launchable = ModeState &
   Pick<LaunchSpec, "variables"> &
   Pick<
     ChatState,
-    "id" | "agent" | "cwd" | "launchedIn" | "agentSessionId" | "settings" | "rules" | "project" | "trusted" | "usage"
+    | "id"
+    | "agent"
+    | "cwd"
+    | "launchedIn"
+    | "agentSessionId"
+    | "settings"
+    | "rules"
+    | "project"
+    | "trusted"
+    | "usage"
+    | "reviews"
   >;
 
 /** The agent gets the chat's own rules and its project's as one list. */
@@ -59,5 +71,17 @@ export function launchSpecOf(state: Launchable): LaunchSpec {
   const mode = startingMode({ how: "resume", source: state });
   const leftUsd = (state.budget?.usd ?? 0) - usage.costUsd;
   const cost = { spentUsd: usage.costUsd, ...(leftUsd > 0 && { leftUsd }) };
-  return { ...settings, chatId, agent, cwd, mode, sessionId, rules, trusted, variables, ...cost };
+  return {
+    ...settings,
+    ...(state.reviews && { readOnly: true }),
+    chatId,
+    agent,
+    cwd,
+    mode,
+    sessionId,
+    rules,
+    trusted,
+    variables,
+    ...cost,
+  };
 }

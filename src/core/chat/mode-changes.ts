@@ -78,6 +78,8 @@ export function beginChange(tx: Transition, mode: Mode, choice: Choice & { by: A
 
 export function chooseMode(tx: Transition, mode: Mode, by: Actor, seconds?: number): void {
   const { state, context } = tx;
+  if (state.reviews && mode !== "plan")
+    throw new Refusal("forbidden", "A second opinion only reads, so it stays in Plan.");
   const timeLimits = seconds ? limitsUntil(state, mode, by, context.now + seconds * 1000) : limitsKept(state, mode, by);
   const change = beginChange(tx, mode, { cause: "chosen", by, timeLimits });
   if (change) tx.effects.push({ type: "setMode", mode, change });

@@ -26,6 +26,8 @@ export type PrepareStep = "setup" | "workspace" | "catchUp";
 export type MaintenanceJob = "rewind" | "import" | "move" | "merge" | "discard" | "account";
 
 export type Turn = {
+  /** Reins has denied this many of a reviewer's requests. */
+  denials?: number;
   id: string;
   /**
    * `sent` is journaled before the prompt leaves, so an `unsent` one has certainly not run.

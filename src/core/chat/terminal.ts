@@ -66,6 +66,7 @@ function beginTerminalSession(
   { id, wrapper, mode, now, running, args, by }: TerminalInput & { type: "toTerminal" },
 ): void {
   const { state } = tx;
+  if (state.reviews) throw new Refusal("forbidden", "A second opinion only reads, so it can't move to a terminal.");
   const reason = keepsFromTerminal(state, now);
   if (reason) throw new Refusal("conflict", `The chat can't move to the terminal while ${reason}.`);
   stopRun(tx);

@@ -11,53 +11,87 @@ import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
 import { holdingChats } from "./branch-context.ts";
 
-const STALE = "Something has changed since the preview, so nothing was discarded. Look at it again.";
+export const STALE = "Something has changed since the preview, so nothing was discarded. Look at it again.";
 
-export async function previewDiscard(services: Services, chat: LiveChat): Promise<DiscardPreview> {
-  return (await planDiscard(services, chat)).preview;
+/** The chats `alongside` are discarded too, so their branches keep nothing safe. */
+export async function previewDiscard(
+  services: Services,
+  chat: LiveChat,
+  alongside: LiveChat[] = [],
+): Promise<DiscardPreview> {
+  return (await planDiscard(services, chat, alongside)).preview;
 }
+
+type Discard = { chat: LiveChat; expect: string };
+
+type Plan = Awaited<ReturnType<typeof planDiscard>> & { chat: LiveChat };
 
 /** Removes the worktree and its branch, and archives its chats, if that loses no more than the preview showed. */
 export async function discard(services: Services, chat: LiveChat, expect: string): Promise<DiscardPreview> {
-  const { workspaces, setups, histories, chats, journal, shells } = services;
-  const workspace = await workspaces.of(chat.state);
-  if (isMerging(journal.workspaces.get(workspace.root).merge)) {
-    throw new Refusal(
-      "conflict",
-      "This chat is in the merge queue. Wait for it, or take it out with `reins merge --cancel`.",
+  return (await discardAll(services, [{ chat, expect }]))[0] as DiscardPreview;
+}
+
+/** Does that for several chats. Nothing is removed until every preview has held and every teardown has passed. */
+export function discardAll(services: Services, discards: Discard[]): Promise<DiscardPreview[]> {
+  async function holding([first, ...rest]: Discard[]): Promise<DiscardPreview[]> {
+    if (!first) return discardHeld(services, discards);
+    await requireNotMerging(services, first.chat);
+    return holdingChats(services, await services.workspaces.of(first.chat.state), first.chat, "discard", () =>
+      holding(rest),
     );
   }
-  return holdingChats(services, workspace, chat, "discard", async () => {
-    const { preview, worktree, project, branch, files } = await planDiscard(services, chat);
-    if (preview.digest !== expect) throw new Refusal("conflict", STALE);
-    await shells.loaded?.endAllIn(worktree.path);
-    const presence = presenceOf(worktree);
-    if (presence === "present") {
-      await histories.of(chat.state.cwd).settled();
-      const problem = await setups.tearDown(worktree.path, chat.state.id);
-      if (problem)
-        throw new Refusal(
-          "conflict",
-          `Nothing was discarded, because ${problem.reason}.\n${problem.detail ?? ""}`.trim(),
-        );
-      // A teardown takes time, and may itself delete files.
-      const now = await planDiscard(services, chat);
-      if (JSON.stringify(now.branch) !== JSON.stringify(branch) || !isWithin(now.files, files))
-        throw new Refusal("conflict", STALE);
-      await removeWorktree(worktree, histories.env, { force: true });
-    } else if (presence === "missing")
-      await project.inert(["worktree", "remove", worktree.path], { answers: () => true });
-    if (branch.branch) await deleteBranch(project, branch.branch, branch.tip);
-    journal.workspaces.update(worktree.path, { merge: undefined, check: undefined });
+  return holding(discards);
+}
 
-    const removed = branch.branch ? `the worktree and its branch ${branch.branch}` : "the worktree";
-    const detail = branch.branch ? `The branch was at commit ${branch.tip}.` : undefined;
-    for (const each of preview.chats.map(({ id }) => chats.get(id))) {
-      appendNotice(each, { text: `${branch.merged ? "Cleaned up" : "Discarded"} ${removed}`, detail });
-      await each.dispatch({ type: "archive", archived: true });
-    }
-    return preview;
-  });
+export async function requireNotMerging({ workspaces, journal }: Services, chat: LiveChat): Promise<void> {
+  if (!isMerging(journal.workspaces.get((await workspaces.of(chat.state)).root).merge)) return;
+  throw new Refusal(
+    "conflict",
+    `The chat "${chat.state.title}" is in the merge queue. Wait for it, or take it out with \`reins merge --cancel\`.`,
+  );
+}
+
+async function discardHeld(services: Services, discards: Discard[]): Promise<DiscardPreview[]> {
+  const plans: Plan[] = [];
+  const all = discards.map(({ chat }) => chat);
+  for (const { chat, expect } of discards) {
+    const plan = await planDiscard(services, chat, all);
+    if (plan.preview.digest !== expect) throw new Refusal("conflict", STALE);
+    plans.push({ ...plan, chat });
+  }
+  for (const plan of plans) await tearDown(services, plan);
+  // A teardown takes time, and may itself delete files.
+  for (const { chat, branch, files } of plans.filter(({ preview }) => preview.isPresent)) {
+    const now = await planDiscard(services, chat, all);
+    if (JSON.stringify(now.branch) !== JSON.stringify(branch) || !isWithin(now.files, files))
+      throw new Refusal("conflict", STALE);
+  }
+  for (const plan of plans) await remove(services, plan);
+  return plans.map(({ preview }) => preview);
+}
+
+async function tearDown({ shells, histories, setups }: Services, { chat, worktree, preview }: Plan): Promise<void> {
+  await shells.loaded?.endAllIn(worktree.path);
+  if (!preview.isPresent) return;
+  await histories.of(chat.state.cwd).settled();
+  const problem = await setups.tearDown(worktree.path, chat.state.id);
+  if (problem)
+    throw new Refusal("conflict", `Nothing was discarded, because ${problem.reason}.\n${problem.detail ?? ""}`.trim());
+}
+
+async function remove({ histories, journal, chats }: Services, { worktree, project, branch, preview }: Plan) {
+  if (preview.isPresent) await removeWorktree(worktree, histories.env, { force: true });
+  else if (presenceOf(worktree) === "missing")
+    await project.inert(["worktree", "remove", worktree.path], { answers: () => true });
+  if (branch.branch) await deleteBranch(project, branch.branch, branch.tip);
+  journal.workspaces.update(worktree.path, { merge: undefined, check: undefined });
+
+  const removed = branch.branch ? `the worktree and its branch ${branch.branch}` : "the worktree";
+  const detail = branch.branch ? `The branch was at commit ${branch.tip}.` : undefined;
+  for (const each of preview.chats.map(({ id }) => chats.get(id))) {
+    appendNotice(each, { text: `${branch.merged ? "Cleaned up" : "Discarded"} ${removed}`, detail });
+    await each.dispatch({ type: "archive", archived: true });
+  }
 }
 
 function isWithin(now: FileLosses, shown: FileLosses): boolean {
@@ -68,7 +102,11 @@ function isWithin(now: FileLosses, shown: FileLosses): boolean {
   );
 }
 
-async function planDiscard({ workspaces, journal, setups, histories }: Services, { state }: LiveChat) {
+async function planDiscard(
+  { workspaces, journal, setups, histories }: Services,
+  { state }: LiveChat,
+  alongside: LiveChat[],
+) {
   const { worktree } = state;
   if (!worktree) {
     throw new Refusal(
@@ -99,7 +137,13 @@ async function planDiscard({ workspaces, journal, setups, histories }: Services,
   const record = journal.workspaces.get(path);
   // The first release kept no record, and gave a branch the same id as its worktree.
   const made = record.madeBranch === undefined ? `reins/${path.slice(-8)}` : record.madeBranch;
-  const branch = await branchLosses(project, { path, made, head: at.commit, current: at.branch || null }, record);
+  const alsoDeleted = alongside.flatMap((other) => (other.state.id !== state.id && other.state.worktree?.branch) || []);
+  const branch = await branchLosses(
+    project,
+    { path, made, head: at.commit, current: at.branch || null },
+    record,
+    alsoDeleted,
+  );
   const sharing = (await workspaces.chatsIn(workspace)).filter(({ id, archived }) => !archived && id !== state.id);
   const chats = [state, ...sharing].map(({ id, title }) => ({ id, title }));
 

@@ -32,6 +32,8 @@ import { recordedPicture } from "./recorded-picture.ts";
 
 const NAMED_FILES = 50;
 
+const reviews = new WeakMap<Services, GitReview>();
+
 type ShownFile = Omit<FileChoice, "hunks"> & { view: GitView };
 
 /** This is one request's workspace. `compare` looks at it afresh. */
@@ -48,7 +50,14 @@ export class GitReview {
   readonly #comparisons: Comparisons;
   readonly #reverts: Reverts;
 
-  constructor(services: Services) {
+  /** A host has one, as it owns the folder of comparisons. */
+  static of(services: Services): GitReview {
+    const review = reviews.get(services) ?? new GitReview(services);
+    reviews.set(services, review);
+    return review;
+  }
+
+  private constructor(services: Services) {
     this.#services = services;
     this.#comparisons = new Comparisons(join(services.paths.home, "comparisons"));
     this.#reverts = new Reverts(join(services.paths.home, "reverts"), services.histories.env);

@@ -1,14 +1,12 @@
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { sendPicture } from "../rpc/send-picture.ts";
-import type { GitReview } from "./git-review.ts";
 import { WorkspaceWatch } from "./workspace-watch.ts";
 
 /** These methods review a chat's workspace from git. */
 export function reviewMethods(services: Services) {
   const { workspaces, invalidations } = services;
   const watch = new WorkspaceWatch(workspaces, services.histories.dataFolder);
-  let loaded: Promise<GitReview> | undefined;
-  const review = () => (loaded ??= import("./git-review.ts").then(({ GitReview }) => new GitReview(services)));
+  const review = async () => (await import("./git-review.ts")).GitReview.of(services);
   workspaces.onChange(() => invalidations.publish("review/list"));
 
   return {

@@ -9,6 +9,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import { type ChatSettings, DEFAULT_SETTINGS } from "../../protocol/chat-settings.ts";
 import type { DatedItem } from "../../protocol/item.ts";
 import type { CommandTexts } from "../../protocol/project-commands.ts";
+import type { Barrier } from "../attempts/barrier.ts";
 import { storeInBatches } from "../history/catch-up.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -17,7 +18,12 @@ import { type AgentSettings, readConfig } from "../settings/config.ts";
 import type { NewWorktree } from "../workspaces/worktrees.ts";
 import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
-export type Recipe = Pick<NewChat, "agent" | "cwd" | "settings" | "start" | "prompt" | "title" | "check" | "budget"> & {
+export type Recipe = Pick<
+  NewChat,
+  "agent" | "cwd" | "settings" | "start" | "prompt" | "title" | "check" | "budget" | "race" | "attempt" | "reviews"
+> & {
+  /** It is made only if the chats that share this can all be made. */
+  barrier?: Barrier;
   id?: string;
   /** It takes over the flags that this chat has kept from a terminal UI. */
   flagsFrom?: ChatState;
@@ -106,7 +112,7 @@ export class ChatFactory {
   }
 
   async #build(
-    { fill, flagsFrom, asksTrustItself, worktree, trust, accept, ...fields }: Recipe,
+    { fill, flagsFrom, asksTrustItself, worktree, trust, accept, barrier, ...fields }: Recipe,
     caller: Caller,
     key: string | undefined,
   ): Promise<Chat> {
@@ -120,9 +126,11 @@ export class ChatFactory {
     const source = await folders.inspect(fields.cwd, fields.agent);
     // A broken reins.json is refused before anything is made.
     if (worktree) commands.list((await workspaces.of({ cwd: source.path })).project);
+    await barrier?.wait();
     const added = worktree && (await worktrees.add(source.path, { ...worktree, trusted: trust || source.trusted }));
     const id = fields.id ?? randomUUID();
     try {
+      await barrier?.wait();
       if (accept) {
         commands.accept((await workspaces.of({ cwd: source.path })).project, caller.actor, accept);
         this.#services.invalidations.publish("commands/get", "check/state");

@@ -12,8 +12,13 @@ import type { Recipe } from "./chat-factory.ts";
 
 const DEFAULT_AGENT = "claude";
 
-export async function createChat(services: Services, params: ParsedParams<"chat/create">, caller: Caller) {
-  const chat = await services.factory.make(params.key, caller, () => recipeFor(services, params, caller));
+export async function createChat(
+  services: Services,
+  params: ParsedParams<"chat/create">,
+  caller: Caller,
+  amend?: (recipe: Recipe) => Promise<Recipe>,
+) {
+  const chat = await services.factory.make(params.key, caller, () => recipeFor(services, params, caller).then(amend));
   if (params.remember) rememberChoices(services, chat, params);
   if (params.worktree || params.remember) services.invalidations.publish("project/startingPoints");
   return chat;

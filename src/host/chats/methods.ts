@@ -13,7 +13,8 @@ import { taskMethods } from "./task-methods.ts";
 export function chatMethods(services: Services) {
   const { agents, prewarmed } = services;
   return {
-    "chat/create": (params, caller) => createChat(services, params, caller),
+    "chat/create": async (params, caller) =>
+      (params.attempts ? (await import("../attempts/start-race.ts")).startRace : createChat)(services, params, caller),
     "chat/answer": (params, caller) => answerRequest(services, params, caller),
 
     "chat/interrupt": async ({ chat, pauseQueue }) => {

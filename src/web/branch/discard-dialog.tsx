@@ -50,7 +50,7 @@ export default function DiscardDialog({ chat, onClose }: { chat: string; onClose
   );
 }
 
-function Losses({ preview }: { preview: DiscardPreview }) {
+export function Losses({ preview }: { preview: DiscardPreview }) {
   const { branch, keptBranch, merged, commits, uncommitted, ignored, counts, chats } = preview;
   return (
     <div className="space-y-3 text-sm wrap-anywhere">

@@ -59,7 +59,7 @@ export function CodeLines({ path, lines: given, isSplit, comments, marked, drawG
           <p className="px-3 py-2 text-sm text-muted">Comments on lines that have changed or are not shown here</p>
           {unplaced.map((anchor) => (
             <Commentable key={anchor.key} anchor={anchor} comments={comments} className="code">
-              <DiffLine kind="same" text={anchor.quote} digits={digits} />
+              <DiffLine kind="same" number={anchor.order[1] || undefined} text={anchor.quote} digits={digits} />
             </Commentable>
           ))}
         </div>

@@ -16,6 +16,9 @@ export function CommentFooter({ chat, comments }: { chat: string; comments: Comm
     sending.run(async () => {
       outbox.send({ chat, prompt: await diffMessage(client, chat, comments.list) });
       comments.clear();
+      // Its findings are with the author now, and a reviewer that stayed would keep the worktree in use.
+      for (const id of new Set(comments.list.flatMap(({ from }) => from?.chat ?? [])))
+        client.call("chat/archive", { chat: id, archived: true }).catch(() => {});
       if (!isBesideChat) closePanel();
     });
   return (

@@ -11,6 +11,8 @@ import { useChoices, useDraft } from "../ui/use-draft.ts";
 import { CheckEdits } from "../unattended/check-edits.tsx";
 import { Counts, FileCard, type PartActions } from "./file-card.tsx";
 import { FileTree } from "./file-tree.tsx";
+import { OtherComments } from "./other-comments.tsx";
+import { fromFolder } from "./tree.ts";
 import type { DiffSource } from "./use-patch.ts";
 
 /** Past these, a file's diff is fetched when it is asked for. */
@@ -49,7 +51,7 @@ export function FileList({ chat, picker, changes, isLoading, commitStates, child
   const { source } = shared;
   const scope = "view" in source ? source.view : (source.turn ?? "chat");
   const [layout, setLayout] = useDraft("diff-layout", "unified");
-  const isSplit = layout === "split" && matchMedia("(min-width: 48rem)").matches;
+  const isSplit = !!picker && layout === "split" && matchMedia("(min-width: 48rem)").matches;
   const [showsTree, setShowsTree] = useState(false);
   // A choice to open or close a file lasts until its mark comes or goes.
   const [toggled, setToggled] = useState(new Map<string, { isOpen: boolean; isViewed: boolean }>());
@@ -62,9 +64,11 @@ export function FileList({ chat, picker, changes, isLoading, commitStates, child
   const viewed = files.filter(isViewed).length;
   const setOpen = (file: ChangedFile, isOpen: boolean, whileViewed = isViewed(file)) =>
     setToggled(new Map(toggled).set(keyOf(file), { isOpen, isViewed: whileViewed }));
+  const commented = new Set(shared.comments?.all.flatMap(({ from, order: [path] }) => (from ? path : [])));
   function isOpen(file: ChangedFile, index: number): boolean {
     const choice = toggled.get(keyOf(file));
     if (choice?.isViewed === isViewed(file)) return choice.isOpen;
+    if (commented.has(fromFolder(shared.prefix ?? "", file.path))) return true;
     return !isViewed(file) && index < OPEN_FILES && file.added + file.removed <= OPEN_LINES;
   }
   function reveal(file: ChangedFile) {
@@ -77,12 +81,14 @@ export function FileList({ chat, picker, changes, isLoading, commitStates, child
 
   return (
     <div className="@container flex min-h-0 flex-1 flex-col">
-      <div className="flex items-center gap-2 border-b border-line px-3 py-2 max-md:px-2 max-md:*:first:flex-1">
-        {picker}
-        <div className="ml-auto max-md:hidden">
-          <Tabs label="Layout" options={LAYOUTS} value={layout} onPick={setLayout} />
+      {picker && (
+        <div className="flex items-center gap-2 border-b border-line px-3 py-2 max-md:px-2 max-md:*:first:flex-1">
+          {picker}
+          <div className="ml-auto max-md:hidden">
+            <Tabs label="Layout" options={LAYOUTS} value={layout} onPick={setLayout} />
+          </div>
         </div>
-      </div>
+      )}
       <CheckEdits chat={chat.id} />
       <div className="flex min-h-0 flex-1">
         {files.length > 1 && (
@@ -91,6 +97,9 @@ export function FileList({ chat, picker, changes, isLoading, commitStates, child
         <div key={scope} className="min-w-0 flex-1 overflow-y-auto">
           <div ref={list} className="space-y-3 p-3 max-md:px-2">
             {children}
+            {changes && shared.comments && (
+              <OtherComments comments={shared.comments} files={files} prefix={shared.prefix} />
+            )}
             {files.length > 0 && (
               <div className="flex items-center gap-2 text-sm text-muted">
                 {countFiles(files.length + more)}

@@ -3,6 +3,7 @@ import { useRef, useState } from "react";
 import type { GitView as View } from "../../protocol/review.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { AskForOpinion, Opinions } from "../opinions/opinions.tsx";
 import { closePanel } from "../side-panel/open-panel.ts";
 import { PanelFooter } from "../side-panel/panel-frame.tsx";
 import { Button } from "../ui/button.tsx";
@@ -61,12 +62,18 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
       >
         {error && <Callout tone="info">{error}</Callout>}
         {changes && (
-          <p className="text-sm text-muted wrap-anywhere">
-            {view === "branch" && changes.base === changes.branch
-              ? `What is not yet pushed or committed on ${changes.branch}`
-              : `${changes.branch || "This checkout"} as it is now, against ${against}`}
-          </p>
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <p className="flex-1 basis-40 text-sm text-muted wrap-anywhere">
+              {view === "branch" && changes.base === changes.branch
+                ? `What is not yet pushed or committed on ${changes.branch}`
+                : `${changes.branch || "This checkout"} as it is now, against ${against}`}
+            </p>
+            {view === "branch" && mayCommit && !chat.reviews && changes.files.length > 0 && (
+              <AskForOpinion chat={chat} />
+            )}
+          </div>
         )}
+        {shared.comments && <Opinions chat={chat} comments={shared.comments} />}
       </FileList>
       {footer ??
         (mayCommit && (

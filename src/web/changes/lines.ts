@@ -77,8 +77,8 @@ export function findLine({ place, quote, order: [, number], neighbours }: Anchor
 
 /** Names a comment's line as it is in the file's `text` now, which is `undefined` if the file could not be read. */
 export function placeInFile(comment: Anchor, text: string | undefined): Pick<Anchor, "place" | "order"> {
-  const [path] = comment.order;
-  if (/, removed line \d+$/.test(comment.place)) return comment;
+  const [path, number] = comment.order;
+  if (!number || /, removed line \d+$/.test(comment.place)) return comment;
   if (text === undefined) return { order: comment.order, place: `${comment.place} when I read it` };
   const line = findLine(comment, withNeighbours(fileLines(text)));
   return line ? anchorOf(path, line) : { order: comment.order, place: `${path}, a line that has since changed` };

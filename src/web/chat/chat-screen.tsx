@@ -22,6 +22,7 @@ import { withTilde } from "../text/paths.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { type Rewinding, TurnActions } from "../timeline/turn-actions.tsx";
 import { ActionError } from "../ui/action-error.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { Progress } from "../ui/progress.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { Announcer } from "./announcer.tsx";
@@ -34,6 +35,8 @@ import { Tasks } from "./tasks.tsx";
 import { TerminalBar } from "./terminal-bar.tsx";
 import { Todos } from "./todos.tsx";
 import { useFork } from "./use-fork.tsx";
+
+const ChatRelation = onDemand(() => import("../attempts/chat-relation.tsx"));
 
 export const ChatScreen = memo(({ id }: { id: string }) => {
   const client = useClient();
@@ -139,6 +142,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
         <h1 className="truncate text-sm font-semibold">{chat.title}</h1>
         <Place chat={chat} agent={others.length > 0 && name} />
       </ScreenHeader>
+      {(chat.race || chat.reviews) && <ChatRelation chat={chat} />}
       {chat.forkedFrom && <ForkSource {...chat.forkedFrom} />}
       <WithView handle={handle}>{({ seq }) => <ChatOverlays chat={chat} seq={seq} offers={offers} />}</WithView>
       <TurnActions value={mayDrive ? turnActions : undefined}>

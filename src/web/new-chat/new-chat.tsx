@@ -4,6 +4,7 @@ import type { AgentInfo } from "../../protocol/host.ts";
 import { promptProblem } from "../../protocol/limits.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { pullRequestNumber } from "../../protocol/project-start.ts";
+import type { AgentAndModel } from "../attempts/agent-choice.tsx";
 import { ModelPickers } from "../composer/model-pickers.tsx";
 import { PromptBox } from "../composer/prompt-box.tsx";
 import { useHeadStart } from "../composer/use-head-start.ts";
@@ -41,6 +42,8 @@ const AccountPicker = onDemand(() => import("../composer/account-picker.tsx"));
 
 const StartChoices = onDemand(() => import("../unattended/start-choices.tsx"));
 
+const MoreAttempts = onDemand(() => import("../attempts/more-attempts.tsx"));
+
 const RECENT_FOLDERS = 5;
 
 /** This holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
@@ -54,6 +57,7 @@ type Choices = Unattended & {
   /** Branches hold only for the project that has them. */
   branches: WorktreeChoice & { project: string };
   extraFolders: string[];
+  rivals: AgentAndModel[];
 };
 
 export function NewChat({ chats }: { chats: Chat[] }) {
@@ -125,6 +129,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const lastBase = points?.branches.find(({ name }) => name === last?.base)?.name;
   const branches: WorktreeChoice =
     chosen.branches && chosen.branches.project === points?.project ? chosen.branches : { base: lastBase };
+  const rivals = (worktree && !branches.existing && branches.pr === undefined && chosen.rivals) || [];
   const takesFolders = useMay("person") && agent?.takesExtraFolders;
   const extraFolders = (takesFolders && chosen.extraFolders) || [];
   const [isAddingFolders, setAddingFolders] = useState(false);
@@ -184,6 +189,13 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
       ...(worktree && inRepository && worktreeParams(branches)),
       check: chosen.check ? {} : undefined,
       budget: chosen.budget,
+      // The other attempts take the mode that the form shows, as their own defaults may be wider.
+      ...(inRepository &&
+        rivals.length > 0 && {
+          mode: mode ?? agent.defaultMode,
+          attempts: [{ agent: agent.id, model, effort, account: named }, ...rivals],
+          ...{ model: undefined, effort: undefined, account: undefined },
+        }),
       remember: true,
       prompt: text,
       attachments,
@@ -269,6 +281,9 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
           choice={branches}
           onChoice={(next) => choose({ branches: { ...next, project: points.project } })}
         />
+      )}
+      {worktree && folder?.inRepository && agent && !branches.existing && branches.pr === undefined && (
+        <MoreAttempts first={agent.id} rivals={rivals} onRivals={(next) => choose({ rivals: next })} />
       )}
       {folder && <StartChoices path={folder.path} choice={chosen} onChoice={choose} />}
       {takesFolders && (

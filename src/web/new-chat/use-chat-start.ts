@@ -3,7 +3,7 @@ import { Disconnected } from "../../client/client.ts";
 import { newCommandKey } from "../../client/outbox.ts";
 import type { Params } from "../../protocol/methods.ts";
 import { useConnection, useHostLink } from "../connection/context.ts";
-import { chatPath, navigate } from "../shell/route.tsx";
+import { chatPath, navigate, racePath } from "../shell/route.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { useChoices } from "../ui/use-draft.ts";
 
@@ -31,7 +31,7 @@ export function useChatStart(onStarted: (params: StartParams) => void) {
       attempt.clear();
       onStarted(params);
       // The address says whether the person has left. This screen may be gone anyway, as Home replaces it at the first chat.
-      if (location.pathname === startedAt) navigate(chatPath(chat.id));
+      if (location.pathname === startedAt) navigate((chat.race ? racePath : chatPath)(chat.id));
     } catch (error) {
       if (error instanceof Disconnected) return;
       attempt.choose({ isPending: false });

@@ -32,7 +32,7 @@ const followed = new WeakSet<object>();
 /** A browser that has ended opens again where it was. This is not stored, as tomorrow's server may have another port. */
 const lastAddresses = new Map<string, string>();
 
-export default function PreviewTab({ chat, target }: TabProps<"preview">) {
+export default function PreviewTab({ chat, target, onStartServer }: TabProps<"preview"> & { onStartServer?(): void }) {
   const stage = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -106,7 +106,7 @@ export default function PreviewTab({ chat, target }: TabProps<"preview">) {
         ref={stage}
         className="relative flex min-h-0 flex-1 flex-col items-center justify-center overflow-hidden bg-panel"
       >
-        {!url && <PortChoice chat={chat.id} onOpen={go} />}
+        {!url && <PortChoice chat={chat.id} onOpen={go} onStartServer={onStartServer} />}
         <div
           hidden={!url}
           style={fitted?.box}

@@ -14,6 +14,7 @@ type Props = { anchor: Anchor; comments: Comments; className?: string; children:
 export function Commentable({ anchor, comments, className = "", children }: Props) {
   const opener = useRef<HTMLButtonElement>(null);
   const text = comments.textAt(anchor.key);
+  const from = comments.fromAt(anchor.key);
   const isOpen = comments.editing === anchor.key;
   const open = () => comments.edit(anchor.key);
   const close = () => {
@@ -38,6 +39,18 @@ export function Commentable({ anchor, comments, className = "", children }: Prop
       </div>
       {isOpen ? (
         <CommentField anchor={anchor} comments={comments} onClose={close} />
+      ) : from && text.trim() ? (
+        <div className={BOX}>
+          <p className="flex items-center justify-between gap-2 pl-3 text-xs text-muted">
+            {from.name}
+            <Button look="quiet" onClick={() => comments.drop(({ key }) => key === anchor.key)}>
+              Drop
+            </Button>
+          </p>
+          <button type="button" title="Edit the comment" onClick={open} className="block w-full px-3 pb-2 text-left">
+            <span className="whitespace-pre-wrap wrap-anywhere">{text}</span>
+          </button>
+        </div>
       ) : (
         text.trim() && (
           <button type="button" title="Edit the comment" onClick={open} className={`${BOX} block px-3 py-2 text-left`}>

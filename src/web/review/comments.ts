@@ -1,3 +1,5 @@
+import { quoteText } from "../../core/quote-text.ts";
+
 /** What a comment is about. `key` tells it from others, `place` names it to the agent, and `order` sorts the message. */
 export type Anchor = {
   key: string;
@@ -8,7 +10,8 @@ export type Anchor = {
   neighbours?: string[];
 };
 
-export type Comment = Anchor & { text: string };
+/** A comment that is `from` a reviewer is one of its findings. */
+export type Comment = Anchor & { text: string; from?: { chat: string; name: string } };
 
 const QUOTE_LINES = 6;
 const QUOTE_CHARS = 600;
@@ -22,7 +25,11 @@ export function written(comments: Comment[]): Comment[] {
 
 /** One message for the agent: what is said of the whole, then each comment under what it quotes. */
 export function commentsMessage(opening: string, comments: Comment[], general = ""): string {
-  const parts = written(comments).map(({ place, quote, text }) => `${place}:\n${quoted(quote)}\n\n${text.trim()}`);
+  const parts = written(comments).map(({ place, quote, text, from }) =>
+    from
+      ? `A reviewer, ${from.name}, found this:\n${quoteText(`${place}\n${quote && `${quoted(quote)}\n`}\n${text.trim()}`)}`
+      : `${place}:\n${quoted(quote)}\n\n${text.trim()}`,
+  );
   return [parts.length ? opening : "", general.trim(), ...parts].filter(Boolean).join("\n\n");
 }
 

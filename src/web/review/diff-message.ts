@@ -9,9 +9,14 @@ export async function diffMessage(client: Client, chat: string, comments: Commen
     paths.map(async (path) => {
       const view = await client.call("file/view", { chat, path }).catch(() => undefined);
       const text = view?.kind === "text" && !view.clipped ? view.text : undefined;
-      return comments
-        .filter(({ order }) => order[0] === path)
-        .map((comment) => ({ ...comment, ...placeInFile(comment, text) }));
+      return (
+        comments
+          .filter(({ order }) => order[0] === path)
+          // A reviewer may name a line that the file never had, and its own words for the place are then kept.
+          .map((comment) =>
+            comment.from && !comment.neighbours ? comment : { ...comment, ...placeInFile(comment, text) },
+          )
+      );
     }),
   );
   return commentsMessage("I have reviewed the files. Please address these comments.", placed.flat());

@@ -28,7 +28,14 @@ export function useComments(name: string) {
     },
     textAt: (key: string) => byKey.get(key)?.text ?? "",
     write: (anchor: Anchor, text: string) =>
-      update((comments) => [...comments.filter(({ key }) => key !== anchor.key), { ...anchor, text }]),
+      update((comments) => [
+        ...comments.filter(({ key }) => key !== anchor.key),
+        { ...anchor, text, from: byKey.get(anchor.key)?.from },
+      ]),
+    fromAt: (key: string) => byKey.get(key)?.from,
+    add: (added: Comment[]) =>
+      update((comments) => [...comments.filter(({ key }) => !added.some((each) => each.key === key)), ...added]),
+    drop: (which: (comment: Comment) => boolean) => update((comments) => comments.filter((each) => !which(each))),
     /** Removes the comments as they were at this render, and keeps any that were written since. */
     clear() {
       update((comments) => comments.filter(({ key, text }) => byKey.get(key)?.text !== text));

@@ -12,7 +12,13 @@ const SCREENS = {
   [SETTINGS_PATH]: "settings",
 } as const;
 
-export type Route = { screen: (typeof SCREENS)[keyof typeof SCREENS] | "unknown" } | { screen: "chat"; id: string };
+export type Route =
+  { screen: (typeof SCREENS)[keyof typeof SCREENS] | "unknown" } | { screen: "chat" | "race"; id: string };
+
+/** Returns the address that compares this attempt with its rivals. */
+export function racePath(chat: string): string {
+  return `/chat/${chat}/attempts`;
+}
 
 export function chatPath(id: string): string {
   return `/chat/${id}`;
@@ -46,7 +52,7 @@ export function useAskedRequest(): string | null {
 export function useRoute(): Route {
   const path = usePath().replace(/(.)\/$/, "$1");
   const id = /^\/chat\/([^/]+)/.exec(path)?.[1];
-  if (id) return { screen: "chat", id };
+  if (id) return { screen: path === racePath(id) ? "race" : "chat", id };
   return { screen: Object.entries(SCREENS).find(([known]) => known === path)?.[1] ?? "unknown" };
 }
 

@@ -17,6 +17,7 @@ import { useShortcuts } from "./use-shortcuts.ts";
 
 const NewChat = onDemand(async () => ({ default: (await import("../new-chat/new-chat.tsx")).NewChat }), <Loading />);
 const HomeScreen = onDemand(() => import("../home/home-screen.tsx"), <Loading />);
+const RaceScreen = onDemand(() => import("../attempts/race-screen.tsx"), <Loading />);
 const SessionsScreen = onDemand(() => import("../sessions/sessions-screen.tsx"), <Loading />);
 const SettingsScreen = onDemand(() => import("../settings/settings-screen.tsx"), <Loading />);
 const OVERLAYS = {
@@ -32,6 +33,7 @@ const TITLES = {
   home: "Home",
   new: "New chat",
   chat: "Chat",
+  race: "Attempts",
   sessions: "Terminal sessions",
   settings: "Settings",
   unknown: "Not found",
@@ -45,7 +47,7 @@ export function Workspace({ fallback }: { fallback: HostState }) {
   const asked = useRoute();
   const isHomeEmpty = !useStore(keptTexts).length && !chats.length && hosts.length < 2;
   const route: Route = asked.screen === "home" && isHomeEmpty ? { screen: "new" } : asked;
-  const owner = route.screen === "chat" ? ownerOf(route.id) : undefined;
+  const owner = "id" in route ? ownerOf(route.id) : undefined;
   const host = owner ?? hosts.find(({ link, chats }) => link.key === chosen && chats) ?? fallback;
   const isUnplaced = route.screen === "chat" && !owner?.chats && hosts.length > 1;
   const place = route.screen === "chat" ? route.id : route.screen;
@@ -131,6 +133,8 @@ function Screen({ route, chats }: { route: Route; chats: Chat[] }) {
       return <HomeScreen chats={chats} />;
     case "chat":
       return <ChatScreen id={route.id} />;
+    case "race":
+      return <RaceScreen id={route.id} />;
     case "new":
       return <NewChat chats={ownChats} />;
     case "sessions":
