@@ -135,6 +135,8 @@ export type FolderConfig = {
 export type RunSettings = LaunchSpec & {
   /** Whether the person attached this very file to the chat, so that reading it needs no approval. */
   isAttachment?(path: string): boolean;
+  /** Returns the folders of the chat's attachments, which a sandboxed command may read. */
+  attachments?(): string[];
   calls?: CallWatcher;
 };
 

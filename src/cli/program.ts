@@ -24,7 +24,7 @@ const JSON_HELP = "print JSON, for scripts";
 const ATTACH = ["--attach <FILE>", "attach a file or an image; may be repeated"] as const;
 const ROLE_HELP = "watch (reads), approve (also prompts and answers) or full";
 const AGENT_HELP = "claude, codex, gemini, opencode, or one that config.json adds";
-const MODE_HELP = "plan, ask, edits, auto or full";
+const MODE_HELP = "plan, ask, edits, sandbox, auto or full";
 
 /** Takes "- first point" for an argument, where Commander would see an unknown flag. */
 class Subcommand extends Command {

@@ -4,10 +4,11 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import type { JobExit } from "../protocol/job.ts";
 import { JobFolder } from "./job-folder.ts";
+import { type JobSandbox, openSandbox } from "./job-sandbox.ts";
 import { personsShell, type ShellCommand, shellCommands } from "./job-shell.ts";
 
 /** The commands run one after another, until one fails. */
-export type RunnerSpec = { folder: string; cwd: string; commands: string[] };
+export type RunnerSpec = { folder: string; cwd: string; commands: string[]; sandbox?: JobSandbox };
 
 /** The host hears at most this often that the log has grown. */
 const NOTIFY_MS = 100;
@@ -19,7 +20,7 @@ const SIGNAL_EXIT = 128;
  * This is the first process of a job. The keeper holds it as it would an agent, so a keeper of any release can. It
  * writes the log and the exit to disk, and never waits for a host: its own output is only a line for each change.
  */
-export async function runJob({ folder, cwd, commands }: RunnerSpec): Promise<void> {
+export async function runJob({ folder, cwd, commands, sandbox }: RunnerSpec): Promise<void> {
   const files = new JobFolder(folder);
   let isNotifying = false;
   const log = (text: string) => {
@@ -32,12 +33,14 @@ export async function runJob({ folder, cwd, commands }: RunnerSpec): Promise<voi
     }, NOTIFY_MS);
   };
 
+  const opened = sandbox && (await openSandbox(cwd, sandbox));
   let result: Result = { exitCode: 0 };
   for (const command of commands) {
     if (commands.length > 1) log(`$ ${command}\n`);
-    result = await runCommand(command, cwd, log);
+    result = await runCommand(opened ? await opened.wrap(command) : command, cwd, log);
     if (result.exitCode !== 0) break;
   }
+  await opened?.close();
   files.writeExit({ ...result, at: Date.now() });
   // The keeper now ends whatever the commands have left running.
   process.exit();

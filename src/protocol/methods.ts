@@ -37,7 +37,7 @@ const mode = name.transform((text, context) => {
   return parsed ?? z.NEVER;
 });
 
-const level = mode.pipe(z.enum(MODES).exclude(["plan"], "A plan is approved into ask, edits, auto or full."));
+const level = mode.pipe(z.enum(MODES).exclude(["plan"], "A plan is approved into ask, edits, sandbox, auto or full."));
 
 const message = z.string().superRefine((text, context) => {
   const problem = promptProblem(text);

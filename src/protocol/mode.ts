@@ -1,5 +1,5 @@
 /** The modes are ordered from narrow to wide. */
-export const MODES = ["plan", "ask", "edits", "auto", "full"] as const;
+export const MODES = ["plan", "ask", "edits", "sandbox", "auto", "full"] as const;
 
 export type Mode = (typeof MODES)[number];
 
@@ -13,6 +13,7 @@ export const MODE_LABELS: Record<Mode, string> = {
   plan: "Plan",
   ask: "Ask for approval",
   edits: "Accept edits",
+  sandbox: "Sandbox",
   auto: "Auto",
   full: "Full access",
 };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Operation } from "../protocol/branch.ts";
 import { Disk } from "./disk.ts";
 import { records, shown } from "./git.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
 /** This is what one checkout holds at one moment. Paths are bytes, and start at its root. */
@@ -40,6 +41,7 @@ export async function readCheckout(repository: Repository, trusted: boolean): Pr
   for (const line of records(output)) {
     const fields = line.split(" ");
     const [kind, name, value = ""] = fields;
+    if (kind === "?" && isPlaceholder(repository.root, line.slice(2))) continue;
     if (kind === "?") state.untracked.push(line.slice(2));
     else if (kind !== "#") {
       const path = fields.slice(kind === "u" ? 10 : 8).join(" ");

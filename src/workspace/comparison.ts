@@ -7,6 +7,7 @@ import { type Described, describe, patchOf } from "./diffs.ts";
 import { Disk, stampOf, standIn } from "./disk.ts";
 import { isUnder } from "./git.ts";
 import { applyHunks, hunksOf } from "./hunks.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import type { ScratchObjects } from "./scratch-objects.ts";
 import { entryOf } from "./status.ts";
 
@@ -78,7 +79,9 @@ async function changesSince(objects: ScratchObjects, from: string, isHidden: (pa
     if (!isHidden(path)) changes.set(path, { path, before: entryOf(oldMode, oldId), after: entryOf(newMode, newId) });
   }
   // A name that ends with a slash is another repository.
-  const untracked = others.filter((path) => !path.endsWith("/") && !isHidden(path));
+  const untracked = others.filter(
+    (path) => !path.endsWith("/") && !isHidden(path) && !isPlaceholder(objects.repository.root, path),
+  );
   for (const path of untracked.slice(0, CHANGE_LIMITS.listedFiles)) {
     changes.set(path, { path, before: changes.get(path)?.before ?? null, after: null, isUntracked: true });
   }

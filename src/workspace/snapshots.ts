@@ -8,6 +8,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { Disk, privatePermissions, standIn } from "./disk.ts";
 import { asBytes, asInput, type Environment, records, shown } from "./git.ts";
 import { mainCheckout } from "./main-checkout.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import { Repository } from "./repository.ts";
 import type { Store } from "./store.ts";
 
@@ -112,6 +113,7 @@ export class Snapshots {
         listed.add(path);
         continue;
       }
+      if (isPlaceholder(this.#repository.cwd, path)) continue;
       const stats = await look(path, disk, found);
       if (found.get(path)) listed.add(path);
       else found.delete(path);

@@ -1,5 +1,6 @@
 import type { Version } from "../core/attribution.ts";
 import { records } from "./git.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
 /** A file's entries in the last commit and in the index. Their ids are those of the person's repository. */
@@ -42,7 +43,7 @@ export async function readStatus(repository: Repository, config: Record<string, 
     } else if (kind === "1") {
       status.files.set(rest.join(" "), { head: entryOf(headMode, headId), index: entryOf(indexMode, indexId) });
       status.dirty.add(rest.join(" "));
-    } else {
+    } else if (!isPlaceholder(repository.root, line.slice(2))) {
       const path = line.slice(2).replace(/\/$/, "");
       if (!status.files.has(path)) status.files.set(path, { head: null, index: null });
       status.dirty.add(path);

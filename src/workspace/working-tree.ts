@@ -4,6 +4,7 @@ import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { records, shown } from "./git.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
 /** Returns an id for the files as they are. It is `treeOfEverything`, unless a submodule has uncommitted changes. */
@@ -58,8 +59,17 @@ async function treeOfEverything(repository: Repository): Promise<string> {
     };
     const config = { ...filtersOff, "core.splitIndex": "false", "core.safecrlf": "false", "core.compression": "0" };
     const options = { cwd: repository.root, env, config };
+    const untracked = records(
+      (await repository.inert(["ls-files", "-z", "--others", "--exclude-standard"], options)).output,
+    );
+    const leftOut = untracked
+      .filter((path) => isPlaceholder(repository.root, path))
+      .map((path) => `:(exclude,literal)${shown(path)}`);
     // Git leaves out a nested repository that has no commit, and exits with 1.
-    await repository.inert(["add", "--all", "--ignore-errors"], { ...options, answers: (code) => code === 1 });
+    await repository.inert(["add", "--all", "--ignore-errors", "--", ...leftOut], {
+      ...options,
+      answers: (code) => code === 1,
+    });
     return (await repository.inert(["write-tree"], options)).output.toString().trim();
   } finally {
     await rm(scratch, { recursive: true, force: true });

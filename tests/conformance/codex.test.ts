@@ -1,14 +1,17 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
+import { hasSandbox } from "../../scripts/sandbox.mjs";
 import { codexAgent } from "../../src/agents/codex/agent.ts";
 import { withAppServer } from "../../src/agents/codex/app-server.ts";
 import { installationOf } from "../../src/agents/codex/installation.ts";
 import { failureOf } from "../../src/agents/failures.ts";
+import { writeFiles } from "../../src/demo/repository.ts";
 import { spawnAgent } from "../../src/keeper/process.ts";
 import { began, crashHost, release, WAIT } from "../agent/restarts/rig.ts";
 import { TestChat } from "../support/chat.ts";
+import { REINS } from "../support/cli.ts";
 import { isAlive, killTree, processTree } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 import { CodexUi } from "./agent-ui.ts";
@@ -43,6 +46,58 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   await expectPlan(chat, "restarted.txt");
   await expectPlan(await fork(world, chat), "forked.txt");
 });
+
+test.runIf(hasSandbox())(
+  "in Sandbox, work in a worktree runs unasked and can't reach Reins, also in the terminal UI",
+  async () => {
+    const waiting = await world.newChat({ agent: "codex", mode: "ask", prompt: "run touch x" });
+    const cwd = await world.repository({ "package.json": '{"scripts": {"test": "echo tests passed"}}' });
+    // Outside Sandbox, this rule would take the command out of Codex's sandbox.
+    const rule = join(world.env.HOME, ".codex/rules/sandbox.rules");
+    await writeFiles(dirname(rule), { "sandbox.rules": 'prefix_rule(pattern=["truncate"], decision="allow")\n' });
+    onTestFinished(() => rmSync(rule));
+    const chat = await world.newChat({ agent: "codex", mode: "sandbox", cwd, worktree: true });
+    const run = (cmd) => chat.turn(`tool exec_command ${JSON.stringify({ cmd, login: false })}`);
+    const commit = "git add -A && git -c user.name=A -c user.email=a@example.invalid commit -m Work";
+    expect(await run(`npm test && touch made && ${commit}`)).toMatch(/tests passed.*1 file changed/s);
+
+    await waiting.request();
+    const attempts = {
+      write: `touch ${join(world.root, "outside")}`,
+      journal: `cat ${world.paths.journal}`,
+      answer: `node ${REINS} answer ${waiting.id} --allow`,
+      hook: `touch ${cwd}/.git/hooks/pre-commit`,
+    };
+    const script = Object.entries(attempts).map(([name, command]) => `${command} >/dev/null 2>&1 || echo no-${name}`);
+    expect((await run(`{ ${script.join("; ")}; } | xargs`)).trim()).toMatch(/no-write no-journal no-answer no-hook$/);
+    expect((await waiting.state()).status).toBe("waiting");
+    await waiting.deny();
+    expect(await run(`truncate -s 0 ${cwd}/.git/hooks/pre-commit`)).toMatch(/^error/);
+
+    const look = `grep -qs SQLite ${world.paths.journal} && echo is-open || echo is-hidden`;
+    await chat.setMode("full");
+    expect(await run(`touch ${join(world.root, "outside")}`)).toMatch(/^done/);
+    await chat.setMode("ask");
+    expect(await run("touch x || cat package.json")).toContain("tests passed");
+    await chat.setMode("sandbox");
+    expect(await run(look)).toContain("is-hidden");
+    await world.client.call("chat/sleep", { chat: chat.id });
+    await chat.setMode("edits");
+    expect(await run(look)).toContain("is-open");
+    await chat.setMode("sandbox");
+    expect(await run(look)).toContain("is-hidden");
+
+    codex.trustInAgent(world, cwd);
+    const terminal = new CodexUi(process.execPath, [REINS, "terminal", chat.id], { env: world.env, cwd });
+    await terminal.shows("is-hidden");
+    await writeFiles((await chat.state()).cwd, { look: `(${look}) | sed s/is/still/` });
+    await terminal.submit('tool exec_command {"cmd":"sh look","login":false}');
+    await terminal.shows("still-hidden");
+    await terminal.endOfTurn();
+    expect(await terminal.quit()).toBe(0);
+    expect((await chat.until(({ driver }) => driver === "host")).mode).toBe("sandbox");
+  },
+);
 
 test("Stop and narrowing end the commands and subagents that Codex would leave running", async () => {
   const chat = await world.newChat({ agent: "codex", mode: "full", effort: "high" });

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../agent.ts";
@@ -18,6 +19,12 @@ export function agentEnvironment(env: Environment): Environment {
 
 export function homeFolder(env: Environment): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** Returns the temporary folder that sandboxed commands may write. */
+export function temporaryFolder(env: Environment): string {
+  const base = env.CLAUDE_CODE_TMPDIR || (process.platform === "linux" && env.TMPDIR) || "/tmp";
+  return join(realpathSync.native(base), `claude-${process.getuid?.()}`);
 }
 
 /** Returns where Claude Code keeps the person's settings and transcripts. */

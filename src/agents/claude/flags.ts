@@ -70,7 +70,7 @@ export function mergeFlags(kept: string[], given: string[]): string[] {
 }
 
 /** Merges as Claude Code merges its settings files: objects by key, and lists by joining them. */
-function overlay(under: unknown, over: unknown): unknown {
+export function overlay(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) {
     return [...under.filter((old) => !over.some((each) => isDeepStrictEqual(each, old))), ...over];
   }

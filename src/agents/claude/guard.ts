@@ -1,5 +1,6 @@
 import type { PreToolUseHookInput, SyncHookJSONOutput } from "@anthropic-ai/claude-agent-sdk";
 import { MODES, type Mode } from "../../protocol/mode.ts";
+import { type Confinement, wayOut } from "./confinement.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 
 /**
@@ -13,6 +14,8 @@ export type Guard = {
    * subagents.
    */
   inPlan: "all" | string[];
+  /** In Sandbox, a call asks if it would go beyond this. */
+  confinement?: Confinement;
 };
 
 /** These tools change something or reach out, and a mode or a skill can allow them. */
@@ -35,11 +38,14 @@ export const GUARD_MATCHER = `^(${GUARDED_TOOLS.join("|")}|Workflow|EnterWorktre
  */
 export function subagentModesBeyond(mode: Mode): string[] {
   if (mode === "auto") return [];
-  return MODES.slice(MODES.indexOf(mode) + 1).map((wider) => PERMISSION_MODES[wider]);
+  const wider = MODES.slice(MODES.indexOf(mode) + 1).map((each) => PERMISSION_MODES[each]);
+  return [...new Set(wider)].filter((each) => each !== PERMISSION_MODES[mode]);
 }
 
 /** Returns the reply of a hook to the call: `ask`, or no opinion. */
-export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput): SyncHookJSONOutput {
+export function judge({ widerModes, inPlan, confinement }: Guard, call: PreToolUseHookInput): SyncHookJSONOutput {
+  const leaves = confinement && wayOut(confinement, call);
+  if (leaves) return ask(leaves);
   const { agent_id: agent, permission_mode: mode = "" } = call;
   const isWider = agent !== undefined && widerModes.includes(mode);
   let asks = isWider || (mode === "plan" && (inPlan === "all" || inPlan.includes(agent ?? "")));
@@ -50,8 +56,13 @@ export function judge({ widerModes, inPlan }: Guard, call: PreToolUseHookInput):
     asks = isWider && (!isInside || path.split("/").includes(".."));
   }
   if (!asks) return {};
-  const permissionDecisionReason = isWider
-    ? "This subagent's own mode is wider than the chat's."
-    : "A skill, command or policy may allow this, which does not count in Plan.";
+  return ask(
+    isWider
+      ? "This subagent's own mode is wider than the chat's."
+      : "A skill, command or policy may allow this, which does not count in Plan.",
+  );
+}
+
+function ask(permissionDecisionReason: string): SyncHookJSONOutput {
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "ask", permissionDecisionReason } };
 }

@@ -14,10 +14,13 @@ import { isWider } from "../../core/modes.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Environment, RunSettings } from "../agent.ts";
 import { type Fields, fieldsOf, listOf } from "../fields.ts";
+import type { Confinement } from "./confinement.ts";
 import { configFolder } from "./environment.ts";
+import { withPermissions } from "./flags.ts";
 import type { Grants } from "./grants.ts";
 import type { Guard } from "./guard.ts";
 import { isUsualPlanFile } from "./plan-file.ts";
+import { confirmSandbox } from "./sandbox.ts";
 import type { ChatAccess, ResolvedSettings } from "./setup.ts";
 import { modeFrom, PERMISSION_MODES } from "./translate/modes.ts";
 import { categoryOf } from "./translate/tools.ts";
@@ -47,6 +50,10 @@ export class ModeControl {
   #rulesMode: Mode;
   /** These are unknown for a process that an earlier host drove. */
   #applied: Fields | undefined;
+  /** Accept edits stands for Sandbox, as Claude Code has one name for both. */
+  #meansSandbox: boolean;
+  /** This is set while the rules are those of Sandbox. */
+  #confinement: Confinement | undefined;
   #isDetouring = false;
   #approval: { callId: string; settle(): void } | undefined;
   readonly #applyQueue = pLimit(1);
@@ -56,6 +63,7 @@ export class ModeControl {
     this.detour = context.detour;
     this.#mode = context.start.mode.mode;
     this.#rulesMode = this.#mode;
+    this.#meansSandbox = (this.#mode === "plan" ? this.detour?.mode : this.#mode) === "sandbox";
     this.#applied = isAttached ? undefined : context.settings.initial;
     this.#access = { rules: context.start.rules, folders: context.start.extraFolders ?? [] };
   }
@@ -69,7 +77,12 @@ export class ModeControl {
   }
 
   get guard(): Guard | undefined {
-    return this.#context.grants.guardFor(this.#rulesMode, this.#context.settings.setup.guardsPlan);
+    return this.#guardFor(this.#rulesMode, this.#confinement);
+  }
+
+  #guardFor(mode: Mode, confinement: Confinement | undefined): Guard | undefined {
+    const guard = this.#context.grants.guardFor(mode, this.#context.settings.setup.guardsPlan);
+    return confinement ? { widerModes: [], inPlan: [], ...guard, confinement } : guard;
   }
 
   /** A subagent, skill or slash command is starting, and waits for this. */
@@ -80,9 +93,9 @@ export class ModeControl {
   }
 
   /** Takes the process's first report. */
-  begin(reported: Mode): void {
-    this.#mode = reported;
-    this.#rulesMode = reported;
+  begin(reported: unknown): void {
+    this.#mode = modeFrom(reported, this.#meansSandbox) ?? this.#mode;
+    this.#rulesMode = this.#mode;
   }
 
   /** Applies the rules of the mode in force, unless `beforePlan` has got ahead of it. */
@@ -108,11 +121,13 @@ export class ModeControl {
   async setMode(mode: Mode): Promise<void> {
     this.#assertOffered(mode);
     try {
-      if (isWider(this.#rulesMode, mode)) await this.#applyRules(mode);
+      // Sandbox is its rules, so it is never reported before they hold.
+      if (isWider(this.#rulesMode, mode) || mode === "sandbox") await this.#applyRules(mode);
+      if (PERMISSION_MODES[mode] === PERMISSION_MODES.sandbox) this.#meansSandbox = mode === "sandbox";
       const reply = await this.#context.query.setPermissionMode(PERMISSION_MODES[mode]);
       // This lets older reports of the mode through first.
       await setImmediate();
-      const reported = modeFrom(reply?.mode) ?? this.#mode;
+      const reported = modeFrom(reply?.mode, this.#meansSandbox) ?? this.#mode;
       this.#report(reported);
       if (reported !== mode) throw new Error(`Claude Code is in ${MODE_LABELS[reported]}.`);
     } finally {
@@ -131,6 +146,7 @@ export class ModeControl {
     if (!isRepeat) await this.#takeDetour({ callId, mode });
     try {
       await this.#applyRules(mode);
+      this.#meansSandbox = mode === "sandbox";
       await new Promise<void>((settle) => {
         this.#approval = { callId, settle };
         allow();
@@ -174,7 +190,7 @@ export class ModeControl {
 
     if (this.#isDetouring) return;
     if (message.type !== "system" || !("permissionMode" in message) || !message.permissionMode) return;
-    const mode = modeFrom(message.permissionMode);
+    const mode = modeFrom(message.permissionMode, this.#meansSandbox);
     // A hook can switch to a mode that Reins lacks, which would refuse plans and questions unseen.
     if (!mode) return this.setMode(this.#mode);
     if (mode === this.#mode) return;
@@ -209,18 +225,25 @@ export class ModeControl {
   #applyRules(mode: Mode): Promise<void> {
     this.#rulesMode = mode;
     return this.#applyQueue(async () => {
-      const { settings, grants, query } = this.#context;
-      const rules = await settings.forMode(
-        query,
-        mode === "plan",
-        this.#access,
-        grants.guardFor(mode, settings.setup.guardsPlan),
-      );
-      if (isDeepStrictEqual(rules, this.#applied)) return;
-      const { permissions, hooks, sandbox } = rules as Settings;
-      await query.applyFlagSettings({ permissions, hooks, sandbox });
-      this.#applied = rules;
+      const { settings, query } = this.#context;
+      const sandbox = mode === "sandbox" ? await settings.sandbox(this.#access) : undefined;
+      const guard = this.#guardFor(mode, sandbox?.confinement);
+      const rules = await settings.forMode(query, mode === "plan", this.#access, guard, sandbox?.settings);
+      if (sandbox && !this.#confinement) {
+        await this.#apply(rules);
+        await confirmSandbox(query);
+      }
+      // Without this rule, a sandboxed command still asks if it uses a variable or a loop.
+      await this.#apply(sandbox ? withPermissions(rules, { allow: ["Bash"] }) : rules);
+      this.#confinement = sandbox?.confinement;
     });
+  }
+
+  async #apply(rules: Fields): Promise<void> {
+    if (isDeepStrictEqual(rules, this.#applied)) return;
+    const { permissions, hooks, sandbox } = rules as Settings;
+    await this.#context.query.applyFlagSettings({ permissions, hooks, sandbox });
+    this.#applied = rules;
   }
 }
 

@@ -4,6 +4,7 @@ import type { ConnectOptions } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
 import { GUARD_MATCHER, judge } from "./guard.ts";
 import type { ModeControl } from "./mode-control.ts";
+import { preludeVariables } from "./sandbox.ts";
 import type { ResolvedSettings } from "./setup.ts";
 import { PERMISSION_MODES } from "./translate/modes.ts";
 import { FOR_A_PERSON } from "./translate/rules.ts";
@@ -30,6 +31,7 @@ export function launchOptions(
       ...agentEnvironment(env),
       ...launch.variables,
       ...flags.forHost.env,
+      ...preludeVariables(env, launch.cwd),
       // Only these events tell whether a turn will follow the end of a background subagent.
       CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: "1",
       REINS_CHAT: launch.chatId,
@@ -77,6 +79,8 @@ export function hooksFor(
   const takeOver: HookCallback = (call, ...rest) =>
     ("tool_name" in call && WAKE_UP_TOOLS.includes(call.tool_name) ? wakeUp : ask)(call, ...rest);
   const guard: HookCallback = async (call) => {
+    // A new host knows the bounds of Sandbox only once it has applied them.
+    if (modes()?.mode === "sandbox") await modes()?.assertRules();
     const inForce = modes()?.guard;
     return inForce && call.hook_event_name === "PreToolUse" ? judge(inForce, call) : {};
   };

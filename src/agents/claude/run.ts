@@ -91,16 +91,16 @@ export class ClaudeRun implements AgentRun {
   }
 
   prompt(prompt: Prompt): void {
-    this.#tell(async ({ send }) => {
+    this.#tell(async (ready) => {
       this.#reader.turns.prompted(prompt.id);
-      await send(prompt);
+      await deliver(ready, prompt);
     });
   }
 
   steer(prompt: Prompt): void {
-    this.#tell(async ({ send }) => {
+    this.#tell(async (ready) => {
       this.#reader.turns.steered(prompt.id);
-      await send(prompt);
+      await deliver(ready, prompt);
     });
   }
 
@@ -265,7 +265,7 @@ export class ClaudeRun implements AgentRun {
       initialized: (reply) => {
         this.#reader.signedIn(fieldsOf(reply.account));
         reported = reply.current_permission_mode;
-        modes.begin(modeFrom(reported) ?? start.mode.mode);
+        modes.begin(reported);
         this.#isLive = true;
       },
     });
@@ -373,6 +373,12 @@ export class ClaudeRun implements AgentRun {
       })
       .catch(() => {});
   }
+}
+
+async function deliver({ modes, send }: Ready, prompt: Prompt): Promise<void> {
+  // The sandbox has to let new attachments in, and the person's settings may have opened it since the last turn.
+  if (modes.mode === "sandbox") await modes.assertRules();
+  await send(prompt);
 }
 
 function applyEffort({ query }: Ready, effort: string | null): Promise<void> {

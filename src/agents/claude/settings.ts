@@ -4,10 +4,14 @@ import { join } from "node:path";
 import type { ModeOffer } from "../../protocol/host.ts";
 import { MODES, type Mode } from "../../protocol/mode.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
+import { asBytes } from "../../workspace/git.ts";
+import { isPlaceholder } from "../../workspace/placeholders.ts";
 import type { Environment, FolderConfig } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
+import { sandboxProblem } from "../sandbox/availability.ts";
 import { configFolder, homeFolder } from "./environment.ts";
 import type { ChatFlags } from "./flags.ts";
+import { loosening } from "./sandbox-settings.ts";
 import { MODE_SUMMARIES } from "./translate/modes.ts";
 
 // The SDK's `resolveSettings` reads the host's own environment, not the agent's, so the files are read here.
@@ -27,8 +31,8 @@ export async function offeredModes(env: Environment, flags?: ChatFlags): Promise
     unavailable.full = "Claude Code refuses Full access when it runs as root. Run Reins as an ordinary user.";
   }
   if (flags?.has("--restricted")) unavailable.full = "Full access is turned off by this chat's --restricted flag.";
-  const sources = new Map([["this chat's --settings", flags?.settings ?? {}]]);
-  for (const file of await personalFiles(env)) sources.set(file, await readSettings(file));
+  const sources = await settingsBySource(await personalFiles(env), flags);
+  unavailable.sandbox = (await sandboxProblem(env)) ?? loosening(sources);
   for (const [file, settings] of sources) {
     const { disableBypassPermissionsMode, disableAutoMode } = fieldsOf(settings.permissions);
     if (disableBypassPermissionsMode === "disable") {
@@ -63,7 +67,9 @@ export function configFiles(env: Environment, cwd: string): string[] {
     const names = existsSync(dotFolder) && !own.includes(resolved(dotFolder)) ? FOLDER_CONFIG : [];
     return [...names.map((name) => join(dotFolder, name)), join(folder, ".mcp.json")];
   };
-  return selfAndParents(resolved(cwd)).flatMap(candidatesIn).filter(existsSync);
+  return selfAndParents(resolved(cwd))
+    .flatMap(candidatesIn)
+    .filter((file) => existsSync(file) && !isPlaceholder("", asBytes(file)));
 }
 
 /** Claude Code takes the folder's own, and from its parents only the local ones at the root of its repository. */
@@ -81,10 +87,20 @@ export async function folderAllowRules(env: Environment, cwd: string): Promise<s
 
 /** Reads every settings file that a launch in `cwd` may load. */
 export async function settingsInForce(env: Environment, cwd: string, trusted: boolean): Promise<Fields[]> {
+  return Promise.all((await settingsFiles(env, cwd, trusted)).map(readSettings));
+}
+
+export async function settingsBySource(files: string[], flags?: ChatFlags): Promise<Map<string, Fields>> {
+  const sources = new Map([["this chat's --settings", flags?.settings ?? {}]]);
+  for (const file of files) sources.set(file, await readSettings(file));
+  return sources;
+}
+
+export async function settingsFiles(env: Environment, cwd: string, trusted: boolean): Promise<string[]> {
   const folder = trusted ? configFiles(env, cwd).filter(isSettingsFile) : [];
   // In the home folder, the person's own `.claude` is also the project's.
   const local = trusted ? [join(cwd, ".claude", "settings.local.json")] : [];
-  return Promise.all([...(await personalFiles(env)), ...folder, ...local].map(readSettings));
+  return [...(await personalFiles(env)), ...folder, ...local];
 }
 
 export function allowRulesOf(settings: Fields[]): string[] {

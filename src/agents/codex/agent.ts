@@ -1,6 +1,7 @@
 import { findProgram } from "../../system/programs.ts";
 import type { Agent } from "../agent.ts";
 import { missing } from "../failures.ts";
+import { sandboxProblem } from "../sandbox/availability.ts";
 import { readDetails } from "./details.ts";
 import { inspectFolder } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
@@ -23,7 +24,12 @@ export function codexAgent(installation: Installation): Agent {
     optional: true,
     inspectable: true,
     absence,
-    modes: async () => modeOffers(installation),
+    async modes() {
+      const unavailable = await sandboxProblem(env);
+      return modeOffers(installation).map((offer) =>
+        unavailable && offer.mode === "sandbox" ? { ...offer, unavailable } : offer,
+      );
+    },
     async details() {
       const problem = absence();
       return problem ? { models: [], problem } : readDetails(installation);

@@ -20,7 +20,14 @@ function connect(rules = []) {
   const process = { stdin, stdout: new PassThrough(), exited: new Promise(() => {}) };
   const server = new AppServer(codex, process, { request: (asked) => requests.take(asked) });
   const translator = new Translator("t", "/w", emit);
-  const requests = new OpenRequests({ cwd: "/w", server, translator, emit, rules: () => rules });
+  const requests = new OpenRequests({
+    cwd: "/w",
+    server,
+    translator,
+    emit,
+    isSandboxed: () => false,
+    rules: () => rules,
+  });
   server.supervisor.release();
   const say = (message) => process.stdout.emit("data", Buffer.from(`${JSON.stringify(message)}\n`));
   return { server, sent, events, say };
@@ -69,7 +76,7 @@ test("settings for the ACP adapter keep their meaning, and the adapter alone get
   const installation = installationOf({ PATH: "" }, undefined, settings);
   expect(installation).toMatchObject({ command: "codex", args: [] });
   expect(modeOffers(installation).map(({ mode }) => mode)).toEqual(["auto"]);
-  expect(accessOf(installation, "auto").sandboxPolicy.type).toBe("readOnly");
+  expect(accessOf(installation, "auto")).toMatchObject({ sandboxPolicy: { type: "readOnly" } });
   expect((await codexAgent(installation).details()).problem.fix).toContain("npm install -g @openai/codex");
 });
 

@@ -2,6 +2,7 @@ import type { ModeOffer } from "../../protocol/host.ts";
 import { MODE_LABELS, MODES, type Mode } from "../../protocol/mode.ts";
 import type { Installation } from "./installation.ts";
 import type { Access, SandboxPolicy } from "./protocol.ts";
+import { SANDBOX_PROFILE } from "./sandbox.ts";
 
 const WORKSPACE: SandboxPolicy = {
   type: "workspaceWrite",
@@ -18,6 +19,7 @@ export const NARROWEST_ACCESS: Access = { ...ASKS, sandboxPolicy: { type: "readO
 const PRESETS: Record<string, Access> = {
   "read-only": NARROWEST_ACCESS,
   "workspace-write": { ...ASKS, sandboxPolicy: WORKSPACE },
+  [SANDBOX_PROFILE]: { ...ASKS, permissions: SANDBOX_PROFILE },
   agent: { ...ASKS, approvalsReviewer: "auto_review", sandboxPolicy: WORKSPACE },
   "agent-full-access": { ...ASKS, approvalPolicy: "never", sandboxPolicy: { type: "dangerFullAccess" } },
 };
@@ -35,6 +37,10 @@ const DEFAULT_MODES: Required<Installation>["modes"] = {
   edits: {
     id: "workspace-write",
     summary: "Edits files and runs commands unasked, in a sandbox that writes only here and to temporary folders.",
+  },
+  sandbox: {
+    id: SANDBOX_PROFILE,
+    summary: "As Accept edits, with your credentials and Reins's data hidden. Any use of the network asks, each time.",
   },
   auto: { id: "agent", summary: "As Accept edits, and Codex's reviewer decides what may leave the sandbox." },
   full: { id: "agent-full-access", summary: "Runs anything unasked, with no sandbox." },

@@ -26,6 +26,7 @@ type Context = {
   emit(event: AgentEvent): void;
   /** Returns the chat's rules that apply now. */
   rules(): string[];
+  isSandboxed(): boolean;
 };
 
 /** Holds what Codex asks until a person or one of the chat's rules has answered it. */
@@ -56,6 +57,8 @@ export class OpenRequests {
     const id = call && !askedBy.includes(call.id) ? call.id : `${prefix}-${asked.id}`;
     const request = requestOf(id, asked, cwd, call);
     if (!request) return false;
+    // A command asks in order to leave the sandbox, which no rule may answer in Sandbox.
+    if (request.kind === "permission" && request.command && this.#context.isSandboxed()) request.rules = undefined;
     this.state.askedBy = running.flatMap((row) => (row === call || askedBy.includes(row.id) ? row.id : []));
     const subagent = translator.state.subagents[textOf(threadId)]?.title;
     this.put({ request: { ...request, ...(subagent && { subagent }) }, asked, call: call?.id });

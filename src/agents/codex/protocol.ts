@@ -12,7 +12,10 @@ export type SandboxPolicy =
       excludeSlashTmp: boolean;
     };
 
-export type Access = { approvalPolicy: string; approvalsReviewer: string; sandboxPolicy: SandboxPolicy };
+type Approvals = { approvalPolicy: string; approvalsReviewer: string };
+
+/** `permissions` names a profile, which takes the place of a sandbox policy. */
+export type Access = Approvals & ({ sandboxPolicy: SandboxPolicy } | { permissions: string });
 
 export type CollaborationMode = {
   mode: "plan" | "default";
@@ -98,7 +101,7 @@ export type Thread = {
   turns: Turn[];
 };
 
-export type OpenedThread = Omit<Access, "sandboxPolicy"> & {
+export type OpenedThread = Approvals & {
   thread: Thread;
   sandbox: SandboxPolicy;
   model: string;
@@ -134,7 +137,7 @@ type InThread = { threadId: string };
 type InTurn = InThread & { turnId: string };
 type Message = InThread & { input: UserInput[]; clientUserMessageId: string };
 
-type ThreadOptions = Partial<Omit<Access, "sandboxPolicy">> & { cwd?: string; sandbox?: string; model?: string | null };
+type ThreadOptions = Partial<Approvals> & { cwd?: string; sandbox?: string; model?: string | null };
 type Reopening = InThread & ThreadOptions & { excludeTurns: true };
 
 /** Each method has its parameters, then its result. */

@@ -24,6 +24,7 @@ import { configFilesIn, readOnlyArgs } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { OPENING_ACCESS } from "./modes.ts";
 import type { Notification } from "./protocol.ts";
+import { sandboxArgs } from "./sandbox.ts";
 import { inputOf, OpenThread, type ThreadContext } from "./thread.ts";
 import { chosenSettings } from "./thread-settings.ts";
 import { endOfRollout } from "./unreported-commands.ts";
@@ -119,7 +120,15 @@ export class CodexRun implements AgentRun {
     const installation = this.#installation;
     // Codex reads no AGENTS.md in a folder that it distrusts, so one with nothing to trust counts as trusted.
     const trusted = (launch.trusted && !launch.readOnly) || !configFilesIn(installation.env, cwd).length;
-    const args = launch.readOnly ? await readOnlyArgs(installation.env) : [];
+    // In a folder that can't be confined the profile is missing, so Codex refuses a later switch to it.
+    const withoutSandbox = (error: unknown) => {
+      if (mode.mode === "sandbox") throw new AgentFailure({ cause: "mode", message: errorText(error) });
+      return [];
+    };
+    const args = await (launch.readOnly
+      ? readOnlyArgs(installation.env)
+      : sandboxArgs(installation.env, cwd).catch(withoutSandbox));
+    this.#over.signal.throwIfAborted();
     const server = this.#connect(
       spawnAppServer(installation, { cwd, trusted, chatId, variables, args }, launch.spawn),
       0,

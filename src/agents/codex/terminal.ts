@@ -5,6 +5,7 @@ import { missing } from "../failures.ts";
 import type { AgentTerminal } from "../terminal.ts";
 import { codexHome, type Installation } from "./installation.ts";
 import { accessOf, SANDBOX_NAMES } from "./modes.ts";
+import { sandboxArgs } from "./sandbox.ts";
 import { watchModes } from "./sessions/recorded-modes.ts";
 
 /**
@@ -17,15 +18,20 @@ export function codexTerminal(installation: Installation): AgentTerminal {
   const store = codexHome(env);
   return {
     store,
-    async prepare({ sessionId, mode: { mode }, model, chatId, variables }) {
+    async prepare({ cwd, sessionId, mode: { mode }, model, chatId, variables }) {
       const command = findProgram(installation.command, env);
       const { message, fix } = missing(installation);
       if (!command) throw new Refusal("unavailable", `${message} ${fix}`);
       if (!sessionId) throw new Refusal("unavailable", `${name} has no session for this chat yet.`);
-      const { sandboxPolicy, approvalPolicy, approvalsReviewer } = accessOf(installation, mode);
+      const access = accessOf(installation, mode);
+      const { approvalPolicy, approvalsReviewer } = access;
+      const sandbox =
+        "sandboxPolicy" in access
+          ? ["--sandbox", SANDBOX_NAMES[access.sandboxPolicy.type]]
+          : await sandboxArgs(env, cwd, access.permissions);
       const args = [
         ...[...installation.args, "resume", sessionId, "--no-daemon"],
-        ...["--sandbox", SANDBOX_NAMES[sandboxPolicy.type], "--ask-for-approval", approvalPolicy],
+        ...[...sandbox, "--ask-for-approval", approvalPolicy],
         ...["--config", `approvals_reviewer="${approvalsReviewer}"`],
         ...(model ? ["--model", model] : []),
       ];
@@ -36,8 +42,9 @@ export function codexTerminal(installation: Installation): AgentTerminal {
   };
 }
 
-/** The UI gets Plan as its sandbox alone, and so records Ask, which no person chose. */
+/** The UI gets Plan as its sandbox alone, and so records Ask, which no person chose. Sandbox is recorded as Accept edits. */
 export function lastModeOf(opened: Mode, recorded: Mode[]): Mode | undefined {
   const last = recorded.at(-1);
+  if (opened === "sandbox" && last && recorded.every((mode) => mode === "edits")) return "sandbox";
   return opened === "plan" && last === "ask" && recorded.every((mode) => mode === "ask") ? "plan" : last;
 }

@@ -63,7 +63,8 @@ export class OpenThread {
     this.#server = server;
     const translator = new Translator(threadId, cwd, emit, saved.translator);
     const rules = () => ([this.settings.mode, this.#turn?.runsIn].includes("plan") ? [] : context.rules());
-    const requests = new OpenRequests({ cwd, server, translator, emit, rules }, saved.requests);
+    const isSandboxed = () => this.settings.mode === "sandbox";
+    const requests = new OpenRequests({ cwd, server, translator, emit, rules, isSandboxed }, saved.requests);
     this.turns = new Turns(
       { program, threadId, translator, requests, emit, mode: () => this.settings.mode },
       saved.turns,

@@ -88,7 +88,8 @@ export class AgentCatalog {
   async requireMode(id: string, mode: Mode): Promise<void> {
     const agent = this.get(id);
     const offer = (await agent.modes()).find((candidate) => candidate.mode === mode);
-    const reason = offer ? offer.unavailable : `${agent.name} does not offer it.`;
+    const lack = mode === "sandbox" ? "has no sandbox that Reins can enforce" : "does not offer it";
+    const reason = offer ? offer.unavailable : `${agent.name} ${lack}.`;
     if (reason) throw new Refusal("unavailable", `${MODE_LABELS[mode]} is not available. ${reason}`);
   }
 

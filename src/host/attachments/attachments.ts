@@ -67,6 +67,10 @@ export class Attachments {
     return this.#owners.owners(id).includes(chat) && path === join(this.#folder, id, this.#storedName(id) ?? "");
   }
 
+  foldersOf(chat: string): string[] {
+    return this.#owners.of(chat).map((id) => join(this.#folder, id));
+  }
+
   /** Removes the named attachments that no chat uses. */
   async discard(ids: string[]): Promise<void> {
     for (const id of ids) {

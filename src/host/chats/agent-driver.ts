@@ -259,7 +259,8 @@ export class AgentDriver implements Driver {
   #settings(): RunSettings {
     const { state } = this.#chat;
     const isAttachment = (path: string) => this.#services.attachments.belongsTo(state.id, path);
-    return { ...launchSpecOf(state), isAttachment, calls: this.#recorder };
+    const attachments = () => this.#services.attachments.foldersOf(state.id);
+    return { ...launchSpecOf(state), isAttachment, attachments, calls: this.#recorder };
   }
 
   #emitterOf(runId: string): (event: AgentEvent) => void {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import pLimit, { type LimitFunction } from "p-limit";
+import { allRules } from "../../core/chat/launch-spec.ts";
 import type { ProjectCommand } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
@@ -61,7 +62,9 @@ export class Checks {
       if (isRecent && last.command === text && (await this.#holds(workspace, last))) return last;
       if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
       const tree = await this.#treeOf(workspace);
-      const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy };
+      // A check runs what the agent wrote.
+      const sandboxed = chat?.state.level === "sandbox" ? { rules: allRules(chat.state) } : undefined;
+      const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy, sandboxed };
       const job = await workspaceJobs.start(workspace, request, (started) => {
         signal?.throwIfAborted();
         journal.workspaces.update(workspace.root, { checking: { ...started, tree } });

@@ -14,6 +14,8 @@ type Request = Pick<StartedJob, "kind" | "name" | "chat" | "by" | "acceptedBy"> 
   /** Without this, the job runs at the workspace's root. */
   cwd?: string;
   env?: Record<string, string>;
+  /** It runs in the sandbox, and reaches the hosts that these rules allow. */
+  sandboxed?: { rules: string[] };
 };
 
 /** Runs commands in a workspace, each with a row on a chat's timeline, which is also its ledger entry. */
@@ -31,13 +33,14 @@ export class WorkspaceJobs {
   /** `record` journals the job before it starts, for a later host to `finish`. */
   async start(
     workspace: Workspace,
-    { commands, cwd = workspace.root, env: own, ...request }: Request,
+    { commands, cwd = workspace.root, env: own, sandboxed, ...request }: Request,
     record: (job: StartedJob) => void = () => {},
   ) {
     const env = { ...own, ...(await workspaceVariables(this.#journal.workspaces, workspace)) };
+    const sandbox = sandboxed && (await this.#jobs.sandbox(cwd, sandboxed.rules));
     const job: StartedJob = { ...request, id: randomUUID(), command: commands.join("\n") };
     record(job);
-    this.#jobs.start(job.id, { cwd, commands, env });
+    this.#jobs.start(job.id, { cwd, commands, env, sandbox });
     this.#writeRow(job, "running", job.kind === "own" ? promptLine(job) : `${labelOf(job)} is running`);
     return job;
   }

@@ -4,12 +4,13 @@ import { join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import type { Keeper, KeptProcess } from "../../keeper/client.ts";
 import { JobFolder } from "../../keeper/job-folder.ts";
+import type { JobSandbox } from "../../keeper/job-sandbox.ts";
 import { crashOf } from "../../keeper/process.ts";
 import type { JobExit, JobOutput } from "../../protocol/job.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 
 /** `env` is added to the host's own. */
-export type JobSpec = { cwd: string; commands: string[]; env: Environment };
+export type JobSpec = { cwd: string; commands: string[]; env: Environment; sandbox?: JobSandbox };
 
 type RunningJob = { process: KeptProcess; ended: Promise<JobExit> };
 
@@ -45,12 +46,20 @@ export class Jobs {
     return runs;
   }
 
+  /** Returns the sandbox for a job in that folder, or refuses. `rules` are a chat's, and name the hosts that it may reach. */
+  async sandbox(cwd: string, rules: string[]): Promise<JobSandbox> {
+    return (await import("./job-sandbox.ts")).jobSandbox(this.#env, cwd, rules);
+  }
+
   /** The caller picks the id and journals it first, so that a crash never leaves a job that nobody waits for. */
-  start(id: string, { cwd, commands, env }: JobSpec): void {
+  start(id: string, { cwd, commands, env, sandbox }: JobSpec): void {
     if (this.#closed) throw new Refusal("unavailable", "The host is stopping.");
     const folder = join(this.#folder, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.#follow(id, this.#keeper.spawnJob(RUN_PREFIX + id, { folder, cwd, commands }, { ...this.#env, ...env }));
+    this.#follow(
+      id,
+      this.#keeper.spawnJob(RUN_PREFIX + id, { folder, cwd, commands, sandbox }, { ...this.#env, ...env }),
+    );
     this.#dropOldLogs();
   }
 

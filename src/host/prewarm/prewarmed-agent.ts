@@ -10,7 +10,7 @@ import type { Keeper, KeptProcess } from "../../keeper/client.ts";
 export type StartConditions = { spec: LaunchSpec; read: unknown[] };
 
 /** A chat gives these to the process that it takes over. */
-type Adopter = Pick<RunSettings, "calls" | "isAttachment"> & {
+type Adopter = Pick<RunSettings, "calls" | "isAttachment" | "attachments"> & {
   emit(event: AgentEvent): void;
   hold(process: KeptProcess): void;
 };
@@ -47,6 +47,7 @@ export class PrewarmedAgent {
       ...conditions.spec,
       calls,
       isAttachment: (path) => this.#adopter?.isAttachment?.(path) ?? false,
+      attachments: () => this.#adopter?.attachments?.() ?? [],
       spawn: (command) => {
         this.#process = keeper.spawn(this.runId, command);
         this.#adopter?.hold(this.#process);

@@ -39,7 +39,7 @@ const level = z
     if (!mode) context.addIssue(unknownModeMessage(text));
     return mode ?? z.NEVER;
   })
-  .pipe(z.enum(MODES).exclude(["plan"], "Plan can't be saved as a default. Use ask, edits, auto or full."));
+  .pipe(z.enum(MODES).exclude(["plan"], "Plan can't be saved as a default. Use ask, edits, sandbox, auto or full."));
 
 const name = z.string("Use a name, in quotes.").trim().min(1).max(256);
 const AGENT_FIELDS = { mode: setting(level), model: setting(name), effort: setting(name) };

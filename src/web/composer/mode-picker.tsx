@@ -1,9 +1,9 @@
-import { ClipboardList, Hand, Pencil, ShieldAlert, Sparkles } from "lucide-react";
+import { Box, ClipboardList, Hand, Pencil, ShieldAlert, Sparkles } from "lucide-react";
 import type { ModeOffer } from "../../protocol/host.ts";
 import { MODE_LABELS, MODES, type Mode } from "../../protocol/mode.ts";
 import { Picker } from "../ui/picker.tsx";
 
-const ICONS = { plan: ClipboardList, ask: Hand, edits: Pencil, auto: Sparkles, full: ShieldAlert };
+const ICONS = { plan: ClipboardList, ask: Hand, edits: Pencil, sandbox: Box, auto: Sparkles, full: ShieldAlert };
 
 const LOOKS: Partial<Record<Mode, string>> = { plan: "bg-accent/10 text-accent", full: "bg-danger-fill text-white" };
 

@@ -19,7 +19,8 @@ export function PermissionCard({
   cwd,
   busy,
   onAnswer,
-}: CardProps<PermissionRequest> & { cwd: string }) {
+  onSandbox,
+}: CardProps<PermissionRequest> & { cwd: string; onSandbox?(): void }) {
   const [explaining, setExplaining] = useState(() => readDraft(draft) !== "");
   const mayAllowAlways = useMay("person");
   const actions = explaining ? (
@@ -86,6 +87,15 @@ export function PermissionCard({
               <Exact text={rule} />
             </code>
           ))}
+        </p>
+      )}
+      {/* Only a plain command of Claude Code's follows the switch. Another agent's asks in order to leave its sandbox. */}
+      {onSandbox && request.tool === "Bash" && !request.input && (
+        <p className="text-xs leading-5 text-muted">
+          Commands run without asking in Sandbox, and can write only here.{" "}
+          <button type="button" className="font-medium text-accent underline" onClick={onSandbox}>
+            Switch to Sandbox and run it
+          </button>
         </p>
       )}
     </Card>

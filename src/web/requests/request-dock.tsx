@@ -3,6 +3,8 @@ import { useEffect, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import type { Answer } from "../../protocol/request.ts";
+import { useClient } from "../connection/context.ts";
+import { useMay } from "../connection/role.ts";
 import { useAskedRequest } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -24,6 +26,17 @@ export function RequestDock({ chat, offers }: { chat: Chat; offers: ModeOffer[] 
   );
   const request = requests[index];
   const step = (by: number) => setShownId(requests.at((index + by) % requests.length)?.id);
+
+  const client = useClient();
+  const maySandbox =
+    useMay("person") &&
+    chat.driver === "host" &&
+    (chat.mode === "ask" || chat.mode === "edits") &&
+    offers.some(({ mode, unavailable }) => mode === "sandbox" && !unavailable);
+  const runInSandbox = async () => {
+    const switched = await answering.action.run(() => client.call("chat/setMode", { chat: chat.id, mode: "sandbox" }));
+    if (switched) await answering.answer(request?.id, { type: "allow" });
+  };
 
   const shared = {
     // An agent may use the same id in another chat, or on another host.
@@ -48,7 +61,13 @@ export function RequestDock({ chat, offers }: { chat: Chat; offers: ModeOffer[] 
         </nav>
       )}
       {request?.kind === "permission" && (
-        <PermissionCard key={request.id} {...shared} request={request} cwd={chat.cwd} />
+        <PermissionCard
+          key={request.id}
+          {...shared}
+          request={request}
+          cwd={chat.cwd}
+          onSandbox={maySandbox ? runInSandbox : undefined}
+        />
       )}
       {request?.kind === "plan" && (
         <PlanCard key={request.id} {...shared} request={request} chat={chat} offers={offers} />

@@ -21,7 +21,7 @@ const chatCount = async () => (await world.client.call("chat/list", {})).length;
 test.each([
   ["a missing folder", ["--cwd", "no-such-folder"], /no-such-folder/],
   ["a file for a folder", ["--cwd", "hello-world.js"], /hello-world\.js.*(file|not a folder)/],
-  ["an unknown mode", ["--mode", "reckless"], /reckless.*plan, ask, edits, auto, full/],
+  ["an unknown mode", ["--mode", "reckless"], /reckless.*plan, ask, edits, sandbox, auto, full/],
   ["an unknown model", ["--model", "no-such-model"], /no-such-model.*sonnet/s],
   ["an unknown agent", ["--agent", "no-such-agent"], /no-such-agent.*claude/s],
 ])("%s is named, and no chat is made", async (_name, flags, cause) => {

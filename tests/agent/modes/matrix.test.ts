@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { hasSandbox } from "../../../scripts/sandbox.mjs";
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { MODES } from "../../../src/protocol/mode.ts";
 import { MCP_CONFIG } from "../../support/mcp.ts";
@@ -30,11 +31,12 @@ const RUNS_UNASKED = {
   plan: READS,
   ask: READS,
   edits: [...READS, ...EDITS, "subagent's write"],
+  sandbox: [...READS, ...EDITS, "other command", "subagent's write"],
   auto: [...READS, ...EDITS, "read outside"],
   full: Object.keys(TOOLS),
 };
 
-describe.each(MODES)("in %s", (mode) => {
+describe.each(MODES.filter((mode) => mode !== "sandbox" || hasSandbox()))("in %s", (mode) => {
   test("each kind of tool either runs or waits for a person", async () => {
     await writeFiles(world.root, { "outside.txt": "text from outside" });
     await writeFiles(world.env.CLAUDE_CONFIG_DIR, {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { MODES } from "../../../src/protocol/mode.ts";
 import { TestChat } from "../../support/chat.ts";
 import { cutPower, enforced, promised } from "../../support/history.ts";
 import { outsideSession } from "../../support/outside.ts";
@@ -8,6 +7,9 @@ import { sharedWorld } from "../../support/world.ts";
 const world = sharedWorld();
 
 const CLAUDE_MODES = { plan: "plan", ask: "default", edits: "acceptEdits", auto: "auto", full: "bypassPermissions" };
+
+// Sandbox takes these paths in its own file, as no transcript records it.
+const MODES = Object.keys(CLAUDE_MODES);
 
 const forEachMode = (work) => Promise.all(MODES.map(work));
 const made = async (method, params) => new TestChat(world, await world.client.call(method, params));

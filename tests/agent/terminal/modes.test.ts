@@ -3,7 +3,6 @@ import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { modeNoteFile } from "../../../src/agents/claude/terminal/mode-notes.ts";
 import { writeFiles } from "../../../src/demo/repository.ts";
-import { MODES } from "../../../src/protocol/mode.ts";
 import { sharedWorld } from "../../support/world.ts";
 import {
   desk,
@@ -19,6 +18,9 @@ import {
 } from "./rig.ts";
 
 const world = sharedWorld();
+
+/** Shift+Tab leads through these. */
+const MODES = ["plan", "ask", "edits", "auto", "full"];
 
 const asked = (chat) => chat.until(({ requests }) => requests.length);
 

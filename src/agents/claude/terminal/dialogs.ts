@@ -127,12 +127,12 @@ export class Dialogs {
   }
 
   /** The call has run, so somebody allowed it. */
-  ran(input: Fields): void {
+  ran(input: Fields, isSandboxed: boolean): void {
     const id = textOf(input.tool_use_id);
     const dialog = this.#forget(id);
     if (!dialog) return;
     const { request, given } = dialog;
-    const answer = allowedAs(request, input);
+    const answer = allowedAs(request, input, isSandboxed);
     const joined = (said: Answer) =>
       said.type === "choose" ? said.choices.map((picks) => picks.join(", ")) : said.type;
     if (!given || !isDeepStrictEqual(joined(given), joined(answer))) this.#settle(request, answer);
@@ -191,12 +191,16 @@ function callOf({ tool_name, tool_input, agent_id: agent }: Fields): Call {
   return { tool: textOf(tool_name), fingerprint: fingerprintOf(textOf(tool_name), tool_input), agent };
 }
 
-function allowedAs(request: Request, { tool_input, tool_response, permission_mode }: Fields): Answer {
+function allowedAs(
+  request: Request,
+  { tool_input, tool_response, permission_mode }: Fields,
+  isSandboxed: boolean,
+): Answer {
   if (request.kind === "question") {
     const answers = fieldsOf(fieldsOf(tool_response).answers ?? fieldsOf(tool_input).answers);
     return { type: "choose", choices: request.questions.map(({ question }) => [textOf(answers[question])]) };
   }
-  const mode = request.kind === "plan" ? modeFrom(permission_mode) : undefined;
+  const mode = request.kind === "plan" ? modeFrom(permission_mode, isSandboxed) : undefined;
   const { plan, planWasEdited } = fieldsOf(tool_response);
   const edited = request.kind === "plan" && planWasEdited === true && textOf(plan) !== request.plan && textOf(plan);
   return { type: "allow", ...(mode && mode !== "plan" && { mode }), ...(edited && { plan: edited }) };

@@ -3,6 +3,7 @@ import type { PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
 import { cappedAt, isWider } from "../../../core/modes.ts";
 import { MODE_LABELS, type Mode, type TimeLimit } from "../../../protocol/mode.ts";
 import { type Fields, fieldsOf, textOf } from "../../fields.ts";
+import type { Confinement } from "../confinement.ts";
 import { GUARD_MATCHER, judge, subagentModesBeyond } from "../guard.ts";
 import { isUsualPlanFile } from "../plan-file.ts";
 import { modeFrom } from "../translate/modes.ts";
@@ -18,6 +19,8 @@ export type Guarded = {
   timeLimits: TimeLimit[];
   /** These tools have a rule that was revoked, and that the process still has. */
   revoked: string[];
+  /** The process was started for Sandbox, and runs commands unasked in every mode. */
+  confinement?: Confinement;
 };
 
 /**
@@ -28,8 +31,9 @@ export function guard(call: Fields, guarded: Guarded): object {
   const reason = reasonToAsk(call, guarded);
   if (reason === undefined) {
     const isJudged = call.hook_event_name === "PreToolUse" && new RegExp(GUARD_MATCHER).test(textOf(call.tool_name));
+    const confinement = guarded.mode === "sandbox" ? guarded.confinement : undefined;
     return isJudged
-      ? judge({ widerModes: subagentModesBeyond(guarded.mode), inPlan: [] }, call as PreToolUseHookInput)
+      ? judge({ widerModes: subagentModesBeyond(guarded.mode), inPlan: [], confinement }, call as PreToolUseHookInput)
       : {};
   }
   const why = reason && { permissionDecisionReason: reason };
@@ -38,16 +42,20 @@ export function guard(call: Fields, guarded: Guarded): object {
 
 function reasonToAsk(
   call: Fields,
-  { configFolder, mode: known, looseInPlan, pendingMode, timeLimits, revoked }: Guarded,
+  { configFolder, mode: known, looseInPlan, pendingMode, timeLimits, revoked, confinement }: Guarded,
 ): string | undefined {
   const tool = textOf(call.tool_name);
   // It outranks another hook's `allow`.
   if (FOR_A_PERSON.includes(tool)) return "";
-  const mode = modeFrom(call.permission_mode) ?? known;
+  const mode = modeFrom(call.permission_mode, known === "sandbox") ?? known;
   const left = cappedAt(mode, timeLimits, Date.now());
   const isHarmless = tool === "EnterPlanMode" || !overriddenInPlan([tool]).length;
+  const wayTo = (wanted: Mode) =>
+    wanted === "sandbox" && !confinement
+      ? "Sandbox begins when the chat leaves this terminal UI."
+      : `Switch to ${MODE_LABELS[wanted === "sandbox" ? "edits" : wanted]} with Shift+Tab.`;
   if (left !== mode && (!isHarmless || readsElsewhere(call))) {
-    return `The time limit on ${MODE_LABELS[mode]} has run out. Switch to ${MODE_LABELS[left]} with Shift+Tab.`;
+    return `The time limit on ${MODE_LABELS[mode]} has run out. ${wayTo(left)}`;
   }
   const wasAllowed = revoked.some((family) => tool === family || isToolOf(family, tool));
   if (mode !== "full" && wasAllowed && (!isHarmless || readsElsewhere(call))) {
@@ -55,7 +63,10 @@ function reasonToAsk(
   }
   if (isHarmless) return undefined;
   if (pendingMode && isWider(mode, pendingMode)) {
-    return `${MODE_LABELS[pendingMode]} was chosen on another device. Switch to it with Shift+Tab.`;
+    return `${MODE_LABELS[pendingMode]} was chosen on another device. ${pendingMode === "sandbox" ? wayTo(pendingMode) : "Switch to it with Shift+Tab."}`;
+  }
+  if (confinement && isWider("sandbox", known) && (tool === "Bash" || tool === "Monitor")) {
+    return `In ${MODE_LABELS[known]}, a sandboxed command asks too.`;
   }
   const path = resolve(textOf(fieldsOf(call.tool_input).file_path));
   const isPlanFile = isUsualPlanFile(configFolder, path);

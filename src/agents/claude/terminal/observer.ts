@@ -6,6 +6,7 @@ import type { Answer } from "../../../protocol/request.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, listOf, textOf } from "../../fields.ts";
 import type { Alignment, Departure, TerminalLaunch, TerminalNews, TerminalObserver } from "../../terminal.ts";
+import type { Confinement } from "../confinement.ts";
 import { configFolder } from "../environment.ts";
 import { findTranscript } from "../sessions/files.ts";
 import { lastMode } from "../sessions/sessions.ts";
@@ -37,6 +38,8 @@ type Context = {
   observed: boolean;
   canSkip: boolean;
   allowRules: string[];
+  /** This is set if the process was started for Sandbox, which it can't enter later. */
+  confinement: Confinement | undefined;
   changed(): void;
   listener: HookListener;
 };
@@ -60,6 +63,8 @@ export class Observer implements TerminalObserver {
   /** This holds every rule that the process has been given. It can't be made to drop one. */
   readonly #rulesGiven: Set<string>;
   readonly #subagentModes = new Map<unknown, Mode>();
+  /** The UI's Accept edits stands for Sandbox. */
+  #meansSandbox: boolean;
   #hasHooks = false;
   #usedSkill = false;
   #busy = false;
@@ -77,6 +82,7 @@ export class Observer implements TerminalObserver {
     this.#context = context;
     this.cwd = cwd;
     this.#mode = mode.mode;
+    this.#meansSandbox = context.confinement !== undefined;
     this.#chat = { pendingMode: null, rules, timeLimits: mode.timeLimits ?? [] };
     this.#rulesGiven = new Set(rules);
     this.#dialogs = new Dialogs(context.changed);
@@ -113,13 +119,30 @@ export class Observer implements TerminalObserver {
     const kind = this.#dialogs.open.find(({ request }) => request.id === requestId)?.request.kind;
     const wanted = (kind === "plan" && answer.type === "allow" && answer.mode) || this.#pendingMode() || undefined;
     // A process that was not started for Full access would silently fall back to Ask.
-    const isOutOfReach = wanted === "full" && !this.#context.canSkip;
+    const { canSkip, confinement } = this.#context;
+    const isOutOfReach = (wanted === "full" && !canSkip) || (wanted === "sandbox" && !confinement);
+    if (!isOutOfReach) this.#aimAt(wanted);
     this.#dialogs.answer(requestId, answer, isOutOfReach ? (kind === "plan" ? "edits" : undefined) : wanted);
   }
 
   align(chat: Alignment): void {
     this.#chat = chat;
     for (const rule of chat.rules) this.#rulesGiven.add(rule);
+    this.#aimAt(this.#pendingMode());
+  }
+
+  /** Between Accept edits and Sandbox the UI itself has nothing to switch, so the change is made here. */
+  #aimAt(wanted: Mode | null | undefined): void {
+    if (!this.#context.confinement || (wanted !== "edits" && wanted !== "sandbox")) return;
+    this.#meansSandbox = wanted === "sandbox";
+    if (this.#mode === wanted || (this.#mode !== "edits" && this.#mode !== "sandbox")) return;
+    this.#mode = wanted;
+    this.#told = { ...this.#told, mode: wanted };
+    this.#context.changed();
+  }
+
+  #meant<Shown extends Mode | undefined>(shown: Shown): Shown | "sandbox" {
+    return shown === "edits" && this.#meansSandbox ? "sandbox" : shown;
   }
 
   #pendingMode(): Mode | null {
@@ -142,7 +165,7 @@ export class Observer implements TerminalObserver {
     this.#isEnding = true;
     await this.#entering(() => {});
     const last = await this.#lastMode(killed).finally(this.#context.listener.close);
-    return { ...last, background: this.#hasBackground };
+    return { ...last, ...(last.recorded && { recorded: this.#meant(last.recorded) }), background: this.#hasBackground };
   }
 
   async #lastMode(killed: boolean): Promise<{ recorded?: Mode; exact: boolean }> {
@@ -207,7 +230,7 @@ export class Observer implements TerminalObserver {
         return this.#guard(input);
       case "PostToolUse":
       case "PostToolUseFailure":
-        this.#dialogs.ran(input);
+        this.#dialogs.ran(input, this.#meansSandbox);
         if (categoryOf(textOf(input.tool_name)) === "todo") void this.#readTodos(textOf(input.session_id));
         break;
       case "PostToolBatch":
@@ -231,7 +254,7 @@ export class Observer implements TerminalObserver {
 
   #hearMode({ permission_mode, agent_id }: Fields): void {
     if (permission_mode === undefined || this.departure) return;
-    const mode = modeFrom(permission_mode) ?? "ask";
+    const mode = modeFrom(permission_mode, this.#meansSandbox) ?? "ask";
     if (agent_id !== undefined) {
       const before = this.#subagentModes.get(agent_id);
       this.#subagentModes.set(agent_id, mode);
@@ -243,7 +266,8 @@ export class Observer implements TerminalObserver {
   }
 
   #guard(input: Fields): object {
-    const { env, canSkip, allowRules } = this.#context;
+    const { env, canSkip, allowRules, confinement } = this.#context;
+    this.#aimAt(this.#pendingMode());
     const { pendingMode, timeLimits } = this.#chat;
     const toolOf = (rule: string) => rule.replace(/\(.*/s, "");
     const rules = [...this.#rulesGiven];
@@ -258,6 +282,7 @@ export class Observer implements TerminalObserver {
       pendingMode,
       timeLimits,
       revoked,
+      confinement,
     });
   }
 
@@ -299,7 +324,7 @@ export class Observer implements TerminalObserver {
         if (this.#sessions.length > 1) await this.#readTodos(id);
       } else {
         this.#departedIn = leftIn;
-        const shown = leftIn ?? this.#mode;
+        const shown = this.#meant(leftIn) ?? this.#mode;
         const { pendingMode, timeLimits } = this.#chat;
         this.departure =
           source === "fork"

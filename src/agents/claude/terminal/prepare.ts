@@ -4,11 +4,13 @@ import { join } from "node:path";
 import { Refusal } from "../../../protocol/refusal.ts";
 import type { Environment } from "../../agent.ts";
 import type { Fields } from "../../fields.ts";
+import { sandboxProblem } from "../../sandbox/availability.ts";
 import type { TerminalLaunch, TerminalUi } from "../../terminal.ts";
 import { claudeBinary } from "../binary.ts";
 import { agentEnvironment } from "../environment.ts";
 import { ChatFlags } from "../flags.ts";
-import { allowRulesOf, settingsInForce } from "../settings.ts";
+import { preludeVariables, type Sandbox, sandboxFor } from "../sandbox.ts";
+import { allowRulesOf, settingsBySource, settingsFiles, settingsInForce } from "../settings.ts";
 import { turnsHooksOff } from "../setup.ts";
 import { PERMISSION_MODES } from "../translate/modes.ts";
 import { ClaudeArguments } from "./arguments.ts";
@@ -39,13 +41,24 @@ export async function prepareTerminal(
   const observed = hooksRun(chatFlags, [...loaded, own], policies);
   // With this, Plan asks only because a hook makes it.
   const canSkip = mode.mode === "full" || (observed && (given.canSkipPermissions || mode.level === "full"));
+  const sandbox = mode.level === "sandbox" ? await terminalSandbox(env, launch, chatFlags, observed) : undefined;
 
   const picks = args.choosesSession && !args.has("--fork-session");
   const newSession = sessionId || picks ? undefined : (args.value("--session-id") ?? randomUUID());
   const allowRules = allowRulesOf([...(await settingsInForce(env, cwd, true)), own]);
   const listener = await openHookListener((call) => observer.take(call));
   const session = sessionId ?? newSession;
-  const observer = new Observer({ env, launch, session, observed, canSkip, allowRules, changed, listener });
+  const observer = new Observer({
+    env,
+    launch,
+    session,
+    observed,
+    canSkip,
+    allowRules,
+    confinement: sandbox?.confinement,
+    changed,
+    listener,
+  });
   await observer.ready;
   const privateFile = async (name: string, content: string) => {
     await writeFile(join(listener.folder, name), content, { mode: 0o600 });
@@ -65,7 +78,10 @@ export async function prepareTerminal(
     "--mcp-config": mcpServers && (await privateFile("mcp.json", JSON.stringify({ mcpServers }))),
     "--system-prompt-file": await promptFile("system-prompt"),
     "--append-system-prompt-file": await promptFile("append-system-prompt"),
-    "--settings": await privateFile("settings.json", JSON.stringify(uiSettings(own, loaded, launch, listener))),
+    "--settings": await privateFile(
+      "settings.json",
+      JSON.stringify(uiSettings(own, loaded, launch, listener, sandbox?.settings)),
+    ),
     // Left out, the mode would come from a settings file or the transcript. The person's word may be one that Reins lacks.
     "--permission-mode": args.value("--permission-mode") ?? PERMISSION_MODES[mode.mode],
     "--resume": sessionId,
@@ -89,10 +105,27 @@ export async function prepareTerminal(
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       ...agentEnvironment(env),
       ...launch.variables,
+      ...(sandbox && preludeVariables(env, cwd)),
       REINS_CHAT: launch.chatId,
     },
     observer,
   };
+}
+
+/** A UI keeps the sandbox that it starts with, so only hooks can make it ask once it is in a narrower mode. */
+async function terminalSandbox(
+  env: Environment,
+  launch: TerminalLaunch,
+  flags: ChatFlags,
+  observed: boolean,
+): Promise<Sandbox> {
+  const problem = observed ? await sandboxProblem(env) : "It needs hooks there, which are turned off.";
+  if (problem) throw new Refusal("unavailable", `Sandbox is not available in the terminal UI. ${problem}`);
+  return sandboxFor(
+    env,
+    { cwd: launch.cwd, extraFolders: launch.extraFolders },
+    await settingsBySource(await settingsFiles(env, launch.cwd, true), flags),
+  );
 }
 
 /** Hooks that the person has turned off stay off, and ours with them. */

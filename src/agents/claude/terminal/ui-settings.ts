@@ -8,6 +8,7 @@ import { isFast } from "../fast-mode.ts";
 import { flagSettings } from "../flag-settings.ts";
 import type { ChatFlags } from "../flags.ts";
 import { disarmedHooks } from "../rival-hooks.ts";
+import { opensFolder } from "../sandbox-settings.ts";
 import { readSettings } from "../settings.ts";
 import type { HookListener } from "./hook-listener.ts";
 
@@ -37,7 +38,13 @@ export function loadedSettings(env: Environment, cwd: string, flags: ChatFlags):
   return Promise.all(loaded.map(readSettings));
 }
 
-export function uiSettings(own: Fields, loaded: Fields[], launch: RunSettings, listener: HookListener): Fields {
+export function uiSettings(
+  own: Fields,
+  loaded: Fields[],
+  launch: RunSettings,
+  listener: HookListener,
+  sandbox?: Fields,
+): Fields {
   // A call must not go ahead if this hook fails.
   const guards = [{ hooks: [{ ...listener.hook(), onFailure: "block" }] }];
   // These matter where a policy keeps the mod out. An ask rule would not do, as it stops a device's answer too.
@@ -48,7 +55,8 @@ export function uiSettings(own: Fields, loaded: Fields[], launch: RunSettings, l
     PreSkillShellCommand: guards,
     PermissionRequest: [...rivals("PermissionRequest"), { hooks: [{ ...listener.hook(), timeout: LONGEST_S }] }],
   };
-  const settings = flagSettings(own, { allow: launch.rules, folders: launch.extraFolders, hooks: added });
+  const allow = launch.rules.filter((rule) => !sandbox || !opensFolder(rule));
+  const settings = flagSettings(own, { allow, folders: launch.extraFolders, hooks: added, sandbox });
   const fastMode = isFast(launch.options);
   // Only the terminal UI can put a message from another session to a person.
   return { ...settings, ...(fastMode !== undefined && { fastMode }), crossSessionInbound: "hold" };

@@ -33,6 +33,19 @@ export function requestFrom(asked: Asked, cwd: string, file: string | null | und
     return { id, kind: "question", title: oneLine(questions.map(({ question }) => question).join(" ")), questions };
   }
 
+  if (tool === "SandboxNetworkAccess") {
+    const rules = rulesOnOffer(asked);
+    const reason = "A command in the sandbox wants this host. Once allowed, it stays open until the agent next sleeps.";
+    return {
+      id,
+      kind: "permission",
+      title: `Connect to ${oneLine(textOf(input.host))}`,
+      tool,
+      reason,
+      ...(rules.length > 0 && { rules }),
+    };
+  }
+
   const { text, category, ...view } = describeCall(tool, input, cwd);
   const rules = rulesOnOffer(asked);
   const isEdit = category === "edit";

@@ -1,0 +1,84 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { dataPaths } from "../../client/paths.ts";
+import type { SandboxPolicy } from "../../keeper/job-sandbox.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { homeOf } from "../../system/programs.ts";
+import { contains, selfAndParents } from "../../workspace/containment.ts";
+import { mainCheckout } from "../../workspace/main-checkout.ts";
+import type { Environment } from "../agent.ts";
+
+/** These are in the home folder. */
+const CREDENTIALS =
+  `.ssh .gnupg .aws .azure .kube .config/gcloud .config/gh .config/glab-cli .config/op .docker/config.json
+  .netrc .git-credentials .config/git/credentials .pgpass .pypirc .gem/credentials .cargo/credentials
+  .cargo/credentials.toml .vault-token .terraform.d/credentials.tfrc.json .password-store .local/share/keyrings
+  .mozilla .config/google-chrome .config/chromium .claude.json .claude/.credentials.json .codex/auth.json
+  .gemini/oauth_creds.json .local/share/opencode/auth.json`.split(/\s+/);
+
+const SECRET_VARIABLES = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN OPENAI_API_KEY CODEX_API_KEY
+  GEMINI_API_KEY GH_TOKEN GITHUB_TOKEN NPM_TOKEN AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_BEARER_TOKEN_BEDROCK
+  REINS_RELAY_TOKEN`.split(/\s+/);
+
+export type SandboxPlace = { cwd: string; extraFolders?: string[]; attachments?: string[] };
+
+/** `gitFolder` is the repository's, which a worktree shares with its main checkout. It is not among the writable. */
+export type WorkspacePolicy = SandboxPolicy & { gitFolder: string | undefined };
+
+/** Returns what Sandbox means in a folder, for every agent and for a check. It refuses a folder that it can't confine. */
+export async function sandboxPolicy(env: Environment, place: SandboxPlace): Promise<WorkspacePolicy> {
+  // An account may give its agent another home, and the person's own must stay hidden.
+  const paths = dataPaths({ HOME: process.env.HOME, REINS_HOME: env.REINS_HOME });
+  const [home, data, cwd] = [realPath(homeOf(env)), realPath(paths.home), realPath(place.cwd)];
+  const writable = [cwd, ...(place.extraFolders ?? []).filter(existsSync).map(realPath)];
+  const tooWide = writable.find((folder) => contains(folder, home) || contains(folder, data));
+  if (tooWide) {
+    const held = contains(tooWide, home) ? "your home folder" : "Reins's data";
+    throw new Refusal("unavailable", `Sandbox can't confine ${tooWide}, which holds ${held}. Use a project's folder.`);
+  }
+  const root = selfAndParents(cwd).find((folder) => existsSync(join(folder, ".git")));
+  const main = root && (await mainCheckout(root));
+  const gitFolder = root && join(main ?? root, ".git");
+  const hidden = [data, dirname(paths.socket), ...[env, process.env].flatMap(credentialFiles)]
+    .filter(existsSync)
+    .map(realPath);
+  // The sandbox's own helpers run from a pinned release.
+  const own = [
+    ...[paths.releases].filter(existsSync),
+    ...writable,
+    ...(root && contains(data, root) && root !== data ? [root] : []),
+    ...(place.attachments ?? []),
+  ];
+  // A worktree has an index and a HEAD of its own.
+  const inGit = ["config", "hooks", ...(main ? ["HEAD", "index"] : [])];
+  return {
+    writable,
+    readOnly: gitFolder ? inGit.map((name) => join(gitFolder, name)).filter(existsSync) : [],
+    hidden: [...new Set(hidden)],
+    readable: [...new Set(own.map(realPath))].filter((path) => contains(data, path)),
+    hiddenVariables: SECRET_VARIABLES,
+    gitFolder,
+  };
+}
+
+function credentialFiles(env: Environment): string[] {
+  const inFolder = (folder: string | undefined, ...names: string[]) =>
+    folder ? names.map((name) => join(folder, name)) : [];
+  return [
+    ...inFolder(homeOf(env), ...CREDENTIALS),
+    // One that only names a registry is needed to install from there.
+    ...inFolder(homeOf(env), ".npmrc", ".yarnrc.yml").filter(holdsLogin),
+    ...inFolder(env.CLAUDE_CONFIG_DIR, ".credentials.json", ".claude.json"),
+    ...inFolder(env.CODEX_HOME, "auth.json"),
+    ...inFolder(env.GH_CONFIG_DIR, "hosts.yml"),
+  ];
+}
+
+function holdsLogin(file: string): boolean {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  return /(_auth|_password|npmAuth)\w*\s*[=:](?!\s*"?\$\{)/.test(readFileSync(file, "utf8"));
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : path;
+}
