@@ -2,12 +2,15 @@ import { z } from "zod";
 import type { DiscardPreview, MergeEntry, PushResult, UpdateResult } from "./branch.ts";
 import type { Chat } from "./chat.ts";
 import { chat, key, method, name } from "./method.ts";
+import type { Overview } from "./overview.ts";
 import type { BranchState } from "./workspace.ts";
 
 /** These methods take the branch of a chat's workspace to its base. */
 export const BRANCH_METHODS = {
   /** This is `null` outside a repository, and for a worktree that is not there. It never uses the network. */
   "branch/state": method<BranchState | null>("read")({ chat }),
+  /** This answers at once, by each chat's `cwd`, with what was last known. `recheck` also looks for changes made outside Reins. */
+  "workspace/overviews": method<Record<string, Overview>>("read")({ recheck: z.boolean().optional() }),
   /** This drafts a message for the uncommitted work, from the prompts that led to it. */
   "branch/draftMessage": method<{ message: string }>("read")({ chat }),
   /** This fetches, and merges the base and the remote's new commits on the branch into it. */

@@ -1,5 +1,6 @@
 import type { MergeEntry, NextStep, Operation } from "./branch.ts";
 import type { JobExit, JobSummary } from "./job.ts";
+import type { Overview } from "./overview.ts";
 import type { Acceptance, CommandTexts } from "./project-commands.ts";
 import type { LastChoices } from "./project-start.ts";
 
@@ -130,6 +131,7 @@ export type WorkspaceRecord = {
   servers?: [string, DevServerRun][];
   pr?: PullRequest;
   merge?: MergeEntry;
+  overview?: Overview;
 };
 
 /** Reins keeps this of a project, for all its workspaces. */

@@ -21,11 +21,18 @@ export const forkTracking = (branch: string) => `refs/reins/forks/${branch}`;
 
 /** Returns the remote that a push of the branch goes to, as git would choose it. */
 export async function pushRemote(repository: Repository, branch: string, base?: Base): Promise<string | undefined> {
-  const keys = [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`];
-  const [all, ...chosen] = await Promise.all([
+  const keys = [`branch.${branch}.pushremote`, "remote.pushdefault", `branch.${branch}.remote`];
+  const pattern = "^(branch\\..*\\.(push)?remote|remote\\.pushdefault)$";
+  const [all, listed] = await Promise.all([
     repository.ask("remote"),
-    ...keys.map((key) => repository.ask("config", "--get", key)),
+    repository.ask("config", "--get-regexp", pattern),
   ]);
+  const chosen = keys.map((key) =>
+    listed
+      .split("\n")
+      .findLast((line) => line.startsWith(`${key} `))
+      ?.slice(key.length + 1),
+  );
   const remotes = all.split("\n").filter(Boolean);
   return [...chosen, base?.remote, "origin", ...remotes].find((name) => name && remotes.includes(name));
 }

@@ -1,6 +1,7 @@
 import { requirePrompt } from "../prompts/new-prompt.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { receiptFor } from "../rpc/receipts.ts";
+import { BranchReader } from "./branch-reader.ts";
 import { MergeQueue } from "./merge-queue.ts";
 
 const state = () => import("./state.ts");
@@ -11,10 +12,17 @@ const discarding = () => import("./discard.ts");
 export function branchMethods(services: Services) {
   const { journal, chats, workspaces, invalidations, attachments } = services;
   const queue = new MergeQueue(services);
-  workspaces.onChange(() => invalidations.publish("branch/state", "merge/queue"));
+  const reader = new BranchReader(services);
+  workspaces.onChange(({ root, project }) => {
+    // The main checkout and a landing both move a base, which other branches are measured against.
+    if (root === project || journal.workspaces.get(root).merge?.commit) invalidations.publish("branch/state");
+    else invalidations.publishIn(root, "branch/state");
+    invalidations.publish("merge/queue");
+  });
 
   return {
-    "branch/state": async ({ chat }) => (await state()).branchState(services, chat),
+    "branch/state": ({ chat }) => reader.read(chat),
+    "workspace/overviews": ({ recheck = false }) => reader.overviews(recheck),
     "branch/draftMessage": async ({ chat }) => ({ message: await (await state()).draftMessage(services, chat) }),
     "branch/update": async ({ chat }) => (await actions()).update(services, chat),
     "branch/push": async ({ chat, ...options }, caller) => {

@@ -4,13 +4,17 @@ import { draftCommitMessage } from "../../core/commit-message.ts";
 import { nextSteps } from "../../core/next-steps.ts";
 import { isMerging } from "../../protocol/branch.ts";
 import type { BranchState } from "../../protocol/workspace.ts";
-import { readBranch } from "../../workspace/branch-state.ts";
+import { type BranchMemory, readBranch } from "../../workspace/branch-state.ts";
 import { readCheckout, uncommittedIn } from "../../workspace/checkout-state.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "../rpc/handler.ts";
 
-export async function branchState(services: Services, chat: LiveChat): Promise<BranchState | null> {
+export async function branchState(
+  services: Services,
+  chat: LiveChat,
+  memory?: BranchMemory,
+): Promise<BranchState | null> {
   const { workspaces, journal, folders, checks } = services;
   const { state } = chat;
   const workspace = await workspaces.of(state);
@@ -20,7 +24,10 @@ export async function branchState(services: Services, chat: LiveChat): Promise<B
     folders.inspect(state.cwd, state.agent),
   ]);
   const record = journal.workspaces.get(workspace.root);
-  const [git, check] = await Promise.all([readBranch(repository, record, trusted), checks.state(workspace, chat)]);
+  const [git, check] = await Promise.all([
+    readBranch(repository, record, trusted, memory),
+    checks.state(workspace, chat),
+  ]);
   const { merge = null } = record;
   const pr = record.pr?.branch === git.branch ? record.pr : null;
   // A result speaks of one commit. A failure is also over once the work has landed some other way, or passed its check.

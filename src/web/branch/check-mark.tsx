@@ -16,7 +16,7 @@ export const CHECK_LABELS: Record<CheckState["state"], string> = {
   stale: "Check is out of date",
 };
 
-export function CheckMark({ check }: { check: CheckState | null | undefined }) {
+export function CheckMark({ check }: { check: Pick<CheckState, "state"> | null | undefined }) {
   if (!check) return null;
   const label = CHECK_LABELS[check.state];
   return (

@@ -1,9 +1,9 @@
 import { useEffect, useRef } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { useLiveWorkspace } from "../changes/use-live-workspace.ts";
-import { useQuery } from "../connection/use-query.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import type { Action } from "../ui/use-action.ts";
+import { useBranchState } from "./use-branch-state.ts";
 
 const BranchBar = onDemand(() => import("./branch-bar.tsx"));
 const BranchAlerts = onDemand(() => import("./branch-alerts.tsx"));
@@ -11,7 +11,7 @@ const BranchAlerts = onDemand(() => import("./branch-alerts.tsx"));
 type Props = { chat: Chat; action: Action };
 
 function useBranch(chat: Chat) {
-  return useQuery("branch/state", chat.archived ? undefined : { chat: chat.id });
+  return useBranchState(chat, !chat.archived);
 }
 
 /** This is a line of the header on a narrow screen, and shares the title's line on a wide one. */

@@ -14,12 +14,15 @@ import { BranchSummary } from "./branch-summary.tsx";
 import { CheckMark } from "./check-mark.tsx";
 import { CheckCommand, useProjectCheck } from "./project-check.tsx";
 import { TrustNote } from "./trust-note.tsx";
+import { useBranchState } from "./use-branch-state.ts";
 
 /** A tick holds for the commit that was on screen, and for no later one. */
 type Tick = { chat: string; head: string; base: string | null };
 
+type Props = { chats: [Chat, ...Chat[]]; isChosen?: boolean; onMerged?(): void; onClose(): void };
+
 /** Lets a person tick chats of one project, and puts them in the merge queue in that order. */
-export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[]]; onClose(): void }) {
+export default function MergeDialog({ chats, isChosen, onMerged, onClose }: Props) {
   const client = useClient();
   // The rows keep their order while the dialog is open.
   const [listed] = useState(chats);
@@ -34,10 +37,15 @@ export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[
   const bases = [...new Set(ticks.map(({ base }) => base))];
   const isOne = listed.length === 1;
 
+  // Chats that were chosen beforehand keep that order, whichever of their answers comes first.
+  const placeOf = ({ chat }: Tick) => listed.findIndex(({ id }) => id === chat);
+  const inOrder = (all: Tick[]) => (isChosen ? all.toSorted((a, b) => placeOf(a) - placeOf(b)) : all);
+
   async function merge() {
     if (untrusted) await client.call("folder/trust", { path: untrusted.cwd });
     await accept();
     await client.call("merge/start", { chats: ticks.map(({ chat, head }) => ({ chat, expect: head })), squash });
+    onMerged?.();
   }
 
   const verb = untrusted ? "Trust and merge" : command && !command.acceptedBy ? "Accept and merge" : "Merge";
@@ -51,16 +59,19 @@ export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[
         onConfirm={merge}
         onClose={onClose}
       >
-        {!isOne && <p className="text-sm text-muted">They land in the order that you tick them.</p>}
+        {!isOne && (
+          <p className="text-sm text-muted">They land in the order that you {isChosen ? "selected" : "tick"} them.</p>
+        )}
         <ul className="max-h-[38dvh] divide-y divide-line overflow-y-auto rounded-lg border border-line">
           {listed.map((chat) => (
             <Candidate
               key={chat.id}
               chat={chats.find(({ id }) => id === chat.id) ?? chat}
               isAlone={isOne}
+              startsTicked={isOne || !!isChosen}
               ticks={ticks}
               onTick={(tick) =>
-                setTicks((all) => [...all.filter((each) => each.chat !== chat.id), ...(tick ? [tick] : [])])
+                setTicks((all) => inOrder([...all.filter((each) => each.chat !== chat.id), ...(tick ? [tick] : [])]))
               }
             />
           ))}
@@ -93,22 +104,19 @@ export default function MergeDialog({ chats, onClose }: { chats: [Chat, ...Chat[
   );
 }
 
-type CandidateProps = { chat: Chat; isAlone: boolean; ticks: Tick[]; onTick(tick?: Tick): void };
+type CandidateProps = { chat: Chat; isAlone: boolean; startsTicked: boolean; ticks: Tick[]; onTick(tick?: Tick): void };
 
-function Candidate({ chat, isAlone, ticks, onTick }: CandidateProps) {
+function Candidate({ chat, isAlone, startsTicked, ticks, onTick }: CandidateProps) {
   const { ref, isInView } = useInView();
   const place = ticks.findIndex((tick) => tick.chat === chat.id);
   const isTicked = place >= 0;
-  const { value: state, error } = useQuery(
-    "branch/state",
-    isInView || isTicked || isAlone ? { chat: chat.id } : undefined,
-  );
+  const { value: state, error } = useBranchState(chat, isInView || isTicked || startsTicked);
   const obstacle = error ?? (state === undefined ? undefined : obstacleOf(chat, state));
   const tick = state && !obstacle ? { chat: chat.id, head: state.head, base: state.base } : undefined;
   const [wasOffered, setOffered] = useState(false);
   useEffect(() => {
     if (isTicked && ticks[place]?.head !== tick?.head) onTick();
-    if (!isAlone || !tick || wasOffered) return;
+    if (!startsTicked || !tick || wasOffered) return;
     setOffered(true);
     onTick(tick);
   });

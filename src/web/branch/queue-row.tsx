@@ -6,7 +6,6 @@ import { canHandOver, isMerging, type MergeEntry, STEP_LABELS } from "../../prot
 import type { Chat } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
-import { useQuery } from "../connection/use-query.ts";
 import { chatPath, Link, navigate } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -18,6 +17,7 @@ import MergeDialog from "./merge-dialog.tsx";
 import { FailureReason, progressOf } from "./merge-progress.tsx";
 import PushBaseDialog from "./push-base-dialog.tsx";
 import { buttonLabel } from "./steps.ts";
+import { useBranchState } from "./use-branch-state.ts";
 
 const MARKS: Partial<Record<MergeEntry["state"], ReactNode>> = {
   waiting: <Clock className="size-3.5 text-muted" />,
@@ -39,7 +39,7 @@ export default function QueueRow({ entry, chat, offersPush, countUnmerged }: Pro
   const target = { chat: chat.id };
   const { ref, isInView } = useInView();
   // A result speaks of one commit, and the branch may have moved on since.
-  const state = useQuery("branch/state", isInView && !isMerging(entry) ? target : undefined).value;
+  const state = useBranchState(chat, isInView && !isMerging(entry)).value;
   const isOutdated = !!state && !!entry.failure && state.merge?.id !== entry.id;
   const failure = isOutdated ? undefined : entry.failure;
   const mayCleanUp = state ? state.steps.includes("cleanUp") : entry.state === "landed" && !!chat.worktree;

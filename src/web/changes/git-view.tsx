@@ -1,6 +1,7 @@
 import { GitCommitHorizontal, Undo2 } from "lucide-react";
 import { useRef, useState } from "react";
 import type { GitView as View } from "../../protocol/review.ts";
+import { useBranchState } from "../branch/use-branch-state.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { AskForOpinion, Opinions } from "../opinions/opinions.tsx";
@@ -24,7 +25,7 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
   useLiveWorkspace(chat.id);
   const source = { chat: chat.id, view };
   const { value: changes, error } = useQuery("review/list", source);
-  const state = useQuery("branch/state", view === "branch" ? { chat: chat.id } : undefined).value;
+  const state = useBranchState(chat, view === "branch").value;
   const canCommit = !!(view === "branch" ? state?.uncommitted : changes?.files.length);
   const reverts = useQuery("review/reverts", mayRevert ? { chat: chat.id } : undefined).value ?? [];
   const [asked, setAsked] = useState<Asking>();

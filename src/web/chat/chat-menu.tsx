@@ -9,10 +9,13 @@ import {
   FolderPlus,
   Gauge,
   GitFork,
+  Mail,
   Moon,
   Pencil,
+  Pin,
   Plug,
   ScrollText,
+  Search,
   Trash2,
   Wrench,
 } from "lucide-react";
@@ -24,6 +27,8 @@ import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { chatOverlay } from "../review/chat-overlay.ts";
+import { overlay } from "../shell/commands.ts";
+import { navigate } from "../shell/route.tsx";
 import { openPanel } from "../side-panel/open-panel.ts";
 import { TABS, useTabs } from "../side-panel/tabs.ts";
 import { Button } from "../ui/button.tsx";
@@ -52,6 +57,9 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
   const mayDelete = useMay("person");
   const close = () => setAsking(undefined);
 
+  const mark = (marks: { pinned?: boolean; unread?: boolean }) =>
+    action.run(() => client.call("chat/mark", { ...target, ...marks }));
+  const search: MenuAction = { name: "Search", Icon: Search, run: () => overlay.set("palette") };
   const download = (format: "markdown" | "json") =>
     action.run(async () => (await import("./download.ts")).downloadChat(client, chat, format));
   const exports: MenuAction[] = [
@@ -82,7 +90,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
   // Changes has a button of its own.
   const tabs = useTabs().filter((id) => id !== "changes");
   const groups: MenuAction[][] = [
-    tabs.map((id) => ({ name: TABS[id].name, Icon: TABS[id].Icon, run: () => openPanel(id) })),
+    [search, ...tabs.map((id) => ({ name: TABS[id].name, Icon: TABS[id].Icon, run: () => openPanel(id) }))],
     [
       {
         name: "Rename…",
@@ -90,6 +98,16 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
         run: () => {
           setTitle(chat.title);
           setAsking("rename");
+        },
+      },
+      { name: chat.pinned ? "Unpin" : "Pin", Icon: Pin, run: () => mark({ pinned: !chat.pinned }) },
+      {
+        name: "Mark unread",
+        Icon: Mail,
+        run() {
+          // A chat that stays on screen would be read again at once.
+          navigate("/");
+          void mark({ unread: true });
         },
       },
       { name: "Project commands…", Icon: Wrench, run: () => setAsking("commands") },
@@ -142,7 +160,7 @@ export function ChatMenu({ chat, action, others, onFork }: Props) {
       {trigger && (
         <ActionMenu
           label="Chat menu"
-          groups={mayDrive ? groups : [exports]}
+          groups={mayDrive ? groups : [[search], exports]}
           trigger={trigger}
           onClose={() => setTrigger(undefined)}
         />

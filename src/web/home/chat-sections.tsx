@@ -1,77 +1,105 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
 import { unsentChats } from "../connection/unsent.ts";
 import { Some } from "../ui/some.tsx";
-import type { Groups } from "./groups.ts";
+import { family, type Groups, INBOX } from "./groups.ts";
 
-const FIRST_CHATS = 5;
-const FIRST_FOLDERS = 12;
+const FIRST = { inbox: 12, project: 5, projects: 8, folded: 20 };
 
-/** How one place draws the sections. `heading`, `box` and `row` are classes. */
+/** How one place draws the sections. `heading`, `box` and `more` are classes. */
 export type Look = {
   heading: string;
   box: string;
-  row: string;
-  /** Names the folder that this chat is in. */
-  folder(chat: Chat): string;
-  link(chat: Chat): ReactNode;
-  /** This is drawn beside the name of a project, which has these chats. */
-  action?(chats: Chat[]): ReactNode;
+  more: string;
+  /** Names the project that this chat is in. */
+  project(chat: Chat): string;
+  row(chat: Chat, depth: number): ReactNode;
+  /** These are drawn beside a section's name. */
+  actions?: Partial<Record<string, ReactNode>>;
+  /** This is drawn between what needs a person and the rest. */
+  afterNeeds?: ReactNode;
+  /** This draws the open requests in place of their rows. */
+  requests?: ReactNode;
 };
 
-/** The same sections in the same order, for the sidebar and for Home. */
-export function ChatSections({ groups, look }: { groups: Groups; look: Look }) {
-  const [showArchived, setShowArchived] = useState(false);
-  const rows = (chats: Chat[], first: number) => (
-    <div className={look.box}>
-      <Some of={chats} first={first} noun="chats" className={look.row}>
-        {look.link}
-      </Some>
-    </div>
-  );
-  const section = (key: string, title: string, chats: Chat[], first = chats.length, action?: ReactNode) =>
-    chats.length > 0 && (
-      <section key={key}>
-        <div className="flex items-end justify-between">
-          <h2 className={`min-w-0 ${look.heading}`} title={key}>
-            <span className="truncate">{title}</span>
-          </h2>
-          {action}
-        </div>
-        {rows(chats, first)}
-      </section>
-    );
+/** The same sections in the same order, for the sidebar and for Home. A filtered list has nothing folded. */
+export function ChatSections({ groups, look, isFiltered }: { groups: Groups; look: Look; isFiltered?: boolean }) {
+  const [unfolded, setUnfolded] = useState<Record<string, boolean>>({});
   const unsent = useStore(unsentChats);
-  // A chat that is unread, or has an unsent message, is not left behind the button.
-  const firstOf = (chats: Chat[]) =>
-    Math.max(
-      FIRST_CHATS,
-      chats.findLastIndex(({ id, unread }, index) => (unread && index < 20) || unsent.includes(id)) + 1,
+  // A chat that has an unsent message is not left behind the button.
+  const rows = (chats: Chat[], first: number) =>
+    chats.length > 0 && (
+      <div className={look.box}>
+        <Some
+          of={chats}
+          first={Math.max(isFiltered ? FIRST.folded : first, chats.findLastIndex(({ id }) => unsent.includes(id)) + 1)}
+          noun="chats"
+          className={look.more}
+        >
+          {(top) =>
+            family(groups, top).map(([chat, depth]) => <Fragment key={chat.id}>{look.row(chat, depth)}</Fragment>)
+          }
+        </Some>
+      </div>
     );
+  const section = (key: string, heading: ReactNode, body: ReactNode) => (
+    <section key={key}>
+      <div className="flex items-end justify-between">
+        {heading}
+        {look.actions?.[key]}
+      </div>
+      {body}
+    </section>
+  );
+  const heading = (title: string, count: number, hint?: string) => (
+    <h2 className={`min-w-0 ${look.heading}`} title={hint}>
+      <span className="truncate">{title}</span>
+      <span className="font-normal text-muted tabular-nums">{count}</span>
+    </h2>
+  );
+  const inbox = (key: keyof typeof INBOX) =>
+    groups[key].length > 0 && section(key, heading(INBOX[key], groups[key].length), rows(groups[key], FIRST.inbox));
+  const folded = (key: "merged" | "archived", title: string) => {
+    const isOpen = unfolded[key] ?? !!isFiltered;
+    const toggle = (
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setUnfolded({ ...unfolded, [key]: !isOpen })}
+        className={`flex-1 text-muted! hover:text-ink! pointer-coarse:min-h-11 ${look.heading}`}
+      >
+        {title} ({groups[key].length})
+        <ChevronRight className={`size-3 transition-transform ${isOpen ? "rotate-90" : ""}`} />
+      </button>
+    );
+    return groups[key].length > 0 && section(key, toggle, isOpen && rows(groups[key], FIRST.folded));
+  };
+  const { requests, needs } = groups;
   return (
     <>
-      {section("Needs you", "Needs you", groups.waiting)}
-      {section("Running", "Running", groups.running)}
-      {section("Failed", "Failed", groups.failed, FIRST_CHATS)}
-      <Some of={groups.folders} first={FIRST_FOLDERS} noun="folders" className={`mt-3 ${look.row}`}>
-        {([key, chats]) => chats[0] && section(key, look.folder(chats[0]), chats, firstOf(chats), look.action?.(chats))}
+      {requests.length + needs.length > 0 &&
+        section(
+          "needs",
+          heading(INBOX.needs, requests.length + needs.length),
+          <>
+            {look.requests ?? rows(requests, requests.length)}
+            {rows(needs, FIRST.inbox)}
+          </>,
+        )}
+      {look.afterNeeds}
+      {inbox("pinned")}
+      {inbox("review")}
+      {inbox("working")}
+      {inbox("held")}
+      <Some of={groups.projects} first={FIRST.projects} noun="projects" className={`mt-3 ${look.more}`}>
+        {([key, chats]) =>
+          chats[0] && section(key, heading(look.project(chats[0]), chats.length, key), rows(chats, FIRST.project))
+        }
       </Some>
-      {groups.archived.length > 0 && (
-        <section>
-          <button
-            type="button"
-            aria-expanded={showArchived}
-            onClick={() => setShowArchived(!showArchived)}
-            className={`w-full hover:text-ink pointer-coarse:min-h-11 ${look.heading}`}
-          >
-            Archived ({groups.archived.length})
-            <ChevronRight className={`size-3 transition-transform ${showArchived ? "rotate-90" : ""}`} />
-          </button>
-          {showArchived && rows(groups.archived, 20)}
-        </section>
-      )}
+      {folded("merged", "Merged")}
+      {folded("archived", "Archived")}
     </>
   );
 }

@@ -1,34 +1,112 @@
+import { createStore } from "../../client/store.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { projectFolder } from "../../protocol/project.ts";
 import { ownerOf } from "../connection/hosts.ts";
+import { overviewOf } from "./overviews.ts";
+import { stateOf } from "./row-state.ts";
 
-export type Groups = {
-  waiting: Chat[];
-  failed: Chat[];
-  running: Chat[];
-  folders: [string, Chat[]][];
-  archived: Chat[];
+/** These are the sections above the projects, in their order. */
+export const INBOX = {
+  needs: "Needs you",
+  pinned: "Pinned",
+  review: "Ready to review",
+  working: "Working",
+  held: "Waiting",
 };
 
+type Section = keyof typeof INBOX | "merged" | "archived";
+
+export type Groups = Record<Section, Chat[]> & {
+  /** These have open requests, and come first among those that need a person. */
+  requests: Chat[];
+  projects: [string, Chat[]][];
+  /** These chats are drawn under the chat with that id, and are in no section of their own. */
+  nested: Map<string, Chat[]>;
+  /** Each of these is the latest chat of its workspace, so its row speaks for that. */
+  latest: Set<string>;
+};
+
+/** This chat was unread when it was opened. It keeps its place in the list until it is left. */
+export const justRead = createStore<string | undefined>(undefined);
+
+/** Two machines may well have the same path. */
+export function projectKey(chat: Chat): string {
+  return `${ownerOf(chat.id)?.name}: ${projectFolder(chat)}`;
+}
+
 /** Takes chats newest first and keeps that order, except that the longest wait leads, so a new request moves no other. */
-export function groupChats(chats: Chat[]): Groups {
-  const groups: Omit<Groups, "folders"> = { waiting: [], failed: [], running: [], archived: [] };
-  const folders = new Map<string, Chat[]>();
-  for (const chat of chats) {
-    // Two machines may well have the same path.
-    const folder = `${ownerOf(chat.id)?.name}: ${projectFolder(chat)}`;
-    if (chat.archived) groups.archived.push(chat);
-    else if (chat.status !== "idle") groups[chat.status].push(chat);
-    else if (folders.has(folder)) folders.get(folder)?.push(chat);
-    else folders.set(folder, [chat]);
+export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups {
+  const places = new Map(chats.map((chat) => [chat.id, placeOf(chat, latest.has(chat.id))]));
+  const nested = new Map<string, Chat[]>();
+  const canNest = (id: string) => places.has(id) && !["requests", "archived", "merged"].includes(places.get(id) ?? "");
+  const tops = chats.filter((chat) => {
+    const lead = leadOf(chat);
+    if (!lead || !canNest(lead) || !canNest(chat.id) || chat.pinned) return true;
+    append(nested, lead, chat);
+    return false;
+  });
+  const works = ({ id }: Chat): boolean => places.get(id) === "working" || !!nested.get(id)?.some(works);
+  const sections = { requests: [], needs: [], pinned: [], review: [], working: [], held: [], merged: [], archived: [] };
+  const groups: Omit<Groups, "projects"> = { ...sections, nested, latest };
+  const projects = new Map<string, Chat[]>();
+  for (const chat of tops) {
+    const own = places.get(chat.id);
+    const place = own !== "needs" && own !== "pinned" && works(chat) ? "working" : own;
+    if (place) groups[place].push(chat);
+    else append(projects, projectKey(chat), chat);
   }
-  return { ...groups, waiting: groups.waiting.toReversed(), folders: [...folders] };
+  return { ...groups, requests: groups.requests.toReversed(), projects: [...projects] };
+}
+
+/** Returns the id of the chat that this one is drawn under. */
+function leadOf(chat: Chat): string | null {
+  return chat.parent;
+}
+
+function placeOf(chat: Chat, isLatest: boolean): Section | "requests" | undefined {
+  if (chat.archived) return "archived";
+  const state = stateOf(chat);
+  if (state === "request") return "requests";
+  const { work, landedAt } = overviewOf(chat) ?? {};
+  const isNew = (chat.unread || chat.id === justRead.get()) && chat.updatedAt > (landedAt ?? 0);
+  const isOpen = isLatest && work === "unmerged";
+  if (state === "failed" || ((state === "question" || state === "stuck") && (isNew || isOpen))) return "needs";
+  if (chat.pinned) return "pinned";
+  if (state === "running") return "working";
+  if (state === "held") return "held";
+  if (isNew || isOpen) return "review";
+  return work === "merged" ? "merged" : undefined;
+}
+
+function latestOfEach(chats: Chat[]): Set<string> {
+  const latest = new Map<string, Chat>();
+  for (const chat of chats) {
+    const overview = overviewOf(chat);
+    if (!overview) continue;
+    const key = `${ownerOf(chat.id)?.name}: ${overview.root}`;
+    const found = latest.get(key);
+    if (!found || found.parent === chat.id) latest.set(key, chat);
+  }
+  return new Set([...latest.values()].map(({ id }) => id));
+}
+
+function append(lists: Map<string, Chat[]>, key: string, chat: Chat): void {
+  if (!lists.get(key)?.push(chat)) lists.set(key, [chat]);
+}
+
+/** Returns a chat and all that are drawn under it, oldest first, each with its depth. */
+export function family(groups: Groups, chat: Chat, depth = 0): [Chat, number][] {
+  const nested = groups.nested.get(chat.id)?.toSorted((a, b) => a.createdAt - b.createdAt) ?? [];
+  return [[chat, depth], ...nested.flatMap((child) => family(groups, child, depth + 1))];
 }
 
 /** Returns the chats as they are listed, from top to bottom. */
 export function inListOrder(chats: Chat[]): Chat[] {
-  const { waiting, running, failed, folders } = groupChats(chats);
-  return [...waiting, ...running, ...failed, ...folders.flatMap(([, group]) => group)];
+  const groups = groupChats(chats);
+  const { requests, needs, pinned, review, working, held, projects } = groups;
+  return [requests, needs, pinned, review, working, held, ...projects.map(([, group]) => group)]
+    .flat()
+    .flatMap((top) => family(groups, top).map(([chat]) => chat));
 }
 
 export function countRequests(chats: Chat[]): number {

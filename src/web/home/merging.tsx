@@ -1,23 +1,34 @@
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
+import { may } from "../../protocol/access.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { projectFolder } from "../../protocol/project.ts";
-import { useMay } from "../connection/role.ts";
+import { HostContext, useHostLabel } from "../connection/context.ts";
+import { ownerOf } from "../connection/hosts.ts";
 import { useQuery } from "../connection/use-query.ts";
+import { folderName } from "../text/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import type { Look } from "./chat-sections.tsx";
+import { projectKey } from "./groups.ts";
+import { overviewOf } from "./overviews.ts";
 
+const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
+const TidyDialog = onDemand(() => import("./tidy-dialog.tsx"));
 const MergeDialog = onDemand(() => import("../branch/merge-dialog.tsx"));
 const QueueRow = onDemand(() => import("../branch/queue-row.tsx"));
 
+const LANDED_SHOWN_MS = 60 * 60_000;
+
 type QueueProps = { chats: Chat[]; host?: string; look: Look; countUnmerged(change: number): void };
 
-/** Shows one host's merge queue. A result stays until its chat is archived or a person dismisses it. */
+/** Shows one host's merge queue. A failure stays until it is dealt with, and a landing for an hour or until it is pushed. */
 export function MergeQueue({ chats, host, look, countUnmerged }: QueueProps) {
   const queued = (useQuery("merge/queue", {}).value ?? []).flatMap((entry) => {
     const chat = chats.find(({ id }) => id === entry.chat);
-    return chat && !chat.archived ? { entry, chat } : [];
+    const isOver =
+      chat && entry.state === "landed" && Date.now() - entry.at > LANDED_SHOWN_MS && !overviewOf(chat)?.hasUnpushedBase;
+    return chat && !chat.archived && !isOver ? { entry, chat } : [];
   });
   const landed = queued.filter(({ entry }) => entry.commit);
   const lastOnBase = [...new Map(landed.map((row) => [`${row.entry.base} ${projectFolder(row.chat)}`, row])).values()];
@@ -34,31 +45,69 @@ export function MergeQueue({ chats, host, look, countUnmerged }: QueueProps) {
   );
 }
 
-/** Offers to merge the worktrees among one project's chats. Git is asked about them only once this is pressed. */
-export function MergeButton({ chats }: { chats: Chat[] }) {
-  const [isOpen, setOpen] = useState(false);
-  const mayMerge = useMay("person");
-  // The latest chat of a worktree stands for it.
-  const latest = new Map<string, Chat>();
+type MergeProps = { chats: Chat[]; className?: string; isChosen?: boolean; onMerged?(): void };
+
+/** Offers to merge the worktrees among these chats, one project at a time. Chats that are `isChosen` start out ticked. */
+export function MergeButton({ chats, className = "", isChosen, onMerged }: MergeProps) {
+  const [trigger, setTrigger] = useState<HTMLElement>();
+  const [open, setOpen] = useState<string>();
+  const hostOf = useHostLabel();
+  const projects = new Map<string, [Chat, ...Chat[]]>();
   for (const chat of chats) {
-    const folder = chat.worktree?.path ?? chat.cwd;
-    const isOutside = !`${chat.cwd}/`.startsWith(`${projectFolder(chat)}/`);
-    if ((chat.worktree || isOutside) && !latest.has(folder)) latest.set(folder, chat);
+    const overview = overviewOf(chat);
+    const others = projects.get(projectKey(chat));
+    const isListed = others?.some((other) => overviewOf(other)?.root === overview?.root);
+    if (overview?.work !== "unmerged" || isListed || !mayMerge(chat)) continue;
+    projects.set(projectKey(chat), others ? [...others, chat] : [chat]);
   }
-  const [first, ...others] = latest.values();
-  if (!first || !mayMerge) return null;
+  if (!projects.size) return null;
+  const candidates = projects.get(open ?? "");
+  const choices = [...projects].map(([key, group]) => ({
+    name: `${[hostOf(group[0].id), folderName(projectFolder(group[0]))].filter(Boolean).join(" · ")} (${group.length})`,
+    run: () => setOpen(key),
+  }));
   return (
     <>
       <Button
         look="quiet"
         onPointerEnter={MergeDialog.preload}
-        onClick={() => setOpen(true)}
-        className="-mr-1 mb-0.5 text-accent! pointer-coarse:-mb-1"
+        onClick={(event) => (choices.length > 1 ? setTrigger(event.currentTarget) : choices[0]?.run())}
+        className={`text-accent! ${className}`}
       >
         <GitMerge className="size-3.5" />
         Merge…
       </Button>
-      {isOpen && <MergeDialog chats={[first, ...others]} onClose={() => setOpen(false)} />}
+      {trigger && (
+        <ActionMenu label="Project" groups={[choices]} trigger={trigger} onClose={() => setTrigger(undefined)} />
+      )}
+      {candidates && (
+        <HostContext value={ownerOf(candidates[0].id)?.link}>
+          <MergeDialog
+            chats={candidates}
+            isChosen={isChosen}
+            onMerged={projects.size === 1 ? onMerged : undefined}
+            onClose={() => setOpen(undefined)}
+          />
+        </HostContext>
+      )}
     </>
   );
+}
+
+export function TidyButton({ chats }: { chats: Chat[] }) {
+  const [isOpen, setOpen] = useState(false);
+  const own = chats.filter((chat) => chat.worktree && mayMerge(chat));
+  if (!own.length) return null;
+  return (
+    <>
+      <Button look="quiet" className="-mr-1 mb-0.5 text-accent! pointer-coarse:-mb-1" onClick={() => setOpen(true)}>
+        Clean up all…
+      </Button>
+      {isOpen && <TidyDialog chats={own} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function mayMerge(chat: Chat): boolean {
+  return may(ownerOf(chat.id)?.host?.device?.role ?? "watch", "person");
 }

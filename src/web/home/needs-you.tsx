@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import { projectFolder } from "../../protocol/project.ts";
 import { HostContext, useHostLabel, useHosts } from "../connection/context.ts";
 import { ownerOf } from "../connection/hosts.ts";
 import { useQuery } from "../connection/use-query.ts";
@@ -21,16 +22,17 @@ export function NeedsYou({ chats }: { chats: Chat[] }) {
   const isSteady = useSteady(layout);
 
   return (
-    <div className={`space-y-4 ${isSteady ? "" : "pointer-events-none"}`}>
+    <div className={`mb-3 space-y-3 last:mb-0 empty:hidden ${isSteady ? "" : "pointer-events-none"}`}>
       {chats.map((chat) => (
         <article key={chat.id} aria-label={chat.title}>
           <Link
             href={chatPath(chat.id)}
+            data-row={chat.id}
             className="group flex h-9 items-center gap-2 rounded-lg px-1 text-sm pointer-coarse:h-11"
           >
             <span className="truncate font-medium group-hover:underline">{chat.title}</span>
             <span className="max-w-2/5 shrink-0 truncate text-xs text-muted">
-              {[hostOf(chat.id), folderName(chat.cwd)].filter(Boolean).join(" · ")}
+              {[hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · ")}
             </span>
             {chat.mode === "full" && <span className="shrink-0 text-xs text-danger">{MODE_LABELS.full}</span>}
             <ChevronRight className="ml-auto size-3.5 shrink-0 text-muted" />

@@ -20,6 +20,14 @@ const GROUPS: Record<string, string[][]> = {
     ["Allow, approve or answer it", `${MOD} Enter`],
     ["Deny or reject it", `${MOD} Backspace`],
   ],
+  "On Home": [
+    ["Next and previous row", "J K"],
+    ["Select", "X"],
+    ["Archive", "E"],
+    ["Pin", "P"],
+    ["Mark unread or read", "Shift U"],
+    ["Filter", "/"],
+  ],
   "Outside a text field": ALL.flatMap(({ name, key }) => (key ? [[name, key]] : [])),
 };
 

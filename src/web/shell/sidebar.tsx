@@ -1,11 +1,16 @@
 import { Inbox, Search, Settings, ShieldAlert, SquarePen, SquareTerminal } from "lucide-react";
+import { memo } from "react";
+import { isWorking } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
+import type { Overview } from "../../protocol/overview.ts";
 import { projectFolder } from "../../protocol/project.ts";
-import { useHostLabel, useHosts } from "../connection/context.ts";
+import { CheckMark } from "../branch/check-mark.tsx";
+import { useHostLabel, useHosts, useStore } from "../connection/context.ts";
 import { ChatMark } from "../home/chat-mark.tsx";
 import { ChatSections, type Look } from "../home/chat-sections.tsx";
-import { countRequests, groupChats } from "../home/groups.ts";
+import { countRequests, groupChats, justRead } from "../home/groups.ts";
+import { overviewOf, overviews } from "../home/overviews.ts";
 import { age } from "../text/age.ts";
 import { folderName } from "../text/paths.ts";
 import { useNow } from "../ui/use-now.ts";
@@ -27,24 +32,23 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
   const hosts = useHosts();
   const hostOf = useHostLabel();
   const now = useNow();
-  const requests = countRequests(chats);
+  useStore(overviews);
+  useStore(justRead);
+  const groups = groupChats(chats);
+  const needing = countRequests(chats) + groups.needs.length;
   const look: Look = {
-    heading: "flex items-center gap-1 px-2 pt-4 pb-1 text-xs font-medium text-muted",
+    heading: "flex items-center gap-1.5 px-2 pt-4 pb-1 text-xs font-medium text-muted",
     box: "",
-    row: `${ROW} pl-8 text-xs`,
-    folder: (chat) => [hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · "),
-    link: (chat) => (
-      <Link
-        key={chat.id}
-        href={chatPath(chat.id)}
-        title={[chat.title, hostOf(chat.id)].filter(Boolean).join(" · ")}
-        className={ROW}
-      >
-        <span className={`flex-1 truncate ${chat.unread ? "font-semibold" : ""}`}>{chat.title}</span>
-        <ChatMark chat={chat} />
-        {chat.mode === "full" && <ShieldAlert aria-label={MODE_LABELS.full} className="size-3.5 text-danger" />}
-        <span className="text-xs text-muted tabular-nums">{age(now - chat.updatedAt)}</span>
-      </Link>
+    more: `${ROW} pl-8 text-xs`,
+    project: (chat) => [hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · "),
+    row: (chat, depth) => (
+      <Row
+        chat={chat}
+        depth={depth}
+        age={age(now - chat.updatedAt)}
+        host={hostOf(chat.id)}
+        check={groups.latest.has(chat.id) && !isWorking(chat) ? overviewOf(chat)?.check : undefined}
+      />
     ),
   };
   return (
@@ -57,9 +61,9 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
         <Link href="/" className={ROW}>
           <Inbox />
           Home
-          {requests > 0 && (
+          {needing > 0 && (
             <span className="ml-auto min-w-4.5 rounded-full bg-accent-fill px-1 text-center text-[11px] leading-4.5 text-white">
-              {requests}
+              {needing}
             </span>
           )}
         </Link>
@@ -85,7 +89,7 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
         {!chats.length && <p className="px-2 pt-4 text-muted">Your chats will appear here.</p>}
-        <ChatSections groups={groupChats(chats)} look={look} />
+        <ChatSections groups={groups} look={look} />
       </div>
       <div className="flex items-end gap-2 pr-2 pb-[max(0.5rem,env(safe-area-inset-bottom))] pl-5 text-xs text-muted">
         <ul aria-label="Hosts" className="max-h-32 min-w-0 flex-1 space-y-1 overflow-y-auto py-2">
@@ -109,3 +113,22 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
     </nav>
   );
 }
+
+type RowProps = { chat: Chat; depth: number; age: string; host?: string; check?: Overview["check"] };
+
+const Row = memo(function Row({ chat, depth, age, host, check }: RowProps) {
+  return (
+    <Link
+      href={chatPath(chat.id)}
+      title={[chat.title, host, chat.summary].filter(Boolean).join(" · ")}
+      className={ROW}
+      style={{ paddingLeft: `${0.5 + Math.min(depth, 3)}rem` }}
+    >
+      <span className={`flex-1 truncate ${chat.unread ? "font-semibold" : ""}`}>{chat.title}</span>
+      <ChatMark chat={chat} />
+      {check && <CheckMark check={{ state: check }} />}
+      {chat.mode === "full" && <ShieldAlert aria-label={MODE_LABELS.full} className="size-3.5 text-danger" />}
+      <span className="text-xs text-muted tabular-nums">{age}</span>
+    </Link>
+  );
+});

@@ -19,13 +19,21 @@ export function useShortcuts(): void {
 }
 
 function commandFor(event: KeyboardEvent) {
-  const { key, target, ctrlKey, metaKey } = event;
-  if (!key || event.defaultPrevented || event.isComposing || event.keyCode === 229 || event.altKey) return undefined;
+  const { key, ctrlKey, metaKey } = event;
   // On a Mac, Ctrl+K belongs to the text field.
-  if (MOD === "⌘" ? metaKey : ctrlKey) return [OPEN_PALETTE, ...COMMANDS].find(({ modKey }) => modKey === key);
-  const taken =
-    target instanceof Element && target.closest("input, textarea, select, [contenteditable], dialog, [role=menu]");
+  if (isFree(event) && (MOD === "⌘" ? metaKey : ctrlKey))
+    return [OPEN_PALETTE, ...COMMANDS].find(({ modKey }) => modKey === key);
+  return takesSingleKeys(event) ? COMMANDS.find((command) => command.key === key) : undefined;
+}
+
+export function takesSingleKeys(event: KeyboardEvent): boolean {
+  const { target, ctrlKey, metaKey } = event;
+  const fields = 'input:not([tabindex="-1"]), textarea, select, [contenteditable], dialog, [role=menu]';
+  const taken = target instanceof Element && target.closest(fields);
   // What is typed while the palette is on its way is meant for the palette.
-  if (ctrlKey || metaKey || taken || overlay.get() || localStorage.getItem(SINGLE_KEYS_OFF)) return undefined;
-  return COMMANDS.find((command) => command.key === key);
+  return isFree(event) && !(ctrlKey || metaKey || taken || overlay.get() || localStorage.getItem(SINGLE_KEYS_OFF));
+}
+
+function isFree(event: KeyboardEvent): boolean {
+  return !!event.key && !event.defaultPrevented && !event.isComposing && event.keyCode !== 229 && !event.altKey;
 }

@@ -4,7 +4,8 @@ import { ChatScreen } from "../chat/chat-screen.tsx";
 import { HostContext, useAllChats, useChats, useHosts, useStore } from "../connection/context.ts";
 import { chosenHost, type HostState, ownerOf } from "../connection/hosts.ts";
 import { keptTexts } from "../connection/kept-text.ts";
-import { countRequests } from "../home/groups.ts";
+import { countRequests, justRead } from "../home/groups.ts";
+import { FollowOverviews } from "../home/overviews.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Boundary } from "./boundary.tsx";
 import { overlay } from "./commands.ts";
@@ -57,6 +58,10 @@ export function Workspace({ fallback }: { fallback: HostState }) {
   useRequestCount(requests, title);
   useOnScreen(host, open);
   useShortcuts();
+  useEffect(() => {
+    if (open?.unread) justRead.set(place);
+    else if (justRead.get() !== place) justRead.set(undefined);
+  }, [place, open?.unread]);
 
   const main = useRef<HTMLElement>(null);
   // A screen reader then names the new screen. One that has taken the focus itself keeps it.
@@ -68,6 +73,11 @@ export function Workspace({ fallback }: { fallback: HostState }) {
   const Overlay = shown && OVERLAYS[shown];
   return (
     <HostContext value={host.link}>
+      {hosts.map(({ link }) => (
+        <HostContext key={link.key} value={link}>
+          <FollowOverviews />
+        </HostContext>
+      ))}
       <div className="flex h-full flex-col pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pl-[env(safe-area-inset-left)]">
         <button
           type="button"

@@ -56,6 +56,7 @@ const ADMITTED = {
   "review/revert": OWNERS,
   "review/reverts": EVERYONE,
   "review/text": ANSWERERS,
+  "workspace/overviews": EVERYONE,
   "workspace/watch": EVERYONE,
   "changes/turns": EVERYONE,
   "changes/undo": ANSWERERS,

@@ -1,0 +1,46 @@
+import type { Chat } from "../../protocol/chat.ts";
+import { useHosts } from "../connection/context.ts";
+import type { HostState } from "../connection/hosts.ts";
+import { countRequests, type Groups } from "./groups.ts";
+import { stateOf } from "./row-state.ts";
+import { countChats } from "./use-row-actions.ts";
+
+type Props = { chats: Chat[]; groups: Groups; unmerged: number; servers: number };
+
+export function Headline({ chats, groups, unmerged, servers }: Props) {
+  const hosts = useHosts();
+  const awaited = hosts.flatMap(({ status, name }) => (status === "connecting" ? [name] : []));
+  const running = chats.filter((chat) => chat.status === "running" && stateOf(chat) === "running").length;
+  const facts = [
+    whose(hosts),
+    groups.review.length > 0 && `${groups.review.length} to review`,
+    running ? `${running} working` : "No agent working",
+    groups.held.length > 0 && `${groups.held.length} waiting`,
+    servers > 0 && `${servers} dev ${servers === 1 ? "server" : "servers"}`,
+  ];
+  return (
+    <div className="min-w-0 grow px-1">
+      <h1 className="text-2xl font-semibold tracking-tight">{headline(groups, hosts, unmerged)}</h1>
+      <p className="text-sm text-muted">
+        {facts.filter(Boolean).join(" · ")}
+        {awaited.length > 0 && <span className="appear-late"> · Connecting to {awaited.join(", ")}…</span>}
+      </p>
+    </div>
+  );
+}
+
+function headline({ requests: asking, needs }: Groups, hosts: HostState[], unmerged: number): string {
+  const online = hosts.filter(({ status }) => status === "online").length;
+  if (!online) return "As last seen";
+  const requests = countRequests(asking);
+  const chats = asking.length + needs.length;
+  if (needs.length) return `${countChats(chats)} ${chats === 1 ? "needs" : "need"} you`;
+  if (requests) return requests === 1 ? "1 request needs you" : `${requests} requests need you`;
+  if (unmerged) return `${countChats(unmerged)} ${unmerged === 1 ? "was" : "were"} not merged`;
+  return online < hosts.length ? "Nothing needs you so far" : "Nothing needs you";
+}
+
+function whose([first, ...others]: HostState[]): string | undefined {
+  if (others.length) return `${others.length + 1} hosts`;
+  return first?.host?.demo ? "The demo" : first?.name;
+}
