@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { createChat } from "../../src/core/chat/decide.ts";
+import { gistOf } from "../../src/core/gist.ts";
 import { Journal } from "../../src/journal/journal.ts";
+import type { Worktree } from "../../src/protocol/changes.ts";
 import { DEFAULT_SETTINGS } from "../../src/protocol/chat-settings.ts";
 import type { ItemBody } from "../../src/protocol/item.ts";
 import type { World } from "../../tests/support/world.ts";
@@ -9,14 +11,14 @@ import type { World } from "../../tests/support/world.ts";
 const ITEMS_A_COMMIT = 2_000;
 
 /** `items` is a count of ordinary ones, or the items themselves. */
-export type Seed = { items: number | Iterable<ItemBody>; title?: string; cwd?: string };
+export type Seed = { items: number | Iterable<ItemBody>; title?: string; cwd?: string; worktree?: Worktree };
 
 /** Stores sleeping chats as an import does, and returns their ids. The world's host must not be running. */
 export function seedChats(world: World, seeds: Seed[]): string[] {
   mkdirSync(world.paths.home, { recursive: true });
   const journal = new Journal(world.paths.journal);
   try {
-    return seeds.map(({ items, title, cwd = world.root }, index) => {
+    return seeds.map(({ items, title, cwd = world.root, worktree }, index) => {
       const id = randomUUID();
       const now = Date.now();
       const batch = [];
@@ -24,8 +26,8 @@ export function seedChats(world: World, seeds: Seed[]): string[] {
         if (batch.push({ ...item, at: now }) === ITEMS_A_COMMIT) journal.append(id, undefined, batch.splice(0));
       }
       journal.append(id, undefined, batch);
-      const fields = { id, agent: "claude", cwd, settings: DEFAULT_SETTINGS, skippedConfig: [] };
-      const history = { title: title ?? `Chat ${index + 1}` };
+      const fields = { id, agent: "claude", cwd, worktree, settings: DEFAULT_SETTINGS, skippedConfig: [] };
+      const history = { title: title ?? `Chat ${index + 1}`, summary: gistOf(journal.timeline.lastReply(id)) };
       const how = { start: { how: "new" }, by: { kind: "shell", name: "Command line" } };
       journal.commit(undefined, createChat({ ...fields, ...how, history }, { now, newId: randomUUID }), now);
       return id;

@@ -24,8 +24,8 @@ export type PushTarget = {
 
 /** A push decrypts to this. It replaces the previous notification for the same chat. */
 export type PushMessage = {
-  /** `settled` means that the request that was announced no longer needs an answer. */
-  kind: "request" | "settled" | "done" | "failed" | "test";
+  /** `settled` means that the request that was announced no longer needs an answer. A reply can be a `question`, or say that it is `stuck`. */
+  kind: "request" | "settled" | "done" | "question" | "stuck" | "failed" | "test";
   title: string;
   body: string;
   chat?: string;

@@ -91,6 +91,7 @@ test("one thumb takes three tasks to main, and two that break together do not bo
   await queued(cart).getByText("total is not defined").waitFor();
   await page.getByRole("heading", { name: "1 chat was not merged" }).waitFor();
   await button(queued(notes), "Push main").waitFor();
+  await button(page, "Merged (2)").tap();
   await expect.poll(() => page.getByRole("img", { name: "Check passed" }).count()).toBe(2);
   expect([main.read("names.txt"), main.read("notes.txt")]).toEqual(["greet\nsum\n", "Better notes\n"]);
   expect(existsSync(join(main.cwd, "cart.uses"))).toBe(false);

@@ -1,3 +1,4 @@
+import { gistOf, toneOf } from "../../core/gist.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { PushMessage } from "../../protocol/device.ts";
 import type { Outcome, Request } from "../../protocol/request.ts";
@@ -15,7 +16,10 @@ export function requestMessage(chat: Chat, request: Request): PushMessage {
 export function endMessage(chat: Chat, lastWords: string | undefined): PushMessage {
   if (chat.failure) return message("failed", chat, `Failed: ${chat.failure.message}`);
   const done = chat.autoCheck?.state === "passed" ? "Done, and the check passed" : "Done";
-  return message("done", chat, lastWords?.trim() ? `${done}: ${lastWords}` : done);
+  const gist = gistOf(lastWords ?? "");
+  const tone = toneOf(gist);
+  if (tone !== "report") return message(tone, chat, `${tone === "question" ? "Asks" : "Stuck"}: ${gist}`);
+  return message("done", chat, gist ? `${done}: ${gist}` : done);
 }
 
 export function settledMessage(chat: Pick<Chat, "id" | "title">, outcome: Outcome | undefined): PushMessage {

@@ -85,6 +85,11 @@ test("the longest message fits a push", () => {
 
 test("the end of a chat says whether its check passed", () => {
   const passed = chatIn("idle", { autoCheck: { state: "passed" } });
+  expect(endMessage(passed, "**Fixed.** Should I drop it?")).toMatchObject({
+    kind: "question",
+    body: "Asks: Should I drop it?",
+  });
+  expect(endMessage(passed, "I tried. I give up.")).toMatchObject({ kind: "stuck", body: "Stuck: I give up." });
   expect(endMessage(passed, "Fixed.").body).toBe("Done, and the check passed: Fixed.");
   const failed = chatIn("failed", { failure: { cause: "check", message: "The check failed." } });
   expect(endMessage(failed, "Fixed.").body).toBe("Failed: The check failed.");

@@ -16,7 +16,7 @@ export function seal({ endpoint, keys, vapid }: PushTarget, message: PushMessage
   return generateRequestDetails({ endpoint, keys }, JSON.stringify(message), {
     vapidDetails: { subject: CONTACT, ...vapid },
     TTL: KEPT_SECONDS,
-    urgency: message.kind === "request" || message.kind === "test" ? "high" : "normal",
+    urgency: ["request", "question", "test"].includes(message.kind) ? "high" : "normal",
     // A device that is offline then gets only the newest for each chat.
     topic: createHash("sha256").update(`${keys.auth} ${message.chat}`).digest("base64url").slice(0, 32),
   });

@@ -126,6 +126,12 @@ function gistLine(chat: Chat): string {
     return `${cause}. Resumes ${resetTime(resumesAt, Date.now())}`;
   }
   if (status === "failed" && failure) return failure.message;
+  const [later] = chat.later ?? [];
+  if (later && stateOf(chat) === "held") {
+    const what = later.wakeUp?.reason ?? later.text;
+    return `${later.wakeUp ? "Wakes" : "Sends"} ${resetTime(later.at, Date.now())}: ${what}`;
+  }
+  if (chat.autoCheck?.state === "running") return "Running the check…";
   if (status !== "running") return summary || "No reply";
   const todo = chat.todos.find((each) => each.status === "active")?.text;
   return [todo, chat.step].filter(Boolean).join(" · ") || summary || "Working…";

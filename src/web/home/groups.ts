@@ -73,7 +73,7 @@ function placeOf(chat: Chat, isLatest: boolean): Section | "requests" | undefine
   if (state === "failed" || ((state === "question" || state === "stuck") && (isNew || isOpen))) return "needs";
   if (chat.pinned) return "pinned";
   if (state === "running") return "working";
-  if (state === "held") return "held";
+  if (chat.status === "running" || (chat.later?.length && !isNew)) return "held";
   if (isNew || isOpen) return "review";
   return work === "merged" ? "merged" : undefined;
 }

@@ -11,5 +11,6 @@ export function stateOf(chat: Chat): RowState {
   if (chat.status !== "idle") return chat.status;
   const tone = toneOf(chat.summary);
   if (tone !== "report") return tone;
+  if (chat.later?.length && !chat.unread) return "held";
   return chat.terminal ? "terminal" : chat.unread ? "unread" : "idle";
 }

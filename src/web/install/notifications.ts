@@ -4,6 +4,7 @@ import { createStore } from "../../client/store.ts";
 import type { PushMessage, PushTarget } from "../../protocol/device.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { hosts, ownerOf } from "../connection/hosts.ts";
+import { membersOf } from "./notification-group.ts";
 import { isIosBrowserTab, PUSH_SLOT } from "./platform.ts";
 
 const WORKER_WAIT_MS = 10_000;
@@ -88,14 +89,16 @@ async function closeStale(): Promise<void> {
   const hasCause = !document.hidden || hosts.get().some(({ status }) => status === "refused");
   if (!hasCause || !pushTarget.get()) return;
   for (const notification of (await (await navigator.serviceWorker.getRegistration())?.getNotifications()) ?? []) {
-    const { kind, chat: id }: PushMessage = notification.data;
-    const host = id ? ownerOf(id) : undefined;
-    const chat = host?.chats?.find((each) => each.id === id);
-    const stands = kind === "request" ? chat?.requests.length : kind !== "settled" && chat?.unread;
-    // Only a visible tab does this, as a hidden tab's list may be older than a notification.
-    const isStale = !document.hidden && host?.status === "online" && !stands;
-    if (isStale || host?.status === "refused") notification.close();
+    if (membersOf(notification.data).some(isStale)) notification.close();
   }
+}
+
+function isStale({ kind, chat: id }: PushMessage): boolean {
+  const host = id ? ownerOf(id) : undefined;
+  const chat = host?.chats?.find((each) => each.id === id);
+  const stands = kind === "request" ? chat?.requests.length : kind !== "settled" && chat?.unread;
+  // Only a visible tab does this, as a hidden tab's list may be older than a notification.
+  return (!document.hidden && host?.status === "online" && !stands) || host?.status === "refused";
 }
 
 async function pushManager(): Promise<PushManager> {

@@ -1,6 +1,7 @@
 /// <reference lib="webworker" />
 
 import type { PushMessage } from "../../protocol/device.ts";
+import { arrange, tagOf } from "./notification-group.ts";
 
 declare const self: ServiceWorkerGlobalScope;
 /** The build puts this ahead of the code. `files` is the whole app but the libraries that draw code, diagrams and maths. */
@@ -21,7 +22,12 @@ self.addEventListener("fetch", (event) => {
   else if (pathname !== "/" && RELEASE.files.includes(pathname)) event.respondWith(keptOrFresh(request));
 });
 
-self.addEventListener("push", (event) => event.waitUntil(notify(event.data?.json())));
+/** Pushes that arrive together take turns, so that each finds the notification of the one before. */
+let notifying = Promise.resolve();
+self.addEventListener("push", (event) => {
+  notifying = notifying.catch(() => {}).then(() => notify(event.data?.json()));
+  event.waitUntil(notifying);
+});
 self.addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(open(event.notification.data));
@@ -29,14 +35,20 @@ self.addEventListener("notificationclick", (event) => {
 
 /** Every push shows something, or a browser ends the subscription. So an answered request is replaced, silently. */
 async function notify(message: PushMessage): Promise<void> {
-  const { kind, title, body, chat: tag = kind } = message;
+  const standing = await self.registration.getNotifications();
+  const { show, close } = arrange(
+    standing.map(({ data }) => data),
+    message,
+  );
   // Safari does not replace by tag. Elsewhere, a replacement would make no sound.
-  for (const earlier of await self.registration.getNotifications({ tag })) earlier.close();
-  const options = { body, tag, data: message, icon: "/icon-192.png", silent: kind === "settled" };
-  await self.registration.showNotification(title, options);
+  for (const earlier of standing) if (close.includes(earlier.tag)) earlier.close();
+  // Within a group, only what needs a person makes a sound.
+  const silent = message.kind === "settled" || (show.kind === "group" && message.kind === "done");
+  const options = { body: show.body, tag: tagOf(show), data: show, icon: "/icon-192.png", silent };
+  await self.registration.showNotification(show.title, options);
 }
 
-async function open({ chat, request }: PushMessage): Promise<void> {
+async function open({ chat, request }: Partial<Pick<PushMessage, "chat" | "request">>): Promise<void> {
   const query = request ? `?request=${encodeURIComponent(request)}` : "";
   const path = chat ? `/chat/${encodeURIComponent(chat)}${query}` : "/";
   const [page] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
