@@ -1,3 +1,4 @@
+// The service worker is one classic script, so the app may import only types from this file.
 import type { PushMessage } from "../../protocol/device.ts";
 
 /** A notification shows one message, or stands for these. */
@@ -13,7 +14,7 @@ const COUNTS: [PushMessage["kind"][], string, string][] = [
   [["done"], "is done", "are done"],
 ];
 
-export function membersOf(shown: Shown): PushMessage[] {
+function membersOf(shown: Shown): PushMessage[] {
   return shown.kind === "group" ? shown.members : [shown];
 }
 

@@ -4,7 +4,7 @@ import { createStore } from "../../client/store.ts";
 import type { PushMessage, PushTarget } from "../../protocol/device.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { hosts, ownerOf } from "../connection/hosts.ts";
-import { membersOf } from "./notification-group.ts";
+import type { Shown } from "./notification-group.ts";
 import { isIosBrowserTab, PUSH_SLOT } from "./platform.ts";
 
 const WORKER_WAIT_MS = 10_000;
@@ -89,7 +89,8 @@ async function closeStale(): Promise<void> {
   const hasCause = !document.hidden || hosts.get().some(({ status }) => status === "refused");
   if (!hasCause || !pushTarget.get()) return;
   for (const notification of (await (await navigator.serviceWorker.getRegistration())?.getNotifications()) ?? []) {
-    if (membersOf(notification.data).some(isStale)) notification.close();
+    const shown: Shown = notification.data;
+    if ((shown.kind === "group" ? shown.members : [shown]).some(isStale)) notification.close();
   }
 }
 
