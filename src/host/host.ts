@@ -244,7 +244,7 @@ async function serve(
     ...ruleMethods(services),
     ...inspectionMethods(services),
     ...promptMethods(services),
-    ...scheduleMethods(services, log),
+    ...scheduleMethods(services, push.sender, log),
     ...attachmentMethods(services),
     ...forwardMethods(),
     ...historyMethods(services),

@@ -1,7 +1,9 @@
 import { renameSync } from "node:fs";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { pairDevice } from "../support/devices.ts";
 import { isAlive, killTree } from "../support/processes.ts";
+import { startPushService } from "../support/push-service.ts";
 import { controlledTime } from "../support/time-control.ts";
 import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
@@ -74,6 +76,22 @@ test("a schedule runs once for missed times, in its own mode, without a pile-up,
   expect(await chats()).toMatchObject([{ id: ran.json.lastChat, mode: "ask" }]);
   await world.client.call("schedule/remove", { schedule: id });
   expect(await read()).toBeUndefined();
+});
+
+test("the schedule of a revoked device starts nothing, and a notification says so", async () => {
+  const service = await startPushService();
+  onTestFinished(() => service.close());
+  await world.client.call("config/set", { key: "pushService", value: service.url });
+  const [lost, kept] = [await pairDevice(world), await pairDevice(world)];
+  const inbox = service.subscribe();
+  await kept.call("push/subscribe", inbox.target);
+  const newChat = { cwd: world.root, prompt: "say hello" };
+  const { id } = await lost.call("schedule/add", { cron: await daily(), newChat });
+  await world.client.call("device/revoke", { device: lost.id });
+  await pass(DAY);
+  expect(await inbox.about({}, 1)).toMatchObject([{ kind: "failed", body: expect.stringContaining("revoked") }]);
+  expect(await world.client.call("schedule/remove", { schedule: id })).toMatchObject({ paused: true, lastChat: null });
+  await world.client.call("device/revoke", { device: kept.id });
 });
 
 test("a later message and the agent's wake-ups outlive a crash, come once, and can be cancelled", async () => {

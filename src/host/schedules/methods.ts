@@ -1,12 +1,13 @@
 import type { Logger } from "pino";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import type { PushSender } from "../push/push-sender.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import type { Schedules } from "./schedules.ts";
 
-export function scheduleMethods(services: Services, log: Logger) {
+export function scheduleMethods(services: Services, push: PushSender, log: Logger) {
   let loading: Promise<Schedules> | undefined;
-  const load = () => (loading ??= import("./schedules.ts").then(({ Schedules }) => new Schedules(services)));
+  const load = () => (loading ??= import("./schedules.ts").then(({ Schedules }) => new Schedules(services, push)));
   services.chats.clock.onScheduleDue = (id) =>
     void load()
       .then((schedules) => schedules.runDue(id))

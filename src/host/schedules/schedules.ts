@@ -1,17 +1,26 @@
 import { randomUUID } from "node:crypto";
 import { LATE_MS } from "../../core/chat/later.ts";
+import { titleFrom } from "../../core/chat/turns.ts";
 import { firstTime, nextTimes } from "../../core/cron.ts";
 import type { StoredSchedule } from "../../journal/schedules.ts";
 import type { ParsedParams } from "../../protocol/methods.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
-import { localTimeZone, SCHEDULE_LIMITS, type Schedule, type ScheduleRun } from "../../protocol/schedule.ts";
+import {
+  describeRun,
+  localTimeZone,
+  SCHEDULE_LIMITS,
+  type Schedule,
+  type ScheduleRun,
+} from "../../protocol/schedule.ts";
 import { createChat } from "../chats/create-chat.ts";
+import type { PushSender } from "../push/push-sender.ts";
 import { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 import { settleNewChat } from "./settle-new-chat.ts";
 
 const UPCOMING = 3;
+const PUSHED_CHARS = 200;
 
 const STILL_BUSY: Record<string, string> = {
   running: "The last run was still working.",
@@ -24,9 +33,11 @@ const NO_AUTHORITY =
 /** Keeps the schedules, and starts their chats. */
 export class Schedules {
   readonly #services: Services;
+  readonly #push: PushSender;
   readonly #starting = new Set<string>();
 
-  constructor(services: Services) {
+  constructor(services: Services, push: PushSender) {
+    this.#push = push;
     this.#services = services;
   }
 
@@ -94,6 +105,7 @@ export class Schedules {
       // One run stands for all the times that were missed.
       const next = latest.paused ? null : nextAfter(latest, Math.max(run.at, due));
       this.#write({ ...withRun(latest, { ...run, ...(run.at - due > LATE_MS && { lateFrom: due }) }), next });
+      if (run.outcome === "failed" && run.reason !== latest.runs[0]?.reason) this.#announce(latest, run);
     } finally {
       this.#starting.delete(id);
     }
@@ -120,6 +132,12 @@ export class Schedules {
       if (this.#services.chats.isClosed) throw error;
       return { at: Date.now(), outcome: "failed", reason: messageOf(error) };
     }
+  }
+
+  #announce({ newChat }: StoredSchedule, run: ScheduleRun): void {
+    const title = `Schedule: ${titleFrom(newChat.title ?? newChat.prompt ?? "")}`;
+    const body = describeRun(run).slice(0, PUSHED_CHARS);
+    for (const device of this.#push.subscribers()) this.#push.post(device, { kind: "failed", title, body });
   }
 
   #find(prefix: string): StoredSchedule {

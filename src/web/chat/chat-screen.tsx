@@ -36,6 +36,7 @@ import { TerminalBar } from "./terminal-bar.tsx";
 import { Todos } from "./todos.tsx";
 import { useFork } from "./use-fork.tsx";
 
+const LaterList = onDemand(() => import("../schedules/later-list.tsx"));
 const ChatRelation = onDemand(() => import("../attempts/chat-relation.tsx"));
 
 export const ChatScreen = memo(({ id }: { id: string }) => {
@@ -173,6 +174,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
           <TimeLimitBar chat={chat} limit={chat.timeLimits[0]} />
         )}
         {mayDrive && <LeftoverDrafts chat={chat} />}
+        {chat.later && <LaterList chat={chat} />}
         <Queue chat={chat} steers={steers} />
         {mayDrive ? (
           <Composer chat={chat} offers={offers} steers={steers} />

@@ -1,4 +1,5 @@
 import { Square } from "lucide-react";
+import { useState } from "react";
 import { allRules } from "../../core/chat/launch-spec.ts";
 import { isWorking } from "../../core/view.ts";
 import { DEFAULT_ACCOUNT } from "../../protocol/account.ts";
@@ -23,6 +24,7 @@ import { useMessage } from "./use-message.ts";
 
 const AccountPicker = onDemand(() => import("./account-picker.tsx"));
 
+const SendLaterDialog = onDemand(() => import("../schedules/send-later-dialog.tsx"));
 const OptionsPicker = onDemand(() => import("./options-picker.tsx"));
 
 /** The pickers show only what the host reports, so a choice appears once it is in force. */
@@ -30,6 +32,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   const { client, outbox } = useHostLink();
   const message = useMessage(chatDraft(chat.id));
   const action = useAction();
+  const [isTiming, setTiming] = useState(false);
   const details = useQuery("agent/details", { agent: chat.agent, account: chat.account }).value;
   const folder = useQuery("folder/inspect", { path: chat.cwd, agent: chat.agent, account: chat.account }).value;
   const allowed = useOffersUpTo(chat.mode, offers);
@@ -65,6 +68,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   return (
     <>
       <ActionError action={action} />
+      {isTiming && <SendLaterDialog chat={chat.id} message={message} onClose={() => setTiming(false)} />}
       <PromptBox
         message={message}
         agent={chat.agent}
@@ -74,6 +78,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
         runs={runs}
         blocked={runs && (!ownCommand || action.busy)}
         onSend={() => send(false)}
+        onLater={() => setTiming(true)}
         onSteer={!runs && queues && steers && !chat.terminal ? () => send(true) : undefined}
         placeholder={chat.terminal ? "Send a message to take over" : queues ? "Queue a message" : "Send a message"}
         modes={{

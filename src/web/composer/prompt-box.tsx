@@ -1,4 +1,4 @@
-import { ArrowUp, Paperclip, Zap } from "lucide-react";
+import { ArrowUp, Clock, Paperclip, Zap } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { SlashCommand } from "../../protocol/host.ts";
@@ -33,6 +33,8 @@ type Props = {
   onSend(): void;
   /** Present while there is a turn to join. */
   onSteer?(): void;
+  /** Present where a message can wait for a time. */
+  onLater?(): void;
   /** The text is the person's own command, and no message. */
   runs?: boolean;
   blocked?: boolean;
@@ -182,6 +184,11 @@ export function PromptBox(props: Props) {
               </Button>
             )}
           </div>
+          {props.onLater && ready && !runs && (
+            <Button look="quiet" square aria-label="Send later" title="Send later" onClick={props.onLater}>
+              <Clock className="size-4" />
+            </Button>
+          )}
           {stop}
           <Button
             look="primary"

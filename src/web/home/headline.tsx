@@ -5,9 +5,9 @@ import { countRequests, type Groups } from "./groups.ts";
 import { stateOf } from "./row-state.ts";
 import { countChats } from "./use-row-actions.ts";
 
-type Props = { chats: Chat[]; groups: Groups; unmerged: number; servers: number };
+type Props = { chats: Chat[]; groups: Groups; unmerged: number; unstarted: number; servers: number };
 
-export function Headline({ chats, groups, unmerged, servers }: Props) {
+export function Headline({ chats, groups, unmerged, unstarted, servers }: Props) {
   const hosts = useHosts();
   const awaited = hosts.flatMap(({ status, name }) => (status === "connecting" ? [name] : []));
   const running = chats.filter((chat) => chat.status === "running" && stateOf(chat) === "running").length;
@@ -20,7 +20,7 @@ export function Headline({ chats, groups, unmerged, servers }: Props) {
   ];
   return (
     <div className="min-w-0 grow px-1">
-      <h1 className="text-2xl font-semibold tracking-tight">{headline(groups, hosts, unmerged)}</h1>
+      <h1 className="text-2xl font-semibold tracking-tight">{headline(groups, hosts, unmerged, unstarted)}</h1>
       <p className="text-sm text-muted">
         {facts.filter(Boolean).join(" · ")}
         {awaited.length > 0 && <span className="appear-late"> · Connecting to {awaited.join(", ")}…</span>}
@@ -29,7 +29,12 @@ export function Headline({ chats, groups, unmerged, servers }: Props) {
   );
 }
 
-function headline({ requests: asking, needs }: Groups, hosts: HostState[], unmerged: number): string {
+function headline(
+  { requests: asking, needs }: Groups,
+  hosts: HostState[],
+  unmerged: number,
+  unstarted: number,
+): string {
   const online = hosts.filter(({ status }) => status === "online").length;
   if (!online) return "As last seen";
   const requests = countRequests(asking);
@@ -37,6 +42,7 @@ function headline({ requests: asking, needs }: Groups, hosts: HostState[], unmer
   if (needs.length) return `${countChats(chats)} ${chats === 1 ? "needs" : "need"} you`;
   if (requests) return requests === 1 ? "1 request needs you" : `${requests} requests need you`;
   if (unmerged) return `${countChats(unmerged)} ${unmerged === 1 ? "was" : "were"} not merged`;
+  if (unstarted) return `${unstarted} ${unstarted === 1 ? "schedule" : "schedules"} could not start`;
   return online < hosts.length ? "Nothing needs you so far" : "Nothing needs you";
 }
 

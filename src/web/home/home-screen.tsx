@@ -1,4 +1,4 @@
-import { ListChecks, Search, Settings, SquarePen, SquareTerminal } from "lucide-react";
+import { CalendarClock, ListChecks, Search, Settings, SquarePen, SquareTerminal } from "lucide-react";
 import { type ReactNode, useCallback, useReducer, useState } from "react";
 import { may } from "../../protocol/access.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -8,8 +8,10 @@ import { HostContext, useHostLabel, useHosts, useStore } from "../connection/con
 import { ownerOf } from "../connection/hosts.ts";
 import { PUSH_SLOT } from "../install/platform.ts";
 import { KeptTexts } from "../pairing/kept-texts.tsx";
+import { ComingUp } from "../schedules/coming-up.tsx";
+import FailedSchedules from "../schedules/failed-schedules.tsx";
 import { overlay } from "../shell/commands.ts";
-import { Link, NEW_CHAT_PATH, SESSIONS_PATH, SETTINGS_PATH } from "../shell/route.tsx";
+import { Link, NEW_CHAT_PATH, SCHEDULES_PATH, SESSIONS_PATH, SETTINGS_PATH } from "../shell/route.tsx";
 import { ScreenHeader } from "../shell/screen-header.tsx";
 import { age } from "../text/age.ts";
 import { folderName, withTilde } from "../text/paths.ts";
@@ -42,6 +44,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   const now = useNow();
   useStore(overviews);
   const [unmerged, countUnmerged] = useReducer((count: number, change: number) => count + change, 0);
+  const [unstarted, countUnstarted] = useReducer((count: number, change: number) => count + change, 0);
   const [agents, addAgents] = useReducer((all: AgentNames, more: AgentNames) => ({ ...all, ...more }), {});
   const [serving, setServing] = useState<Record<string, RunningServers[]>>({});
   const onServers = useCallback(
@@ -120,6 +123,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
               chats={chats}
               groups={all}
               unmerged={unmerged}
+              unstarted={unstarted}
               servers={servers.flatMap(({ names }) => names).length}
             />
             <div className="flex w-full gap-1 @2xl/home:w-80">
@@ -142,6 +146,9 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
           <div className="pt-3 empty:hidden">
             <KeptTexts />
           </div>
+          {forEachHost(() => (
+            <FailedSchedules onCount={countUnstarted} />
+          ))}
           <div className="items-start gap-6 @5xl/home:flex">
             <div className="@container min-w-0 flex-1">
               <ChatSections groups={groups} look={{ ...look, afterNeeds }} isFiltered={shown !== chats} />
@@ -151,6 +158,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
             <div className="shrink-0 empty:hidden @5xl/home:w-64">
               {forEachHost((own, host) => (
                 <>
+                  <ComingUp chats={own} host={host} look={look} />
                   <DevServers chats={own} host={host} look={look} onKnown={onServers} />
                   <AccountUsage chats={own} host={host} />
                 </>
@@ -180,6 +188,9 @@ function PhoneActions() {
     >
       <Link href={SETTINGS_PATH} aria-label="Settings" className={TOOL}>
         <Settings className="size-5" />
+      </Link>
+      <Link href={SCHEDULES_PATH} aria-label="Schedules" className={TOOL}>
+        <CalendarClock className="size-5" />
       </Link>
       <Link href={SESSIONS_PATH} aria-label="Terminal sessions" className={TOOL}>
         <SquareTerminal className="size-5" />

@@ -1,9 +1,18 @@
 import { CornerLeftUp, Folder, History } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
+import type { Chat } from "../../protocol/chat.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { folderName, withTilde } from "../text/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { TextInput } from "../ui/text-field.tsx";
+
+const RECENT_FOLDERS = 5;
+
+/** Returns where the newest chats were started, and then `sample`, the demo's folder. */
+export function recentFolders(chats: Chat[], sample?: string): string[] {
+  const used = chats.map((chat) => chat.launchedIn ?? chat).map(({ worktree, cwd }) => worktree?.source ?? cwd);
+  return [...new Set(sample ? [...used, sample] : used)].slice(0, RECENT_FOLDERS);
+}
 
 type Props = { path: string; recent: string[]; home: string; onPath(path: string): void };
 

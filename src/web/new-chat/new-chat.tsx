@@ -26,11 +26,13 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { Picker } from "../ui/picker.tsx";
 import { readDraft, useChoices, useDraft } from "../ui/use-draft.ts";
 import type { Unattended } from "../unattended/start-choices.tsx";
-import { FolderPicker } from "./folder-picker.tsx";
+import { FolderPicker, recentFolders } from "./folder-picker.tsx";
 import { TrustQuestion } from "./trust-question.tsx";
 import { useChatStart } from "./use-chat-start.ts";
 import { WorkspacePicker } from "./workspace-picker.tsx";
 import type { WorktreeChoice } from "./worktree-options.tsx";
+
+const FailedSchedules = onDemand(() => import("../schedules/failed-schedules.tsx"));
 
 const WorktreeOptions = onDemand(() => import("./worktree-options.tsx"));
 
@@ -43,8 +45,6 @@ const AccountPicker = onDemand(() => import("../composer/account-picker.tsx"));
 const StartChoices = onDemand(() => import("../unattended/start-choices.tsx"));
 
 const MoreAttempts = onDemand(() => import("../attempts/more-attempts.tsx"));
-
-const RECENT_FOLDERS = 5;
 
 /** This holds only what the person picked. The host decides the rest as the chat starts, from the settings of that moment. */
 type Choices = Unattended & {
@@ -76,6 +76,8 @@ export function NewChat({ chats }: { chats: Chat[] }) {
           {!mayDrive && <RoleNote action="start a chat" />}
           {error && <Callout tone="danger">{error}</Callout>}
           {mayDrive && (agents || wasOffline) && <Form known={agents ?? []} chats={chats} />}
+          {/* Without chats, this screen stands in for Home. */}
+          {!chats.length && <FailedSchedules />}
           {!chats.length && (
             <Link href={SESSIONS_PATH} className="self-start px-1 py-2 text-sm text-accent hover:underline">
               Or continue a session from your terminal
@@ -100,12 +102,7 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const { client, key: host } = useHostLink();
   const { chosen, choose, clear } = useChoices<Choices>(`new.${host}`);
   const { demo, homeFolder = "" } = useConnection().host ?? {};
-  const recent = [
-    ...new Set([
-      ...chats.map((chat) => chat.launchedIn ?? chat).map(({ worktree, cwd }) => worktree?.source ?? cwd),
-      ...(demo ? [demo.cwd] : []),
-    ]),
-  ].slice(0, RECENT_FOLDERS);
+  const recent = recentFolders(chats, demo?.cwd);
   // Kept with the message, which after a reload would otherwise go to another folder.
   const [path, setPath] = useDraft(`folder.${host}`, withTilde(homeFolder, recent[0] ?? ""));
   const cwd = path.trim();

@@ -1,7 +1,15 @@
 import { createStore } from "../../client/store.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { inListOrder } from "../home/groups.ts";
-import { chatPath, isStepping, NEW_CHAT_PATH, navigate, SESSIONS_PATH, SETTINGS_PATH } from "./route.tsx";
+import {
+  chatPath,
+  isStepping,
+  NEW_CHAT_PATH,
+  navigate,
+  SCHEDULES_PATH,
+  SESSIONS_PATH,
+  SETTINGS_PATH,
+} from "./route.tsx";
 
 export const MOD = /Mac|iP/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
@@ -21,6 +29,7 @@ export const COMMANDS: Command[] = [
     key: "u",
     run: (chats) => step(inListOrder(chats).filter(wantsAttention), 1),
   },
+  { name: "Schedules", run: () => navigate(SCHEDULES_PATH) },
   { name: "Settings", key: ",", run: () => navigate(SETTINGS_PATH) },
   { name: "Keyboard shortcuts", key: "?", modKey: "/", run: () => toggle("shortcuts") },
   { name: "Next chat", key: "j", run: (chats) => step(steadyOrder(chats), 1) },

@@ -2,12 +2,14 @@ import { type ComponentProps, useSyncExternalStore } from "react";
 import { outdated } from "../install/updates.ts";
 
 export const NEW_CHAT_PATH = "/new";
+export const SCHEDULES_PATH = "/schedules";
 export const SESSIONS_PATH = "/sessions";
 export const SETTINGS_PATH = "/settings";
 
 const SCREENS = {
   "/": "home",
   [NEW_CHAT_PATH]: "new",
+  [SCHEDULES_PATH]: "schedules",
   [SESSIONS_PATH]: "sessions",
   [SETTINGS_PATH]: "settings",
 } as const;

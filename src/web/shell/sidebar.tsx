@@ -1,4 +1,4 @@
-import { Inbox, Search, Settings, ShieldAlert, SquarePen, SquareTerminal } from "lucide-react";
+import { CalendarClock, Inbox, Search, Settings, ShieldAlert, SquarePen, SquareTerminal } from "lucide-react";
 import { memo } from "react";
 import { isWorking } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -16,7 +16,7 @@ import { folderName } from "../text/paths.ts";
 import { useNow } from "../ui/use-now.ts";
 import { MOD, overlay } from "./commands.ts";
 import { HostDot } from "./host-switch.tsx";
-import { chatPath, Link, NEW_CHAT_PATH, SESSIONS_PATH, SETTINGS_PATH } from "./route.tsx";
+import { chatPath, Link, NEW_CHAT_PATH, SCHEDULES_PATH, SESSIONS_PATH, SETTINGS_PATH } from "./route.tsx";
 
 const ROW =
   "mb-px flex h-8 w-full items-center gap-2 rounded-lg px-2 -outline-offset-2 hover:bg-wash aria-[current]:bg-wash pointer-coarse:h-11";
@@ -82,6 +82,10 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
           <Search />
           Search
         </button>
+        <Link href={SCHEDULES_PATH} className={ROW}>
+          <CalendarClock />
+          Schedules
+        </Link>
         <Link href={SESSIONS_PATH} className={ROW}>
           <SquareTerminal />
           Terminal sessions

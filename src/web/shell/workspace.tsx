@@ -19,6 +19,7 @@ import { useShortcuts } from "./use-shortcuts.ts";
 const NewChat = onDemand(async () => ({ default: (await import("../new-chat/new-chat.tsx")).NewChat }), <Loading />);
 const HomeScreen = onDemand(() => import("../home/home-screen.tsx"), <Loading />);
 const RaceScreen = onDemand(() => import("../attempts/race-screen.tsx"), <Loading />);
+const SchedulesScreen = onDemand(() => import("../schedules/schedules-screen.tsx"), <Loading />);
 const SessionsScreen = onDemand(() => import("../sessions/sessions-screen.tsx"), <Loading />);
 const SettingsScreen = onDemand(() => import("../settings/settings-screen.tsx"), <Loading />);
 const OVERLAYS = {
@@ -35,6 +36,7 @@ const TITLES = {
   new: "New chat",
   chat: "Chat",
   race: "Attempts",
+  schedules: "Schedules",
   sessions: "Terminal sessions",
   settings: "Settings",
   unknown: "Not found",
@@ -147,6 +149,8 @@ function Screen({ route, chats }: { route: Route; chats: Chat[] }) {
       return <RaceScreen id={route.id} />;
     case "new":
       return <NewChat chats={ownChats} />;
+    case "schedules":
+      return <SchedulesScreen />;
     case "sessions":
       return <SessionsScreen />;
     case "settings":
