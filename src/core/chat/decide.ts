@@ -15,6 +15,7 @@ import {
   advanceCheck,
   type CheckChoice,
   type CheckOutcome,
+  confineCheck,
   finishCheck,
   retryCheck,
   setCheck,
@@ -401,6 +402,7 @@ function finish(tx: Transition, before: ChatState): Step {
   if (beginQueuedTurn(tx)) advanceTurn(tx);
   // Ending a process journals its pending mode, whose time may be up already.
   expire(tx);
+  confineCheck(tx);
   advanceCheck(tx);
   countTime(tx);
   followProgress(tx);

@@ -63,7 +63,8 @@ export class Checks {
       if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
       const tree = await this.#treeOf(workspace);
       // A check runs what the agent wrote.
-      const sandboxed = chat?.state.level === "sandbox" ? { rules: allRules(chat.state) } : undefined;
+      const isConfined = chat?.state.level === "sandbox" || chat?.state.autoCheck?.sandboxed;
+      const sandboxed = isConfined ? { rules: allRules(chat.state) } : undefined;
       const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy, sandboxed };
       const job = await workspaceJobs.start(workspace, request, (started) => {
         signal?.throwIfAborted();

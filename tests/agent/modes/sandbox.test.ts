@@ -81,6 +81,14 @@ describe.runIf(hasSandbox())("in Sandbox", () => {
     await world.client.call("commands/save", { path: main, changes: { check: "sh attempts.sh && npm test" } });
     const check = await world.client.call("check/run", { chat: chat.id });
     expect(check).toMatchObject({ passed: true, output: expect.stringContaining(allFail) });
+    await world.client.call("chat/setCheck", { chat: chat.id, check: {} });
+    await chat.setMode("edits");
+    await chat.send("say narrowed");
+    await chat.until(({ autoCheck }) => autoCheck.state === "passed");
+    expect((await chat.items("notice")).findLast(({ job }) => job)).toMatchObject({
+      job: { by: { kind: "reins" } },
+      detail: expect.stringContaining(allFail),
+    });
     expect(existsSync(outside)).toBe(false);
     expect((await waiting.state()).status).toBe("waiting");
   });
