@@ -17,7 +17,8 @@ export async function measure(bench: Bench) {
   const [world, laptop] = [await openWorld(bench), await openWorld(bench, { host: false })];
   const chat = await world.newChat();
   const content = Buffer.alloc(MEGABYTES * 1e6, "reins");
-  const server = createServer((socket) => socket.end(content));
+  // A stream that is closed once it has been read resets the server's connection.
+  const server = createServer((socket) => socket.on("error", () => {}).end(content));
   await once(server.listen(0, "127.0.0.1"), "listening");
   bench.atEnd(() => server.close());
   const { port } = server.address();

@@ -42,6 +42,15 @@ const ON_ANY_HOST = {
   pair: "--role",
   devices: "",
   revoke: "",
+  commands: "",
+  setup: "",
+  check: "",
+  pr: "--draft",
+  run: "",
+  shell: "",
+  dev: "--stop",
+  ports: "",
+  forward: "--local",
 };
 
 const flagsOf = (command) => command?.options.map(({ long }) => long);

@@ -420,8 +420,8 @@ program.commandsGroup("Help:").helpCommand("help [COMMAND]", "show a command's f
 
 /** These need nothing of this machine but its connection to the host. */
 const REMOTE = {
-  groups: ["Chats:", "Changes:", "History:", "Devices:"],
-  commands: ["status", "takeover", "run", "forward"],
+  groups: ["Chats:", "A project's commands:", "Changes:", "History:", "Devices:"],
+  commands: ["status", "takeover", "shell"],
 };
 for (const each of program.commands) {
   if (!REMOTE.groups.includes(each.helpGroup()) && !REMOTE.commands.includes(each.name())) continue;

@@ -12,6 +12,7 @@ import { parseLink } from "../../src/channel/link.ts";
 import { download, upload } from "../../src/client/transfers.ts";
 import { card, composer, send, sharedBrowser, timeline } from "../support/browser.ts";
 import { REINS } from "../support/cli.ts";
+import { Terminal } from "../support/terminal.ts";
 import { until } from "../support/until.ts";
 import { ownWorld, World } from "../support/world.ts";
 import { spawnRelay } from "./processes.ts";
@@ -168,6 +169,34 @@ test("another machine's command line connects, and --host means the right machin
   await laptop.reins("disconnect", "desk");
   expect(await listed()).not.toContain("Command line on");
   expect(existsSync(join(laptop.paths.home, "hosts/desk.json"))).toBe(false);
+});
+
+test("a shell and a forward to ::1 work through the relay, outlive a lost link, and end with their device", async () => {
+  const laptop = await ownWorld({ host: false });
+  const chat = await world.newChat();
+  await laptop.reins("connect", (await world.client.call("host/pair", {})).link, "--name", "desk");
+  const server = createServer((_request, response) => response.end("loquat"));
+  await once(server.listen(0, "::1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const there = (name, ...args) =>
+    new Terminal(process.execPath, [REINS, name, chat.id, ...args, "--host", "desk"], {
+      env: laptop.env,
+      cwd: laptop.root,
+    });
+  const [shell, forward] = [there("shell"), there("forward", String(server.address().port), "--local", "0")];
+  await Promise.all([forward.shows("leads to"), shell.shows(/[$#]$/)]);
+  const [url] = /http:\S+/.exec(forward.text());
+  const get = async () => (await fetch(url, { headers: { connection: "close" } })).text();
+  shell.press("echo kum$((6*7))quat\r");
+  await shell.shows("kum42quat");
+  tamperOnce(true, () => "cut");
+  await get().catch(() => {});
+  expect(await get()).toBe("loquat");
+  for (const plain of ["loquat", "kum42quat"]) expect(Buffer.concat(man.recording).includes(plain)).toBe(false);
+
+  const device = (await world.client.call("device/list", {})).find(({ name }) => name.startsWith("Command line"));
+  await world.client.call("device/revoke", { device: device.id });
+  expect(await Promise.all([shell.exited, forward.exited])).toEqual([1, 1]);
 });
 
 test("the relay and its token outlast a restart, and an app on a bare static server brings its policy", async () => {

@@ -4,9 +4,11 @@ import type { Client } from "../../client/client.ts";
 import { joinSocket } from "../../client/stream-socket.ts";
 import { whenOnline } from "../../client/when-online.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
-import { withHost } from "../connection.ts";
+import { newClient, withHost } from "../connection.ts";
 import { print, warn } from "../output.ts";
 import { remoteHost } from "../target.ts";
+
+const WAIT_MS = 20_000;
 
 export async function run(chat: string, port: number, { local }: { local?: number }): Promise<void> {
   if (!remoteHost() && local === port) {
@@ -15,11 +17,13 @@ export async function run(chat: string, port: number, { local }: { local?: numbe
       `The host is this machine, so port ${port} would lead to itself. Name another with --local.`,
     );
   }
-  await withHost((client) => forward(client, chat, port, local), { reconnect: true });
+  await withHost((client) => client.call("forward/check", { chat, port }));
+  // Unlike the client of `withHost`, this one never gives up on a host that is away.
+  const client = newClient({ reconnect: true });
+  await forward(client, port, local).finally(() => client.close());
 }
 
-async function forward(client: Client, chat: string, port: number, local: number | undefined): Promise<void> {
-  await client.call("forward/check", { chat, port });
+async function forward(client: Client, port: number, local: number | undefined): Promise<void> {
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true, pauseOnConnect: true, noDelay: true }, (socket) => {
     sockets.add(socket.on("close", () => sockets.delete(socket)).on("error", () => {}));
@@ -49,14 +53,23 @@ async function listen(server: Server, port: number): Promise<void> {
 }
 
 async function carry(client: Client, socket: Socket, port: number): Promise<void> {
-  try {
-    const { stream } = await whenOnline(client, () => client.open("forward/connect", { port }));
-    if (socket.destroyed) stream.close();
-    else joinSocket(socket.resume(), stream);
-  } catch (error) {
+  const refuse = (reason: string) => {
     if (socket.destroyed) return;
-    warn(messageOf(error));
+    warn(reason);
     socket.resetAndDestroy();
+  };
+  const timer = setTimeout(refuse, WAIT_MS, "The host is away.").unref();
+  try {
+    await whenOnline(client, async () => {
+      if (socket.destroyed) return;
+      const { stream } = await client.open("forward/connect", { port });
+      if (socket.destroyed) stream.close();
+      else joinSocket(socket.resume(), stream);
+    });
+  } catch (error) {
+    refuse(messageOf(error));
+  } finally {
+    clearTimeout(timer);
   }
 }
 
