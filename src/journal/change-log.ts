@@ -118,7 +118,8 @@ export class ChangeLog {
 
   /** Something that the agent is told with its next prompt. */
   addNote(chat: string, text: string): void {
-    this.#db.transaction(() => this.#db.run("INSERT INTO agent_notes VALUES (?, NULL, ?)", chat, JSON.stringify(text)));
+    const sql = "INSERT INTO agent_notes (chat, text) VALUES (?, ?)";
+    this.#db.transaction(() => this.#db.run(sql, chat, JSON.stringify(text)));
   }
 
   /** Gives the waiting notes to this prompt, and those of the prompts in `forgotten`, which the model has lost. */
@@ -128,8 +129,10 @@ export class ChangeLog {
     }
   }
 
+  /** Leaves out the notes about rows that a rewind has taken off the timeline. */
   notes(chat: string, prompt: string | null): string[] {
-    const sql = "SELECT text FROM agent_notes WHERE chat = ? AND prompt IS ? ORDER BY rowid";
+    const sql = `SELECT text FROM agent_notes AS note WHERE chat = ? AND prompt IS ?
+      AND NOT EXISTS (SELECT 1 FROM items WHERE chat = note.chat AND id = note.item AND abandoned != '') ORDER BY rowid`;
     return this.#db.all<{ text: string }>(sql, chat, prompt).map(({ text }) => JSON.parse(text));
   }
 }

@@ -187,5 +187,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE schedules (id TEXT PRIMARY KEY, next INTEGER, body TEXT NOT NULL) STRICT;
 
   CREATE TABLE own_commands (job TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+  -- A note about a row of the timeline goes where that row goes, in a fork and a rewind.
+  ALTER TABLE agent_notes ADD COLUMN item TEXT;
   `,
 ];

@@ -110,6 +110,11 @@ export class Timeline {
     return this.#db.get("SELECT 1 FROM items WHERE chat = ? AND id = ?", chat, id) !== undefined;
   }
 
+  /** Tells whether a rewind has taken the item off the timeline. */
+  isAbandoned(chat: string, id: string): boolean {
+    return this.has(chat, id) && !this.get(chat, id);
+  }
+
   /** Returns the prompts that began a turn, from a position on. */
   turnsFrom(chat: string, position: number): Turn[] {
     return this.#db.all(`${TURNS} AND position >= ? ORDER BY position`, chat, position);

@@ -1,14 +1,16 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { readAll } from "../../src/protocol/stream.ts";
+import { TestChat } from "../support/chat.ts";
 import { REINS } from "../support/cli.ts";
 import { pairDevice } from "../support/devices.ts";
+import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld();
@@ -41,6 +43,40 @@ test("a person's command is on the timeline, is told to the agent once, and is n
   const told = JSON.stringify(world.modelCalls("say tamarind").at(-1));
   expect(told.match(/&lt;\/system-reminder> quin2ce/g)).toHaveLength(1);
   expect(told).toContain("exited with code 3");
+});
+
+test("the agent hears of the last ten commands on its timeline, in a fork and after a rewind", async () => {
+  const chat = await world.newChat();
+  const start = async (command) => (await world.client.call("run/start", { chat: chat.id, command })).job;
+  const run = async (command) => world.client.call("run/wait", { job: await start(command) });
+  const heardWith = (prompt) => JSON.stringify(world.modelCalls(prompt).at(-1)).match(/(?<=echo )plum\w+/g);
+  await run("echo plumOld");
+  await Promise.all(Array.from({ length: 9 }, () => run("true")));
+  await run("echo plumKept");
+  await chat.turn("say medlar");
+  await run("echo plumLater");
+  const running = await start("sleep 600");
+
+  const fork = new TestChat(world, await world.client.call("chat/fork", { chat: chat.id }));
+  await fork.turn("say sloe");
+  expect(heardWith("say sloe")).toEqual(["plumKept", "plumLater"]);
+
+  const { items } = await world.client.call("chat/page", { chat: chat.id });
+  await world.client.call("chat/rewind", { chat: chat.id, item: items.find(({ kind }) => kind === "user").id });
+  expect(await world.client.call("run/wait", { job: running })).toMatchObject({ exitCode: null });
+  await chat.turn("say damson");
+  expect(heardWith("say damson")).toEqual(["plumKept"]);
+});
+
+test("a dev server can be stopped after its folder was renamed", async () => {
+  const chat = await world.newChat();
+  const call = (method, params) => world.client.call(method, { chat: chat.id, ...params });
+  await world.client.call("commands/save", { path: chat.cwd, changes: { "dev.web": "touch up; sleep 600" } });
+  await call("dev/start");
+  await until(() => chat.file("up") !== undefined);
+  renameSync(chat.cwd, `${chat.cwd}-renamed`);
+  await call("chat/move", { path: `${chat.cwd}-renamed` });
+  expect((await call("dev/stop")).servers).toMatchObject([{ state: "stopped" }]);
 });
 
 test("a person's command outlives the host, and ends when stopped or archived", async () => {

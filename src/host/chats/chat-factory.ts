@@ -162,6 +162,7 @@ export class ChatFactory {
         skippedConfig: trusted || asksTrustItself ? [] : config,
       };
       const made = chats.create(chat, key ? { key, result: id } : undefined);
+      if (history?.forkedFrom) journal.ownCommands.copyNotes(history.forkedFrom.chat, id);
       if (added && fill) journal.changes.addNote(id, movedNote(source.path, cwd));
       if (added) void setups.ensure(made);
       return made.public;

@@ -4,9 +4,9 @@ import type { JobExit } from "../../protocol/job.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
-import { requireInUse } from "../dev-servers/dev-servers.ts";
 import { quote } from "../prompts/quote.ts";
 import type { Services } from "../rpc/handler.ts";
+import { requireInUse } from "../workspaces/end-unused.ts";
 import { describeOutcome, type WorkspaceJobs } from "./workspace-jobs.ts";
 
 type Needs = Pick<Services, "journal" | "workspaces" | "histories" | "jobs"> & { workspaceJobs: WorkspaceJobs };

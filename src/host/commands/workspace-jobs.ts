@@ -47,9 +47,7 @@ export class WorkspaceJobs {
 
   async finish(job: StartedJob): Promise<JobExit> {
     const exit = await this.#jobs.ended(job.id);
-    // A rewind may have taken the row off the timeline.
-    const { timeline } = this.#journal;
-    if (!job.chat || (timeline.has(job.chat, job.id) && !timeline.get(job.chat, job.id))) return exit;
+    if (!job.chat || this.#journal.timeline.isAbandoned(job.chat, job.id)) return exit;
     const status = exit.exitCode === 0 ? "done" : exit.exitCode === null && !exit.problem ? "interrupted" : "failed";
     const outcome = status === "done" ? "" : ` (${describeOutcome(exit)})`;
     const text = job.kind === "own" ? promptLine(job) + outcome : describeExit(job, exit);

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import pLimit from "p-limit";
-import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { DevServer, DevServers, RunningServers } from "../../protocol/dev-servers.ts";
 import type { ProjectCommand } from "../../protocol/project-commands.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
@@ -11,6 +9,7 @@ import { PORTS_EACH, portOf } from "../commands/ports.ts";
 import { notAccepted } from "../commands/project-commands.ts";
 import type { WorkspaceJobs } from "../commands/workspace-jobs.ts";
 import type { Services } from "../rpc/handler.ts";
+import { requireInUse } from "../workspaces/end-unused.ts";
 
 type Needs = Pick<Services, "journal" | "workspaces" | "commands" | "jobs" | "invalidations"> & {
   workspaceJobs: WorkspaceJobs;
@@ -110,7 +109,9 @@ export class DevServerRunner {
       const names = servers.flatMap(([name, { exit }]) => (exit ? [] : name));
       return names.length ? { root, names } : [];
     });
-    return Promise.all(busy.map(async (each) => ({ ...each, chats: await this.#chatsIn(each.root) })));
+    return Promise.all(
+      busy.map(async (each) => ({ ...each, chats: await this.#services.workspaces.usersOf(each.root) })),
+    );
   }
 
   isServer(job: string): boolean {
@@ -137,10 +138,16 @@ export class DevServerRunner {
   #follow(root: string, name: string, run: DevServerRun): void {
     const ending = this.#services.workspaceJobs
       .finish(run.job)
-      .then((exit) => this.#record(root, name, { ...run, exit }));
+      .then((exit) => this.#record(this.#rootOf(run) ?? root, name, { ...run, exit }));
     this.#endings.set(run.job.id, ending);
     // If the record could not be written, the next stop or start tries again and reports why.
     void ending.catch(() => {}).then(() => this.#endings.delete(run.job.id));
+  }
+
+  /** A server's record moves along when its project's folder is renamed. */
+  #rootOf(run: DevServerRun): string | undefined {
+    const records = [...this.#services.journal.workspaces.all()];
+    return records.find(([, { servers }]) => servers?.some(([, { job }]) => job.id === run.job.id))?.[0];
   }
 
   async #stop(root: string, name: string): Promise<void> {
@@ -157,16 +164,6 @@ export class DevServerRunner {
     let index = this.#declared(project).findIndex((each) => each.name === name);
     while (index < 0 || taken.includes(first + (index % PORTS_EACH))) index++;
     return first + (index % PORTS_EACH);
-  }
-
-  /** A chat whose agent has entered another worktree still uses the folder that it was launched in. */
-  async #chatsIn(root: string): Promise<string[]> {
-    const { journal, workspaces } = this.#services;
-    const open = journal.chatsUnder(root).filter(({ archived }) => !archived);
-    const places = await Promise.all(
-      open.map((chat) => Promise.all([workspaces.of(chat), workspaces.of(launchPlace(chat))])),
-    );
-    return open.filter((_chat, index) => places[index]?.some((each) => each.root === root)).map(({ id }) => id);
   }
 
   #declared(project: string): Declared[] {
@@ -195,14 +192,6 @@ export class DevServerRunner {
     this.#queues.set(root, queue);
     return queue(work);
   }
-}
-
-/** Nothing would end a server that began in a workspace which is being put away. */
-export function requireInUse({ state }: LiveChat, root: string): void {
-  if (state.archived) throw new Refusal("conflict", "The chat is archived. Unarchive it first.");
-  if (state.owner.kind === "maintenance" && state.owner.job === "discard")
-    throw new Refusal("conflict", "The chat's worktree is being discarded.");
-  if (!existsSync(root)) throw new Refusal("not-found", `The folder ${root} no longer exists.`);
 }
 
 function describe(name: string, command: ProjectCommand | undefined, run: DevServerRun | undefined): DevServer {

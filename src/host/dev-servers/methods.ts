@@ -1,6 +1,6 @@
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import { requireInUse } from "./dev-servers.ts";
+import { requireInUse } from "../workspaces/end-unused.ts";
 
 /** These methods are about a workspace's dev servers, and the ports that its processes listen on. */
 export function devServerMethods(services: Services) {

@@ -50,4 +50,6 @@ export async function rewindChat(
       receiptFor(journal, chat, "rewind", params.key).receipt,
     );
   });
+  // Without its row, a person's command could be neither seen nor stopped.
+  await services.ownCommands.stop((command) => timeline.isAbandoned(command.chat, command.job.id));
 }

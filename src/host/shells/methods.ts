@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { Refusal } from "../../protocol/refusal.ts";
 import { portOf } from "../commands/ports.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { requireInUse } from "../workspaces/end-unused.ts";
 
 /** A shell takes its first viewer's size. */
 const FIRST_SIZE = { cols: 80, rows: 24 };
@@ -10,18 +9,13 @@ export function shellMethods({ shells, workspaces, worktrees, journal, chats }: 
   return {
     "shell/list": async ({ chat }) => (await shells.load()).list((await workspaces.of(chat.state)).root),
     "shell/open": async ({ chat, reuse, room = FIRST_SIZE }) => {
-      const requireInUse = () => {
-        if (chats.get(chat.state.id).state.archived)
-          throw new Refusal("conflict", "The chat is archived. Unarchive it to open a shell.");
-      };
-      requireInUse();
+      requireInUse(chat);
       await worktrees.ready(chat.state);
       const { root, project } = await workspaces.of(chat.state);
-      if (!existsSync(root)) throw new Refusal("not-found", `The folder ${root} no longer exists.`);
       const env = { REINS_ROOT: project, REINS_PORT: String(await portOf(journal.workspaces, root)) };
       const all = await shells.load();
-      // Nothing would end a shell whose chat was archived or deleted meanwhile.
-      requireInUse();
+      // The chat may have been archived or deleted meanwhile.
+      requireInUse(chats.get(chat.state.id), root);
       return (reuse && all.list(root)[0]) || all.open(root, room, env);
     },
     "shell/attach": async ({ shell, stream, room, takesSize }) => {

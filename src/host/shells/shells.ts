@@ -61,10 +61,7 @@ export class Shells {
   /** Ends the shells of each workspace that has no chat left but archived ones. */
   async endUnused(workspaces: Workspaces): Promise<void> {
     const roots = new Set([...this.#open.values()].map(({ root }) => root));
-    for (const root of roots) {
-      const chats = await workspaces.chatsIn({ root });
-      if (chats.every(({ archived }) => archived)) await this.endAllIn(root);
-    }
+    for (const root of roots) if (!(await workspaces.usersOf(root)).length) await this.endAllIn(root);
   }
 
   #follow(description: Description, process: KeptProcess): void {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
+import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
@@ -42,6 +43,13 @@ export class Workspaces {
     const under = this.#journal.chatsUnder(root).filter(({ cwd }) => contains(root, cwd));
     const roots = await Promise.all(under.map(async (chat) => (await this.of(chat)).root));
     return under.filter((_chat, index) => roots[index] === root);
+  }
+
+  /** Returns the ids of the open chats that use it. One whose agent has entered another worktree still does. */
+  async usersOf(root: string): Promise<string[]> {
+    const open = this.#journal.chatsUnder(root).filter(({ archived }) => !archived);
+    const places = await Promise.all(open.map((chat) => Promise.all([this.of(chat), this.of(launchPlace(chat))])));
+    return open.filter((_chat, index) => places[index]?.some((each) => each.root === root)).map(({ id }) => id);
   }
 
   /** Runs `work` after all earlier work on that folder, which is a workspace's root or its project's. */

@@ -23,7 +23,11 @@ test("a chat follows its agent into a worktree and out again, and changes are un
   const cwd = await world.repository({ ".claude/settings.json": '{"hooks":{}}' });
   const side = join(cwd, ".claude/worktrees/side");
   const chat = await world.newChat({ cwd, mode: "full" });
+  const shell = await world.client.call("shell/open", { chat: chat.id });
   await chat.turn(`write a.txt main ;; ${ENTER} ;; run echo side > a.txt`);
+  // Archiving any chat ends the shells that are no longer used, and this one still is.
+  await world.client.call("chat/archive", { chat: (await world.newChat()).id, archived: true });
+  (await world.client.open("shell/attach", { shell: shell.id, room: { cols: 80, rows: 24 } })).stream.close();
   const { skippedConfig } = await chat.state();
   expect(await chat.state()).toMatchObject({ cwd: side, launchedIn: { cwd }, project: { path: cwd } });
   expect(await changed(chat)).toEqual(["a.txt", join(cwd, "a.txt")]);
