@@ -8,6 +8,7 @@ export const PROGRAM = realpathSync(process.argv[1] ?? "");
 /** These belong to the release that this process runs from. */
 export const INSTALLATION = {
   version,
+  program: PROGRAM,
   webRoot: join(import.meta.dirname, "../web"),
   keeperProgram: join(import.meta.dirname, "keeper.js"),
 };

@@ -223,11 +223,9 @@ command("tasks <CHAT>", "list the running commands and background work, or act o
   .addOption(new Option("--output <ID>", "print the end of its output so far").conflicts(["background", "stop"]))
   .addOption(new Option("--background <ID>", "let the turn go on without waiting for it").conflicts("stop"))
   .option("--stop <ID>", "end this background work");
-command("wait <CHAT>", "wait until it is done (exit 0), has failed (1) or needs you (3)").option(
-  "--timeout <SECONDS>",
-  "give up after this long (exit 4)",
-  toSeconds,
-);
+command("wait <CHAT...>", "wait until each is done (exit 0), has failed (1) or needs you (3)")
+  .option("--any", "return with the first of them")
+  .option("--timeout <SECONDS>", "give up after this long (exit 4)", toSeconds);
 command("follow <CHAT>", "stream a chat until interrupted");
 command("list", "list the chats, most recent first")
   .option("--all", "with the archived ones")
@@ -284,7 +282,10 @@ command("accounts", "list an agent's accounts and their usage")
   .option("--cwd <DIR>", "the project's folder, instead of this one")
   .option("--use <NAME>", "give this account to the project's new chats");
 command("option <CHAT> [OPTION] [VALUE]", "list the agent's other options, or change one");
-command("interrupt <CHAT>", "stop the running turn");
+command("interrupt <CHAT>", "stop the running turn").option(
+  "--children",
+  "also stop the chats that its agent has started",
+);
 command("retry <CHAT>", "go on after a failure, or without waiting for a usage limit");
 command("trust", "let a folder's own agent configuration and the project's commands run").argument(
   "[DIR]",

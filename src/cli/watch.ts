@@ -10,6 +10,7 @@ type Watcher = (event: ChatEvent, client: Client) => void | Promise<void>;
 export async function watchChat(chat: string, signal: AbortSignal, watcher: Watcher): Promise<void> {
   // Only now is a host started. One that a person stops later stays stopped.
   const { id } = await withHost((client) => client.call("chat/get", { chat }));
+  if (signal.aborted) return;
   const client = newClient({ reconnect: true });
   await new Promise((resolve, reject) => {
     signal.addEventListener("abort", resolve);

@@ -25,6 +25,8 @@ export function scriptedEnvironment({ root, modelUrl }: { root: string; modelUrl
     TEMP: temporary,
     // Any other agent on PATH would look for a real model.
     REINS_AGENTS: "claude",
+    // How many scripted turns run at once must not depend on the machine.
+    REINS_MAX_WORKING: "1000",
     CLAUDE_CONFIG_DIR: config,
     ANTHROPIC_API_KEY: "sk-ant-scripted-dummy-key",
     ANTHROPIC_BASE_URL: modelUrl,

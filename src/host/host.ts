@@ -12,6 +12,7 @@ import { AgentCatalog } from "./agents/agent-catalog.ts";
 import { keeperOf } from "./agents/keeper-client.ts";
 import { knownAgents } from "./agents/known-agents.ts";
 import { agentMethods } from "./agents/methods.ts";
+import { withOwnCommand } from "./agents/own-command.ts";
 import { Attachments } from "./attachments/attachments.ts";
 import { storeEmbeddedImages } from "./attachments/embedded-images.ts";
 import { attachmentMethods } from "./attachments/methods.ts";
@@ -53,6 +54,7 @@ import { scheduleMethods } from "./schedules/methods.ts";
 import { type Config, followConfig } from "./settings/config.ts";
 import { settingsMethods } from "./settings/methods.ts";
 import { watchConfig } from "./settings/watch.ts";
+import { defaultWorkingLimit } from "./settings/working-limit.ts";
 import { shellMethods } from "./shells/methods.ts";
 import { shellsOnDemand } from "./shells/shells-on-demand.ts";
 import { terminalMethods } from "./terminal/methods.ts";
@@ -73,6 +75,8 @@ export type HostOptions = Address & {
   env: Environment;
   webRoot: string;
   keeperProgram: string;
+  /** An agent's `reins` command runs this file. */
+  program?: string;
   version: string;
   /** Tells whether Reins or Node has been replaced since this host started. */
   isOutdated?: () => boolean;
@@ -126,7 +130,8 @@ async function serve(
     pino.destination({ dest: paths.log, sync: true, mode: 0o600 }).on("error", () => {}),
   );
   const agentSettings = () => currentConfig().agents;
-  const agents = new AgentCatalog(knownAgents(env, agentSettings), new AccountAgents(env, agentSettings));
+  const agentEnv = options.program ? withOwnCommand(env, paths.home, options.program) : env;
+  const agents = new AgentCatalog(knownAgents(agentEnv, agentSettings), new AccountAgents(agentEnv, agentSettings));
   const folders = new Folders(journal, agents, env.HOME || homedir());
   const attachments = new Attachments(paths.attachments, journal.attachments);
   const histories = new Histories(paths, env, journal, log);
@@ -152,6 +157,7 @@ async function serve(
     log,
     createDriver: (chat) => new AgentDriver(chat, { ...shared, setups: commands.setups, keeper, log }),
     autoResume: () => currentConfig().autoResume,
+    maxWorking: () => currentConfig().maxWorking ?? defaultWorkingLimit(env),
     idleMs: () => currentConfig().idleMinutes * 60_000,
   });
   const terminals = new TerminalSessions({ ...shared, chats }, log);
@@ -164,6 +170,7 @@ async function serve(
   const onSettingsChange = () => {
     awake.update();
     chats.applyIdleTime();
+    chats.slots.review();
     invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands", "account/list");
   };
   const push = startPush(journal, chats, () => currentConfig().pushService, log);

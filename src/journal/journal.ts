@@ -201,6 +201,12 @@ export class Journal {
     return this.#db.all<{ state: string }>(sql, path).map(({ state }) => JSON.parse(state));
   }
 
+  /** Returns the chats that this one's agent has started, and those that their agents have. */
+  descendantIds(id: string): string[] {
+    const sql = "SELECT chats.id FROM chats, json_each(state, '$.ancestors') WHERE value ->> 'id' = ?";
+    return this.#db.all<{ id: string }>(sql, id).map((row) => row.id);
+  }
+
   chatFolders(): string[] {
     return this.#db.all<{ cwd: string }>("SELECT DISTINCT state ->> 'cwd' AS cwd FROM chats").map(({ cwd }) => cwd);
   }

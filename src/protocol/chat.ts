@@ -106,6 +106,8 @@ export type Chat = {
   resumesAt: number | null;
   /** This says which of the two it waits for. */
   stalledBy?: Failure["cause"];
+  /** It is `running` only because it waits for a free slot. The chat with the lowest ticket starts first. */
+  slotTicket?: number;
   driver: "host" | "terminal";
   /** While a terminal drives. `mode` is then the one that it last told of. */
   terminal: TerminalState | null;

@@ -59,7 +59,7 @@ export type CommandOutput = { text: string; truncated: boolean };
 export type RequestBody = Body<"request", { request: Request; outcome?: Outcome }>;
 
 export type ModeCause =
-  "created" | "like" | "forked" | "imported" | "chosen" | "plan-approved" | "agent" | "terminal" | "expired";
+  "created" | "like" | "forked" | "imported" | "chosen" | "plan-approved" | "agent" | "terminal" | "parent" | "expired";
 
 export type ModeChange = { from: Mode | null; to: Mode; cause: ModeCause; by?: Actor; timeLimits?: TimeLimit[] };
 

@@ -2,6 +2,9 @@ export const LIMITS = {
   promptBytes: 1_000_000,
   attachmentBytes: 20 * 2 ** 20,
   attachments: 20,
+  /** The chats that agents start lie at most this deep below a person's chat, and are at most this many in all. */
+  childDepth: 3,
+  descendants: 32,
   queuedPrompts: 100,
   /** This much of a tool's output, input or diff travels with its item. The rest is read on demand. */
   inlineChars: 32_000,

@@ -242,7 +242,12 @@ export const METHODS = {
     option: z.strictObject({ id: name, value: name }).optional(),
   }),
   /** Returns once the turn has ended. With `pauseQueue`, what is queued waits for `queue/resume`. */
-  "chat/interrupt": method<Chat>("drive")({ chat, pauseQueue: z.boolean().optional() }),
+  "chat/interrupt": method<Chat>("drive")({
+    chat,
+    pauseQueue: z.boolean().optional(),
+    /** Also stops the chats that its agent has started, at any depth, and pauses their queues. */
+    children: z.boolean().optional(),
+  }),
   /** Goes on after a failure: sends the failed prompt again, if there is one, and then the queue. */
   "chat/retry": method<Chat>("drive")({ key, chat }),
 

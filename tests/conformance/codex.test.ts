@@ -99,6 +99,18 @@ test.runIf(hasSandbox())(
   },
 );
 
+test("Codex is told of child chats only where no sandbox keeps it from them, and starts one of its own kind", async () => {
+  const confined = await world.newChat({ agent: "codex", mode: "edits" });
+  await confined.turn("say confined");
+  expect(lastSent(world, "say confined")).not.toContain("reins wait");
+
+  const chat = await world.newChat({ agent: "codex", mode: "full" });
+  expect(await chat.turn('tool exec_command {"cmd": "reins new --title Offspring"}')).toContain("Offspring");
+  expect(lastSent(world, "Offspring")).toContain("reins wait");
+  const chats = await world.client.call("chat/list", {});
+  expect(chats.find(({ parent }) => parent === chat.id)).toMatchObject({ agent: "codex", mode: "ask" });
+});
+
 test("Stop and narrowing end the commands and subagents that Codex would leave running", async () => {
   const chat = await world.newChat({ agent: "codex", mode: "full", effort: "high" });
   const pidIn = async (file) => Number(await until(() => chat.file(file)));

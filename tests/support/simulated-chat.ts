@@ -14,6 +14,8 @@ export class SimulatedChat {
   /** Without this, the test reports each preparing step itself. */
   preparesAtOnce = true;
   autoResume = true;
+  /** The host's other chats, and its limit on working agents. */
+  host = {};
   #queued = new Map();
   #ids = 0;
 
@@ -97,6 +99,7 @@ export class SimulatedChat {
       now: ++this.now,
       newId: () => `id-${++this.#ids}`,
       autoResume: () => this.autoResume,
+      ...this.host,
       promptText: (id) => this.#queued.get(id) ?? this.items.get(id).text,
       userItem: (id) => this.items.get(id),
       outcomeOf: (id) => this.items.get(`request-${id}`)?.outcome,

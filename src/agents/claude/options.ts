@@ -1,5 +1,6 @@
 import type { EffortLevel, HookCallback, HookCallbackMatcher, Options } from "@anthropic-ai/claude-agent-sdk";
 import type { Environment, Launch, RunSettings } from "../agent.ts";
+import { CHILDREN_GUIDE } from "../children-guide.ts";
 import type { ConnectOptions } from "./connection.ts";
 import { agentEnvironment } from "./environment.ts";
 import { GUARD_MATCHER, judge } from "./guard.ts";
@@ -21,6 +22,9 @@ export function launchOptions(
 ): ConnectOptions {
   const custom = flags.value("--system-prompt");
   const append = [flags.value("--append-system-prompt"), instructions].filter(Boolean).join("\n\n");
+  // Sandbox keeps the host's socket from the agent's commands.
+  const guide = (launch.mode.level as string) !== "sandbox" && CHILDREN_GUIDE;
+  const guided = [guide, append].filter(Boolean).join("\n\n");
   return {
     cwd: launch.cwd,
     // The SDK ends a process that does not confirm the settings in a request, which only one launched that way does.
@@ -44,7 +48,12 @@ export function launchOptions(
     askWhenAutoModeCannotCheck: true,
     systemPrompt:
       custom === undefined
-        ? { type: "preset", preset: "claude_code", ...(append && { append }), ...(instructions && { snapshot: false }) }
+        ? {
+            type: "preset",
+            preset: "claude_code",
+            ...(guided && { append: guided }),
+            ...(instructions && { snapshot: false }),
+          }
         : [custom, append].filter(Boolean).join("\n\n"),
     // The agent itself would run a folder's hooks whether or not the folder is trusted, also those that appear later.
     settingSources: flags.settingSources.filter((source) => setup.trusted || source === "user"),

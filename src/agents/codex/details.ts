@@ -8,7 +8,7 @@ import type { Model } from "./protocol.ts";
 /** What a chat runs with where it has chosen nothing. `tier` is a service tier, such as that of fast mode. */
 export type Defaults = { model: string; effort: string | null; tier: string | null };
 
-export type Catalog = { models: Model[]; defaults: Defaults; hasSubscription: boolean };
+export type Catalog = { models: Model[]; defaults: Defaults; hasSubscription: boolean; instructions?: string };
 
 const FAST = "priority";
 
@@ -30,7 +30,12 @@ export async function readCatalog(server: AppServer, { options = {} }: Installat
     effort: effort ?? (textOf(config.model_reasoning_effort) || null),
     tier,
   };
-  return { models, defaults, hasSubscription: account?.type === "chatgpt" };
+  return {
+    models,
+    defaults,
+    hasSubscription: account?.type === "chatgpt",
+    instructions: textOf(config.developer_instructions),
+  };
 }
 
 export function readDetails(installation: Installation): Promise<AgentDetails> {

@@ -137,7 +137,12 @@ type InThread = { threadId: string };
 type InTurn = InThread & { turnId: string };
 type Message = InThread & { input: UserInput[]; clientUserMessageId: string };
 
-type ThreadOptions = Partial<Approvals> & { cwd?: string; sandbox?: string; model?: string | null };
+type ThreadOptions = Partial<Approvals> & {
+  cwd?: string;
+  sandbox?: string;
+  model?: string | null;
+  developerInstructions?: string;
+};
 type Reopening = InThread & ThreadOptions & { excludeTurns: true };
 
 /** Each method has its parameters, then its result. */

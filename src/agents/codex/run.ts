@@ -13,6 +13,7 @@ import {
   type Reattachment,
   TranscriptGone,
 } from "../agent.ts";
+import { CHILDREN_GUIDE } from "../children-guide.ts";
 import { AgentFailure, errorText, failureOf, isGone, reattachFailure } from "../failures.ts";
 import type { AgentInspector } from "../inspector.ts";
 import { noteContent, RESTARTED } from "../prompt-content.ts";
@@ -136,7 +137,10 @@ export class CodexRun implements AgentRun {
     await server.initialize();
     this.#catalog = await readCatalog(server, installation, cwd);
     const settings = chosenSettings(this.#catalog, launch, mode.mode);
-    const options = { cwd, model: settings.model, ...OPENING_ACCESS };
+    // Only Full access has no sandbox to keep the host's socket from a command. These replace the person's own instructions.
+    const guided = [CHILDREN_GUIDE, this.#catalog.instructions].filter(Boolean).join("\n\n");
+    const developerInstructions = mode.mode === "full" ? guided : undefined;
+    const options = { cwd, model: settings.model, developerInstructions, ...OPENING_ACCESS };
     const open = (threadId: string) => {
       const turns = { hasRecord: sessionId !== null, told: [], steered: [] };
       this.#thread = new OpenThread(this.#threadContext(server), { threadId, settings, turns });

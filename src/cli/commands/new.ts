@@ -81,7 +81,7 @@ export async function run(argument: string | undefined, options: NewChatOptions 
     await warnAboutStart(client, chat, worktree);
     return chat.id;
   });
-  if (wait) await (await import("./wait.ts")).run(id, {});
+  if (wait) await (await import("./wait.ts")).run([id], {});
 }
 
 export async function warnAboutStart(client: Client, chat: Chat, inWorktree?: boolean): Promise<void> {

@@ -33,6 +33,7 @@ export function headingLines(chat: Chat): Lines {
   const facts = [
     chat.resumesAt && `resumes ${resetTime(chat.resumesAt, Date.now())}`,
     chat.autoCheck && CHECK_FACTS[chat.autoCheck.state],
+    chat.slotTicket && "waits for a free slot",
     chat.terminal && "in a terminal",
     `${MODE_LABELS[chat.mode]}${chat.terminal ? " as last known" : ""}`,
     limitText(chat),
@@ -44,6 +45,7 @@ export function headingLines(chat: Chat): Lines {
     chat.budget && `budget ${describeBudget(chat.budget)}`,
     chat.later?.[0] && `${chat.later[0].wakeUp ? "wakes up" : "next message"} ${describeMoment(chat.later[0].at)}`,
     chat.archived && "archived",
+    chat.parent && `started by ${shortId(chat.parent)}`,
     chat.forkedFrom && `forked from ${shortId(chat.forkedFrom.chat)}`,
     chat.worktree && `on ${chat.worktree.branch}`,
     chat.cwd,

@@ -31,6 +31,7 @@ export function activityOf(state: ChatState): Activity | undefined {
   if (owner.kind === "maintenance") return { reason: JOBS[owner.job], exclusive: true };
   const exclusive = turnOf(state) !== undefined || isSteering(state);
   if (state.requests.length) return { reason: "a request is open", exclusive };
+  if (state.slotTicket) return { reason: "it waits for a free slot", exclusive };
   if (exclusive) return { reason: "a turn is running", exclusive };
   if (isDelegating(state)) return { reason: "a subagent is working", exclusive, unfinished: true };
   if (isChecking(state.autoCheck)) return { reason: "its check is running", exclusive, unfinished: true };

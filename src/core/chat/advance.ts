@@ -1,6 +1,7 @@
 import { startedRunOf, turnOf } from "./owner.ts";
 import { prepare } from "./preparing.ts";
 import { endRun, stopRun } from "./runs.ts";
+import { waitsForSlot } from "./slot.ts";
 import { type Transition, updateRun, updateTurn } from "./transition.ts";
 
 /** Moves the turn on if it can: to a process, and to its prompt once that has confirmed the journaled mode. */
@@ -16,6 +17,7 @@ export function advanceTurn(tx: Transition): void {
       if (!state.requests.length) prepare(tx, { kind: "agent", turn: { ...turn, phase: "sent" } });
       break;
     case "unsent": {
+      if (waitsForSlot(tx)) break;
       const mayReplace = !state.tasks.length && !state.requests.length;
       if (state.owner.kind === "agent" && state.owner.run.outdated && mayReplace) endRun(tx);
       const { owner } = state;

@@ -93,11 +93,11 @@ export function enforceBudget(tx: Transition): void {
   touch(tx);
 }
 
-/** Counts the time in which the chat works. Waiting for a person or for a usage limit is free. */
+/** Counts the time in which the chat works. Waiting for a person, a usage limit or a slot is free. */
 export function countTime({ state, context }: Transition): void {
   const { budget } = state;
   if (!budget) return;
-  const works = statusOf(state) === "running" && !resumesAt(state) && !terminalOf(state);
+  const works = statusOf(state) === "running" && !resumesAt(state) && !state.slotTicket && !terminalOf(state);
   if (works === (budget.workingSince !== undefined)) return;
   state.budget = { ...budget, workedMs: workedMs(budget, context.now), workingSince: works ? context.now : undefined };
 }

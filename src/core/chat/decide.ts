@@ -10,6 +10,7 @@ import { type AccountChange, switchAccount } from "./account.ts";
 import { workOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
 import { applyAgentEvent } from "./agent-events.ts";
+import { followAncestors } from "./ancestors.ts";
 import { timeAttempt } from "./attempt.ts";
 import {
   advanceCheck,
@@ -41,6 +42,7 @@ import { denyReviewer } from "./reviewer.ts";
 import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
 import { addFolderNotice, configure, settleSettings } from "./settings.ts";
+import { dropUnusedTicket, skipLine } from "./slot.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
 import { offerTitle, type TitleSource, UNTITLED } from "./title.ts";
@@ -122,7 +124,7 @@ export type NewChat = Pick<
   title?: string;
   /** The timeline begins with this word on what its worktree was made from. */
   warning?: string;
-  parent?: string | null;
+  ancestors?: ChatState["ancestors"];
   check?: CheckChoice;
   budget?: BudgetLimits;
   start: Start;
@@ -175,7 +177,7 @@ export function createChat(
     archived: false,
     unread: false,
     summary: "",
-    parent: fields.parent ?? null,
+    parent: fields.ancestors?.[0]?.id ?? null,
     forkedFrom: null,
     offeredMode: cappedLevel(start),
     createdAt: context.now,
@@ -277,7 +279,8 @@ function apply(tx: Transition, input: Input): void {
       tx.effects.push(input);
       break;
     case "retry":
-      if (!retryCheck(tx) && !retryWithinBudget(tx, input.by)) retryTurn(tx, input.by);
+      if (state.slotTicket) skipLine(tx, input.by);
+      else if (!retryCheck(tx) && !retryWithinBudget(tx, input.by)) retryTurn(tx, input.by);
       break;
     case "sleep": {
       const activity = workOf(state);
@@ -392,6 +395,7 @@ function beginTransition(state: ChatState, context: Context): Transition {
 
 /** Lets waiting work go ahead. A state that did not change keeps its identity. */
 function finish(tx: Transition, before: ChatState): Step {
+  followAncestors(tx);
   expire(tx);
   denyReviewer(tx);
   followPlans(tx);
@@ -403,6 +407,7 @@ function finish(tx: Transition, before: ChatState): Step {
   // Ending a process journals its pending mode, whose time may be up already.
   expire(tx);
   confineCheck(tx);
+  dropUnusedTicket(tx);
   advanceCheck(tx);
   countTime(tx);
   followProgress(tx);

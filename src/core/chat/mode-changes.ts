@@ -18,6 +18,7 @@ const CAUSES: Record<ModeCause, string> = {
   "plan-approved": "when the plan was approved",
   agent: "by the agent",
   terminal: "in the terminal",
+  parent: "as the chat that started it was narrowed",
   expired: "when the time limit ran out",
 };
 

@@ -5,6 +5,7 @@ import type { ModeCause } from "../../protocol/item.ts";
 import type { TimeLimit } from "../../protocol/mode.ts";
 import type { Actor, Request } from "../../protocol/request.ts";
 import { activityOf, statusOf } from "./activity.ts";
+import type { Ancestor } from "./ancestors.ts";
 import type { AutoCheckState } from "./auto-check.ts";
 import type { BudgetState } from "./budget.ts";
 import type { Later } from "./later.ts";
@@ -44,6 +45,7 @@ const PUBLIC_FIELDS = [
   "race",
   "attempt",
   "reviews",
+  "slotTicket",
   "forkedFrom",
   "offeredMode",
   "createdAt",
@@ -66,6 +68,8 @@ export type ChatState = PublicState & {
   later?: Later[];
   /** Retry would send this prompt, which the agent has seen if it was `sent`. */
   retry: { promptId: string; sent: boolean } | null;
+  /** The parent comes first. One that has been deleted stays listed. */
+  ancestors?: Ancestor[];
   limitWait?: LimitWait;
   autoCheck?: AutoCheckState;
   budget?: BudgetState;

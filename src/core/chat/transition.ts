@@ -40,6 +40,10 @@ export type Context = {
   newId(): string;
   /** Says whether a chat waits out a usage limit or an outage. Without this, it fails. */
   autoResume?(): boolean;
+  /** Returns a ticket if the chat has to wait for a free slot. Without this, there is no limit. */
+  askForSlot?(state: ChatState): number | undefined;
+  /** Returns the state of another chat, unless that has been deleted. */
+  stateOf?(id: string): ChatState | undefined;
   /** Returns the whole text of a queued prompt or a user item. */
   promptText(id: string): string;
   /** Returns a user item as it was last written. */

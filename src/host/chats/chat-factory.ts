@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ancestorsBelow, startBelow } from "../../core/chat/ancestors.ts";
 import { withinBudget } from "../../core/chat/budget.ts";
 import type { NewChat } from "../../core/chat/decide.ts";
 import type { ChatState } from "../../core/chat/state.ts";
@@ -16,6 +17,7 @@ import type { Services } from "../rpc/handler.ts";
 import { projectPath } from "../rules/projects.ts";
 import { type AgentSettings, readConfig } from "../settings/config.ts";
 import type { NewWorktree } from "../workspaces/worktrees.ts";
+import { requireRoomBelow } from "./children.ts";
 import { inheritedFlags, requireNoWiderFlags } from "./inherited-flags.ts";
 
 export type Recipe = Pick<
@@ -117,6 +119,11 @@ export class ChatFactory {
     key: string | undefined,
   ): Promise<Chat> {
     const { journal, chats, agents, folders, worktrees, workspaces, commands, setups } = this.#services;
+    const parent = caller.ownChat;
+    if (parent) {
+      requireRoomBelow(journal, parent);
+      fields.start = startBelow(parent, fields.agent, fields.start);
+    }
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
     if (caller.ownChat) fields.budget = withinBudget(caller.ownChat, fields.budget, Date.now());
     const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
@@ -159,8 +166,11 @@ export class ChatFactory {
         }),
         history: history && { ...history, summary: gistOf(journal.timeline.lastReply(id)) },
         by: caller.actor,
+        ancestors: parent && ancestorsBelow(parent),
         skippedConfig: trusted || asksTrustItself ? [] : config,
       };
+      // Other children may have been made meanwhile.
+      if (parent) requireRoomBelow(journal, parent);
       const made = chats.create(chat, key ? { key, result: id } : undefined);
       if (history?.forkedFrom) journal.ownCommands.copyNotes(history.forkedFrom.chat, id);
       if (added && fill) journal.changes.addNote(id, movedNote(source.path, cwd));

@@ -1,8 +1,10 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Logger } from "pino";
+import { hasNarrowed } from "../../core/chat/ancestors.ts";
 import type { NewChat } from "../../core/chat/decide.ts";
 import { runOf } from "../../core/chat/owner.ts";
-import { publicChat } from "../../core/chat/state.ts";
+import { type ChatState, publicChat } from "../../core/chat/state.ts";
+import { narrowestKnownMode } from "../../core/chat/terminal.ts";
 import { byRecency } from "../../core/view.ts";
 import type { Journal, Receipt } from "../../journal/journal.ts";
 import type { Keeper } from "../../keeper/client.ts";
@@ -11,15 +13,18 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { Clock } from "../clock/clock.ts";
 import { type AgentsFate, LiveChat, type LiveChatServices } from "./live-chat.ts";
 import { Sleeper } from "./sleeper.ts";
+import { Slots } from "./slots.ts";
 
 type ChatsOptions = Pick<LiveChatServices, "journal" | "createDriver" | "autoResume"> & {
   idleMs(): number;
+  maxWorking(): number;
   log: Logger;
 };
 
 /** Holds all the chats of a host. One is loaded from the journal when it is first needed. */
 export class Chats {
   readonly clock: Clock;
+  readonly slots: Slots;
   readonly #journal: Journal;
   readonly #log: Logger;
   readonly #services: LiveChatServices;
@@ -30,17 +35,24 @@ export class Chats {
   #listed: Map<string, Chat> | undefined;
   #closed = false;
 
-  constructor({ journal, createDriver, autoResume, idleMs, log }: ChatsOptions) {
+  constructor({ journal, createDriver, autoResume, idleMs, maxWorking, log }: ChatsOptions) {
     this.#journal = journal;
     this.#log = log;
-    this.clock = new Clock(journal.alarms, (id) => this.#inBackground(async () => this.find(id)?.tick()));
+    const tick = (id: string) => this.#inBackground(async () => this.#closed || this.find(id)?.tick());
+    this.clock = new Clock(journal.alarms, tick);
+    this.slots = new Slots(maxWorking, tick);
     this.#sleeper = new Sleeper(idleMs, (chat) => this.#inBackground(async () => chat.dispatch({ type: "sleep" })));
-    const changed = (chat: LiveChat) => {
+    const changed = (chat: LiveChat, before?: ChatState) => {
+      this.slots.watch(chat.state);
       this.#sleeper.watch(chat);
       this.clock.update();
       this.#publish({ type: "chat", chat: chat.public });
+      if (before && hasNarrowed(narrowestKnownMode(before), narrowestKnownMode(chat.state)))
+        for (const id of journal.descendantIds(before.id)) tick(id);
     };
-    this.#services = { journal, createDriver, autoResume, changed };
+    const askForSlot = (state: ChatState) => this.slots.ask(state);
+    const stateOf = (id: string) => (this.#loaded.get(id) ?? journal.chat(id))?.state;
+    this.#services = { journal, createDriver, autoResume, askForSlot, stateOf, changed };
   }
 
   /** Picks up what the last host left unfinished. Of the runs that are no chat's, it ends all but `jobRuns`. */
@@ -50,6 +62,7 @@ export class Chats {
     const claimed = chats.flatMap(({ state }) => runOf(state)?.id ?? []).filter((id) => held.includes(id));
     // This comes before any launch, so that no stray works beside its successor.
     await keeper.endAllExcept([...claimed, ...jobRuns]);
+    for (const { state } of chats) this.slots.watch(state);
     for (const chat of chats) chat.recover(claimed.includes(runOf(chat.state)?.id ?? ""));
     this.clock.ring();
     for (const id of this.#journal.discardedChatIds()) this.sweep(id);
@@ -90,6 +103,7 @@ export class Chats {
     // Nothing is committed first: to someone who waits, a stopped turn would look like a finished one.
     chat.delete();
     const ended = chat.driver.end();
+    this.slots.forget(id);
     this.#sleeper.forget(chat);
     this.clock.update();
     this.#loaded.delete(id);

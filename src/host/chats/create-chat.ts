@@ -40,7 +40,7 @@ export async function recipeFor(
   }
   const prompt = optionalPrompt(params, caller, attachments);
   const like = params.like === undefined ? undefined : chats.get(params.like).state;
-  const agent = agents.get(params.agent ?? like?.agent ?? DEFAULT_AGENT).id;
+  const agent = agents.get(params.agent ?? like?.agent ?? caller.ownChat?.agent ?? DEFAULT_AGENT).id;
   const cwd = params.cwd ?? like?.cwd;
   if (!cwd) throw new Refusal("invalid", "Name the folder that the chat works in.");
   if (like && !params.cwd) await worktrees.ready(like);

@@ -32,8 +32,10 @@ export type LiveChatServices = {
   journal: Journal;
   createDriver(chat: LiveChat): Driver;
   autoResume?(): boolean;
+  askForSlot?: Context["askForSlot"];
+  stateOf?: Context["stateOf"];
   /** Told of every change to a chat's state. */
-  changed(chat: LiveChat): void;
+  changed(chat: LiveChat, before?: ChatState): void;
 };
 
 /** Joins the pure rules to the world: decides, commits, tells subscribers, and only then acts. */
@@ -236,7 +238,8 @@ export class LiveChat {
   }
 
   #commit(step: Step, now: number, receipt?: Receipt): void {
-    const changed = step.state !== this.state;
+    const before = this.state;
+    const changed = step.state !== before;
     const { seq, items } = this.#services.journal.commit(this.#stored, step, now, receipt);
     this.#stored = { state: step.state, seq };
     for (const item of items) {
@@ -245,7 +248,7 @@ export class LiveChat {
     }
     const chat = changed ? this.public : undefined;
     this.#publish(step.rearrange ? this.#reset() : { type: "commit", seq, items, ...(chat && { chat }) });
-    if (changed) this.#services.changed(this);
+    if (changed) this.#services.changed(this, before);
   }
 
   async #perform(effects: Effect[]): Promise<string | undefined> {
@@ -268,6 +271,8 @@ function contextOf(services: LiveChatServices, chat: string, withLiveText: (item
     now: Date.now(),
     newId: randomUUID,
     autoResume: services.autoResume,
+    askForSlot: services.askForSlot,
+    stateOf: services.stateOf,
     promptText: (id) => journal.promptText(chat, id),
     userItem: (id) => journal.timeline.userItem(chat, id),
     positionOf: (id) => journal.timeline.get(chat, id)?.position,

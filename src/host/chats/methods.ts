@@ -1,8 +1,8 @@
 import type { Input } from "../../core/chat/decide.ts";
-import { terminalOf, turnOf } from "../../core/chat/owner.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { answerRequest } from "./answer-request.ts";
+import { interruptChat } from "./children.ts";
 import { addFolder, configureChat, removeFolder } from "./configure.ts";
 import { createChat } from "./create-chat.ts";
 import { deleteChat } from "./delete-chat.ts";
@@ -17,13 +17,7 @@ export function chatMethods(services: Services) {
       (params.attempts ? (await import("../attempts/start-race.ts")).startRace : createChat)(services, params, caller),
     "chat/answer": (params, caller) => answerRequest(services, params, caller),
 
-    "chat/interrupt": async ({ chat, pauseQueue }) => {
-      const turn = turnOf(chat.state)?.id;
-      void chat.dispatch({ type: "interrupt", pauseQueue });
-      if (turn) await chat.until((state) => turnOf(state)?.id !== turn);
-      await chat.until((state) => terminalOf(state)?.leave !== "now");
-      return chat.public;
-    },
+    "chat/interrupt": (params, caller) => interruptChat(services, params, caller),
 
     ...taskMethods(services),
 

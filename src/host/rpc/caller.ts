@@ -91,6 +91,11 @@ export class Caller {
     return this.#requireOwnChat()?.state;
   }
 
+  /** Returns the id of an agent's own chat, and refuses nobody. */
+  get ownChatId(): string | undefined {
+    return this.#findOwnChat?.()?.state.id;
+  }
+
   /** Returns the time limits of an agent's own chat. Every chat that the agent starts inherits them. */
   get timeLimits(): TimeLimit[] | undefined {
     return this.#requireOwnChat()?.state.timeLimits;

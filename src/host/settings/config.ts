@@ -13,6 +13,7 @@ export type AgentSettings = { mode?: Level; model?: string; effort?: string };
 export type Config = {
   port?: number;
   idleMinutes: number;
+  maxWorking?: number;
   autoResume: boolean;
   keepAwake: boolean;
   pushService?: string;
@@ -49,6 +50,7 @@ const flag = z.union([z.boolean(), z.stringbool()], "Use true or false.");
 const HOST_FIELDS = {
   port: setting(numeric(z.int("Use a whole number from 0 to 65535.").min(0).max(65_535))),
   idleMinutes: setting(numeric(z.number("Use a number of minutes above 0, up to 10080.").positive().max(10_080))),
+  maxWorking: setting(numeric(z.int("Use a whole number from 1 to 1000.").min(1).max(1000))),
   pushService: setting(origin),
   autoResume: setting(flag),
   keepAwake: setting(flag),
@@ -109,13 +111,22 @@ export function followConfig(file: string): () => Config {
 
 /** Returns one setting, a group such as `agents.claude`, or all of them. One that is not set gives its default. */
 export function getSetting(file: string, key?: string): unknown {
-  const { port = null, idleMinutes, autoResume, keepAwake, pushService = null, agents } = readConfig(file);
+  const {
+    port = null,
+    maxWorking = null,
+    idleMinutes,
+    autoResume,
+    keepAwake,
+    pushService = null,
+    agents,
+  } = readConfig(file);
   const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
     const { mode = "ask", model = null, effort = null } = agents[id] ?? {};
     return [id, { mode, model, effort }];
   });
   let value: unknown = {
     port,
+    maxWorking,
     idleMinutes,
     autoResume,
     keepAwake,
@@ -166,13 +177,14 @@ function parseConfig(file: string, text: string, ignoredKey?: string): Config {
   });
   const {
     port,
+    maxWorking,
     idleMinutes = DEFAULT_IDLE_MINUTES,
     autoResume = true,
     keepAwake = true,
     pushService,
     agents = {},
   } = parsed ?? {};
-  return { port, idleMinutes, autoResume, keepAwake, pushService, agents };
+  return { port, maxWorking, idleMinutes, autoResume, keepAwake, pushService, agents };
 }
 
 function unknownInFile(path: string[]): string {

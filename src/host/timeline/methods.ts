@@ -42,9 +42,16 @@ export function timelineMethods(services: Services) {
     "chat/subscribe": ({ chat, ...params }, caller) => {
       const { id } = chat.state;
       refreshBranchLabels(services, [chat.public]);
-      caller.subscribe(id, () =>
-        chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event })),
-      );
+      const waiter = caller.ownChatId;
+      caller.subscribe(id, () => {
+        const unsubscribe = chat.subscribe(params.after, (event) => caller.notify("chat/event", { chat: id, event }));
+        // This is `reins wait` or `reins follow` in an agent's shell.
+        const takeBack = waiter ? services.chats.slots.lend(waiter, id) : undefined;
+        return () => {
+          unsubscribe();
+          takeBack?.();
+        };
+      });
       return { id };
     },
     "chat/older": ({ chat, before }, caller) => {

@@ -16,6 +16,7 @@ const WorktreeAlert = onDemand(() => import("../changes/worktree-alert.tsx"));
 const SetupAlert = onDemand(() => import("../commands/setup-alert.tsx"));
 const ResumeAlert = onDemand(() => import("./resume-alert.tsx"));
 const ChatBudget = onDemand(() => import("../unattended/chat-budget.tsx"));
+const SlotAlert = onDemand(() => import("./slot-alert.tsx"));
 const MoveDialog = onDemand(() => import("./move-dialog.tsx"));
 
 /** Shows each thing that stands in a chat's way, with its remedy. */
@@ -76,6 +77,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
           {skippedConfig.map((file) => within(cwd, file)).join(", ")}.{!isOwner && " Trusting it needs the Full role."}
         </Callout>
       )}
+      {chat.slotTicket && <SlotAlert id={id} ticket={chat.slotTicket} />}
       {chat.resumesAt ? (
         <ResumeAlert chat={chat} at={chat.resumesAt} />
       ) : (

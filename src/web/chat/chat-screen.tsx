@@ -28,6 +28,7 @@ import { useAction } from "../ui/use-action.ts";
 import { Announcer } from "./announcer.tsx";
 import { ChatAlerts } from "./chat-alerts.tsx";
 import { ChatMenu } from "./chat-menu.tsx";
+import { FamilyBar } from "./family-bar.tsx";
 import { ForkSource } from "./fork-source.tsx";
 import { paced } from "./paced.ts";
 import { RewindDialog } from "./rewind-dialog.tsx";
@@ -145,6 +146,7 @@ function OpenChat({ handle, resets, chat }: Props & { chat: Chat }) {
       </ScreenHeader>
       {(chat.race || chat.reviews) && <ChatRelation chat={chat} />}
       {chat.forkedFrom && <ForkSource {...chat.forkedFrom} />}
+      <FamilyBar chat={chat} />
       <WithView handle={handle}>{({ seq }) => <ChatOverlays chat={chat} seq={seq} offers={offers} />}</WithView>
       <TurnActions value={mayDrive ? turnActions : undefined}>
         {/* After a reset or a jump, the rows' heights and the reader's place mean nothing. */}

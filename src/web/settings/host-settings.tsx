@@ -98,6 +98,18 @@ export function AgentDefaults({ agent }: { agent: AgentInfo }) {
   );
 }
 
+export function WorkingLimit() {
+  const counts = ["1", "2", "4", "8", "16", "32", "64"].map((value) => ({ value, name: value }));
+  return (
+    <SettingRow
+      {...useSetting("maxWorking")}
+      name="Agents at once"
+      line="Further chats wait in line until one of these is done or needs you."
+      options={[{ value: "", name: "As memory allows" }, ...counts]}
+    />
+  );
+}
+
 export function IdleTime() {
   return (
     <SettingRow

@@ -9,7 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { hasTouchKeyboard } from "../ui/text-field.tsx";
 import { Devices } from "./devices.tsx";
-import { AgentDefaults, IdleTime } from "./host-settings.tsx";
+import { AgentDefaults, IdleTime, WorkingLimit } from "./host-settings.tsx";
 import { Hosts } from "./hosts.tsx";
 import { Notifications } from "./notifications.tsx";
 import { OtherAgents } from "./other-agents.tsx";
@@ -59,6 +59,7 @@ export default function SettingsScreen() {
           {!loading && (
             <Group title={host?.demo ? "The demo's host" : `Host: ${name}`}>
               <IdleTime />
+              <WorkingLimit />
               <Row name="Version">
                 <span className="text-muted tabular-nums">{host?.version}</span>
               </Row>

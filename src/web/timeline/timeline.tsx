@@ -61,7 +61,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
   }, [sending]);
 
   const online = useConnection().status === "online";
-  const running = online && chat.status === "running" && !chat.resumesAt;
+  const running = online && chat.status === "running" && !chat.resumesAt && !chat.slotTicket;
   useEffect(() => {
     if (running) loadMarkCloser();
   }, [running]);

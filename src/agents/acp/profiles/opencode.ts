@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { dataPaths } from "../../../client/paths.ts";
+import { guideFile } from "../../children-guide.ts";
 import { jsonVariable } from "../../environment.ts";
 import { fieldsOf } from "../../fields.ts";
 import type { Profile } from "../profile.ts";
@@ -37,8 +39,13 @@ export const opencode: Profile = {
   folderConfig: ["opencode.json", "opencode.jsonc", ".opencode"],
   environment(env, distrusted) {
     const config = jsonVariable(env, "OPENCODE_CONFIG_CONTENT");
+    const instructions = [guideFile(dataPaths(env).home), config.instructions ?? []].flat();
     return {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, agent: { ...fieldsOf(config.agent), ...AGENTS } }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        ...config,
+        instructions,
+        agent: { ...fieldsOf(config.agent), ...AGENTS },
+      }),
       // `opencode acp` also serves its whole API on a loopback port, by default to anyone.
       OPENCODE_SERVER_PASSWORD: randomBytes(32).toString("hex"),
       ...(distrusted.length > 0 && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
