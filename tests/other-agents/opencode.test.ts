@@ -24,6 +24,12 @@ function portsOf(pid) {
     .map((row) => Number.parseInt(row[1].split(":")[1], 16));
 }
 
+test("it is told of child chats, and can start one", async () => {
+  const chat = await world.newChat({ agent: "opencode", mode: "full" });
+  expect(await chat.turn("run reins new --title Offspring")).toContain(`started by ${chat.id.slice(0, 8)}`);
+  expect(lastSent(world, "Offspring")).toContain("reins wait");
+});
+
 test("its port wants a password, no subagent or command gets round Ask, and to-dos, cost and effort work", async () => {
   const command = { built: { template: "run touch x", agent: "build" } };
   addSettings(world, ".config/opencode/opencode.json", { command });
