@@ -22,8 +22,8 @@ export function launchOptions(
 ): ConnectOptions {
   const custom = flags.value("--system-prompt");
   const append = [flags.value("--append-system-prompt"), instructions].filter(Boolean).join("\n\n");
-  // Sandbox keeps the host's socket from the agent's commands.
-  const guide = (launch.mode.level as string) !== "sandbox" && CHILDREN_GUIDE;
+  // Sandbox keeps the host's socket from the agent's commands, and a reviewer has none.
+  const guide = launch.mode.level !== "sandbox" && !launch.readOnly && CHILDREN_GUIDE;
   const guided = [guide, append].filter(Boolean).join("\n\n");
   return {
     cwd: launch.cwd,

@@ -22,7 +22,11 @@ export async function run(argument: string, options: NewChatOptions & { with: st
     await warnAboutStart(client, first, true);
     return attemptsOf(await client.call("chat/list", {}), first.race);
   });
-  if (options.wait) return (await import("./wait.ts")).run(chats[0]?.id ?? "", {});
+  if (options.wait)
+    return (await import("./wait.ts")).run(
+      chats.map(({ id }) => id),
+      {},
+    );
   print(chats, () => [
     ...chats.map((chat) => `${shortId(chat.id)}  ${attemptLabel(chat)} on ${chat.worktree?.branch}`),
     "",

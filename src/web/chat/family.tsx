@@ -46,6 +46,7 @@ function Children({ id, below }: { id: string; below: Descendant[] }) {
   const [open, setOpen] = useState(false);
   const count = (status: Chat["status"]) => below.filter(({ chat }) => chat.status === status).length;
   const [running, waiting, failed] = [count("running"), count("waiting"), count("failed")];
+  const inLine = below.filter(({ chat }) => chat.slotTicket && chat.status === "running").length;
   const stopAll = () => client.call("chat/interrupt", { chat: id, pauseQueue: true, children: true });
   return (
     <section aria-label="Child chats" className="shrink-0 border-b border-line bg-panel">
@@ -63,7 +64,8 @@ function Children({ id, below }: { id: string; below: Descendant[] }) {
               <span className="text-warn">{` · ${waiting} ${waiting === 1 ? "needs" : "need"} you`}</span>
             )}
             {failed > 0 && <span className="text-danger"> · {failed} failed</span>}
-            {running > 0 && ` · ${running} running`}
+            {running > inLine && ` · ${running - inLine} working`}
+            {inLine > 0 && ` · ${inLine} in line`}
           </span>
           <ChevronRight className={`size-3 shrink-0 transition-transform ${open ? "rotate-90" : ""}`} />
         </button>
@@ -86,7 +88,7 @@ function Children({ id, below }: { id: string; below: Descendant[] }) {
                 href={chatPath(chat.id)}
                 className={`flex h-8 items-center gap-2 pr-4 hover:bg-raised pointer-coarse:h-11 ${INDENTS[depth]}`}
               >
-                <span className="max-w-3/5 shrink-0 truncate">{chat.title}</span>
+                <span className={noteOn(chat) ? "max-w-3/5 shrink-0 truncate" : "truncate"}>{chat.title}</span>
                 <ChatMark chat={chat} />
                 <span className="truncate text-xs text-muted">{noteOn(chat)}</span>
               </Link>
