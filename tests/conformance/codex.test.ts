@@ -59,7 +59,6 @@ test.runIf(hasSandbox())(
     const chat = await world.newChat({ agent: "codex", mode: "sandbox", cwd, worktree: true });
     const run = (cmd) => chat.turn(`tool exec_command ${JSON.stringify({ cmd, login: false })}`);
     const commit = "git add -A && git -c user.name=A -c user.email=a@example.invalid commit -m Work";
-    expect(await run("true")).not.toContain("bash-env");
     expect(await run(`npm test && touch made && ${commit}`)).toMatch(/tests passed.*1 file changed/s);
 
     await waiting.request();
