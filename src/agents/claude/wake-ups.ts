@@ -1,5 +1,6 @@
 import type { HookCallback } from "@anthropic-ai/claude-agent-sdk";
 import type { AgentEvent, WakeUpCall, WakeUpReply } from "../../core/agent-event.ts";
+import type { ToolBody } from "../../protocol/item.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
 
 export const WAKE_UP_TOOLS = ["ScheduleWakeup", "CronCreate", "CronList"];
@@ -37,6 +38,12 @@ export function wakeUpResult(tool: string, output: string): string | undefined {
 /** Claude Code turns down an id that it does not hold before any hook hears of the call, so the refusal is the sign. */
 export function deletedWakeUp(tool: string, input: Fields, output: string): string | undefined {
   return tool === "CronDelete" && output.includes("No scheduled job") ? textOf(input.id) : undefined;
+}
+
+/** Returns the row's text for a call that Claude Code carried out itself, as it does in its terminal UI. */
+export function withOwnWakeUpNote({ tool, text }: ToolBody, input: Fields): string {
+  const sets = tool === "CronCreate" || (tool === "ScheduleWakeup" && input.stop !== true);
+  return sets ? `${text} (not kept by Reins: it may end with the terminal)` : text;
 }
 
 function callOf(tool: string, input: Fields): WakeUpCall {

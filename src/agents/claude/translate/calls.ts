@@ -4,7 +4,7 @@ import type { Todo } from "../../../protocol/chat.ts";
 import type { ToolBody } from "../../../protocol/item.ts";
 import { type Fields, fieldsOf, listOf, textOf } from "../../fields.ts";
 import { imagesIn } from "../../images.ts";
-import { deletedWakeUp, wakeUpResult } from "../wake-ups.ts";
+import { deletedWakeUp, wakeUpResult, withOwnWakeUpNote } from "../wake-ups.ts";
 import { type TodoList, todosAfter } from "./todos.ts";
 import { describeCall, describeResult, outputText } from "./tools.ts";
 
@@ -96,6 +96,7 @@ export class Calls {
   #succeed(call: Call, content: unknown, result: Fields): AgentEvent[] {
     const { item, input } = call;
     if (result.status === "async_launched" || result.backgroundTaskId) return this.#toBackground(call);
+    call.item = { ...item, text: withOwnWakeUpNote(item, input) };
     const isOwnList = item.parent && item.tool === "TodoWrite";
     return [
       ...this.#finish(call, { status: "done", ...describeResult(item, input, content, result) }),

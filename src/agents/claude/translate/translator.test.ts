@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Calls } from "./calls.ts";
 import { Translator } from "./translator.ts";
 
 const stream = (event) => ({ type: "stream_event", parent_tool_use_id: null, event });
@@ -50,5 +51,13 @@ test("a rate limit is reported in milliseconds, and lifted", () => {
     { status: "warning", resetsAt: 5000 },
     { status: "reached", resetsAt: 5000 },
     null,
+  ]);
+});
+
+test("a wake-up that Claude Code keeps itself says so", () => {
+  const calls = new Calls("/project", new Map());
+  calls.begin("call", "ScheduleWakeup", { reason: "CI" }, null);
+  expect(calls.results({ message: { content: [{ tool_use_id: "call", content: "Scheduled" }] } })).toMatchObject([
+    { item: { status: "done", text: expect.stringMatching(/^Wake-up: CI \(not kept by Reins/) } },
   ]);
 });
