@@ -18,7 +18,7 @@ export interface AgentTerminal {
     compare(own: string[], other: string[]): { lacks: string[]; grants: string[] };
   };
   /** The host calls this. Without it, the chat catches up when the UI has ended. */
-  follow?(session: SessionRef, cursor: string | null): TranscriptTail;
+  follow?(session: SessionRef, cursor: string | null): Promise<TranscriptTail>;
 }
 
 /**

@@ -4,12 +4,13 @@ import { findProgram } from "../../system/programs.ts";
 import type { Agent } from "../agent.ts";
 import { configFiles } from "../environment.ts";
 import { missing } from "../failures.ts";
+import { runsOnFirstUse } from "../first-use.ts";
 import type { Installation } from "./connection.ts";
-import { readCommands, readDetails } from "./probe.ts";
 import type { Profile } from "./profile.ts";
-import { AcpRun } from "./run.ts";
 import { acpSessions } from "./sessions.ts";
 import { acpTerminal } from "./terminal.ts";
+
+const startRun = runsOnFirstUse(async () => (await import("./run.ts")).AcpRun);
 
 /** Adapts any agent that speaks the Agent Client Protocol. Creating the adapter does no I/O. */
 export function acpAgent(installation: Installation): Agent {
@@ -25,9 +26,9 @@ export function acpAgent(installation: Installation): Agent {
     modes: async () => modeOffers(profile),
     async details() {
       const problem = absence();
-      return problem ? { models: [], problem } : readDetails(installation);
+      return problem ? { models: [], problem } : (await import("./probe.ts")).readDetails(installation);
     },
-    commands: (cwd) => readCommands(installation, cwd),
+    commands: async (cwd) => (await import("./probe.ts")).readCommands(installation, cwd),
     async inspectFolder(cwd) {
       const { trustedInAgent = false, rules = [] } = (await profile.ownSettings?.(env, cwd)) ?? {};
       const files = configFiles(profile.folderConfig, cwd, env);
@@ -35,7 +36,7 @@ export function acpAgent(installation: Installation): Agent {
     },
     sessions: acpSessions(installation),
     terminal: acpTerminal(profile, env),
-    launch: (launch, emit) => new AcpRun(installation, launch, emit),
+    launch: (launch, emit) => startRun(installation, launch, emit),
   };
 }
 

@@ -4,11 +4,11 @@ import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGon
 import { neutralFolder } from "../environment.ts";
 import { errorText, failureOf, isGone } from "../failures.ts";
 import { type Fields, listOf, textOf } from "../fields.ts";
-import { type AcpClient, type Installation, printedJson } from "./connection.ts";
-import { withTemporaryAgent } from "./probe.ts";
-import { replayedItems } from "./translate/replay.ts";
+import type { AcpClient, Installation } from "./connection.ts";
 
 const LISTED_SESSIONS = 1_000;
+
+const probe = () => import("./probe.ts");
 
 /** Gives access to an ACP agent's sessions, which only the agent's own process can read. */
 export function acpSessions(installation: Installation): AgentSessions {
@@ -18,6 +18,8 @@ export function acpSessions(installation: Installation): AgentSessions {
   async function list(cwd?: string): Promise<SessionSummary[]> {
     const { onlyLoads, listArgs, unusedTitle } = profile.quirks;
     if (onlyLoads) return [];
+    const { printedJson } = await import("./connection.ts");
+    const { withTemporaryAgent } = await probe();
     const neutral = neutralFolder(installation);
     const listing = listArgs
       ? printedJson(installation, { cwd: neutral, distrusted: [neutral] }, listArgs).then(listOf)
@@ -35,6 +37,7 @@ export function acpSessions(installation: Installation): AgentSessions {
   }
 
   async function replay({ id, cwd }: SessionRef): Promise<SessionUpdate[]> {
+    const { withTemporaryAgent } = await probe();
     const updates: SessionUpdate[] = [];
     await withTemporaryAgent(
       installation,
@@ -55,12 +58,14 @@ export function acpSessions(installation: Installation): AgentSessions {
     wentOnElsewhere: () => false,
     recordedMode: async () => undefined,
     async *read(session) {
+      const { replayedItems } = await import("./translate/replay.ts");
       const items = replayedItems(await replay(session), { ...profile.quirks, ...session }, Date.now());
       yield { items, cursor: "", done: 1, total: 1 };
     },
     async fork({ cwd, sessions: [sessionId], before, into }) {
       // ACP forks a whole session or nothing, and a copy might go on working in the old folder.
       if (!sessionId || before.length || into || profile.quirks.onlyLoads) return null;
+      const { withTemporaryAgent } = await probe();
       return withTemporaryAgent(installation, { cwd }, async (connection) => {
         if (!connection.can("fork")) return null;
         return textOf((await connection.request("session/fork", { sessionId, cwd, mcpServers: [] })).sessionId) || null;

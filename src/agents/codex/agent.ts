@@ -1,17 +1,17 @@
 import { findProgram } from "../../system/programs.ts";
 import type { Agent } from "../agent.ts";
 import { missing } from "../failures.ts";
+import { runsOnFirstUse } from "../first-use.ts";
 import { sandboxProblem } from "../sandbox/availability.ts";
-import { readDetails } from "./details.ts";
 import { inspectFolder } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { modeOffers } from "./modes.ts";
-import { CodexRun } from "./run.ts";
 import { codexSessions } from "./sessions.ts";
-import { readCommands } from "./slash-commands.ts";
 import { codexTerminal } from "./terminal.ts";
 
 export const CODEX_ID = "codex";
+
+const startRun = runsOnFirstUse(async () => (await import("./run.ts")).CodexRun, ["inspect", "detach"]);
 
 /** Adapts the person's own Codex through its app server. Creating the adapter does no I/O. */
 export function codexAgent(installation: Installation): Agent {
@@ -32,13 +32,13 @@ export function codexAgent(installation: Installation): Agent {
     },
     async details() {
       const problem = absence();
-      return problem ? { models: [], problem } : readDetails(installation);
+      return problem ? { models: [], problem } : (await import("./details.ts")).readDetails(installation);
     },
-    commands: (cwd) => readCommands(installation, cwd),
+    commands: async (cwd) => (await import("./slash-commands.ts")).readCommands(installation, cwd),
     inspectFolder: (cwd) => inspectFolder(env, cwd),
     sessions: codexSessions(installation),
     terminal: codexTerminal(installation),
-    launch: (launch, emit) => new CodexRun(installation, launch, emit),
-    attach: (reattachment, emit) => new CodexRun(installation, reattachment, emit),
+    launch: (launch, emit) => startRun(installation, launch, emit),
+    attach: (reattachment, emit) => startRun(installation, reattachment, emit),
   };
 }

@@ -2,15 +2,11 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { type AgentSessions, type SessionRef, type SessionSummary, TranscriptGone } from "../agent.ts";
 import { errorText, failureOf, isGone } from "../failures.ts";
 import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
-import { forkThread } from "./fork.ts";
 import { codexHome, type Installation } from "./installation.ts";
 import { OPENING_ACCESS } from "./modes.ts";
 import type { Turn } from "./protocol.ts";
 import { isLockedElsewhere, isTranscriptGone, rolloutFiles } from "./sessions/files.ts";
 import { recordedMode } from "./sessions/recorded-modes.ts";
-import { readRollout } from "./sessions/rollout.ts";
-import { timelineOf } from "./sessions/timeline.ts";
-import { promptOf } from "./translate/items.ts";
 
 const LISTED_SESSIONS = 1_000;
 const PAGE_SESSIONS = 100;
@@ -45,10 +41,12 @@ export function codexSessions(installation: Installation): AgentSessions {
         if (isGone(errorText(error))) throw new TranscriptGone();
         throw new Refusal("unavailable", failureOf(installation, error).message);
       });
+      const { readRollout } = await import("./sessions/rollout.ts");
+      const { timelineOf } = await import("./sessions/timeline.ts");
       const items = timelineOf(thread, turns, await readRollout(thread));
       yield { items, cursor: "", done: 1, total: 1 };
     },
-    fork: (source) => forkThread(installation, source),
+    fork: async (source) => (await import("./fork.ts")).forkThread(installation, source),
   };
 }
 
@@ -63,6 +61,7 @@ async function indexThread(installation: Installation, { id: threadId, cwd }: Se
 }
 
 async function listThreads(server: AppServer, cwd: string | undefined): Promise<SessionSummary[]> {
+  const { promptOf } = await import("./translate/items.ts");
   const found: SessionSummary[] = [];
   const params = { ...LISTED, cwd, sortKey: "updated_at", limit: PAGE_SESSIONS };
   for await (const thread of entriesOf((cursor) => server.call("thread/list", { ...params, cursor }))) {

@@ -110,7 +110,7 @@ export class Follower {
     const { cwd, transcriptCursor } = this.#chat.state;
     const terminal = terminalOf(this.#chat.state);
     if (!terminal?.session) return;
-    this.#tail ??= this.#agent.terminal?.follow?.({ id: terminal.session, cwd }, transcriptCursor);
+    this.#tail ??= await this.#agent.terminal?.follow?.({ id: terminal.session, cwd }, transcriptCursor);
     if (this.#tail) await this.#add(this.#tail.read()).catch(ifGone);
   }
 

@@ -4,7 +4,6 @@ import { guideFile } from "../../children-guide.ts";
 import { jsonVariable } from "../../environment.ts";
 import { fieldsOf } from "../../fields.ts";
 import type { Profile } from "../profile.ts";
-import { subagentChannel } from "./opencode-subagents.ts";
 
 /**
  * `*_*` covers MCP tools and paths outside the folder. A subagent has its own permissions, and would not ask.
@@ -51,7 +50,7 @@ export const opencode: Profile = {
       ...(distrusted.length > 0 && { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
     };
   },
-  sideChannel: subagentChannel,
+  sideChannel: async () => (await import("./opencode-subagents.ts")).subagentChannel(),
   commandGuard: { args: ["debug", "config"], whyNeedsFull },
   quirks: {
     uniqueIds: true,

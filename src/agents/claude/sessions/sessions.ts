@@ -4,11 +4,8 @@ import { textOf } from "../../fields.ts";
 import { linesOf, recordOf } from "../../lines.ts";
 import { configFolder } from "../environment.ts";
 import { modeFrom } from "../translate/modes.ts";
-import { sessionFiles } from "./belongings.ts";
 import { endsWithForeignRecord, requireTranscript, type Transcript } from "./files.ts";
-import { forkSession } from "./fork.ts";
 import { Listing } from "./listing.ts";
-import { readTranscript } from "./reading.ts";
 import { Terminals } from "./terminals.ts";
 import { lastWorktree } from "./worktree-state.ts";
 
@@ -17,7 +14,10 @@ export function claudeSessions(env: Environment): AgentSessions {
   const listing = new Listing(env);
   const terminals = new Terminals(env);
   return {
-    files: { root: configFolder(env), of: (session) => sessionFiles(env, session) },
+    files: {
+      root: configFolder(env),
+      of: async (session) => (await import("./belongings.ts")).sessionFiles(env, session),
+    },
     list: (cwd) => listing.list({ cwd }),
     find: (prefix) => listing.list({ prefix }),
     isLive: (id) => terminals.hasOpen(id),
@@ -26,9 +26,10 @@ export function claudeSessions(env: Environment): AgentSessions {
     enteredFolder: async (session) =>
       textOf((await lastWorktree(await requireTranscript(env, session)))?.worktreePath) || undefined,
     async *read(session, cursor) {
+      const { readTranscript } = await import("./reading.ts");
       yield* readTranscript(await requireTranscript(env, session), session.cwd, cursor);
     },
-    fork: (source) => forkSession(env, source),
+    fork: async (source) => (await import("./fork.ts")).forkSession(env, source),
   };
 }
 
