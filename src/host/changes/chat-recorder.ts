@@ -94,7 +94,8 @@ export class ChatRecorder implements CallWatcher {
   #workKey(): string | undefined {
     const { state } = this.#chat;
     const terminal = terminalOf(state);
-    if (this.#isDeleted) return undefined;
+    // What changes while a reviewer reads is never its work.
+    if (this.#isDeleted || state.reviews) return undefined;
     // What set-up changes, such as a lockfile, is no part of the turn that waits for it.
     const isSettingUp = state.owner.kind === "preparing" && state.owner.step === "setup";
     if (isSettingUp && turnOf(state)?.phase === "unsent") return undefined;

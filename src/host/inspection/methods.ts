@@ -32,6 +32,7 @@ export function inspectionMethods(services: Services) {
 
   const change = (chat: LiveChat, caller: Caller, server: string, act: (agent: AgentInspector) => Promise<void>) =>
     ask(chat, caller, async (agent) => {
+      if (chat.state.reviews) throw new Refusal("forbidden", "A second opinion only reads, so it has no MCP servers.");
       const names = (await agent.mcpServers()).map(({ name }) => name);
       if (!names.includes(server)) {
         const remedy = names.length ? `Use one of: ${names.join(", ")}.` : "The chat has none.";

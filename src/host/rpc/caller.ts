@@ -73,6 +73,7 @@ export class Caller {
     const { kind } = this.actor;
     if (!this.may(access)) throw new Refusal("forbidden", whyNot(this.#role, access));
     const own = access === "read" ? undefined : this.#requireOwnChat();
+    if (own?.state.reviews) throw new Refusal("forbidden", "This agent gives a second opinion, so it can only read.");
     if (own) this.actor = { kind, name: `the agent of chat ${own.state.id.slice(0, 8)}` };
   }
 

@@ -20,7 +20,8 @@ export type AttemptView = "changes" | "preview";
 
 export function AttemptColumn({ chat, view, onKeep }: { chat: Chat; view: AttemptView; onKeep?(): void }) {
   const client = useClient();
-  const checking = useAction();
+  const action = useAction();
+  const mayDrive = useMay("drive");
   const name = useAgentName(chat);
   const facts = useFacts(chat);
   useLiveWorkspace(chat.id);
@@ -42,10 +43,18 @@ export function AttemptColumn({ chat, view, onKeep }: { chat: Chat; view: Attemp
           {needsCheck && chat.status !== "running" && (
             <Button
               look="quiet"
-              disabled={checking.busy}
-              onClick={() => checking.run(() => client.call("check/run", { chat: chat.id }))}
+              disabled={action.busy}
+              onClick={() => action.run(() => client.call("check/run", { chat: chat.id }))}
             >
               Run check
+            </Button>
+          )}
+          {mayDrive && chat.status === "running" && (
+            <Button
+              look="quiet"
+              onClick={() => action.run(() => client.call("chat/interrupt", { chat: chat.id, pauseQueue: true }))}
+            >
+              Stop
             </Button>
           )}
           {onKeep && <Button onClick={onKeep}>Keep…</Button>}
@@ -61,7 +70,7 @@ export function AttemptColumn({ chat, view, onKeep }: { chat: Chat; view: Attemp
         <p className="line-clamp-2 text-sm text-muted wrap-anywhere md:h-[2lh]">
           <Status chat={chat} />
         </p>
-        <ActionError action={checking} />
+        <ActionError action={action} />
       </div>
       {view === "preview" ? <AttemptPreview chat={chat} /> : <Changes chat={chat} />}
     </section>

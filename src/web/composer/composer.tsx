@@ -35,7 +35,7 @@ export function Composer({ chat, offers, steers }: { chat: Chat; offers: ModeOff
   const [isTiming, setTiming] = useState(false);
   const details = useQuery("agent/details", { agent: chat.agent, account: chat.account }).value;
   const folder = useQuery("folder/inspect", { path: chat.cwd, agent: chat.agent, account: chat.account }).value;
-  const allowed = useOffersUpTo(chat.mode, offers);
+  const allowed = useOffersUpTo(chat.mode, chat.reviews ? offers.filter(({ mode }) => mode === "plan") : offers);
   const { inspectable, hasAccounts } = useQuery("agent/list", {}).value?.find(({ id }) => id === chat.agent) ?? {};
   const model = currentModel(details?.models ?? [], chat.model);
   const options = (chat.options ?? details?.options ?? []).filter(
