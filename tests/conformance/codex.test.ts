@@ -92,8 +92,7 @@ test.runIf(hasSandbox())(
     await terminal.shows("is-hidden");
     await writeFiles((await chat.state()).cwd, { look: `(${look}) | sed s/is/still/` });
     await terminal.submit('tool exec_command {"cmd":"sh look","login":false}');
-    await terminal.shows("still-hidden");
-    await terminal.endOfTurn();
+    await terminal.shows(/still-hidden.*Worked for/s);
     expect(await terminal.quit()).toBe(0);
     expect((await chat.until(({ driver }) => driver === "host")).mode).toBe("sandbox");
   },
