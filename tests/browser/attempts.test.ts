@@ -23,6 +23,10 @@ test("attempts start from the form and are compared, and the kept one gets a sec
     .sort((a, b) => a.attempt.number - b.attempt.number)
     .map((chat) => new TestChat(world, chat));
   await Promise.all([kept.idle(), other.idle()]);
+  await page.getByRole("link", { name: "Home" }).click();
+  const home = page.getByRole("main");
+  await home.getByRole("link", { name: /^Attempt 2 / }).waitFor();
+  await home.getByRole("link", { name: /Compare$/ }).click();
   await page.setViewportSize({ width: 390, height: 844 });
   await page.getByRole("button", { name: /^2\. / }).click();
   await page.getByRole("button", { name: /^2\. /, pressed: true }).waitFor();

@@ -9,6 +9,7 @@ import { CheckMark } from "../branch/check-mark.tsx";
 import { chatPath, Link } from "../shell/route.tsx";
 import { Exact } from "../text/exact.tsx";
 import { ChatMark } from "./chat-mark.tsx";
+import { rowTitle } from "./groups.ts";
 import { type RowState, stateOf } from "./row-state.ts";
 
 const TONES: Partial<Record<RowState, string>> = { question: "text-warn", stuck: "text-danger", failed: "text-danger" };
@@ -53,7 +54,7 @@ export const ChatRow = memo(function ChatRow(props: Props) {
           {depth > 0 && <CornerDownRight className="absolute top-0.5 -left-5 size-3.5 text-edge" />}
           <span className="flex items-center gap-2.5">
             <span className={`truncate max-md:text-base max-md:leading-5 ${chat.unread ? "font-semibold" : ""}`}>
-              {chat.title}
+              {rowTitle(chat, depth)}
             </span>
             <ChatMark
               chat={chat}

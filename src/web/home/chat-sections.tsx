@@ -4,15 +4,17 @@ import type { Chat } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
 import { unsentChats } from "../connection/unsent.ts";
 import { Some } from "../ui/some.tsx";
-import { family, type Groups, INBOX } from "./groups.ts";
+import { family, type Groups, INBOX, rivalsOf } from "./groups.ts";
+import { RaceRow } from "./race-row.tsx";
 
 const FIRST = { inbox: 12, project: 5, projects: 8, folded: 20 };
 
-/** How one place draws the sections. `heading`, `box` and `more` are classes. */
+/** How one place draws the sections. `heading`, `box`, `more` and `race` are classes. */
 export type Look = {
   heading: string;
   box: string;
   more: string;
+  race: string;
   /** Names the project that this chat is in. */
   project(chat: Chat): string;
   row(chat: Chat, depth: number): ReactNode;
@@ -39,7 +41,12 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
           className={look.more}
         >
           {(top) =>
-            family(groups, top).map(([chat, depth]) => <Fragment key={chat.id}>{look.row(chat, depth)}</Fragment>)
+            family(groups, top).map(([chat, depth]) => (
+              <Fragment key={chat.id}>
+                {rivalsOf(groups.races, chat)?.[0] === chat && <RaceRow first={chat} className={look.race} />}
+                {look.row(chat, depth)}
+              </Fragment>
+            ))
           }
         </Some>
       </div>

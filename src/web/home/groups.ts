@@ -1,6 +1,7 @@
 import { createStore } from "../../client/store.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { projectFolder } from "../../protocol/project.ts";
+import { attemptLabel, attemptsOf } from "../../protocol/race.ts";
 import { ownerOf } from "../connection/hosts.ts";
 import { overviewOf } from "./overviews.ts";
 import { stateOf } from "./row-state.ts";
@@ -16,12 +17,16 @@ export const INBOX = {
 
 type Section = keyof typeof INBOX | "merged" | "archived";
 
+const URGENCY: unknown[] = ["needs", "pinned", "working", "held", "review", undefined];
+
 export type Groups = Record<Section, Chat[]> & {
   /** These have open requests, and come first among those that need a person. */
   requests: Chat[];
   projects: [string, Chat[]][];
   /** These chats are drawn under the chat with that id, and are in no section of their own. */
   nested: Map<string, Chat[]>;
+  /** These attempts are drawn together, by the id of their race, wherever the most pressing of them belongs. */
+  races: Map<string, Chat[]>;
   /** Each of these is the latest chat of its workspace, so its row speaks for that. */
   latest: Set<string>;
 };
@@ -39,7 +44,11 @@ export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups 
   const places = new Map(chats.map((chat) => [chat.id, placeOf(chat, latest.has(chat.id))]));
   const nested = new Map<string, Chat[]>();
   const canNest = (id: string) => places.has(id) && !["requests", "archived", "merged"].includes(places.get(id) ?? "");
+  const races = racesOf(chats.filter(({ id, race }) => race && canNest(id)));
+  const urgency = ({ id }: Chat) => URGENCY.indexOf(places.get(id));
   const tops = chats.filter((chat) => {
+    const rivals = rivalsOf(races, chat);
+    if (rivals && rivals.toSorted((a, b) => urgency(a) - urgency(b))[0] !== chat) return false;
     const lead = leadOf(chat);
     if (!lead || !canNest(lead) || !canNest(chat.id) || chat.pinned) return true;
     append(nested, lead, chat);
@@ -47,7 +56,7 @@ export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups 
   });
   const works = ({ id }: Chat): boolean => places.get(id) === "working" || !!nested.get(id)?.some(works);
   const sections = { requests: [], needs: [], pinned: [], review: [], working: [], held: [], merged: [], archived: [] };
-  const groups: Omit<Groups, "projects"> = { ...sections, nested, latest };
+  const groups: Omit<Groups, "projects"> = { ...sections, nested, races, latest };
   const projects = new Map<string, Chat[]>();
   for (const chat of tops) {
     const own = places.get(chat.id);
@@ -60,7 +69,24 @@ export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups 
 
 /** Returns the id of the chat that this one is drawn under. */
 function leadOf(chat: Chat): string | null {
-  return chat.parent;
+  return chat.reviews ?? chat.parent;
+}
+
+function racesOf(attempts: Chat[]): Groups["races"] {
+  const races = new Map<string, Chat[]>();
+  for (const chat of attempts) append(races, chat.race ?? "", chat);
+  return new Map([...races].flatMap(([race, all]) => (all.length > 1 ? [[race, attemptsOf(all, race)]] : [])));
+}
+
+/** Returns the attempts that are drawn together with this chat, which is one of them. */
+export function rivalsOf(races: Groups["races"], chat: Chat): Chat[] | undefined {
+  const attempts = races.get(chat.race ?? "");
+  return attempts?.includes(chat) ? attempts : undefined;
+}
+
+/** Under its group's title, an attempt goes by who makes it. */
+export function rowTitle(chat: Chat, depth: number): string {
+  return chat.attempt && depth ? attemptLabel(chat) : chat.title;
 }
 
 function placeOf(chat: Chat, isLatest: boolean): Section | "requests" | undefined {
@@ -82,7 +108,7 @@ function latestOfEach(chats: Chat[]): Set<string> {
   const latest = new Map<string, Chat>();
   for (const chat of chats) {
     const overview = overviewOf(chat);
-    if (!overview) continue;
+    if (!overview || chat.reviews) continue;
     const key = `${ownerOf(chat.id)?.name}: ${overview.root}`;
     const found = latest.get(key);
     if (!found || found.parent === chat.id) latest.set(key, chat);
@@ -96,6 +122,11 @@ function append(lists: Map<string, Chat[]>, key: string, chat: Chat): void {
 
 /** Returns a chat and all that are drawn under it, oldest first, each with its depth. */
 export function family(groups: Groups, chat: Chat, depth = 0): [Chat, number][] {
+  const rivals = rivalsOf(groups.races, chat);
+  return rivals?.flatMap((each) => withNested(groups, each, depth + 1)) ?? withNested(groups, chat, depth);
+}
+
+function withNested(groups: Groups, chat: Chat, depth: number): [Chat, number][] {
   const nested = groups.nested.get(chat.id)?.toSorted((a, b) => a.createdAt - b.createdAt) ?? [];
   return [[chat, depth], ...nested.flatMap((child) => family(groups, child, depth + 1))];
 }

@@ -78,9 +78,13 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
         {draw(own, hosts.length > 1 ? name : undefined)}
       </HostContext>
     ));
+  // Merging all would otherwise choose among rival attempts, or land them together.
+  const isSettled = ({ id, race }: Chat) =>
+    !race || !chats.some((other) => other.race === race && other.id !== id && !other.archived);
   const look: Look = {
     heading: "flex items-center gap-2 px-1 pt-6 pb-2 text-sm font-semibold",
     box: "divide-y divide-line overflow-hidden rounded-xl border border-line",
+    race: "flex min-h-11 items-center gap-2.5 px-3.5 text-sm -outline-offset-2 hover:bg-wash max-md:text-base",
     more: "flex min-h-11 items-center pl-10 text-sm -outline-offset-2 hover:bg-wash",
     project: (chat) =>
       [hostOf(chat.id), withTilde(ownerOf(chat.id)?.host?.homeFolder ?? "", projectFolder(chat))]
@@ -103,7 +107,9 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
     },
     requests: <NeedsYou chats={groups.requests} />,
     actions: {
-      review: !ids && <MergeButton chats={groups.review} className="-mr-1 mb-0.5 pointer-coarse:-mb-1" />,
+      review: !ids && (
+        <MergeButton chats={groups.review.filter(isSettled)} className="-mr-1 mb-0.5 pointer-coarse:-mb-1" />
+      ),
       merged: <TidyButton chats={groups.merged} />,
     },
   };

@@ -9,7 +9,7 @@ import { CheckMark } from "../branch/check-mark.tsx";
 import { useHostLabel, useHosts, useStore } from "../connection/context.ts";
 import { ChatMark } from "../home/chat-mark.tsx";
 import { ChatSections, type Look } from "../home/chat-sections.tsx";
-import { countRequests, groupChats, justRead } from "../home/groups.ts";
+import { countRequests, groupChats, justRead, rowTitle } from "../home/groups.ts";
 import { overviewOf, overviews } from "../home/overviews.ts";
 import { age } from "../text/age.ts";
 import { folderName } from "../text/paths.ts";
@@ -39,6 +39,7 @@ export function Sidebar({ chats }: { chats: Chat[] }) {
   const look: Look = {
     heading: "flex items-center gap-1.5 px-2 pt-4 pb-1 text-xs font-medium text-muted",
     box: "",
+    race: ROW,
     more: `${ROW} pl-8 text-xs`,
     project: (chat) => [hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · "),
     row: (chat, depth) => (
@@ -128,7 +129,7 @@ const Row = memo(function Row({ chat, depth, age, host, check }: RowProps) {
       className={ROW}
       style={{ paddingLeft: `${0.5 + Math.min(depth, 3)}rem` }}
     >
-      <span className={`flex-1 truncate ${chat.unread ? "font-semibold" : ""}`}>{chat.title}</span>
+      <span className={`flex-1 truncate ${chat.unread ? "font-semibold" : ""}`}>{rowTitle(chat, depth)}</span>
       <ChatMark chat={chat} />
       {check && <CheckMark check={{ state: check }} />}
       {chat.mode === "full" && <ShieldAlert aria-label={MODE_LABELS.full} className="size-3.5 text-danger" />}
