@@ -8,7 +8,7 @@ const starting = { ...run, pid: null, reported: null };
 const turn = (phase) => ({ id: "prompt", phase, prompted: true });
 const requests = [{ request: { id: "request", kind: "permission", title: "A request" }, fingerprint: "" }];
 const terminal = { stay: "ui", wrapper: { pid: 2, start: "" }, observed: true, busy: true, leave: null, pending: null };
-const queue = [{ id: "prompt", text: "hi" }];
+const queue = [{ id: "prompt", text: "hi", by: { kind: "shell", name: "Shell" } }];
 
 /** Returns a chat that format 1 stored with those fields, once a new host has found it. */
 function upgraded(fields, kept) {

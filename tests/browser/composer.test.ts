@@ -140,7 +140,7 @@ test("on a phone: the queue, steering, a photo, the keyboard, and room for every
     await page.setViewportSize({ width, height: 844 });
     await page.waitForFunction((wanted) => document.documentElement.clientWidth === wanted, width);
     const boxes = await boxesOf(composer(page).locator("xpath=../div//button"));
-    expect(boxes).toHaveLength(8);
+    expect(boxes).toHaveLength(9);
     expect(boxes.filter((a) => a.right > width || boxes.some((b) => overlap(a, b)))).toEqual([]);
   }
 
