@@ -9,7 +9,8 @@ import type { Transition } from "./transition.ts";
 /** The chat counts against the host's limit. One that only waits for a person, a reset or a slot does not. */
 export function needsSlot(state: ChatState): boolean {
   if (state.slotTicket || state.limitWait?.until) return false;
-  return statusOf(state) === "running" && (state.owner.kind !== "maintenance" || state.queue.length > 0);
+  const holder = state.owner.kind === "preparing" ? state.owner.next : state.owner;
+  return statusOf(state) === "running" && holder.kind !== "maintenance";
 }
 
 /** Says whether the unsent turn has to wait, and keeps its place in line if so. */

@@ -122,6 +122,7 @@ export const ChatRow = memo(function ChatRow(props: Props) {
 
 function gistLine(chat: Chat): string {
   const { resumesAt, failure, status, summary } = chat;
+  if (chat.slotTicket) return "Waits for a free slot";
   if (resumesAt) {
     const cause = chat.stalledBy === "outage" ? "The service is down" : "A usage limit is reached";
     return `${cause}. Resumes ${resetTime(resumesAt, Date.now())}`;

@@ -64,6 +64,8 @@ export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups 
     if (place) groups[place].push(chat);
     else append(projects, projectKey(chat), chat);
   }
+  // Those that wait for a slot come last, in the order in which they will start.
+  groups.held.sort((a, b) => (a.slotTicket ?? 0) - (b.slotTicket ?? 0));
   return { ...groups, requests: groups.requests.toReversed(), projects: [...projects] };
 }
 

@@ -7,7 +7,7 @@ export type RowState =
 
 export function stateOf(chat: Chat): RowState {
   if (chat.status === "waiting") return "request";
-  if (chat.resumesAt) return "held";
+  if (chat.resumesAt || chat.slotTicket) return "held";
   if (chat.status !== "idle") return chat.status;
   const tone = toneOf(chat.summary);
   if (tone !== "report") return tone;

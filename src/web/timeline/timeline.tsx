@@ -126,6 +126,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
                 Show later
               </Button>
             )}
+            {!hasNewer && chat.slotTicket && "Waiting for a free slot…"}
             {!hasNewer && running && (
               <>
                 <Spinner />{" "}
