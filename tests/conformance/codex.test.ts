@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -256,6 +256,42 @@ test("a command that the sandbox fails has its row, and the panels show the pers
 
   mkdirSync(join(cwd, ".codex/agents"), { recursive: true });
   await expect(ask("mcp/reconnect", { server: "mine" })).rejects.toThrow("not trusted");
+});
+
+test("an extra folder is writable until it is removed, and the person's settings add none in the terminal UI", async () => {
+  const file = join(world.env.HOME, ".codex/config.toml");
+  const before = readFileSync(file, "utf8");
+  // Every sandbox that writes may write to the temporary folder, which holds the world.
+  const outside = realpathSync(mkdtempSync("/var/tmp/reins-test-"));
+  const [extra, theirs] = ["extra", "theirs"].map((name) => join(outside, name));
+  onTestFinished(() => {
+    writeFileSync(file, before);
+    rmSync(outside, { recursive: true });
+  });
+  for (const folder of [extra, theirs]) mkdirSync(folder);
+  writeFileSync(file, `${before}\n[sandbox_workspace_write]\nnetwork_access = true\nwritable_roots = ["${theirs}"]\n`);
+  const inSandbox = (cmd) => `tool exec_command ${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })}`;
+  const chat = await world.newChat({ agent: "codex", mode: "edits", extraFolders: [extra] });
+  await chat.turn(inSandbox(`touch ${extra}/app ${theirs}/app`));
+
+  const script = `touch ${theirs}/ui ${extra}/ui 2> /dev/null; echo network-off-$CODEX_SANDBOX_NETWORK_DISABLED`;
+  writeFileSync(join(chat.cwd, "try"), script);
+  codex.trustInAgent(world, chat.cwd);
+  const terminal = new CodexUi(process.execPath, [REINS, "terminal", chat.id], { env: world.env, cwd: chat.cwd });
+  await terminal.shows("exec_command");
+  await terminal.submit('tool exec_command {"cmd": "sh try", "login": false}');
+  await terminal.shows("network-off-1");
+  await terminal.quit();
+  expect((await chat.until(({ driver }) => driver === "host")).mode).toBe("edits");
+
+  await chat.send(inSandbox(`touch began; sleep 600`));
+  await until(() => chat.file("began") !== undefined);
+  await world.client.call("chat/removeFolder", { chat: chat.id, path: extra });
+  expect(await chat.idle()).toMatchObject({ tasks: [] });
+  await chat.turn(inSandbox(`touch ${extra}/removed`));
+  await world.client.call("chat/addFolder", { chat: chat.id, path: extra });
+  await chat.turn(inSandbox(`touch ${extra}/added`));
+  expect([readdirSync(extra).sort(), readdirSync(theirs)]).toEqual([["added", "app", "ui"], []]);
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {

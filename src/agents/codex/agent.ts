@@ -23,6 +23,7 @@ export function codexAgent(installation: Installation): Agent {
     reportsNoCost: true,
     optional: true,
     inspectable: true,
+    takesExtraFolders: true,
     absence,
     async modes() {
       const unavailable = await sandboxProblem(env);

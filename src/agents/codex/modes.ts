@@ -67,10 +67,12 @@ export function modeOffers(installation: Installation): ModeOffer[] {
   });
 }
 
-export function accessOf(installation: Installation, mode: Mode): Access {
+/** A sandbox that writes in the chat's folder also writes in `extraFolders`. */
+export function accessOf(installation: Installation, mode: Mode, extraFolders: string[] = []): Access {
   const id = modesOf(installation)[mode]?.id;
   if (!id) throw new Error(`${installation.name} does not offer ${MODE_LABELS[mode]}.`);
   const access = Object.hasOwn(PRESETS, id) && PRESETS[id];
   if (!access) throw new Error(`It has no mode "${id}". Use one of ${Object.keys(PRESETS).join(", ")}.`);
-  return access;
+  if (!("sandboxPolicy" in access) || access.sandboxPolicy.type !== "workspaceWrite") return access;
+  return { ...access, sandboxPolicy: { ...access.sandboxPolicy, writableRoots: extraFolders } };
 }

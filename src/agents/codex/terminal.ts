@@ -5,6 +5,7 @@ import { missing } from "../failures.ts";
 import type { AgentTerminal } from "../terminal.ts";
 import { codexHome, type Installation } from "./installation.ts";
 import { accessOf, SANDBOX_NAMES } from "./modes.ts";
+import type { SandboxPolicy } from "./protocol.ts";
 import { sandboxArgs } from "./sandbox.ts";
 import { watchModes } from "./sessions/recorded-modes.ts";
 
@@ -18,17 +19,15 @@ export function codexTerminal(installation: Installation): AgentTerminal {
   const store = codexHome(env);
   return {
     store,
-    async prepare({ cwd, sessionId, mode: { mode }, model, chatId, variables }) {
+    async prepare({ cwd, sessionId, mode: { mode }, model, chatId, variables, extraFolders }) {
       const command = findProgram(installation.command, env);
       const { message, fix } = missing(installation);
       if (!command) throw new Refusal("unavailable", `${message} ${fix}`);
       if (!sessionId) throw new Refusal("unavailable", `${name} has no session for this chat yet.`);
-      const access = accessOf(installation, mode);
+      const access = accessOf(installation, mode, extraFolders);
       const { approvalPolicy, approvalsReviewer } = access;
       const sandbox =
-        "sandboxPolicy" in access
-          ? ["--sandbox", SANDBOX_NAMES[access.sandboxPolicy.type]]
-          : await sandboxArgs(env, cwd, access.permissions);
+        "sandboxPolicy" in access ? policyArgs(access.sandboxPolicy) : await sandboxArgs(env, cwd, access.permissions);
       const args = [
         ...[...installation.args, "resume", sessionId, "--no-daemon"],
         ...[...sandbox, "--ask-for-approval", approvalPolicy],
@@ -40,6 +39,14 @@ export function codexTerminal(installation: Installation): AgentTerminal {
       return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId }, lastMode };
     },
   };
+}
+
+/** By its name alone, a sandbox would get the network and the folders that the person's settings give it. */
+function policyArgs(policy: SandboxPolicy): string[] {
+  const named = ["--sandbox", SANDBOX_NAMES[policy.type]];
+  if (policy.type !== "workspaceWrite") return named;
+  const limits = `network_access=${policy.networkAccess},writable_roots=${JSON.stringify(policy.writableRoots)}`;
+  return [...named, "--config", `sandbox_workspace_write={${limits}}`];
 }
 
 /** The UI gets Plan as its sandbox alone, and so records Ask, which no person chose. Sandbox is recorded as Accept edits. */

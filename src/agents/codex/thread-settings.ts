@@ -1,4 +1,4 @@
-import type { SettingsChange } from "../../core/chat/launch-spec.ts";
+import { type SettingsChange, withFolder } from "../../core/chat/launch-spec.ts";
 import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import { type Catalog, type Defaults, effortsOf, optionsOf, tierAfter } from "./details.ts";
@@ -7,20 +7,21 @@ import { accessOf } from "./modes.ts";
 import type { ThreadSettings } from "./protocol.ts";
 
 /** Codex has confirmed these for the thread's next turn. */
-export type SettingsState = Defaults & { mode: Mode };
+export type SettingsState = Defaults & { mode: Mode; extraFolders?: string[] };
 
 /** Returns what a chat's choices come to. An option that Codex no longer has is dropped. */
 export function chosenSettings({ models, defaults }: Catalog, chat: ChatSettings, mode: Mode): SettingsState {
   const offered = optionsOf(models, null).map(({ id }) => id);
   const options = chat.options?.filter(({ id }) => offered.includes(id)) ?? [];
   const tier = options.reduce((current, option) => tierAfter(models, current, option), defaults.tier);
-  return { mode, model: chat.model ?? defaults.model, effort: chat.effort, tier };
+  return { mode, model: chat.model ?? defaults.model, effort: chat.effort, tier, extraFolders: chat.extraFolders };
 }
 
 export function changedSettings(catalog: Catalog, now: SettingsState, change: SettingsChange): SettingsState {
-  const { model, effort = now.effort, option } = change;
+  const { model, effort = now.effort, option, folder } = change;
   const tier = option ? tierAfter(catalog.models, now.tier, option) : now.tier;
-  return { ...now, model: model ?? now.model, effort, tier };
+  const extraFolders = folder ? withFolder(now.extraFolders, folder) : now.extraFolders;
+  return { ...now, model: model ?? now.model, effort, tier, extraFolders };
 }
 
 /** An effort or a tier that the model lacks is left out, and comes back with a model that has it. */
@@ -31,7 +32,7 @@ export function threadSettingsOf(installation: Installation, catalog: Catalog, s
     (each) => each && (!known || effortsOf(known).includes(each)),
   );
   return {
-    ...accessOf(installation, mode),
+    ...accessOf(installation, mode, state.extraFolders),
     collaborationMode: {
       mode: mode === "plan" ? "plan" : "default",
       settings: { model, reasoning_effort: effort ?? null, developer_instructions: null },

@@ -12,6 +12,7 @@ import type { Checkpoint } from "./checkpoint.ts";
 import { type Catalog, optionsOf } from "./details.ts";
 import { CodexInspector } from "./inspector.ts";
 import type { Installation } from "./installation.ts";
+import { accessOf } from "./modes.ts";
 import { OpenRequests } from "./open-requests.ts";
 import type { Notification, UserInput } from "./protocol.ts";
 import { commandIn } from "./slash-commands.ts";
@@ -181,6 +182,13 @@ export class OpenThread {
   async configure(change: SettingsChange): Promise<void> {
     await this.apply(changedSettings(this.#context.catalog(), this.settings, change));
     this.reportOptions();
+    const { installation } = this.#context;
+    const { mode } = this.settings;
+    const access = accessOf(installation, mode);
+    // A read-only sandbox reads everywhere, and Full access has none.
+    if (!change.folder || ("sandboxPolicy" in access && access.sandboxPolicy.type !== "workspaceWrite")) return;
+    if (!change.folder.added) await this.#stopWork(mode);
+    else if (this.#turn?.runsIn) this.#notice(`Until its next turn, ${installation.name} asks before it writes there.`);
   }
 
   async apply(settings: SettingsState): Promise<void> {
