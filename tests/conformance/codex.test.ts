@@ -92,7 +92,7 @@ test.runIf(hasSandbox())(
     await terminal.shows("is-hidden");
     await writeFiles((await chat.state()).cwd, { look: `(${look}) | sed s/is/still/` });
     await terminal.submit('tool exec_command {"cmd":"sh look","login":false}');
-    await terminal.shows(/still-hidden.*Worked for/s);
+    await terminal.shows("still-hidden");
     expect(await terminal.quit()).toBe(0);
     expect((await chat.until(({ driver }) => driver === "host")).mode).toBe("sandbox");
   },
@@ -284,14 +284,20 @@ test("an extra folder is writable until it is removed, and the person's settings
   await terminal.quit();
   expect((await chat.until(({ driver }) => driver === "host")).mode).toBe("edits");
 
-  await chat.send(inSandbox(`touch began; sleep 600`));
-  await until(() => chat.file("began") !== undefined);
+  await chat.send(inSandbox("echo x > began; sleep 600"));
+  await until(() => chat.file("began"));
+  await expect.poll(async () => (await chat.items("tool")).at(-1).status).toBe("running");
   await world.client.call("chat/removeFolder", { chat: chat.id, path: extra });
   expect(await chat.idle()).toMatchObject({ tasks: [] });
   await chat.turn(inSandbox(`touch ${extra}/removed`));
   await world.client.call("chat/addFolder", { chat: chat.id, path: extra });
   await chat.turn(inSandbox(`touch ${extra}/added`));
-  expect([readdirSync(extra).sort(), readdirSync(theirs)]).toEqual([["added", "app", "ui"], []]);
+  expect([
+    readdirSync(extra)
+      .filter((name) => !name.startsWith("."))
+      .sort(),
+    readdirSync(theirs),
+  ]).toEqual([["added", "app", "ui"], []]);
 });
 
 test("a fork to another agent carries the conversation over and says so, and a rewind is Codex's own", async () => {

@@ -139,6 +139,7 @@ type Message = InThread & { input: UserInput[]; clientUserMessageId: string };
 
 type ThreadOptions = Partial<Approvals> & {
   cwd?: string;
+  runtimeWorkspaceRoots?: string[];
   sandbox?: string;
   model?: string | null;
   developerInstructions?: string;

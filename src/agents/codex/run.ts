@@ -140,7 +140,14 @@ export class CodexRun implements AgentRun {
     // Only Full access has no sandbox to keep the host's socket from a command. These replace the person's own instructions.
     const guided = [CHILDREN_GUIDE, this.#catalog.instructions].filter(Boolean).join("\n\n");
     const developerInstructions = mode.mode === "full" ? guided : undefined;
-    const options = { cwd, model: settings.model, developerInstructions, ...OPENING_ACCESS };
+    // A resumed thread would keep the writable folders that it had in a terminal.
+    const options = {
+      cwd,
+      runtimeWorkspaceRoots: [cwd],
+      model: settings.model,
+      developerInstructions,
+      ...OPENING_ACCESS,
+    };
     const open = (threadId: string) => {
       const turns = { hasRecord: sessionId !== null, told: [], steered: [] };
       this.#thread = new OpenThread(this.#threadContext(server), { threadId, settings, turns });
