@@ -30,7 +30,12 @@ export type ClientOptions = {
   hello?: Partial<Params<"host/hello">>;
   reconnect?: boolean;
   lastKnown?: LastKnown;
+  /** A long list first comes as its head, and whole a moment later. */
+  headFirst?: boolean;
 };
+
+/** By then a screen has drawn the head of the list. */
+const WHOLE_LIST_AFTER_MS = 400;
 
 type ProgressListener = (done: number, total: number) => void;
 
@@ -224,13 +229,17 @@ export class Client {
 
   #subscribe(method: "list/subscribe" | "invalidation/subscribe"): void {
     // The next connection subscribes again.
-    this.call(method, {}).catch(() => {});
+    const headOnly = method === "list/subscribe" && this.#options.headFirst && !this.#chats.get();
+    this.call(method, headOnly ? { headOnly } : {}).catch(() => {});
   }
 
   #notify({ method, params }: Notification): void {
     if (method === "chat/event") this.#feeds.receive(params.chat, params.event);
-    else if (method === "list/event") this.#chats.set(applyListEvent(this.#chats.get() ?? [], params));
-    else if (method === "invalidate") {
+    else if (method === "list/event") {
+      this.#chats.set(applyListEvent(this.#chats.get() ?? [], params));
+      if (params.type === "reset" && params.isPartial)
+        setTimeout(() => this.#subscribe("list/subscribe"), WHOLE_LIST_AFTER_MS);
+    } else if (method === "invalidate") {
       for (const listener of this.#invalidationListeners)
         for (const name of params.methods) listener(name, params.folder);
     } else if (method === "progress") {

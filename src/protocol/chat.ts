@@ -188,7 +188,9 @@ export type ChatEvent =
 
 /** What a subscriber to the list of chats receives. */
 export type ListEvent =
-  { type: "reset"; chats: Chat[] } | { type: "chat"; chat: Chat } | { type: "deleted"; id: string };
+  | { type: "reset"; chats: Chat[]; isPartial?: boolean }
+  | { type: "chat"; chat: Chat }
+  | { type: "deleted"; id: string };
 
 /** An agent session that was started outside Reins. `chat` continues it, if one does. */
 export type OutsideSession = {

@@ -197,8 +197,8 @@ export const METHODS = {
     status: z.array(z.enum(STATUSES)).optional(),
     cwd: path.optional(),
   }),
-  /** Sends `list/event` notifications, starting with a reset. Archived chats are included. */
-  "list/subscribe": method<null>("read")({}),
+  /** Sends `list/event` notifications, starting with a reset. Archived chats are included. With `headOnly`, the reset may be partial. */
+  "list/subscribe": method<null>("read")({ headOnly: z.boolean().optional() }),
 
   /** Each of the `attempts` gets a chat and a worktree, all with one `race`. The first of them is returned. */
   "chat/create": method<Chat>("create")({ ...CREATE_CHAT.params.shape, attempts: attempts.optional() }),

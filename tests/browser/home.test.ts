@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { becomes, button, card, composer, sharedBrowser } from "../support/browser.ts";
+import { checkout } from "../support/checkout.ts";
 import { ownWorld, sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld();
@@ -101,6 +104,67 @@ test.each([false, true])("settings are saved, and the theme is set before the ap
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe("rgb(22, 23, 25)");
 });
 
+test("Home sorts replies by what they need, works by keyboard, and tidies merged work without losing any", async () => {
+  const project = checkout(await world.repository({ ".gitignore": ".env\n" }));
+  const git = "git -c user.name=Reins -c user.email=reins@example.invalid";
+  const asking = await world.newChat({
+    cwd: project.cwd,
+    title: "Schema",
+    prompt: "say It is ready. Should I **drop** it?",
+  });
+  const works = {};
+  for (const title of ["Clean", "Secret"]) {
+    const { cwd } = await (await world.newChat({ cwd: project.cwd, title, worktree: true })).state();
+    works[title] = checkout(cwd);
+    works[title].sh(`seq 3 > ${title}; git add .; ${git} commit -qm Work`);
+  }
+  works.Secret.write(".env", "KEY=1\n");
+  await asking.idle();
+  const listed = async (status) => (await world.reins("list", "--cwd", project.cwd, "--status", status, "--json")).json;
+  expect(await listed("running,failed")).toEqual([]);
+  expect((await listed("idle")).map(({ summary }) => summary).sort()).toEqual(["", "", "Should I drop it?"]);
+
+  const page = await browser.paired(world);
+  await page.getByRole("link", { name: "Home" }).click();
+  const home = main(page, "Home");
+  const section = (name) => home.locator("section", { has: page.getByRole("heading", { name }) });
+  await section("Needs you")
+    .getByRole("link", { name: /^Schema question.*Should I drop it\?/ })
+    .waitFor();
+  await section("Ready to review")
+    .getByRole("link", { name: /^Clean.*\+3/ })
+    .waitFor();
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("drop");
+  await expect.poll(() => home.locator("[data-row]").count()).toBe(1);
+  for (const key of ["ArrowDown", "x", "Shift+U"]) await page.keyboard.press(key);
+  await home.getByRole("heading", { name: basename(project.cwd) }).waitFor();
+  for (const key of ["j", "p"]) await page.keyboard.press(key);
+  await section("Pinned").waitFor();
+  for (const key of ["j", "e"]) await page.keyboard.press(key);
+  await button(page, "Undo").click();
+  await button(home, "Archived (1)").waitFor({ state: "detached" });
+  await asking.until(({ archived, pinned, unread }) => !archived && pinned && !unread);
+  await page.keyboard.press("Escape");
+
+  await button(home, "Select").click();
+  for (const title of ["Secret", "Clean"]) await home.getByRole("checkbox", { name: `Select ${title}` }).click();
+  project.sh("git config user.name Reins; git config user.email reins@example.invalid");
+  await button(home, "Merge…").click();
+  await button(page, "Merge 2").click();
+  await button(home, "Merged (2)").waitFor();
+  await button(home, "Clean up all…").click();
+  await page.getByText("Kept, because it holds files").waitFor();
+  await button(page, "Clean up 1").click();
+  await button(home, "Merged (1)").waitFor();
+  expect([existsSync(works.Clean.cwd), works.Secret.read(".env"), project.read("Clean")]).toEqual([
+    false,
+    "KEY=1\n",
+    "1\n2\n3\n",
+  ]);
+});
+
 test("with 1,000 chats, Home draws a few and the rest are within reach", async () => {
   const crowded = await ownWorld();
   const cwd = await crowded.repository();
@@ -108,7 +172,8 @@ test("with 1,000 chats, Home draws a few and the rest are within reach", async (
   await crowded.client.call("chat/rename", { chat: oldest.id, title: "The oldest" });
   await Promise.all(Array.from({ length: 999 }, () => crowded.client.call("chat/create", { cwd })));
   const page = await browser.paired(crowded);
-  await page.getByRole("link", { name: "Home" }).click();
+  // Opened here, the app gets the head of the list first.
+  await page.goto(crowded.host.url);
   await button(main(page, "Home"), "More chats (995)").click();
   await button(page, "More chats (945)").waitFor();
   expect(await page.getByRole("link").count()).toBeLessThan(100);

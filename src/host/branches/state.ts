@@ -21,7 +21,8 @@ export async function branchState(
   if (!workspace.inRepository || !existsSync(workspace.root)) return null;
   const [repository, { trusted }] = await Promise.all([
     workspaces.repository(workspace),
-    folders.inspect(state.cwd, state.agent),
+    // A chat's agent may have been uninstalled, and its branch can still be read.
+    folders.inspect(state.cwd, state.agent).catch(() => ({ trusted: false })),
   ]);
   const record = journal.workspaces.get(workspace.root);
   const [git, check] = await Promise.all([

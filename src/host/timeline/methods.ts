@@ -1,5 +1,6 @@
 import { activityOf } from "../../core/chat/activity.ts";
-import type { ChatEvent } from "../../protocol/chat.ts";
+import { headOf } from "../../core/list-head.ts";
+import type { ChatEvent, ListEvent } from "../../protocol/chat.ts";
 import { projectFolder } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { writeAll } from "../../protocol/stream.ts";
@@ -30,8 +31,13 @@ export function timelineMethods(services: Services) {
             [chat.cwd, chat.worktree?.source, projectFolder(chat)].some((place) => place && contains(folder, place)),
         );
     },
-    "list/subscribe": (_params, caller) => {
-      caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", event)));
+    "list/subscribe": ({ headOnly }, caller) => {
+      const shorten = (event: ListEvent): ListEvent => {
+        if (event.type !== "reset" || !headOnly) return event;
+        const head = headOf(event.chats);
+        return { ...event, chats: head, isPartial: head !== event.chats };
+      };
+      caller.subscribe("list", () => chats.subscribe((event) => caller.notify("list/event", shorten(event))));
       return null;
     },
     "chat/get": ({ chat }) => {

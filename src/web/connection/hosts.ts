@@ -109,7 +109,12 @@ function open(key: string, url: string, firstWire?: Wire): void {
   const lastKnown = readLastKnown(storage);
   // Known chats are claimed before any host answers, so that the quicker of two can't take the other's chats.
   owners.claim(key, lastKnown?.chats ?? []);
-  const client = new Client({ dial: async () => ready.pop() ?? dial(url, key), reconnect: true, lastKnown });
+  const client = new Client({
+    dial: async () => ready.pop() ?? dial(url, key),
+    reconnect: true,
+    lastKnown,
+    headFirst: location.pathname === "/",
+  });
   const noteOwnDrafts = () => noteDrafts(key, owners.chatsOf(key));
   const outbox = new Outbox(client, storage);
   function onRefusal(error: unknown) {

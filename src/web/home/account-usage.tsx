@@ -27,10 +27,10 @@ export function AccountUsage({ chats, host }: { chats: Chat[]; host?: string }) 
   const title = host ? `Usage on ${host}` : "Usage";
   return (
     <section aria-label={title}>
-      <h2 className="px-1 pt-7 pb-2 text-sm font-medium text-muted">{title}</h2>
+      <h2 className="px-1 pt-6 pb-2 text-sm font-semibold">{title}</h2>
       <div className="divide-y divide-line rounded-xl border border-line text-sm">
         {heldUp.length > 0 && (
-          <div className="flex min-h-12 items-center justify-between gap-3 px-3.5 py-2">
+          <div className="flex min-h-12 flex-wrap items-center justify-between gap-x-3 gap-y-2 px-3.5 py-2.5">
             {heldUp.length > 1 ? `${heldUp.length} chats are` : "1 chat is"} held up by a limit or an outage.
             {mayDrive && (
               <Button className="shrink-0" disabled={action.busy} onClick={() => action.run(retryAll)}>
@@ -40,8 +40,11 @@ export function AccountUsage({ chats, host }: { chats: Chat[]; host?: string }) 
           </div>
         )}
         {usages.map(({ agent, account, windows }) => (
-          <div key={`${agent} ${account}`} className="grid grid-cols-2 gap-x-5 gap-y-2 px-3.5 py-3">
-            <p className="col-span-2 truncate font-medium">
+          <div
+            key={`${agent} ${account}`}
+            className="grid grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-x-5 gap-y-3 px-3.5 py-3"
+          >
+            <p className="col-span-full truncate font-medium">
               {agents?.find(({ id }) => id === agent)?.name ?? agent}
               {account !== DEFAULT_ACCOUNT && ` · ${account}`}
             </p>

@@ -32,7 +32,7 @@ type Props = {
 export const ChatRow = memo(function ChatRow(props: Props) {
   const { chat, depth, age, place, overview, servers, isSelected, onSelect } = props;
   const isSelecting = isSelected !== undefined;
-  const branch = overview?.branch ?? chat.worktree?.branch;
+  const branch = branchLabel(chat, overview);
   const BranchIcon = overview?.work === "merged" ? GitMerge : GitBranch;
   const indent = { marginLeft: `${Math.min(depth, 3) * 1.5}rem` };
   const gist = gistLine(chat);
@@ -51,7 +51,7 @@ export const ChatRow = memo(function ChatRow(props: Props) {
         className="relative flex scroll-my-16 flex-col gap-x-5 gap-y-0.5 rounded-[inherit] px-3.5 py-2.5 text-sm -outline-offset-2 @2xl:flex-row @2xl:py-2"
       >
         <span className="relative min-w-0 flex-1" style={indent}>
-          {depth > 0 && <CornerDownRight className="absolute top-0.5 -left-5 size-3.5 text-edge" />}
+          {depth > 0 && <CornerDownRight className="absolute top-0.5 -left-5 size-3.5 text-muted/60" />}
           <span className="flex items-center gap-2.5">
             <span className={`truncate max-md:text-base max-md:leading-5 ${chat.unread ? "font-semibold" : ""}`}>
               {rowTitle(chat, depth)}
@@ -66,7 +66,7 @@ export const ChatRow = memo(function ChatRow(props: Props) {
           </span>
           <span
             title={gist}
-            className={`line-clamp-2 pl-6.5 wrap-anywhere @2xl:line-clamp-1 ${TONES[stateOf(chat)] ?? "text-muted"}`}
+            className={`line-clamp-2 pl-6.5 wrap-anywhere ${TONES[stateOf(chat)] ?? "text-muted @2xl:line-clamp-1"}`}
           >
             {gist}
           </span>
@@ -75,18 +75,21 @@ export const ChatRow = memo(function ChatRow(props: Props) {
           className="flex min-w-0 items-center gap-x-2 text-xs leading-5 whitespace-nowrap text-muted @max-2xl:pl-6.5 @2xl:items-start @2xl:gap-x-4"
           style={indent}
         >
-          <span className="flex min-w-0 gap-x-2 @max-2xl:flex-1 @2xl:w-40 @2xl:flex-col @4xl:w-48">
+          <span className="flex min-w-0 gap-x-2 overflow-hidden @max-2xl:h-5 @max-2xl:flex-1 @max-2xl:flex-wrap @2xl:w-40 @2xl:flex-col @4xl:w-48">
             <span className="max-w-full shrink-0 truncate">{place}</span>
             {branch && (
-              <span className="flex min-w-0 items-center gap-1 overflow-hidden">
+              <span
+                title={branch}
+                className="flex min-w-0 items-center gap-1 overflow-hidden @max-2xl:grow @max-2xl:basis-20"
+              >
                 <BranchIcon className="size-3 shrink-0" />
                 <span className="truncate">
-                  <Exact text={branch} />
+                  <Exact text={branch.replace(/^reins\//, "")} />
                 </span>
               </span>
             )}
           </span>
-          <span className="flex shrink-0 gap-x-2 tabular-nums @2xl:w-24 @2xl:flex-col @2xl:items-end">
+          <span className="flex shrink-0 gap-x-2 tabular-nums @2xl:w-22 @2xl:flex-col @2xl:items-end">
             {overview && <Facts overview={overview} servers={servers} isWorking={isWorking(chat)} />}
           </span>
           <span className="w-7 text-right tabular-nums @max-2xl:hidden">{age}</span>
@@ -119,6 +122,14 @@ export const ChatRow = memo(function ChatRow(props: Props) {
     </div>
   );
 });
+
+/** The usual branch goes without saying, unless it has changes. */
+function branchLabel(chat: Chat, overview?: Overview): string | undefined {
+  const branch = overview?.branch ?? chat.worktree?.branch;
+  return (branch === "main" || branch === "master") && !overview?.additions && !overview?.deletions
+    ? undefined
+    : branch;
+}
 
 function gistLine(chat: Chat): string {
   const { resumesAt, failure, status, summary } = chat;

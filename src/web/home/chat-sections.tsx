@@ -17,7 +17,7 @@ export type Look = {
   race: string;
   /** Names the project that this chat is in. */
   project(chat: Chat): string;
-  row(chat: Chat, depth: number): ReactNode;
+  row(chat: Chat, depth: number, isUnderProject: boolean): ReactNode;
   /** These are drawn beside a section's name. */
   actions?: Partial<Record<string, ReactNode>>;
   /** This is drawn between what needs a person and the rest. */
@@ -31,7 +31,7 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
   const [unfolded, setUnfolded] = useState<Record<string, boolean>>({});
   const unsent = useStore(unsentChats);
   // A chat that has an unsent message is not left behind the button.
-  const rows = (chats: Chat[], first: number) =>
+  const rows = (chats: Chat[], first: number, isUnderProject = false) =>
     chats.length > 0 && (
       <div className={look.box}>
         <Some
@@ -44,7 +44,7 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
             family(groups, top).map(([chat, depth]) => (
               <Fragment key={chat.id}>
                 {rivalsOf(groups.races, chat)?.[0] === chat && <RaceRow first={chat} className={look.race} />}
-                {look.row(chat, depth)}
+                {look.row(chat, depth, isUnderProject)}
               </Fragment>
             ))
           }
@@ -66,8 +66,9 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
       <span className="font-normal text-muted tabular-nums">{count}</span>
     </h2>
   );
+  const count = (chats: Chat[]) => chats.flatMap((top) => family(groups, top)).length;
   const inbox = (key: keyof typeof INBOX) =>
-    groups[key].length > 0 && section(key, heading(INBOX[key], groups[key].length), rows(groups[key], FIRST.inbox));
+    groups[key].length > 0 && section(key, heading(INBOX[key], count(groups[key])), rows(groups[key], FIRST.inbox));
   const folded = (key: "merged" | "archived", title: string) => {
     const isOpen = unfolded[key] ?? !!isFiltered;
     const toggle = (
@@ -102,7 +103,7 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
       {inbox("held")}
       <Some of={groups.projects} first={FIRST.projects} noun="projects" className={`mt-3 ${look.more}`}>
         {([key, chats]) =>
-          chats[0] && section(key, heading(look.project(chats[0]), chats.length, key), rows(chats, FIRST.project))
+          chats[0] && section(key, heading(look.project(chats[0]), count(chats), key), rows(chats, FIRST.project, true))
         }
       </Some>
       {folded("merged", "Merged")}

@@ -56,7 +56,8 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   const [filter, setFilter] = useState(lastFilter);
   lastFilter = filter;
   const projectOf = (chat: Chat) => [hostOf(chat.id), folderName(projectFolder(chat))].filter(Boolean).join(" · ");
-  const placeOf = (chat: Chat) => `${projectOf(chat)} · ${agents[chat.agent] ?? chat.agent}`;
+  const agentOf = (chat: Chat) => agents[chat.agent] ?? chat.agent;
+  const placeOf = (chat: Chat) => `${projectOf(chat)} · ${agentOf(chat)}`;
   const shown = applyFilter(chats, filter, placeOf);
   const all = groupChats(chats);
   const groups = shown === chats ? all : groupChats(shown, all.latest);
@@ -90,14 +91,14 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
       [hostOf(chat.id), withTilde(ownerOf(chat.id)?.host?.homeFolder ?? "", projectFolder(chat))]
         .filter(Boolean)
         .join(" · "),
-    row(chat, depth) {
+    row(chat, depth, isUnderProject) {
       const isLatest = all.latest.has(chat.id);
       return (
         <ChatRow
           chat={chat}
           depth={depth}
           age={age(now - chat.updatedAt)}
-          place={placeOf(chat)}
+          place={isUnderProject ? agentOf(chat) : placeOf(chat)}
           overview={isLatest ? overviewOf(chat) : undefined}
           servers={isLatest ? servers.find((each) => each.chats.includes(chat.id))?.names.join(", ") : undefined}
           isSelected={ids?.includes(chat.id)}
@@ -181,7 +182,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
         </div>
       </div>
       <SelectionBar selected={selected} actions={actions} onClose={endSelection} />
-      <PhoneActions />
+      {!ids && <PhoneActions />}
     </>
   );
 }

@@ -65,7 +65,7 @@ function Bar({
 }) {
   return (
     <section aria-label={label} className="border-t border-line bg-panel">
-      <div className="mx-auto flex max-w-7xl items-center gap-1 px-3 py-2 md:px-6">
+      <div className="mx-auto flex max-w-7xl items-center gap-1 px-3 pt-2 pb-[max(0.5rem,env(safe-area-inset-bottom))] md:px-6">
         <Button look="quiet" square aria-label="Done" onClick={onClose}>
           <X className="size-4" />
         </Button>
