@@ -37,7 +37,7 @@ export async function measure(bench: Bench) {
     mode: "full",
   });
   const row = page.locator(`main [data-row="${chat.id}"]`);
-  await row.getByText("[0@").waitFor();
+  await row.getByText("hello-world.js").waitFor();
   const redrawn = await watchRows(page, chat.id);
   await row.getByText("sleep 600").waitFor();
   const { own, others } = await redrawn();

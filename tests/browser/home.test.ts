@@ -135,6 +135,10 @@ test("Home sorts replies by what they need, works by keyboard, and tidies merged
     .getByRole("link", { name: /^Clean.*\+3/ })
     .waitFor();
 
+  await section("Ready to review")
+    .getByRole("link", { name: /^Secret.*\+3/ })
+    .waitFor();
+
   await page.keyboard.press("/");
   await page.keyboard.type("drop");
   await expect.poll(() => home.locator("[data-row]").count()).toBe(1);
@@ -157,6 +161,7 @@ test("Home sorts replies by what they need, works by keyboard, and tidies merged
   await button(home, "Clean up all…").click();
   await page.getByText("Kept, because it holds files").waitFor();
   await button(page, "Clean up 1").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await button(home, "Merged (1)").waitFor();
   expect([existsSync(works.Clean.cwd), works.Secret.read(".env"), project.read("Clean")]).toEqual([
     false,

@@ -26,7 +26,7 @@ import { applyFilter, type Filter, FilterChips, FilterField } from "./filter.tsx
 import { type AgentNames, FollowHost } from "./follow-host.ts";
 import { groupChats } from "./groups.ts";
 import { Headline } from "./headline.tsx";
-import { MergeButton, MergeQueue, TidyButton } from "./merging.tsx";
+import { MergeButton, MergeQueue, TidyButton, TidyDialog } from "./merging.tsx";
 import { NeedsYou } from "./needs-you.tsx";
 import { overviewOf, overviews } from "./overviews.ts";
 import { SelectionBar } from "./selection-bar.tsx";
@@ -62,6 +62,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   const all = groupChats(chats);
   const groups = shown === chats ? all : groupChats(shown, all.latest);
 
+  const [tidying, setTidying] = useState<Chat[]>();
   const [ids, setIds] = useState<string[]>();
   const toggle = useCallback(
     (id: string) => setIds((ids = []) => (ids.includes(id) ? ids.filter((each) => each !== id) : [...ids, id])),
@@ -111,7 +112,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
       review: !ids && (
         <MergeButton chats={groups.review.filter(isSettled)} className="-mr-1 mb-0.5 pointer-coarse:-mb-1" />
       ),
-      merged: <TidyButton chats={groups.merged} />,
+      merged: <TidyButton chats={groups.merged} onTidy={setTidying} />,
     },
   };
   const afterNeeds = forEachHost((_own, host) => (
@@ -183,6 +184,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
       </div>
       <SelectionBar selected={selected} actions={actions} onClose={endSelection} />
       {!ids && <PhoneActions />}
+      {tidying && <TidyDialog chats={tidying} onClose={() => setTidying(undefined)} />}
     </>
   );
 }

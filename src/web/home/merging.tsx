@@ -14,7 +14,7 @@ import { projectKey } from "./groups.ts";
 import { overviewOf } from "./overviews.ts";
 
 const ActionMenu = onDemand(() => import("../ui/action-menu.tsx"));
-const TidyDialog = onDemand(() => import("./tidy-dialog.tsx"));
+export const TidyDialog = onDemand(() => import("./tidy-dialog.tsx"));
 const MergeDialog = onDemand(() => import("../branch/merge-dialog.tsx"));
 const QueueRow = onDemand(() => import("../branch/queue-row.tsx"));
 
@@ -94,17 +94,14 @@ export function MergeButton({ chats, className = "", isChosen, onMerged }: Merge
   );
 }
 
-export function TidyButton({ chats }: { chats: Chat[] }) {
-  const [isOpen, setOpen] = useState(false);
+/** The dialog is not drawn from here, since this button leaves with the chats that it cleans up. */
+export function TidyButton({ chats, onTidy }: { chats: Chat[]; onTidy(chats: Chat[]): void }) {
   const own = chats.filter((chat) => chat.worktree && mayMerge(chat));
   if (!own.length) return null;
   return (
-    <>
-      <Button look="quiet" className="-mr-1 mb-0.5 text-accent! pointer-coarse:-mb-1" onClick={() => setOpen(true)}>
-        Clean up all…
-      </Button>
-      {isOpen && <TidyDialog chats={own} onClose={() => setOpen(false)} />}
-    </>
+    <Button look="quiet" className="-mr-1 mb-0.5 text-accent! pointer-coarse:-mb-1" onClick={() => onTidy(own)}>
+      Clean up all…
+    </Button>
   );
 }
 

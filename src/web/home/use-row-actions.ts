@@ -11,18 +11,16 @@ export function clientOf(chat: Chat) {
   return host.link.client;
 }
 
-/** Does `work` for every chat, whatever becomes of the others, and then names those that failed. */
+/** Does `work` for each chat in turn, whatever becomes of the others, and then names those that failed. */
 export async function forEachChat(chats: Chat[], work: (chat: Chat) => Promise<unknown>): Promise<void> {
   const problems: string[] = [];
-  await Promise.all(
-    chats.map(async (chat) => {
-      try {
-        await work(chat);
-      } catch (error) {
-        problems.push(`"${chat.title}": ${messageOf(error)}`);
-      }
-    }),
-  );
+  for (const chat of chats) {
+    try {
+      await work(chat);
+    } catch (error) {
+      problems.push(`"${chat.title}": ${messageOf(error)}`);
+    }
+  }
   if (problems.length)
     throw new Error(problems.slice(0, 3).join(" ") + (problems[3] ? ` (${problems.length} in all)` : ""));
 }
