@@ -1,12 +1,12 @@
 import { Readable } from "node:stream";
-import { query } from "@anthropic-ai/claude-agent-sdk";
+import { type Options, query } from "@anthropic-ai/claude-agent-sdk";
 import type { World } from "../../tests/support/world.ts";
 import { now } from "./page.ts";
 
 export const BARE_SDK = "the bare SDK";
 
 /** Claude Code with no Reins around it. Its process starts with `open` or with the first turn. */
-export function bareSession(world: World, cwd: string) {
+export function bareSession(world: World, cwd: string, added: Options = {}) {
   const prompts = new Readable({ objectMode: true, read() {} });
   const options = {
     cwd,
@@ -14,6 +14,7 @@ export function bareSession(world: World, cwd: string) {
     permissionMode: "default",
     systemPrompt: { type: "preset", preset: "claude_code" },
     includePartialMessages: true,
+    ...added,
   };
   let messages: ReturnType<typeof query>;
   const open = () => {

@@ -24,7 +24,7 @@ import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { attempts, RACE_METHODS } from "./race-methods.ts";
-import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
+import { commitMessage, fileList, REVIEW_METHODS } from "./review-methods.ts";
 import { scheduleMethods } from "./schedule-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
 import { STATUSES } from "./status.ts";
@@ -360,6 +360,12 @@ export const METHODS = {
   /** Without `turn`, what stands of the whole chat's. */
   "changes/list": method<Changes>("read")({ chat, turn: name.optional() }),
   "changes/patch": method<FilePatch>("read")({ chat, turn: name.optional(), path, from: path.optional() }),
+  /** This answers for the first of the files: at least one, and as many as fit. */
+  "changes/patches": method<FilePatch[]>("read")({
+    chat,
+    turn: name.optional(),
+    files: fileList({ path, from: path.optional() }),
+  }),
   /** These two give a whole file and no diff, so they need the same role as `file/view`. */
   "changes/text": method<FileText>("answer")({ chat, turn: name.optional(), path }),
   "changes/picture": method<PictureInfo>("answer")({

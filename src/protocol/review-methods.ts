@@ -16,16 +16,17 @@ const view = z.enum(GIT_VIEWS);
 const listedFile = { chat, view, path, version: name };
 const side = z.enum(["before", "after"]);
 
-const files = z
-  .array(z.strictObject({ path, version: name, hunks: z.array(count).min(1).max(10_000).optional() }))
-  .min(1, "Choose at least one file.")
-  .max(CHANGE_LIMITS.listedFiles);
+export const fileList = <File extends z.ZodRawShape>(file: File) =>
+  z.array(z.strictObject(file)).min(1, "Choose at least one file.").max(CHANGE_LIMITS.listedFiles);
+const files = fileList({ path, version: name, hunks: z.array(count).min(1).max(10_000).optional() });
 
 /** These review the workspace of a chat from git. Each `version` is one that `review/list` gave, and has to hold still. */
 export const REVIEW_METHODS = {
   "review/list": method<GitChanges>("read")({ chat, view }),
   /** An untracked file's patch needs the same role as `file/view`, and so do the whole files below. */
   "review/patch": method<FilePatch>("read")(listedFile),
+  /** This answers for the first of the files: at least one, and as many as fit. */
+  "review/patches": method<FilePatch[]>("read")({ chat, view, files: fileList({ path, version: name }) }),
   "review/text": method<FileText>("answer")(listedFile),
   "review/picture": method<PictureInfo>("answer")({ ...listedFile, side, offset: count, stream }),
   /** The files, `head` and `branch` are those of the Uncommitted view. */

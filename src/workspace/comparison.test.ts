@@ -6,7 +6,8 @@ import { checkout, IDENTITY } from "../../tests/support/checkout.ts";
 import { findBase } from "./base.ts";
 import { commit } from "./commit.ts";
 import { prepareChoice } from "./commit-choice.ts";
-import { compare } from "./comparison.ts";
+import { compare, sidesOf } from "./comparison.ts";
+import { patchesOf, patchOf } from "./diffs.ts";
 import { Repository } from "./repository.ts";
 import { Reverts } from "./reverts.ts";
 import { ScratchObjects } from "./scratch-objects.ts";
@@ -173,4 +174,25 @@ test("the watcher tells of edits, new folders, commits and a moved base, and run
   }
   expect(told).toHaveBeenCalledTimes(steps.length);
   expect(git.mock.calls.map(([, extra]) => String(extra?.input)).join()).not.toContain("/out");
+});
+
+test("many files' patches at once are each file's own, whatever their size and the person's settings", async () => {
+  const work = await project(`${FIRST}; echo '*2' > .git/order; git config diff.orderFile .git/order`);
+  work.sh(
+    "seq 400000 > a-huge; seq 60000 | tee b1 b2 b3 b4 b5 > b6; printf 'diff --git 000001 000001\\r\\nno end' > 'c \"é'; " +
+      "touch empty; rm gone; ln -s list link; sed -i.bak s/20/x/ list; mv moved renamed",
+  );
+  const { objects, files } = await work.look();
+  const sides = files.map(sidesOf);
+  const patches = [];
+  let batches = 0;
+  for (; patches.length < sides.length; batches++)
+    patches.push(...(await patchesOf(objects, sides.slice(patches.length))));
+  const singly = await Promise.all(sides.map((each) => patchOf(objects, ...each)));
+  // Where a patch is cut depends on the length of git's header.
+  const start = ({ patch, clipped }) => ({ patch: patch.slice(0, 490_000), clipped });
+  expect(patches.map(start)).toEqual(singly.map(start));
+  expect(patches.filter(({ clipped }) => clipped)).toHaveLength(1);
+  expect(batches).toBeGreaterThan(1);
+  expect(batches).toBeLessThan(4);
 });

@@ -115,9 +115,11 @@ export function patchOfFile({ objects }: Comparison, file: ComparedFile): Promis
   return patchOf(objects, ...sidesOf(file));
 }
 
-/** Returns the file only if it is still as it was shown. */
-export function findFile({ files }: Comparison, { path, version }: FileChoice): ComparedFile | undefined {
-  return files.find(({ file }) => file.path === path && file.version === version);
+/** Returns a function that finds a file only if it is still as it was shown. */
+export function finderOf({ files }: Comparison): (choice: FileChoice) => ComparedFile | undefined {
+  const keyOf = ({ path, version }: FileChoice) => `${path}\0${version}`;
+  const byKey = new Map(files.map((each) => [keyOf(each.file), each]));
+  return (choice) => byKey.get(keyOf(choice));
 }
 
 /** Pairs each choice with its file. `outcome` says what a refusal means, such as "nothing was committed". */
@@ -125,8 +127,9 @@ export function requireAsShown(comparison: Comparison, choices: FileChoice[], ou
   if (new Set(choices.map(({ path }) => path)).size < choices.length) {
     throw new Refusal("invalid", `A file is named twice, so ${outcome}.`);
   }
+  const find = finderOf(comparison);
   return choices.map((choice) => {
-    const found = findFile(comparison, choice);
+    const found = find(choice);
     if (!found) throw changedSinceShown(choice.path, outcome);
     return { ...found, hunks: choice.hunks };
   });

@@ -9,7 +9,13 @@ export type Described<Given> = { file: ChangedFile; parts: Given[] };
 /** The snapshot store and a repository's objects both serve as this. */
 type Objects = Pick<Store, "git" | "tree" | "write">;
 
+type Sides = [before: Version, after: Version];
+
 const NOTHING = Buffer.alloc(0);
+const NO_PATCH: FilePatch = { patch: "", clipped: false };
+const DIFF = ["diff", "--no-color", "--no-ext-diff", "--no-textconv"];
+/** This has to be more than one file may show, so that every batch holds at least one. */
+const BATCH_BYTES = 4 * CHANGE_LIMITS.shownBytes;
 
 /** Counts lines and pairs up renames. */
 export async function describe<Given extends Change>(store: Objects, changes: Given[]): Promise<Described<Given>[]> {
@@ -32,7 +38,7 @@ export async function describe<Given extends Change>(store: Objects, changes: Gi
     const source = byPath.get(count?.from ?? "");
     const { before } = source ?? change;
     const { after } = change;
-    const isLarge = [before, after].some((version) => version?.mode === MODES.notKept);
+    const isLarge = !isKept([before, after]);
     const file: ChangedFile = {
       path: shown(change.path),
       status: source ? "renamed" : !before ? "added" : after ? "modified" : "deleted",
@@ -54,9 +60,40 @@ export async function patchOf(
   after: Version,
   mostBytes: number = CHANGE_LIMITS.shownBytes,
 ): Promise<FilePatch> {
-  if ([before, after].some((version) => version?.mode === MODES.notKept)) return { patch: "", clipped: false };
+  if (!isKept([before, after])) return NO_PATCH;
   const ids = await Promise.all([before, after].map((version) => version?.id ?? store.write(NOTHING)));
-  const output = await store.git(["diff", "--no-color", "--no-ext-diff", "--no-textconv", ...ids], { mostBytes });
+  return hunksIn(await store.git([...DIFF, ...ids], { mostBytes }), mostBytes);
+}
+
+/** Gives what `patchOf` would for the first of these files, at least one and as many as fit, with one run of `git diff`. */
+export async function patchesOf(store: Objects, files: Sides[]): Promise<FilePatch[]> {
+  // Each file is named by its place, which keeps them in order and needs no unquoting. Only contents are compared.
+  const treeOf = (side: 0 | 1) =>
+    store.tree(
+      files.map((sides, place) => {
+        const id = isKept(sides) && sides[side]?.id;
+        return [String(place).padStart(6, "0"), id ? { id, mode: MODES.file } : null];
+      }),
+    );
+  const trees = await Promise.all([treeOf(0), treeOf(1)]);
+  const args = [...DIFF, "--no-renames", "--no-prefix", "-O/dev/null", ...trees];
+  const output = await store.git(args, { mostBytes: BATCH_BYTES });
+  const starts = [...output.toString("latin1").matchAll(/(?<=^|\n)diff --git (\d+) /g)];
+  const patches = files.map(() => NO_PATCH);
+  for (const [at, { index, 1: name }] of starts.entries()) {
+    const end = starts[at + 1]?.index;
+    const patch = hunksIn(output.subarray(index, end), CHANGE_LIMITS.shownBytes);
+    patches[Number(name)] = patch;
+    if (end === undefined && output.length > BATCH_BYTES) patches.length = Number(name) + Number(patch.clipped);
+  }
+  return patches;
+}
+
+function isKept(sides: Sides): boolean {
+  return sides.every((version) => version?.mode !== MODES.notKept);
+}
+
+function hunksIn(output: Buffer, mostBytes: number): FilePatch {
   const clipped = output.length > mostBytes;
   const text = output.toString("utf8", 0, mostBytes);
   const start = text.indexOf("\n@@ ");

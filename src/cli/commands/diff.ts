@@ -1,13 +1,19 @@
 import { shortPromptId } from "../../core/chat/short-ids.ts";
-import { type ChangedFile, type Changes, countFiles, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
+import {
+  CHANGE_LIMITS,
+  type ChangedFile,
+  type Changes,
+  countFiles,
+  type FilePatch,
+  INCOMPLETE,
+  undoneLabel,
+} from "../../protocol/changes.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";
 import { withHost } from "../connection.ts";
 import { fileLine, patchLines } from "../format/changes.ts";
 import { oneLine } from "../format/text.ts";
 import { print, styled } from "../output.ts";
-
-const AT_ONCE = 4;
 
 export function run(
   chat: string,
@@ -31,20 +37,19 @@ export function run(
       const { files, more } = await client.call("review/list", { chat, view });
       return { files, more, incomplete: false };
     }
-    const patchOf = ({ path, from, version }: ChangedFile) =>
+    const patchesOf = (files: ChangedFile[]) =>
       view
-        ? client.call("review/patch", { chat, view, path, version })
-        : client.call("changes/patch", { chat, turn, path, from });
+        ? client.call("review/patches", { chat, view, files: files.map(({ path, version }) => ({ path, version })) })
+        : client.call("changes/patches", { chat, turn, files: files.map(({ path, from }) => ({ path, from })) });
 
     const { files: listed, unavailable, ...rest } = await list();
     if (unavailable) throw new Refusal("unavailable", `Changes are not recorded here. ${unavailable}`);
-    const withPatch = async (file: ChangedFile) => {
-      const isWanted = file.content === "text" && !file.withheld && !options.stat;
-      return { ...file, ...(isWanted ? await patchOf(file) : undefined) };
-    };
-    const files: Awaited<ReturnType<typeof withPatch>>[] = [];
-    for (let at = 0; at < listed.length; at += AT_ONCE)
-      files.push(...(await Promise.all(listed.slice(at, at + AT_ONCE).map(withPatch))));
+    const files: (ChangedFile & Partial<FilePatch>)[] = listed;
+    const wanted = files.filter(({ content, withheld }) => content === "text" && !withheld && !options.stat);
+    while (wanted.length) {
+      const patches = await patchesOf(wanted.slice(0, CHANGE_LIMITS.listedFiles));
+      for (const [at, file] of wanted.splice(0, patches.length).entries()) Object.assign(file, patches[at]);
+    }
     print({ files, ...rest }, () => [
       !files.length && "No files have changed.",
       ...files.flatMap((file) => [

@@ -58,6 +58,18 @@ export class ChatReview {
     return review.patch(item, path.slice(prefix.length), from.slice(prefix.length));
   }
 
+  /** Answers for the first files alone, as far as they lie in one folder. */
+  patches(item: string | undefined, files: { path: string; from?: string }[]) {
+    const part = this.#partWith(files[0]?.path ?? "");
+    const end = files.findIndex(({ path }) => this.#partWith(path) !== part);
+    const inPart = (path: string) => path.slice(part.prefix.length);
+    const own = end < 0 ? files : files.slice(0, end);
+    return part.review.patches(
+      item,
+      own.map(({ path, from = path }) => ({ path: inPart(path), from: inPart(from) })),
+    );
+  }
+
   text(item: string | undefined, path: string) {
     const { review, prefix } = this.#partWith(path);
     return review.text(item, path.slice(prefix.length));

@@ -13,11 +13,11 @@ import {
   type ComparedFile,
   type Comparison,
   compare,
-  findFile,
+  finderOf,
   patchOfFile,
   sidesOf,
 } from "../../workspace/comparison.ts";
-import { textOf } from "../../workspace/diffs.ts";
+import { patchesOf, textOf } from "../../workspace/diffs.ts";
 import { untrustedPrograms } from "../../workspace/repository.ts";
 import { Reverts } from "../../workspace/reverts.ts";
 import { ScratchObjects } from "../../workspace/scratch-objects.ts";
@@ -77,6 +77,13 @@ export class GitReview {
 
   patch(chat: LiveChat, shown: ShownFile, caller: Caller): Promise<FilePatch> {
     return this.#withFile(chat, shown, caller, patchOfFile);
+  }
+
+  patches(chat: LiveChat, view: GitView, shown: FileChoice[], caller: Caller): Promise<FilePatch[]> {
+    return this.#inScope(chat, caller, async (scope) => {
+      const { comparison, files } = await asListed(scope, view, shown);
+      return patchesOf(comparison.objects, files.map(sidesOf));
+    });
   }
 
   text(chat: LiveChat, shown: ShownFile, caller: Caller): Promise<FileText> {
@@ -167,13 +174,8 @@ export class GitReview {
     work: (comparison: Comparison, file: ComparedFile) => Promise<Result>,
   ): Promise<Result> {
     return this.#inScope(chat, caller, async (scope) => {
-      const known = scope.latest.get(shown.view);
-      const comparison = known && findFile(known, shown) ? known : await scope.compare(shown.view);
-      const named = comparison.files.find(({ file }) => file.path === shown.path);
-      if (named && isWithheld(named, scope)) throw new Refusal("forbidden", WITHHELD);
-      const file = findFile(comparison, shown);
-      if (!file) throw new Refusal("conflict", `${shown.path} has changed since it was listed. Look at it again.`);
-      return work(comparison, file);
+      const { comparison, files } = await asListed(scope, shown.view, [shown]);
+      return work(comparison, files[0] as ComparedFile);
     });
   }
 
@@ -202,6 +204,21 @@ export class GitReview {
       return work({ ...cache, workspace, trusted, mayReadFolder, compare: compareAfresh });
     });
   }
+}
+
+/** Finds each file as it was listed, in the latest comparison if that has them all. */
+async function asListed(scope: Scope, view: GitView, shown: FileChoice[]) {
+  const known = scope.latest.get(view);
+  const comparison = known && shown.map(finderOf(known)).every(Boolean) ? known : await scope.compare(view);
+  const withheld = new Set(comparison.files.flatMap((each) => (isWithheld(each, scope) ? each.file.path : [])));
+  const find = finderOf(comparison);
+  const files = shown.map((choice) => {
+    if (withheld.has(choice.path)) throw new Refusal("forbidden", WITHHELD);
+    const file = find(choice);
+    if (!file) throw new Refusal("conflict", `${choice.path} has changed since it was listed. Look at it again.`);
+    return file;
+  });
+  return { comparison, files };
 }
 
 /** An untracked file can hold what no chat has shown, such as a key. */

@@ -24,7 +24,7 @@ import {
 } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Diff } from "../../protocol/request.ts";
-import { describe, patchOf, textOf } from "../../workspace/diffs.ts";
+import { describe, patchesOf, patchOf, textOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
 import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
@@ -95,6 +95,15 @@ export class Review {
     return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
   }
 
+  async patches(item: string | undefined, files: { path: string; from?: string }[]): Promise<FilePatch[]> {
+    const paths = files.flatMap(({ path, from = path }) => [from, path]);
+    const changes = this.#changesTo(paths, item);
+    return patchesOf(
+      await this.#history.store(),
+      files.map((_, at) => [changes[2 * at]?.before ?? null, changes[2 * at + 1]?.after ?? null]),
+    );
+  }
+
   async text(item: string | undefined, path: string) {
     const [change] = this.#changesTo([path], item);
     return textOf(await this.#history.store(), change?.after ?? null);
@@ -107,9 +116,10 @@ export class Review {
 
   #changesTo(paths: string[], item: string | undefined): Change[] {
     const names = [...new Set(paths)];
+    // A name that is not UTF-8 can't be looked up by how it is shown.
+    const readsAll = names.length > 2 || names.some((name) => name.includes("\ufffd"));
     const files = this.#scope(item, this.#log.titles(this.#id)).map(({ turn }) =>
-      // A name that is not UTF-8 can't be looked up by how it is shown.
-      names.some((name) => name.includes("\ufffd"))
+      readsAll
         ? this.#log.files(this.#id, turn)
         : names.flatMap((name) => this.#log.file(this.#id, turn, asBytes(name)) ?? []).filter(hasEffect),
     );

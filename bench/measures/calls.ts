@@ -1,0 +1,79 @@
+// What Reins adds to each command that an agent runs, and the time from Allow to a command's effect on the disk.
+import { watch } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import type { TestChat } from "../../tests/support/chat.ts";
+import { BARE_SDK, bareSession } from "../support/bare-sdk.ts";
+import { type Bench, openWorld } from "../support/bench.ts";
+import { largeRepository } from "../support/large-repository.ts";
+import { inTurns, timed } from "../support/timing.ts";
+
+const COMMANDS = 15;
+/** A person takes at least this long to read a request. It also lets the last turn's work end. */
+const PAUSE_MS = 500;
+
+export async function measure(bench: Bench) {
+  const world = await openWorld(bench, { model: { record: false } });
+  const large = join(world.root, "large");
+  await largeRepository(large);
+  let made = 0;
+  const newFile = () => `made-${made++}.txt`;
+
+  for (const [size, cwd] of Object.entries({ small: await world.repository(), "50,000 files": large })) {
+    function report(what: string, { reins, bare }, atMostTimes: number) {
+      const baseline = { what: BARE_SDK, value: bare };
+      bench.report({ what: `${what}, ${size}`, value: reins, unit: "ms", baseline, atMostTimes });
+    }
+
+    const free = await world.newChat({ cwd, mode: "full" });
+    const freeBare = bareSession(world, cwd, { permissionMode: "bypassPermissions" });
+    bench.atEnd(freeBare.close);
+    const commands = { reads: () => "run echo hello", writes: () => `run echo hello > ${newFile()}` };
+    for (const [kind, command] of Object.entries(commands)) {
+      async function each(turn: (prompt: string) => Promise<unknown>) {
+        await delay(PAUSE_MS);
+        return (await timed(() => turn(Array.from({ length: COMMANDS }, command).join(" ;; ")))) / COMMANDS;
+      }
+      const times = await inTurns(3, {
+        reins: () => each((prompt) => turnIn(free, prompt)),
+        bare: () => each(freeBare.turn),
+      });
+      report(`A command that ${kind}`, times, cwd === large ? 1.5 : 1.3);
+    }
+
+    /** Calls `allow`, and returns the time until `file` is there. */
+    async function untilMade(file: string, allow: () => unknown) {
+      await delay(PAUSE_MS);
+      const watcher = watch(cwd);
+      const appeared = new Promise((resolve) => watcher.on("change", (_, name) => name === file && resolve(name)));
+      return timed(() => Promise.all([appeared, allow()])).finally(() => watcher.close());
+    }
+    const asking = await world.newChat({ cwd, mode: "ask" });
+    let onRequest: (allow: () => void) => void;
+    const askingBare = bareSession(world, cwd, {
+      canUseTool: (_tool, updatedInput) =>
+        new Promise((resolve) => onRequest(() => resolve({ behavior: "allow", updatedInput }))),
+    });
+    bench.atEnd(askingBare.close);
+    const times = await inTurns(7, {
+      async reins() {
+        const file = newFile();
+        await asking.send(`run touch ${file}`);
+        const params = { chat: asking.id, request: (await asking.request()).id, answer: { type: "allow" } };
+        return untilMade(file, () => world.client.call("chat/answer", params)).finally(() => asking.idle());
+      },
+      async bare() {
+        const file = newFile();
+        const request = new Promise<() => void>((resolve) => (onRequest = resolve));
+        const turn = askingBare.turn(`run touch ${file}`);
+        return untilMade(file, await request).finally(() => turn);
+      },
+    });
+    report("Allow, until the effect on disk", times, 1.3);
+  }
+}
+
+async function turnIn(chat: TestChat, prompt: string) {
+  await chat.send(prompt);
+  await chat.idle();
+}
