@@ -173,7 +173,7 @@ async function serve(
     chats.slots.review();
     invalidations.publish("config/get", "agent/list", "agent/details", "agent/commands", "account/list");
   };
-  const push = startPush(journal, chats, () => currentConfig().pushService, log);
+  const push = startPush(journal, chats, currentConfig, log);
   const identity = {
     id: journal.keys.hostId(),
     name: hostname(),

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { WebSocket } from "ws";
+import type { WebSocket } from "ws";
 import { primitives } from "#primitives";
 import { fromBase64Url } from "../../channel/base64url.ts";
 import { HANG_UP } from "../../channel/hang-ups.ts";
@@ -7,7 +7,7 @@ import type { KeyPair } from "../../channel/keys.ts";
 import { keyProof, readMessage, type ToHost, type ToRelay, toHost, tokenProof } from "../../channel/registration.ts";
 import type { RelayState } from "../../protocol/host.ts";
 import { endWhenSilent } from "./heartbeat.ts";
-import { RELAY_SOCKET, RelayedSocket, relayEndpoint } from "./relayed-socket.ts";
+import { dialRelay, RELAY_SOCKET, RelayedSocket } from "./relayed-socket.ts";
 
 export type RelayLinkOptions = {
   url: string;
@@ -64,7 +64,7 @@ export class RelayLink {
   }
 
   #connect(): void {
-    const socket = new WebSocket(relayEndpoint(this.#options.url, "/host"), RELAY_SOCKET);
+    const socket = dialRelay(this.#options.url, "/host");
     this.#socket = socket;
     let expected: ToHost["type"] = "challenge";
     let registeredAt = Number.POSITIVE_INFINITY;
@@ -139,6 +139,7 @@ function send(socket: WebSocket, message: ToRelay): void {
 }
 
 function statusProblem(status: number): string {
+  if (status === 407) return "The proxy in HTTPS_PROXY wants a name and password (HTTP 407).";
   if (status >= 500) return `It is not serving (HTTP ${status}).`;
   if (status >= 300 && status < 400) return `It redirects (HTTP ${status}). Give its final address, such as https://….`;
   return `It does not answer as a Reins relay (HTTP ${status}).`;

@@ -2,6 +2,7 @@ import { WebSocket } from "ws";
 import { FRAME_BYTES, type WebSocketLike } from "../../channel/frames.ts";
 import { CALL_HEADER } from "../../channel/registration.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { proxyFor } from "../../system/proxy.ts";
 import { endWhenSilent } from "./heartbeat.ts";
 
 export const RELAY_SOCKET = {
@@ -11,8 +12,12 @@ export const RELAY_SOCKET = {
   closeTimeout: 1_000,
 };
 
-export function relayEndpoint(relay: string, path: string): string {
-  return new URL(path, relay.replace(/^http/, "ws")).href;
+export function dialRelay(relay: string, path: string, headers?: Record<string, string>): WebSocket {
+  return new WebSocket(new URL(path, relay.replace(/^http/, "ws")), {
+    ...RELAY_SOCKET,
+    headers,
+    agent: proxyFor(relay),
+  });
 }
 
 /**
@@ -68,7 +73,7 @@ export class RelayedSocket implements WebSocketLike {
 
   #dial(): WebSocket {
     const headers = { [CALL_HEADER]: `Bearer ${this.#call.id}` };
-    const socket = new WebSocket(relayEndpoint(this.#call.relay, "/answer"), { ...RELAY_SOCKET, headers });
+    const socket = dialRelay(this.#call.relay, "/answer", headers);
     socket.binaryType = "arraybuffer";
     socket.on("open", () => {
       endWhenSilent(socket);

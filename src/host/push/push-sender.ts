@@ -7,25 +7,27 @@ import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Delivery } from "./send.ts";
 import { endpointProblem } from "./services.ts";
 
-type CourierOptions = { devices: DeviceTable; ownService(): string | undefined; log: Logger };
+export type PushSettings = { pushService?: string; pushContact?: string };
+
+type SenderOptions = { devices: DeviceTable; settings(): PushSettings; log: Logger };
 
 /** The retries take about twenty minutes in all, which outlasts a change of network. */
 const RETRY_MS = [1_000, 5_000, 15_000, 60_000, 180_000, 300_000, 600_000];
 
 /** Keeps the devices' subscriptions, and gets messages to their push services. */
 export class PushSender {
-  readonly #options: CourierOptions;
+  readonly #options: SenderOptions;
   /** This holds the newest delivery for each device and chat. */
   readonly #underWay = new Map<string, { done: Promise<void>; superseded: AbortController }>();
   #closed = false;
 
-  constructor(options: CourierOptions) {
+  constructor(options: SenderOptions) {
     this.#options = options;
   }
 
   async subscribe(device: string, target: PushTarget): Promise<void> {
-    const { devices, ownService } = this.#options;
-    const problem = endpointProblem(target.endpoint, ownService());
+    const { devices, settings } = this.#options;
+    const problem = endpointProblem(target.endpoint, settings().pushService);
     if (problem) throw new Refusal("forbidden", problem);
     if (isDeepStrictEqual(devices.get(device)?.push, target)) return;
     const { seal } = await import("./send.ts");
@@ -56,13 +58,16 @@ export class PushSender {
 
   /** The subscription and the settings are read anew, as a device may have been revoked since. */
   async tryOnce(device: string, message: PushMessage): Promise<Delivery> {
-    const { devices, ownService, log } = this.#options;
+    const { devices, settings, log } = this.#options;
     const { send } = await import("./send.ts");
     const current = () => (this.#closed ? undefined : devices.get(device)?.push);
     const target = current();
     if (!target) return { outcome: "expired", reason: "The host has no subscription for this device." };
-    const problem = endpointProblem(target.endpoint, ownService());
-    const delivery: Delivery = problem ? { outcome: "refused", reason: problem } : await send(target, message);
+    const { pushService, pushContact } = settings();
+    const problem = endpointProblem(target.endpoint, pushService);
+    const delivery: Delivery = problem
+      ? { outcome: "refused", reason: problem }
+      : await send(target, message, pushContact);
     if (delivery.outcome !== "sent") log.warn({ device, ...delivery }, "A push was not taken");
     if (delivery.outcome === "expired" && current()?.endpoint === target.endpoint) devices.setPush(device, null);
     return delivery;

@@ -17,6 +17,7 @@ export type Config = {
   autoResume: boolean;
   keepAwake: boolean;
   pushService?: string;
+  pushContact?: string;
   agents: Record<string, (AgentSettings & ProfileSettings & { accounts?: z.infer<typeof ACCOUNTS> }) | undefined>;
 };
 
@@ -46,12 +47,18 @@ const name = z.string("Use a name, in quotes.").trim().min(1).max(256);
 const AGENT_FIELDS = { mode: setting(level), model: setting(name), effort: setting(name) };
 const ORIGIN_HELP = "Use an http or https address, such as https://push.example.com.";
 const origin = z.url({ protocol: /^https?$/, error: ORIGIN_HELP }).transform((text) => new URL(text).origin);
+const CONTACT_HELP = "Use an email address, or an https address.";
+const contact = z.union(
+  [z.email(CONTACT_HELP), z.url({ protocol: /^https$/, hostname: z.regexes.domain, error: CONTACT_HELP })],
+  CONTACT_HELP,
+);
 const flag = z.union([z.boolean(), z.stringbool()], "Use true or false.");
 const HOST_FIELDS = {
   port: setting(numeric(z.int("Use a whole number from 0 to 65535.").min(0).max(65_535))),
   idleMinutes: setting(numeric(z.number("Use a number of minutes above 0, up to 10080.").positive().max(10_080))),
   maxWorking: setting(numeric(z.int("Use a whole number from 1 to 1000.").min(1).max(1000))),
   pushService: setting(origin),
+  pushContact: setting(contact),
   autoResume: setting(flag),
   keepAwake: setting(flag),
 };
@@ -118,6 +125,7 @@ export function getSetting(file: string, key?: string): unknown {
     autoResume,
     keepAwake,
     pushService = null,
+    pushContact = null,
     agents,
   } = readConfig(file);
   const agentEntries = [...new Set([...AGENT_IDS, ...Object.keys(agents)])].map((id) => {
@@ -131,6 +139,7 @@ export function getSetting(file: string, key?: string): unknown {
     autoResume,
     keepAwake,
     pushService,
+    pushContact,
     agents: Object.fromEntries(agentEntries),
   };
   for (const part of key?.split(".") ?? []) {
@@ -182,9 +191,10 @@ function parseConfig(file: string, text: string, ignoredKey?: string): Config {
     autoResume = true,
     keepAwake = true,
     pushService,
+    pushContact,
     agents = {},
   } = parsed ?? {};
-  return { port, maxWorking, idleMinutes, autoResume, keepAwake, pushService, agents };
+  return { port, maxWorking, idleMinutes, autoResume, keepAwake, pushService, pushContact, agents };
 }
 
 function unknownInFile(path: string[]): string {
