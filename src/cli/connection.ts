@@ -1,10 +1,10 @@
 import { Client, Disconnected } from "../client/client.ts";
 import { dialLocal, HostNotRunning } from "../client/local.ts";
 import { dataPaths } from "../client/paths.ts";
-import { MARKER_VARIABLE, OUTSIDE_ANY_RUN, TERMINAL_TOKEN_VARIABLE } from "../keeper/marker.ts";
 import type { HostInfo } from "../protocol/host.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { STABLE_WIRE_VERSION, type Wire } from "../protocol/wire.ts";
+import { MARKER_VARIABLE, OUTSIDE_ANY_RUN, TERMINAL_TOKEN_VARIABLE } from "../system/marker.ts";
 import { remoteHost } from "./target.ts";
 
 const HELLO_SECONDS = 20;

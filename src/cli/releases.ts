@@ -19,7 +19,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { dependencies } from "../../package.json";
 import type { DataPaths } from "../client/paths.ts";
-import { isRunning } from "../keeper/process-table.ts";
+import { isRunning } from "../system/process-table.ts";
 
 /** This package is large, and a process that needs it loads it at once. */
 const LOADED_AT_START = "@photostructure/sqlite";

@@ -15,9 +15,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { identify, processTable } from "../system/process-table.ts";
 import { Keeper } from "./client.ts";
 import { Link } from "./link.ts";
-import { identify, processTable } from "./process-table.ts";
 
 const root = mkdtempSync(join(tmpdir(), "keeper-"));
 const program = join(root, "keeper.mjs");

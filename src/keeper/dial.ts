@@ -2,11 +2,11 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { lstatSync } from "node:fs";
 import { connect } from "node:net";
 import { parse } from "node:path";
+import { OUTSIDE_ANY_RUN } from "../system/marker.ts";
+import { signalIfAlive } from "../system/process-table.ts";
 import { nodePath } from "../system/programs.ts";
 import { Link } from "./link.ts";
-import { OUTSIDE_ANY_RUN } from "./marker.ts";
 import { KEEPER_VERSION, type KeeperSettings, type ToHost, type ToKeeper } from "./messages.ts";
-import { signalIfAlive } from "./process-table.ts";
 
 /** The keeper only passes bytes on. Left alone, V8 lets a busy keeper's garbage grow to tens of megabytes. */
 export const SMALL_HEAP = "--max-semi-space-size=1";

@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { JobExit } from "../protocol/job.ts";
+import { personsShell, type ShellCommand, shellCommands } from "../system/job-shell.ts";
 import { JobFolder } from "./job-folder.ts";
 import { type JobSandbox, openSandbox } from "./job-sandbox.ts";
-import { personsShell, type ShellCommand, shellCommands } from "./job-shell.ts";
 
 /** The commands run one after another, until one fails. */
 export type RunnerSpec = { folder: string; cwd: string; commands: string[]; sandbox?: JobSandbox };

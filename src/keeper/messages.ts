@@ -1,5 +1,5 @@
+import type { Identity } from "../system/process-table.ts";
 import type { Exit, SpawnCommand } from "./process.ts";
-import type { Identity } from "./process-table.ts";
 
 /** A keeper outlives an upgrade. Raise this with any change to the messages below. */
 export const KEEPER_VERSION = 2;

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { expect, test } from "vitest";
-import { OUTSIDE_ANY_RUN } from "./marker.ts";
+import { OUTSIDE_ANY_RUN } from "../system/marker.ts";
 import { spawnAgent } from "./process.ts";
 
 const node = (script) => spawnAgent({ command: process.execPath, args: ["-e", script], cwd: tmpdir(), env: {} });

@@ -1,11 +1,12 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { join } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { messageOf } from "../protocol/refusal.ts";
-import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "./marker.ts";
-import { identify } from "./process-table.ts";
+import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "../system/marker.ts";
+import { identify } from "../system/process-table.ts";
+import { withoutShim } from "../system/programs.ts";
+import { endWindowsTree } from "../system/windows.ts";
 import { endTree, type RunIdentifiers } from "./tree.ts";
 
 export type SpawnCommand = { command: string; args: string[]; cwd: string; env: Record<string, string | undefined> };
@@ -58,7 +59,8 @@ export function crashOf({ signal, stderr }: Exit): string | undefined {
   return signal ? undefined : (/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr.trim()) || undefined;
 }
 
-function start({ command, args, cwd, env }: SpawnCommand, marker: string): TracedProcess {
+function start({ cwd, env, ...given }: SpawnCommand, marker: string): TracedProcess {
+  const { command, args } = withoutShim(given);
   // A host that was started from a terminal UI's shell must not pass that UI's token on.
   const marked = { ...env, [MARKER_VARIABLE]: marker, [TERMINAL_TOKEN_VARIABLE]: undefined };
   const child = spawn(command, args, { cwd, env: marked, detached: !WINDOWS, windowsHide: true });
@@ -85,15 +87,10 @@ function start({ command, args, cwd, env }: SpawnCommand, marker: string): Trace
 
   async function end(): Promise<void> {
     if (pid === undefined) return;
-    ending ??= WINDOWS ? taskkill(pid) : endTree(trace, pid);
+    ending ??= WINDOWS ? endWindowsTree(child) : endTree(trace, pid);
     await ending;
   }
 
   const hasExited = () => child.exitCode !== null || child.signalCode !== null;
   return { stdin: child.stdin, stdout: child.stdout, pid: Promise.resolve(pid ?? null), exited, end, trace, hasExited };
-}
-
-function taskkill(pid: number): Promise<void> {
-  const program = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
-  return new Promise((resolve) => execFile(program, ["/pid", String(pid), "/t", "/f"], () => resolve()));
 }

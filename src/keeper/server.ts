@@ -3,11 +3,11 @@ import { mkdirSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { dirname } from "node:path";
 import { messageOf } from "../protocol/refusal.ts";
+import { identify } from "../system/process-table.ts";
 import { answers, Link } from "./link.ts";
 import { type HostLink, ManagedRun } from "./managed-run.ts";
 import { type FirstMessage, KEEPER_VERSION, type KeeperSettings, type ToKeeper } from "./messages.ts";
 import { failure, spawnAgent } from "./process.ts";
-import { identify } from "./process-table.ts";
 import { Records } from "./records.ts";
 import { startWatchdog } from "./watchdog.ts";
 

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Identity, type ProcessRow, processTable, signalIfAlive } from "./process-table.ts";
+import { type Identity, type ProcessRow, processTable, signalIfAlive } from "../system/process-table.ts";
 
 /** These find a run's processes, for whoever has to end them. */
 export type RunIdentifiers = { marker: string; leader?: Identity };

@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { shimTarget } from "./windows.ts";
 
 type Environment = Record<string, string | undefined>;
 
@@ -20,10 +21,34 @@ export function homeOf(env: Environment): string {
  * Returns the full path of a program. Given a bare name, `spawn` could run a file of the working folder: Windows looks
  * there first, and so does any system for an empty or relative entry of `PATH`.
  */
-export function findProgram(command: string, env: Environment = process.env): string | undefined {
+export function findProgram(command: string, env: Environment = process.env, windows = WINDOWS): string | undefined {
   const path = command.replace(/^~(?=[\\/])/, () => homeOf(env));
   const candidates = isAbsolute(path) ? [path] : searchPath(env).map((folder) => join(folder, path));
-  return candidates.flatMap((file) => (WINDOWS ? [`${file}.exe`, file] : file)).find(isExecutable);
+  if (!windows) return candidates.find(isExecutable);
+  // The file without an ending that npm puts beside its shim is a script for sh, which Windows can't start.
+  return candidates
+    .flatMap((file) => (/\.(exe|cmd)$/i.test(file) ? file : [`${file}.exe`, `${file}.cmd`]))
+    .find((file) => isExecutable(file) && (!isBatchFile(file) || readShim(file)));
+}
+
+/**
+ * On Windows, npm installs a program as a batch file. Only cmd.exe runs those, and it would interpret the arguments.
+ * This returns the command that the file stands for, and any other command unchanged.
+ */
+export function withoutShim({ command, args }: Command): Command {
+  const target = isBatchFile(command) && readShim(command);
+  if (!target) return { command, args };
+  const program = join(dirname(command), ...target.path);
+  if (!target.nodeArgs) return { command: program, args };
+  return { command: nodePath(), args: [...target.nodeArgs, program, ...args] };
+}
+
+function isBatchFile(file: string): boolean {
+  return /\.cmd$/i.test(file);
+}
+
+function readShim(file: string) {
+  return shimTarget(readFileSync(file, "utf8"));
 }
 
 /** Works like `findProgram`, but throws if there is none. */

@@ -32,6 +32,9 @@ const NO_PROMPTS = {
 /** In a session of its own, git has no terminal for ssh to ask on, and a Ctrl+C for the host does not cut it short. */
 const OWN_SESSION = process.platform !== "win32";
 
+/** Git takes this name on every system. Git for Windows fails on the one that `os.devNull` gives there. */
+export const NO_FILE = "/dev/null";
+
 export function gitEnvironment(env: Environment): Environment {
   const kept = Object.entries(env).filter(([name]) => !name.startsWith("GIT_") || PERSONAL.test(name));
   return { ...Object.fromEntries(kept), ...NO_PROMPTS, GIT_OPTIONAL_LOCKS: "0" };

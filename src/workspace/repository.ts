@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { devNull } from "node:os";
 import { join, resolve } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
 import { selfAndParents } from "./containment.ts";
-import { type Environment, type GitOptions, git, gitEnvironment, records, shown } from "./git.ts";
+import { type Environment, type GitOptions, git, gitEnvironment, NO_FILE, records, shown } from "./git.ts";
 
 /** Settings that name a program which a commit or a checkout would run, or may bring one in on another branch. */
 const PROGRAMS =
@@ -48,7 +47,7 @@ export class Repository {
 
   /** Runs no hook, monitor or transport. Only for commands that read no file's content, or with `withoutFilters`. */
   inert(args: string[], extra: Extra = {}) {
-    const config = { "core.fsmonitor": "false", "core.hooksPath": devNull, ...extra.config };
+    const config = { "core.fsmonitor": "false", "core.hooksPath": NO_FILE, ...extra.config };
     return git(args, {
       cwd: this.cwd,
       ...extra,

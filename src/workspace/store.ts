@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rm, stat, statfs, writeFile } from "node:fs/promises";
-import { devNull } from "node:os";
 import { join } from "node:path";
 import type { Version } from "../core/attribution.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { asInput, type Environment, type GitOptions, git, records } from "./git.ts";
+import { asInput, type Environment, type GitOptions, git, NO_FILE, records } from "./git.ts";
 
 /** This outranks every `.gitattributes`, so that what is stored is the file's own bytes. */
 const AS_IT_IS = "* -text -eol -crlf -filter -ident -working-tree-encoding !diff !merge\n";
@@ -16,7 +15,7 @@ const CONFIG = {
   "core.fsyncMethod": "fsync",
   "core.ignoreCase": "false",
   "core.precomposeUnicode": "false",
-  "core.attributesFile": devNull,
+  "core.attributesFile": NO_FILE,
 };
 
 /** A diff of a new or a deleted file needs this one. */
@@ -38,13 +37,13 @@ export class Store {
 
   constructor(path: string, { PATH, SystemRoot }: Environment) {
     this.path = path;
-    this.#env = { PATH, SystemRoot, GIT_DIR: path, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull };
+    this.#env = { PATH, SystemRoot, GIT_DIR: path, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: NO_FILE };
   }
 
   async open(): Promise<void> {
     const attributes = join(this.path, "info", "attributes");
     await mkdir(join(this.path, "info"), { recursive: true });
-    const version = String(await this.git(["version"], { env: { GIT_DIR: devNull } }));
+    const version = String(await this.git(["version"], { env: { GIT_DIR: NO_FILE } }));
     const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
     const release = major * 1000 + minor;
     if (release < 2032) throw new Refusal("unavailable", "Git 2.32 or later is needed.");

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { isRunning } from "../../src/keeper/process-table.ts";
+import { isRunning } from "../../src/system/process-table.ts";
 import { TestChat } from "../support/chat.ts";
 import { checkout, IDENTITY } from "../support/checkout.ts";
 import { REINS } from "../support/cli.ts";

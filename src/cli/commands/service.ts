@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { OUTSIDE_ANY_RUN } from "../../keeper/marker.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { OUTSIDE_ANY_RUN } from "../../system/marker.ts";
 import { findProgram } from "../../system/programs.ts";
 import { paths, refuseInsideChat, withRunningHost } from "../connection.ts";
 import { PROGRAM } from "../installation.ts";

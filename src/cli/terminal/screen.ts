@@ -2,7 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import type { TerminalUi } from "../../agents/terminal.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
-import { findProgram } from "../../system/programs.ts";
+import { findProgram, withoutShim } from "../../system/programs.ts";
 
 const EXIT_MS = 4_000;
 /** Leaves the alternate screen, shows the cursor, and turns off mouse, focus, paste and extended-key reports. */
@@ -15,7 +15,8 @@ type Exit = { code: number; killed: boolean; wasAsked: boolean };
 export type OnScreen = { pid: number | undefined; exited: Promise<Exit>; end(): void };
 
 /** Runs a program on this command's own terminal. Nothing here reads a key meanwhile, so each reaches it once. */
-export function runOnScreen({ command, args, env }: Omit<TerminalUi, "observer">, cwd: string): OnScreen {
+export function runOnScreen({ env, ...given }: Omit<TerminalUi, "observer">, cwd: string): OnScreen {
+  const { command, args } = withoutShim(given);
   const settings = process.stdin.isTTY && process.stdout.isTTY ? stty("-g") : undefined;
   const child = spawn(command, args, { cwd, env, stdio: "inherit" });
   let wasAsked = false;

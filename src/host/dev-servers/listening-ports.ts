@@ -1,8 +1,8 @@
 import { isIPv6 } from "node:net";
-import { markersOf } from "../../keeper/process-table.ts";
 import type { ListeningPort } from "../../protocol/dev-servers.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { type Listener, listeners } from "../../system/listening.ts";
+import { markersOf } from "../../system/process-table.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Services } from "../rpc/handler.ts";
 

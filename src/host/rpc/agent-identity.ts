@@ -1,7 +1,7 @@
 import { terminalToken } from "../../client/terminal-token.ts";
 import { terminalOf } from "../../core/chat/owner.ts";
-import { isAlive } from "../../keeper/process-table.ts";
 import { Records } from "../../keeper/records.ts";
+import { isAlive } from "../../system/process-table.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "./handler.ts";
 

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { spawn } from "@lydell/node-pty";
-import { personsShell } from "../job-shell.ts";
-import { MARKER_VARIABLE } from "../marker.ts";
+import { personsShell } from "../../system/job-shell.ts";
+import { MARKER_VARIABLE } from "../../system/marker.ts";
 import type { ShellSpec } from "./messages.ts";
 import { ptyInput } from "./pty-input.ts";
 import { type Program, SharedTerminal } from "./shared-terminal.ts";

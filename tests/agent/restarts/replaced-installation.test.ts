@@ -3,7 +3,7 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync } from
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packages } from "../../../package-lock.json";
-import { isRunning } from "../../../src/keeper/process-table.ts";
+import { isRunning } from "../../../src/system/process-table.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk } from "../../support/desk.ts";
 import { reservePort } from "../../support/ports.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { isAlive, processTable } from "../../../src/keeper/process-table.ts";
+import { isAlive, processTable } from "../../../src/system/process-table.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk, LIVE_VIEW } from "../../support/desk.ts";
 import { until } from "../../support/until.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isAlive, processTable } from "../../../src/keeper/process-table.ts";
+import { isAlive, processTable } from "../../../src/system/process-table.ts";
 import { TestChat } from "../../support/chat.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk, LIVE_VIEW } from "../../support/desk.ts";

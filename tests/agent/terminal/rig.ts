@@ -1,4 +1,4 @@
-import { processTable } from "../../../src/keeper/process-table.ts";
+import { processTable } from "../../../src/system/process-table.ts";
 import { TestChat } from "../../support/chat.ts";
 import { REINS } from "../../support/cli.ts";
 import { Desk } from "../../support/desk.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { identify, isRunning as isPidInUse, startTime } from "../../../keeper/process-table.ts";
+import { identify, isRunning as isPidInUse, startTime } from "../../../system/process-table.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf } from "../../fields.ts";
 import { configFolder } from "../environment.ts";

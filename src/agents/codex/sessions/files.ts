@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { isLockedOutsideRuns } from "../../../keeper/process-table.ts";
+import { isLockedOutsideRuns } from "../../../system/process-table.ts";
 
 /** Returns a session's rollout files, oldest first. Going back in its UI starts another, with a rising suffix. */
 export async function rolloutFiles(codexHome: string, id: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { basename } from "node:path";
-import type { Command } from "../system/programs.ts";
+import type { Command } from "./programs.ts";
 
 type Environment = Record<string, string | undefined>;
 

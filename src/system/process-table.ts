@@ -16,7 +16,8 @@ export type ProcessRow = Identity & {
 };
 
 const LINUX = process.platform === "linux";
-const MARKER = new RegExp(`(?:^|${LINUX ? "\0" : " "})${MARKER_VARIABLE}=([\\w-]+)`);
+const MARKER = new RegExp(`(?:^|\0)${MARKER_VARIABLE}=([\\w-]+)`);
+const PS_MARKER = new RegExp(` ${MARKER_VARIABLE}=([\\w-]+)`);
 const FLOCK_HOLDER = /^\d+: FLOCK +\w+ +WRITE +(\d+)/gm;
 const PS_COLUMNS = ["-wwE", "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="];
 const PS_OPTIONS = { encoding: "latin1", env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256_000_000 } as const;
@@ -140,7 +141,8 @@ function fromPsLater(selection: string[]): Promise<ProcessRow[]> {
   });
 }
 
-function parsePs(listing: string): ProcessRow[] {
+/** Reads what the `ps` of macOS prints for `PS_COLUMNS`. */
+export function parsePs(listing: string): ProcessRow[] {
   const rows = listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* +(.{24})(.*)$/gm);
   return [...rows].map(([, pid, parent, group, state, start = "", commandAndEnvironment = ""]) => ({
     pid: Number(pid),
@@ -148,6 +150,6 @@ function parsePs(listing: string): ProcessRow[] {
     parent: Number(parent),
     family: Number(group),
     isSuspended: state === "T",
-    marker: async () => MARKER.exec(commandAndEnvironment)?.[1],
+    marker: async () => PS_MARKER.exec(commandAndEnvironment)?.[1],
   }));
 }
