@@ -169,4 +169,11 @@ test("a message that starts with ! runs as the person's own command, streams, an
   await timeline(page).getByText("(was stopped)").waitFor();
   expect(await composer(page).inputValue()).toBe("");
   expect(await chat.items("user")).toEqual([]);
+
+  for (const { id, online } of await world.client.call("device/list", {})) {
+    if (online) await world.client.call("device/update", { device: id, role: "approve" });
+  }
+  await composer(page).fill("!ls");
+  await page.getByText("so it can't run a command").waitFor();
+  expect(await button(page, "Run").isDisabled()).toBe(true);
 });

@@ -3,6 +3,7 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useId, useRef,
 import { flushSync } from "react-dom";
 import type { SlashCommand } from "../../protocol/host.ts";
 import { useClient } from "../connection/context.ts";
+import { roleNote, useRole } from "../connection/role.ts";
 import { isStepping } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -51,6 +52,7 @@ export function PromptBox(props: Props) {
   const { message, modes, onSend, onSteer, tall, stop, runs } = props;
   const { text, draft } = message;
   const client = useClient();
+  const role = useRole();
   const field = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const lastKey = useRef("");
@@ -63,7 +65,7 @@ export function PromptBox(props: Props) {
   useAboveKeyboard();
   const earlier = useEarlierPrompts(props.chat, message);
 
-  const ready = message.ready && !props.blocked;
+  const ready = message.ready && !props.blocked && (!runs || role === "full");
   const steerable = onSteer && ready;
   const trigger = caret === undefined || runs || earlier.isShowing ? undefined : triggerAt(text, caret);
   if (!trigger && dismissedAt !== undefined) setDismissedAt(undefined);
@@ -147,7 +149,9 @@ export function PromptBox(props: Props) {
         />
         {runs && (
           <p role="status" className="px-4 text-xs text-muted">
-            Runs as your own command, whatever the mode. The agent sees it with your next message.
+            {role === "full"
+              ? "Runs as your own command, whatever the mode. The agent sees it with your next message."
+              : `${roleNote(role, "run a command")} To send this as a message, put a space first.`}
           </p>
         )}
         <p id={hintId} hidden>
