@@ -48,7 +48,8 @@ export async function measure(bench: Bench) {
 }
 
 async function fetchAll(port: number) {
-  const socket = connect(port, "127.0.0.1").resume();
+  // This reader shares the processors with what is measured, so it allocates nothing.
+  const socket = connect({ port, host: "127.0.0.1", onread: { buffer: Buffer.alloc(2 ** 20), callback: () => true } });
   await once(socket, "end");
   if (socket.bytesRead !== MEGABYTES * 1e6) throw new Error(`Only ${socket.bytesRead} bytes came through.`);
 }

@@ -26,12 +26,14 @@ export class Frames {
 
   constructor(socket: WebSocketLike) {
     this.#socket = socket;
-    socket.binaryType = "arraybuffer";
+    // A browser gives blobs unless told otherwise. `ws` gives bytes, and would copy them to make an ArrayBuffer.
+    if (socket.binaryType === "blob") socket.binaryType = "arraybuffer";
     socket.addEventListener("message", ({ data }) => {
       if (this.#closed) return;
-      if (!(data instanceof ArrayBuffer) || data.byteLength > FRAME_BYTES) this.close();
-      else if (this.#reader) this.#reader.frame(new Uint8Array(data));
-      else this.#unread.push(new Uint8Array(data));
+      const frame = bytesOf(data);
+      if (!frame || frame.length > FRAME_BYTES) this.close();
+      else if (this.#reader) this.#reader.frame(frame);
+      else this.#unread.push(frame);
     });
     socket.addEventListener("close", () => this.close());
     socket.addEventListener("error", () => this.close());
@@ -77,4 +79,9 @@ export class Frames {
       this.#reader = { frame: settle, closed: settle };
     });
   }
+}
+
+function bytesOf(data: unknown): Uint8Array | undefined {
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  return data instanceof Uint8Array ? new Uint8Array(data.buffer, data.byteOffset, data.length) : undefined;
 }

@@ -23,6 +23,7 @@ function ephemeralKeys() {
 /** Encrypts one direction. Its counter is the nonce, so a frame decrypts only once and only in order. */
 class CipherState {
   readonly #key: Uint8Array;
+  readonly #nonce = new DataView(new ArrayBuffer(12));
   #counter = 0n;
 
   constructor(keyMaterial: Uint8Array) {
@@ -38,9 +39,8 @@ class CipherState {
   }
 
   #nextNonce(): Uint8Array {
-    const nonce = new Uint8Array(12);
-    new DataView(nonce.buffer).setBigUint64(4, this.#counter++, true);
-    return nonce;
+    this.#nonce.setBigUint64(4, this.#counter++, true);
+    return new Uint8Array(this.#nonce.buffer);
   }
 }
 

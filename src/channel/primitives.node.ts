@@ -47,6 +47,9 @@ export const primitives: Primitives = {
     const body = ciphertext.subarray(0, -TAG_BYTES);
     decipher.setAuthTag(ciphertext.subarray(-TAG_BYTES));
     if (associated) decipher.setAAD(associated, { plaintextLength: body.length });
-    return Buffer.concat([decipher.update(body), decipher.final()]);
+    const plaintext = decipher.update(body);
+    // This checks the tag.
+    decipher.final();
+    return plaintext;
   },
 };

@@ -1,5 +1,10 @@
 import type { Socket } from "node:net";
 import type { Stream } from "../protocol/stream.ts";
+import { corkForTick } from "../system/cork.ts";
+
+/** A chunk of this size fits in one frame, so the other end need not copy it together. */
+const PIECE_BYTES = 16_000;
+const UNWRITTEN_BYTES = 256_000;
 
 /**
  * Carries a TCP connection on a stream. The socket must have `allowHalfOpen`, as each direction ends by itself. A cut at
@@ -9,7 +14,10 @@ export function joinSocket(socket: Socket, stream: Stream): void {
   let hasEnded = false;
   socket.on("data", (chunk: Buffer) => {
     socket.pause();
-    void stream.write(chunk).then((isSent) => isSent && socket.resume());
+    let rest = chunk;
+    for (; rest.length > PIECE_BYTES; rest = rest.subarray(PIECE_BYTES))
+      void stream.write(rest.subarray(0, PIECE_BYTES));
+    void stream.write(rest).then((isSent) => isSent && socket.resume());
   });
   socket.on("end", () => {
     hasEnded = true;
@@ -26,7 +34,9 @@ export function joinSocket(socket: Socket, stream: Stream): void {
 async function copy(stream: Stream, socket: Socket): Promise<void> {
   for await (const chunk of stream) {
     if (socket.destroyed) return;
-    await new Promise((written) => socket.write(chunk, written));
+    corkForTick(socket);
+    if (socket.writableLength < UNWRITTEN_BYTES) socket.write(chunk);
+    else await new Promise((written) => socket.write(chunk, written));
   }
   if (stream.isComplete) socket.end();
 }

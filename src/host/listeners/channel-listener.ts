@@ -1,13 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import type { Logger } from "pino";
-import { WebSocketServer } from "ws";
+import { type WebSocket, WebSocketServer } from "ws";
 import { answerChannel } from "../../channel/answer.ts";
 import { FRAME_BYTES, type WebSocketLike } from "../../channel/frames.ts";
 import type { KeyPair } from "../../channel/keys.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Wire } from "../../protocol/wire.ts";
+import { corkForTick } from "../../system/cork.ts";
 import { endWhenSilent } from "./heartbeat.ts";
 import type { Pairing } from "./pairing.ts";
 import type { RelayedSocket } from "./relayed-socket.ts";
@@ -40,6 +41,7 @@ export class ChannelListener {
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     this.#server.handleUpgrade(request, stream, head, (socket) => {
       endWhenSilent(socket);
+      batchLongFrames(socket, stream);
       stream.on("data", (chunk: Buffer) => this.#meter(socket, chunk.length));
       void this.#answer(socket);
     });
@@ -77,4 +79,13 @@ export class ChannelListener {
     const { wire, device } = admitted;
     accept(wire, { kind: "device", name: device.name, deviceId: device.id });
   }
+}
+
+/** A long frame is likely to have more behind it. A short one, such as a keystroke's echo, waits for nothing. */
+function batchLongFrames(socket: WebSocket, stream: Duplex): void {
+  const send = socket.send.bind(socket);
+  socket.send = (frame: Uint8Array) => {
+    if (frame.length > FRAME_BYTES / 2) corkForTick(stream);
+    send(frame);
+  };
 }
