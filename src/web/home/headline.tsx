@@ -21,7 +21,8 @@ export function Headline({ chats, groups, unmerged, unstarted, servers }: Props)
   return (
     <div className="min-w-0 grow px-1">
       <h1 className="text-2xl font-semibold tracking-tight">{headline(groups, hosts, unmerged, unstarted)}</h1>
-      <p className="text-sm text-muted">
+      {/* A second line that came and went would move the buttons of a request. */}
+      <p className="truncate text-xs leading-5 text-muted md:text-sm">
         {facts.filter(Boolean).join(" · ")}
         {awaited.length > 0 && <span className="appear-late"> · Connecting to {awaited.join(", ")}…</span>}
       </p>
