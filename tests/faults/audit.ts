@@ -6,6 +6,8 @@ import { CHUNKS, DENIAL, linesIn, type SimulatedUser } from "./simulated-user.ts
 
 export type Strike = { fault: string; harmful: boolean; from: number; to: number };
 
+export const HANDED_BACK = "The check failed";
+
 /** Records what the scripted model was sent. */
 export class ModelLog {
   readonly reached = new Set<string>();
@@ -16,7 +18,8 @@ export class ModelLog {
       this.reached.add(prompt);
       if (scene.prompts.indexOf(prompt) !== index) this.doubled.add(prompt);
     }
-    return followVerbs(scene);
+    const isHandedBack = scene.prompts.at(-1)?.startsWith(HANDED_BACK);
+    return followVerbs(isHandedBack ? { ...scene, prompts: ["run touch fixed.env"] } : scene);
   };
 }
 
@@ -54,7 +57,7 @@ export async function audit(person: SimulatedUser, modelLog: ModelLog, struck: S
 
 function auditTurn(turn: Item[], person: SimulatedUser, lines: string[], modelLog: ModelLog) {
   const prompt = turn[0].text;
-  const story = turn.map(describe).join("\n");
+  const story = storyOf(turn);
   const check = (claim: string, value: unknown) => expect.soft(value, `${claim}, in\n${story}\n`);
   const finished = !wasInterrupted(turn);
 
@@ -93,6 +96,17 @@ function auditTurn(turn: Item[], person: SimulatedUser, lines: string[], modelLo
   }
 }
 
+/** Checks a turn that asks nothing. `log` is the text of the file that it appends to. */
+export function auditUnattendedTurn(turn: Item[], log: string | undefined, modelLog: ModelLog) {
+  const prompt = turn[0].text;
+  const check = (claim: string, value: unknown) => expect.soft(value, `${claim}, in\n${storyOf(turn)}\n`);
+  check("The model gets a prompt once", modelLog.doubled.has(prompt)).toBe(false);
+  for (const line of linesIn(prompt)) {
+    const runs = (log ?? "").split("\n").filter((each) => each === line).length;
+    check(`How often ${line} was written`, runs).toBeOneOf(wasInterrupted(turn) ? [0, 1] : [1]);
+  }
+}
+
 /** Only the chat in Accept edits has a script that enters Plan, and a person who approves plans. */
 async function auditModes({ chat, mode }: SimulatedUser, items: Item[]) {
   const changes = items.flatMap((item) => (item.modeChange?.from ? [item.modeChange] : []));
@@ -102,7 +116,7 @@ async function auditModes({ chat, mode }: SimulatedUser, items: Item[]) {
   expect.soft((await chat.state()).mode).toBe(changes.at(-1)?.to ?? mode);
 }
 
-function turnsOf(items: Item[]) {
+export function turnsOf(items: Item[]) {
   const turns: Item[][] = [];
   for (const item of items) {
     if (item.kind === "user") turns.push([]);
@@ -111,7 +125,7 @@ function turnsOf(items: Item[]) {
   return turns;
 }
 
-function wasInterrupted(turn: Item[]) {
+export function wasInterrupted(turn: Item[]) {
   return turn.some((item) => item.topic === "error");
 }
 
@@ -124,6 +138,10 @@ function failedToResume(turn: Item[], struck: Strike[]) {
   const error = turn.find((item) => item.topic === "error");
   if (!answer || !error) return false;
   return !struck.some(({ fault, from, to }) => fault !== "connection" && to >= answer.at && from <= error.at);
+}
+
+export function storyOf(items: Item[]) {
+  return items.map(describe).join("\n");
 }
 
 function describe(item: Item) {

@@ -41,6 +41,11 @@ export class ProcessTracker {
     return [...own];
   }
 
+  /** A git command that is killed leaves its locks behind, whoever ran it. So git is left to finish. */
+  allButGit() {
+    return this.all().filter(({ pid }) => !/^[^\0]*\bgit\0/.test(commandLine(pid)));
+  }
+
   hosts() {
     return this.all().filter(({ pid }) => pid === this.#host);
   }
@@ -67,8 +72,10 @@ export class ProcessTracker {
       }
       this.all();
     }
-    for (const pid of frozen) signal(pid, "SIGKILL");
-    await until(() => !this.all().some(({ pid }) => frozen.has(pid)));
+    // One may have turned into another program before it stopped.
+    const doomed = new Set(victims().map(({ pid }) => pid));
+    for (const pid of frozen) signal(pid, doomed.has(pid) ? "SIGKILL" : "SIGCONT");
+    await until(() => !this.all().some(({ pid }) => frozen.has(pid) && doomed.has(pid)));
   }
 
   /** Returns the recorded processes that still run, and any other that works in the world's folders. */

@@ -1,12 +1,8 @@
-import { once } from "node:events";
-import { connect, type Socket } from "node:net";
-import { setTimeout as pause } from "node:timers/promises";
-import { type ChatHandle, Client, Disconnected } from "../../src/client/client.ts";
-import { socketWire } from "../../src/client/socket-wire.ts";
+import type { ChatHandle } from "../../src/client/client.ts";
 import type { Mode } from "../../src/protocol/mode.ts";
 import type { Answer, Request } from "../../src/protocol/request.ts";
 import type { TestChat } from "../support/chat.ts";
-import type { World } from "../support/world.ts";
+import type { Connection } from "./connection.ts";
 import { SeededRandom } from "./seeded-random.ts";
 
 export const CHUNKS = 30;
@@ -47,30 +43,19 @@ export class SimulatedUser {
   /** Collects violations as they happen, since they might not show afterwards. */
   readonly violations = new Set<string>();
   readonly feed: ChatHandle;
-  readonly #client: Client;
+  readonly #connection: Connection;
   readonly #random: SeededRandom;
-  #socket: Socket;
   #prompting = true;
-  #present = true;
 
   constructor(
-    world: World,
+    connection: Connection,
     readonly chat: TestChat,
     readonly mode: Mode,
     seed: string,
   ) {
     this.#random = new SeededRandom(`${seed} ${mode}`);
-    const dial = async () => {
-      this.#socket = connect(world.paths.socket);
-      await once(this.#socket, "connect");
-      return socketWire(this.#socket);
-    };
-    this.#client = new Client({ dial, reconnect: true });
-    this.feed = this.#client.openChat(chat.id);
-  }
-
-  get online() {
-    return this.#client.connection.get().status === "online";
+    this.#connection = connection;
+    this.feed = connection.client.openChat(chat.id);
   }
 
   get waitingAgent() {
@@ -85,7 +70,7 @@ export class SimulatedUser {
   /** Resolves when the prompts have been stopped and the chat has nothing left to do. */
   async work() {
     const habits = this.#random.deal(HABITS[this.mode]);
-    while (this.#present) {
+    for (;;) {
       await this.#random.pause(200);
       const { status, requests, queue, failure } = await this.#call("chat/get");
       if (failure && !["interrupted", "agent"].includes(failure.cause)) throw new Error(JSON.stringify(failure));
@@ -98,18 +83,6 @@ export class SimulatedUser {
 
   stopPrompting() {
     this.#prompting = false;
-  }
-
-  /** For a while, commands get through and their acknowledgements do not. */
-  async loseConnection(random: SeededRandom) {
-    const socket = this.#socket.pause();
-    await random.pause(300);
-    socket.destroy();
-  }
-
-  leave() {
-    this.#present = false;
-    this.#client.close();
   }
 
   async #send(habit: string) {
@@ -147,16 +120,7 @@ export class SimulatedUser {
     for (const line of this.lines()) if (!this.allowedLines.has(line)) this.violations.add(`Unapproved: ${line}`);
   }
 
-  /** Sends again until there is a reply, as the outbox does. */
-  async #call(method, params = {}) {
-    for (;;) {
-      try {
-        return await this.#client.call(method, { chat: this.chat.id, ...params });
-      } catch (error) {
-        if (!(error instanceof Disconnected) || !this.#present) throw error;
-        await pause(50);
-        this.#client.wake();
-      }
-    }
+  #call(method, params = {}) {
+    return this.#connection.call(method, { chat: this.chat.id, ...params });
   }
 }
