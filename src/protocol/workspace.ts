@@ -119,6 +119,8 @@ export type WorkspaceRecord = {
   base?: string;
   /** Reins made this branch for the worktree. It is `null` if the worktree got a branch that existed before. */
   madeBranch?: string | null;
+  /** The worktree is being made, for a chat that does not exist yet. Its branch is made from `start`, if that is set. */
+  unclaimed?: { project: string; branch: string; start?: string };
   /** Its files come from a fork's pull request, so it inherits no trust, and no command runs in it unasked. */
   fromFork?: true;
   /** This is the first of its ten ports. It gets them with its first job or agent. */

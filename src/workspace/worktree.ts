@@ -38,8 +38,11 @@ export async function addWorktree(
 }
 
 /** Removes a worktree that no chat ever had, and its branch if that was made for it and has not moved. */
-export async function discardWorktree(repository: Repository, path: string, plan: WorktreePlan): Promise<void> {
-  const { branch, start } = plan;
+export async function discardWorktree(
+  repository: Repository,
+  path: string,
+  { branch, start }: Pick<WorktreePlan, "branch" | "start">,
+): Promise<void> {
   await repository.inert(["worktree", "remove", "--force", path], { answers: () => true });
   if (!start) return;
   const [tip, first] = await Promise.all(

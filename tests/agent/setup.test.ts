@@ -27,6 +27,18 @@ async function project(commands, files = {}) {
 const jobsOf = async (chat) => (await chat.items("notice")).filter(({ job }) => job);
 const archive = (chat, archived = true) => world.client.call("chat/archive", { chat: chat.id, archived });
 
+test("a worktree whose chat a crash prevented makes way for the next try", async () => {
+  const main = await project({});
+  await world.reins("trust", main.cwd);
+  main.write(".git/hooks/post-checkout", `#!/bin/sh\nrm "$0"; kill -9 ${world.host.pid}\n`);
+  main.sh("chmod +x .git/hooks/post-checkout");
+  const params = { cwd: main.cwd, worktree: true, branch: "wanted" };
+  await expect(world.newChat(params)).rejects.toThrow();
+  await world.startHost();
+  const chat = await world.newChat(params);
+  expect(main.sh("git worktree list --porcelain | sed -n 's/^worktree //p'")).toBe(`${main.cwd}\n${chat.cwd}\n`);
+});
+
 test("the agent starts only after set-up, which outlives the host, and what it made goes without a question", async () => {
   const hooks = JSON.stringify({
     hooks: { SessionStart: [{ hooks: [{ type: "command", command: "ls node_modules > out/seen" }] }] },

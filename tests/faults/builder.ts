@@ -92,7 +92,10 @@ export class Builder {
       const fixes = turns.filter(([{ text }]) => text.startsWith(HANDED_BACK));
       handedBack += fixes.length;
       check("A failed check is handed back", fixes.length).toBeGreaterThan(0);
-      check("It is handed back once", fixes.filter((turn) => !wasInterrupted(turn)).length).toBeLessThan(2);
+      // A check whose command is ended before its runner has failed, like any other.
+      const mostFixes = 1 + this.#night.count(["keeper"], from, to);
+      const finished = fixes.filter((turn) => !wasInterrupted(turn));
+      check("Each failure is handed back once", finished.length).toBeLessThanOrEqual(mostFixes);
       const again = setups.filter((folder) => folder === chat.cwd).length - 1;
       check("Set-up runs again only if it was killed", again).toBeLessThanOrEqual(
         this.#night.count(ENDS_JOBS, from, to),

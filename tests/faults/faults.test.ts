@@ -100,12 +100,12 @@ test(`every promise holds through ${COUNT} faults of seed ${SEED}`, options, asy
     await Promise.all([finishNight(), ...people.map(({ chat }) => chat.until(isAtRest))]);
   }
 
+  /** Moves the clock on until nothing more is due. */
   async function finishNight() {
-    await until(async () => {
+    while (!(await Promise.race([timedWork, pause(250)]))) {
       night.advance(JUMP_SECONDS);
       await scheduler.wakeClock();
-      return Promise.race([nightWork, pause(250)]);
-    });
+    }
   }
 
   tracker.startHost();
@@ -114,9 +114,10 @@ test(`every promise holds through ${COUNT} faults of seed ${SEED}`, options, asy
     people.push(new SimulatedUser(night.connect(world), await world.newChat({ agent, mode }), mode, SEED));
   }
   const scheduler = new Scheduler(world, night);
-  const unattended = [new Builder(world, night), new Latecomer(world, night), scheduler];
-  const nightWork = Promise.all(unattended.map((each) => each.work()));
-  await Promise.all([strike(), nightWork, ...people.map((person) => person.work())]);
+  const latecomer = new Latecomer(world, night);
+  const builder = new Builder(world, night);
+  const timedWork = Promise.all([scheduler.work(), latecomer.work()]);
+  await Promise.all([strike(), timedWork, builder.work(), ...people.map((person) => person.work())]);
 
   const counts = {};
   for (const person of people) {
@@ -127,7 +128,7 @@ test(`every promise holds through ${COUNT} faults of seed ${SEED}`, options, asy
     expect.soft(await person.chat.turn("say still here")).toBe("still here");
   }
   const nightCounts = {};
-  for (const each of unattended) Object.assign(nightCounts, await each.audit());
+  for (const each of [builder, latecomer, scheduler]) Object.assign(nightCounts, await each.audit());
   const tally = Object.keys(faults).map((kind) => `${struck.filter(({ fault }) => fault === kind).length} ${kind}`);
   console.log(tally.join(", "), nightCounts);
   console.table(counts);

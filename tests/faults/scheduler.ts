@@ -64,7 +64,8 @@ export class Scheduler {
   async audit() {
     expect.soft([...this.#violations]).toEqual([]);
     // A run that was starting as the schedule was paused is recorded a moment later.
-    const chats = async () => (await this.#connection.call("chat/list", { all: true })).filter(({ cwd }) => cwd === this.#cwd);
+    const chats = async () =>
+      (await this.#connection.call("chat/list", { all: true })).filter(({ cwd }) => cwd === this.#cwd);
     const unmatched = async () => {
       const [{ runs }] = await this.#connection.call("schedule/list");
       for (const { chat } of runs) if (chat) this.#started.add(chat);

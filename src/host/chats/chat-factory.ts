@@ -172,6 +172,7 @@ export class ChatFactory {
       // Other children may have been made meanwhile.
       if (parent) requireRoomBelow(journal, parent);
       const made = chats.create(chat, key ? { key, result: id } : undefined);
+      added?.claim();
       if (history?.forkedFrom) journal.ownCommands.copyNotes(history.forkedFrom.chat, id);
       if (added && fill) journal.changes.addNote(id, movedNote(source.path, cwd));
       if (added) void setups.ensure(made);

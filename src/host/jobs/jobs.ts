@@ -25,6 +25,7 @@ export class Jobs {
   readonly #keeper: Keeper;
   readonly #env: Environment;
   readonly #running = new Map<string, RunningJob>();
+  readonly #stopped = new Set<string>();
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #closed = false;
 
@@ -75,8 +76,14 @@ export class Jobs {
 
   async stop(id: string): Promise<void> {
     const job = this.#running.get(id);
+    if (job) this.#stopped.add(id);
     await job?.process.end();
     await job?.ended;
+  }
+
+  /** Tells a job that this host was asked to stop from one that died, as with its keeper. */
+  wasStopped(id: string): boolean {
+    return this.#stopped.has(id);
   }
 
   /** Returns the output after `offset`. If there is none yet, it waits a while for some. */

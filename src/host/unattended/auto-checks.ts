@@ -7,6 +7,8 @@ import type { Services } from "../rpc/handler.ts";
 
 const OUTPUT_CHARS = 8_000;
 const RETRY_MS = 2_000;
+/** A check that is killed runs again, up to this many times in all. */
+const MOST_RUNS = 3;
 
 type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "checks" | "jobs">;
 
@@ -66,8 +68,13 @@ export class AutoChecks {
     };
     signal.addEventListener("abort", stop);
     const options = { command: { text: command, acceptedBy: by }, since: attempt?.since, signal };
-    const { job } = await checks.run(workspace, chat, REINS, options);
-    const { exitCode, problem } = await jobs.ended(job);
-    return { exitCode, problem, output: stripVTControlCharacters(jobs.tail(job, OUTPUT_CHARS)).trim() };
+    for (let run = 1; ; run++) {
+      const { job } = await checks.run(workspace, chat, REINS, options);
+      const { exitCode, problem } = await jobs.ended(job);
+      const wasKilled = exitCode === null && !problem && !jobs.wasStopped(job);
+      if (wasKilled && run < MOST_RUNS) continue;
+      const output = stripVTControlCharacters(jobs.tail(job, OUTPUT_CHARS)).trim();
+      return { exitCode, output, problem: wasKilled ? `It was killed ${MOST_RUNS} times in a row.` : problem };
+    }
   }
 }

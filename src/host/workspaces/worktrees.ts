@@ -9,6 +9,7 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
+import type { Repository } from "../../workspace/repository.ts";
 import type { WorktreePlan, WorktreeRequest } from "../../workspace/worktree-plan.ts";
 import { workspaceVariables } from "../commands/ports.ts";
 import type { Setups } from "../commands/setups.ts";
@@ -36,6 +37,8 @@ export class Worktrees {
   readonly #folders: Folders;
   readonly #setups: () => Setups;
   readonly #queues = new Map<string, LimitFunction>();
+  /** This host has begun to make these. */
+  readonly #made = new Set<string>();
 
   constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders, setups: () => Setups) {
     this.#folder = join(realpathSync.native(dataFolder), "worktrees");
@@ -60,7 +63,7 @@ export class Worktrees {
     return root ? workspaceVariables(this.#journal.workspaces, { root, project: await projectPath(root) }) : undefined;
   }
 
-  /** Makes a worktree of the repository that holds `from`. `discard` is for a chat that could not be made after all. */
+  /** Makes a worktree of the repository that holds `from`. Call `claim` once its chat exists, or else `discard`. */
   async add(from: string, { trusted, withChanges = false, pr, ...request }: NewWorktree & { trusted: boolean }) {
     const [{ addWorktree, discardWorktree }, { planWorktree }, { Repository }] = await Promise.all([
       load(),
@@ -79,13 +82,20 @@ export class Worktrees {
     const { workspaces } = this.#journal;
     // Git fails on another worktree that is half made, and two tasks may want the same name.
     return this.#inTurn({ path: project }, async () => {
+      await this.#discardAbandoned(repository, project);
       const fetched =
         pr === undefined
           ? undefined
           : await (await import("./pull-request-start.ts")).planPullRequest(repository, pr, this.#env, trusted);
       const plan = fetched?.plan ?? (await planWorktree(repository, request, this.#branchesOfChats(project)));
       const fromFork = fetched?.fromFork || this.#startsFromFork(repository.root, plan) || undefined;
-      const cwd = await addWorktree(repository, path, plan, { trusted: trusted && !fromFork, withChanges });
+      this.#made.add(path);
+      workspaces.update(path, { unclaimed: { project, branch: plan.branch, start: plan.start } });
+      const setting = { trusted: trusted && !fromFork, withChanges };
+      const cwd = await addWorktree(repository, path, plan, setting).catch((error) => {
+        workspaces.delete(path);
+        throw error;
+      });
       // A fork is another attempt at the same task, so it lands where its source would.
       const base = (withChanges && workspaces.get(repository.root).base) || plan.base;
       workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch, pr: fetched?.pr, fromFork });
@@ -94,10 +104,30 @@ export class Worktrees {
         await this.#inTurn({ path: project }, () => discardWorktree(repository, path, plan));
         workspaces.delete(path);
       };
+      const claim = () => workspaces.update(path, { unclaimed: undefined });
       const warning = [plan.warning, fromFork && FROM_FORK].filter(Boolean).join(" ");
       const title = fetched && `#${pr} ${fetched.title}`.slice(0, 200);
-      return { cwd, worktree: { path, branch: plan.branch, source }, warning, title, discard };
+      return { cwd, worktree: { path, branch: plan.branch, source }, warning, title, claim, discard };
     });
+  }
+
+  /** A host that died as it made a chat has left the worktree, which holds the branch that the next try wants. */
+  async #discardAbandoned(repository: Repository, project: string): Promise<void> {
+    const { inspectWorktree, discardWorktree } = await load();
+    const { workspaces } = this.#journal;
+    for (const [path, { unclaimed }] of workspaces.all()) {
+      if (unclaimed?.project !== project || this.#made.has(path)) continue;
+      const worktree = { path, branch: unclaimed.branch, source: project };
+      if (this.#users(worktree).length) {
+        workspaces.update(path, { unclaimed: undefined });
+        continue;
+      }
+      // Git may still be checking it out, or a person may have begun to work there.
+      const found = await inspectWorktree(worktree, this.#env).catch(() => undefined);
+      if (!found || found.keptBecause || found.ignored.length) continue;
+      if (found.state === "present") await discardWorktree(repository, path, unclaimed);
+      workspaces.delete(path);
+    }
   }
 
   /** Says whether a new worktree would get the files of a fork's pull request that another one has checked out. */

@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { TestChat } from "../../support/chat.ts";
+import { parentOf } from "../../support/processes.ts";
 import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
-import { crashHost, gone } from "./rig.ts";
+import { crashHost, gone, kill } from "./rig.ts";
 
 const world = sharedWorld({ host: false });
 const authors = async (chat) => (await chat.items("user")).map(({ by }) => by.kind);
@@ -49,8 +50,12 @@ test("a check outlasts a crash, goes back once, is stopped and passes, and keeps
   expect(await chat.interrupt()).toMatchObject({ status: "idle" });
   await gone(Number(runs()[2]));
 
-  writeFileSync(inRoot("go"), "");
+  // A check that dies with the keeper runs again.
   await chat.send("write fixed yes");
+  await until(() => runs().length === 4);
+  await kill(parentOf((await chat.state()).agentPid));
+  await until(() => runs().length === 5);
+  writeFileSync(inRoot("go"), "");
   expect(await world.reins("wait", chat.id)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("check passed"),
