@@ -102,6 +102,8 @@ function withAddress(added: Command): Command {
     .option("--port <N>", "the port; 0 picks a free one", toPort)
     .option("--listen <ADDR>", "the address to listen on, instead of loopback", toAddress)
     .option("--public-url <URL>", "the address that browsers use, behind a proxy", toPublicUrl)
+    .option("--tailscale", "be reached through Tailscale Serve from now on, and show a code for a phone")
+    .option("--no-tailscale", "stop using Tailscale Serve")
     .option("--relay <URL>", "be reached through this relay from now on; a token goes in REINS_RELAY_TOKEN", toRelayUrl)
     .option("--no-relay", "stop using the relay")
     .option("--app-url <URL>", "from now on, pairing links open the app that is served here", toPublicUrl)

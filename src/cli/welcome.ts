@@ -1,14 +1,16 @@
 import { isLoopback } from "../channel/link.ts";
-import type { HostInfo } from "../protocol/host.ts";
+import type { HostInfo, TailscaleState } from "../protocol/host.ts";
 import { openInBrowser } from "./browser.ts";
 import { insideChat } from "./connection.ts";
-import { linkWarnings, qrCode, relayLine } from "./format/remote-access.ts";
+import { linkWarnings, qrCode, relayLine, tailscaleLine } from "./format/remote-access.ts";
 import { npmScript } from "./npm-script.ts";
 import { type Lines, print, styled } from "./output.ts";
 
 type Welcome = {
   host: Pick<HostInfo, "url" | "pid" | "relay">;
   pairingLink(options: { here?: boolean }): Promise<string>;
+  /** This is asked once the link is made, since making one checks Tailscale. */
+  tailscale?(): Promise<TailscaleState | undefined>;
   headline: string;
   notes: Lines;
   /** More fields for the JSON. */
@@ -20,11 +22,21 @@ type Welcome = {
 export const LINK_NOTE = "The link pairs one browser, within 10 minutes. `reins pair` makes another.";
 
 /** Says that a host is ready, and lets the person in. An agent gets no link: with one it could answer itself. */
-export async function welcome({ host, pairingLink, headline, notes, details, openFrom }: Welcome): Promise<void> {
+export async function welcome({
+  host,
+  pairingLink,
+  headline,
+  notes,
+  details,
+  openFrom,
+  ...asks
+}: Welcome): Promise<void> {
   const link = insideChat ? null : await pairingLink({});
-  print({ url: host.url, link, pid: host.pid, relay: host.relay, ...details }, () => [
+  const tailscale = insideChat ? undefined : await asks.tailscale?.();
+  print({ url: host.url, link, pid: host.pid, relay: host.relay, tailscale, ...details }, () => [
     [styled("bold", headline), ` at ${host.url}`],
     host.relay && relayLine(host.relay),
+    tailscale && tailscaleLine(tailscale),
     link !== null && !isLoopback(link) && `\n${qrCode(link)}`,
     ...(link ? ["", ["  ", styled("cyan", link)], "", styled("dim", LINK_NOTE), ...linkWarnings(link)] : []),
     ...notes,

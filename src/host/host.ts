@@ -37,6 +37,7 @@ import { inspectionMethods } from "./inspection/methods.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
+import { reachMethods } from "./listeners/methods.ts";
 import { runChecks } from "./machine/doctor.ts";
 import { machineMethods } from "./machine/methods.ts";
 import { previewMethods } from "./preview/methods.ts";
@@ -87,6 +88,7 @@ export type Host = {
   url: string;
   port: number;
   relay: Listeners["relay"];
+  tailscale: Listeners["tailscale"];
   pairingLink: Listeners["pairingLink"];
   close(agents: AgentsFate): Promise<void>;
   /** Resolves once the host has closed, whoever asked it to. */
@@ -214,9 +216,10 @@ async function serve(
       ...identity,
       url: listeners.url,
       relay: listeners.relay(),
+      tailscale: listeners.tailscale(),
       restartDue: options.isOutdated?.() ?? false,
     }),
-    check: () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, relay: listeners.relay() }),
+    check: async () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, ...(await listeners.reach()) }),
     pairingLink: (link) => listeners.pairingLink(link),
     close,
   };
@@ -241,6 +244,7 @@ async function serve(
     ...accountMethods(services),
     ...unattendedMethods(services),
     ...deviceMethods(services, devices),
+    ...reachMethods(services, () => listeners),
     ...pushMethods(services, push),
     ...workspaceMethods(services),
     ...commandMethods(services),
@@ -268,7 +272,7 @@ async function serve(
     keys: journal.keys,
     devices,
     log,
-    onRelayChange: () => invalidations.publish("pairing/status"),
+    onReachChange: () => invalidations.publish("pairing/status", "reach/status"),
     // One listener opens before the other, and nobody may see a chat before it has recovered.
     accept: (wire, actor) => void opening.then(() => accept(wire, actor), wire.close.bind(wire)),
   }).then(async (opened) => {
@@ -291,6 +295,7 @@ async function serve(
     url: listeners.url,
     port: listeners.port,
     relay: listeners.relay,
+    tailscale: listeners.tailscale,
     pairingLink: host.pairingLink,
     close,
     closed,

@@ -14,6 +14,7 @@ export type HostInfo = {
   homeFolder: string;
   /** This is the relay's state when the connection began. */
   relay?: RelayState;
+  tailscale?: TailscaleState;
   /** This is the caller, if it is a device. A change to the device ends the connection. */
   device?: { id: string; name: string; role: Role };
   /** This is set under `reins demo`, where replies are scripted and the app must say so. */
@@ -21,6 +22,9 @@ export type HostInfo = {
 };
 
 export type RelayState = { url: string; connected: boolean; problem?: string };
+
+/** Tailscale Serve is set up for this address. `problem` is from the last time that Tailscale was asked. */
+export type TailscaleState = { url: string; problem?: string };
 
 export type ModeOffer = {
   mode: Mode;

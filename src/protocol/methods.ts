@@ -24,6 +24,7 @@ import type { ProjectRules } from "./project.ts";
 import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { attempts, RACE_METHODS } from "./race-methods.ts";
+import { REACH_METHODS } from "./reach-methods.ts";
 import { commitMessage, fileList, REVIEW_METHODS } from "./review-methods.ts";
 import { scheduleMethods } from "./schedule-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
@@ -129,6 +130,7 @@ export const METHODS = {
   ...PREVIEW_METHODS,
   ...BRANCH_METHODS,
   ...RACE_METHODS,
+  ...REACH_METHODS,
   ...REVIEW_METHODS,
   ...SHELL_METHODS,
   ...scheduleMethods(CREATE_CHAT.params),
@@ -143,10 +145,10 @@ export const METHODS = {
   "host/check": method<Check[]>("read")({}),
   /** Answers first, then exits. */
   "host/stop": method<null>("person")({ keepAgents: z.boolean().optional() }),
-  /** The link is for another device, through the relay if there is one, unless it is for a browser `here`. */
+  /** The link is for another device, through Tailscale or the relay, unless it is for a browser `here`. */
   "host/pair": method<{ link: string }>("person")({ here: z.boolean().optional(), role: role.optional() }),
   /** Says whether a new device could reach the host now, and what has become of a link from `host/pair`. */
-  "pairing/status": method<{ relay?: HostInfo["relay"]; link?: "open" | "used" | "expired" }>("person")({
+  "pairing/status": method<Pick<HostInfo, "relay" | "tailscale"> & { link?: "open" | "used" | "expired" }>("person")({
     link: z.string().max(4096).optional(),
   }),
   /** Starts the `invalidate` notifications on this connection. */

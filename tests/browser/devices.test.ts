@@ -2,7 +2,9 @@ import { encode } from "uqr";
 import { expect, onTestFinished, test } from "vitest";
 import { ownRelay, startWithRelay } from "../relay/rig.ts";
 import { button, card, composer, faultyNetwork, pick, send, sharedBrowser, timeline } from "../support/browser.ts";
+import { pairDevice } from "../support/devices.ts";
 import { startPushService } from "../support/push-service.ts";
+import { MACHINE, standInTailscale } from "../support/tailscale.ts";
 import { until } from "../support/until.ts";
 import { ownWorld, sharedWorld } from "../support/world.ts";
 
@@ -253,3 +255,41 @@ test("a push becomes a notification that opens its request, and goes once that i
   await button(page, "Turn off").click();
   await expect.poll(() => subscribers()).toBe(0);
 });
+
+test("Connect a phone sets up Tailscale or a relay, names what is in the way, and ends at a code", async () => {
+  const tailscale = standInTailscale({ https: false });
+  const own = await ownWorld({ env: tailscale.env });
+  const page = await browser.paired(own);
+  await page.getByRole("link", { name: "Settings" }).click();
+  await button(page, "Connect a phone").click();
+  const dialog = page.getByRole("dialog");
+  await button(dialog, "Set up").click();
+  await dialog.getByRole("link", { name: "login.tailscale.com/f/serve" }).waitFor();
+  await shot(page, "https"); //SHOT
+  tailscale.set({ https: true });
+  await button(dialog, "Try again").click();
+  await dialog.getByText(`https://${MACHINE}/#pair=`).waitFor();
+  await shot(page, "code"); //SHOT
+  await button(dialog, "Turn off").click();
+  await button(dialog, "Set up").waitFor();
+  expect(await dialog.getByRole("img", { name: "Pairing code" }).count()).toBe(0);
+
+  const relay = await ownRelay({ token: "secret" });
+  await button(dialog, "Show how").click();
+  await dialog.getByRole("textbox", { name: "Relay address" }).fill(relay.url);
+  await button(dialog, "Connect").click();
+  await dialog.getByText("It wants its token").waitFor();
+  await shot(page, "relay"); //SHOT
+  await dialog.getByLabel("Token").fill("secret");
+  await button(dialog, "Connect").click();
+  await pairDevice(own, { link: await dialog.getByText(`${relay.url}/#pair=`).textContent() });
+  await dialog.getByText("The code was used").waitFor();
+
+  await page.close();
+  await own.stopAndStartHost();
+  await until(
+    () => own.client.call("reach/status", {}),
+    (reach) => reach.url === relay.url && reach.relay.connected,
+  );
+});
+async function shot(page, n) { await page.screenshot({path:`/tmp/ts-${n}-d.png`}); await page.setViewportSize({width:390,height:844}); await page.waitForTimeout(400); await page.screenshot({path:`/tmp/ts-${n}-p.png`}); await page.setViewportSize({width:1440,height:900}); } //SHOT

@@ -1,14 +1,15 @@
 import { isLoopback } from "../../channel/link.ts";
 import { ROLE_LABELS, ROLE_SUMMARIES, type Role } from "../../protocol/access.ts";
 import { withHost } from "../connection.ts";
-import { linkWarnings, qrCode, relayLine } from "../format/remote-access.ts";
+import { linkWarnings, qrCode, relayLine, tailscaleLine } from "../format/remote-access.ts";
 import { print, styled } from "../output.ts";
 import { LINK_NOTE } from "../welcome.ts";
 
 export async function run({ here, role = "full" }: { here?: boolean; role?: Role }): Promise<void> {
-  const { link, relay } = await withHost(async (client, { relay }) => ({
+  const { link, relay, tailscale } = await withHost(async (client, { relay, tailscale }) => ({
     ...(await client.call("host/pair", { here, role })),
     relay,
+    tailscale: tailscale && (await client.call("pairing/status", {})).tailscale,
   }));
   print({ link }, () => [
     qrCode(link),
@@ -18,8 +19,7 @@ export async function run({ here, role = "full" }: { here?: boolean; role?: Role
     styled("dim", LINK_NOTE),
     ...linkWarnings(link),
     !here && relay?.connected === false && relayLine(relay),
-    !here &&
-      isLoopback(link) &&
-      "Only this machine can open it. For a phone, see --relay and --public-url in `reins restart --help`.",
+    !here && tailscale && tailscaleLine(tailscale),
+    !here && isLoopback(link) && "Only this machine can open it. For a phone, run `reins start --tailscale`.",
   ]);
 }

@@ -1,23 +1,34 @@
 import type { Client } from "../../client/client.ts";
 import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import type { HostInfo } from "../../protocol/host.ts";
-import { paths, withHost, withRunningHost } from "../connection.ts";
+import { messageOf } from "../../protocol/refusal.ts";
+import { paths, refuseInsideChat, withHost, withRunningHost } from "../connection.ts";
 import { styled, warn } from "../output.ts";
 import { welcome } from "../welcome.ts";
 
-type Options = WantedAddress & { detach?: boolean; open: boolean };
+type Options = WantedAddress & { tailscale?: boolean; detach?: boolean; open: boolean };
 
 export async function run(options: Options): Promise<void> {
   const openFrom = options.open ? paths.home : undefined;
 
-  const enter = (headline: string) => (client: Client, host: HostInfo) =>
-    welcome({
+  if (options.tailscale !== undefined) refuseInsideChat("change where the host can be reached");
+
+  async function applyTailscale(client: Client) {
+    if (options.tailscale !== undefined)
+      await (await import("../tailscale.ts")).switchTailscale(client, options.tailscale);
+  }
+
+  const enter = (headline: string) => async (client: Client, host: HostInfo) => {
+    await applyTailscale(client);
+    await welcome({
       host,
       pairingLink: async (link) => (await client.call("host/pair", link)).link,
+      tailscale: async () => (await client.call("pairing/status", {})).tailscale,
       headline,
       notes: [styled("dim", "`reins stop` stops it.")],
       openFrom,
     });
+  };
 
   function enterRunning(client: Client, host: HostInfo) {
     const { port, listen, publicUrl, relay, appUrl } = options;
@@ -39,9 +50,12 @@ export async function run(options: Options): Promise<void> {
     const signalled = stopSignal();
     const host = await becomeHost(options);
     if (!host) return withHost(enterRunning);
+    // The host is this process, so a failure must not end the command.
+    if (options.tailscale !== undefined) await withHost(applyTailscale).catch((error) => warn(messageOf(error)));
     await welcome({
       host: { url: host.url, pid: process.pid, relay: host.relay() },
       pairingLink: host.pairingLink,
+      tailscale: async () => host.tailscale(),
       headline: "Reins is running",
       notes: [styled("dim", "Ctrl+C stops it.")],
       openFrom,

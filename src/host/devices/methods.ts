@@ -26,7 +26,8 @@ export function deviceMethods({ host, invalidations }: Services, devices: Device
     "pairing/status": ({ link }) => {
       const issued = link === undefined ? undefined : links.get(link);
       const state = issued?.used ? "used" : issued && issued.expiry > Date.now() ? "open" : "expired";
-      return { relay: host.info().relay, link: link === undefined ? undefined : state };
+      const { relay, tailscale } = host.info();
+      return { relay, tailscale, link: link === undefined ? undefined : state };
     },
 
     "device/list": () => devices.list(),

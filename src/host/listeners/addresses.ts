@@ -12,8 +12,10 @@ export const FOREIGN_HOST_MESSAGE = "Reins does not answer to this name. Behind 
 export class Addresses {
   readonly #listen: string;
   readonly #publicUrl: URL | undefined;
+  readonly #tailscaleUrl: () => string | undefined;
 
-  constructor(listen: string, publicUrl?: string) {
+  constructor(listen: string, publicUrl?: string, tailscaleUrl: () => string | undefined = () => undefined) {
+    this.#tailscaleUrl = tailscaleUrl;
     this.#listen = listen;
     if (!publicUrl) return;
     if (!/^https?:\/\//i.test(publicUrl) || !URL.canParse(publicUrl) || new URL(publicUrl).pathname !== "/") {
@@ -46,13 +48,15 @@ export class Addresses {
    * who gets in. One that is not has no reason to let the web pages on its machine connect.
    */
   allowsOrigin(origin: string): boolean {
-    return this.#publicUrl !== undefined || !LOOPBACK_NAMES.includes(bracketed(this.#listen)) || this.#isOwn(origin);
+    const isProxied = this.#publicUrl !== undefined || this.#tailscaleUrl() !== undefined;
+    return isProxied || !LOOPBACK_NAMES.includes(bracketed(this.#listen)) || this.#isOwn(origin);
   }
 
   #isOwn(origin: string): boolean {
     const name = hostnameOf(origin);
     if (!name) return false;
     if (LOOPBACK_NAMES.includes(name) || name === this.#publicUrl?.hostname) return true;
+    if (name === hostnameOf(this.#tailscaleUrl() ?? "")) return true;
     return this.#listenAddresses().some((address) => hostnameOf(`http://${bracketed(address)}`) === name);
   }
 

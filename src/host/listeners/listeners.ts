@@ -2,12 +2,16 @@ import { randomBytes } from "node:crypto";
 import { createServer, type IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
+import type { Environment } from "../../agents/agent.ts";
 import { KEY_BYTES, keyPairOf } from "../../channel/keys.ts";
 import { formatLink } from "../../channel/link.ts";
 import type { DataPaths } from "../../client/paths.ts";
-import { listenOn, refuseUpgrade } from "../../http/listening.ts";
+import { listenOn, ownUrl, refuseUpgrade } from "../../http/listening.ts";
 import { staticApp } from "../../http/static-app.ts";
-import type { RelayState } from "../../protocol/host.ts";
+import type { RelayState, TailscaleState } from "../../protocol/host.ts";
+import type { Reach } from "../../protocol/reach-methods.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { TailscaleServe } from "../tailscale/tailscale-serve.ts";
 import { Addresses, FOREIGN_HOST_MESSAGE } from "./addresses.ts";
 import type { Address } from "./bind-address.ts";
 import type { ChannelListener, ChannelListenerOptions } from "./channel-listener.ts";
@@ -22,7 +26,8 @@ export type ListenerOptions = Pick<ChannelListenerOptions, "accept" | "log"> &
     webRoot: string;
     keys: { hostSecretKey(create: () => Uint8Array): Uint8Array };
     devices: DeviceStore;
-    onRelayChange?(): void;
+    env?: Environment;
+    onReachChange?(): void;
   };
 
 /** `here` is for this machine's own browser, which needs no relay and no other copy of the app. */
@@ -32,6 +37,11 @@ export type Listeners = {
   url: string;
   port: number;
   relay(): RelayState | undefined;
+  tailscale(): TailscaleState | undefined;
+  reach(): Promise<Reach>;
+  /** Keeps the earlier relay unless this one registers the host. */
+  useRelay(url?: string, token?: string): Promise<void>;
+  useTailscale(on: boolean): Promise<void>;
   pairingLink(options?: LinkOptions): Promise<string>;
   close(): Promise<void>;
 };
@@ -41,7 +51,8 @@ const RELAY_WAIT_MS = 2_000;
 /** Opens the port and the local socket, or neither. The caller holds the data folder's lock. */
 export async function openListeners(options: ListenerOptions): Promise<Listeners> {
   const { paths, accept, log } = options;
-  const addresses = new Addresses(options.listen, options.publicUrl);
+  const tailscale = new TailscaleServe({ home: paths.home, env: options.env ?? {}, onChange: options.onReachChange });
+  const addresses = new Addresses(options.listen, options.publicUrl, () => tailscale.state?.url);
   const app = staticApp(options.webRoot, ({ headers }) =>
     addresses.allowsHost(headers.host) ? undefined : { status: 403, body: FOREIGN_HOST_MESSAGE },
   );
@@ -85,15 +96,39 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
   });
   const url = addresses.url(port);
   let relay: RelayLink | undefined;
-  async function openRelay(url: string): Promise<void> {
+  async function linkTo(url: string, token?: string): Promise<RelayLink> {
     const [{ RelayLink }, listener] = await Promise.all([import("./relay-link.ts"), channelListener()]);
     const answer = listener.answerRelayed.bind(listener);
-    relay = new RelayLink({ url, token: options.relayToken, hostKeys, answer, log, onChange: options.onRelayChange });
+    return new RelayLink({ url, token, hostKeys, answer, log, onChange: options.onReachChange });
+  }
+  async function openRelay(url: string): Promise<void> {
+    relay = await linkTo(url, options.relayToken);
     // Waiting here makes the first link work when it is shown, and the first status true.
     await Promise.race([relay.tried, delay(RELAY_WAIT_MS, undefined, { ref: false })]);
   }
+  async function useRelay(url?: string, token?: string): Promise<void> {
+    const next = url ? await linkTo(url, token) : undefined;
+    await next?.tried;
+    const problem = next?.state.problem;
+    if (problem) {
+      next.close();
+      // The usual remedy is for a token that comes from the environment.
+      const cause = problem.includes("REINS_RELAY_TOKEN") ? "It wants its token, or another one." : problem;
+      throw new Refusal("unavailable", `The relay at ${url} can't be used. ${cause}`);
+    }
+    relay?.close();
+    relay = next;
+    options.onReachChange?.();
+  }
+  const target = ownUrl(options.listen, port);
+  /** Tailscale comes first while it works, since the app is then served by this machine. */
+  async function outsideUrl(): Promise<string> {
+    const served = await tailscale.check(target);
+    return served && !served.problem ? served.url : (relay?.state.url ?? addresses.outsideUrl(port));
+  }
   async function close(): Promise<void> {
     relay?.close();
+    tailscale.close();
     server.close();
     server.closeAllConnections();
     await Promise.all([localListener.close(), loading?.then((listener) => listener.close())]);
@@ -104,12 +139,22 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
       throw error;
     });
   }
+  tailscale.resume(target);
   return {
     url,
     port,
     relay: () => relay?.state,
+    tailscale: () => tailscale.state,
+    reach: async () => ({
+      url: await outsideUrl(),
+      hasTailscale: await tailscale.isInstalled(),
+      tailscale: tailscale.state,
+      relay: relay?.state,
+    }),
+    useRelay,
+    useTailscale: (on) => (on ? tailscale.turnOn(target) : tailscale.turnOff()),
     async pairingLink({ here, ...invitation } = {}) {
-      const place = here ? { url } : { url: options.relay ?? addresses.outsideUrl(port), app: options.appUrl };
+      const place = here ? { url } : { url: await outsideUrl(), app: options.appUrl };
       return formatLink({ ...place, hostKey: hostKeys.publicKey, secret: pairing.issueSecret(invitation) });
     },
     close,

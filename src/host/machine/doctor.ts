@@ -5,18 +5,24 @@ import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent.ts";
 import type { DataPaths } from "../../client/paths.ts";
 import { checkJournal } from "../../journal/integrity.ts";
-import type { Check, RelayState } from "../../protocol/host.ts";
+import type { Check, RelayState, TailscaleState } from "../../protocol/host.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { LOOPBACK, lastAddress } from "../listeners/bind-address.ts";
 import { readConfig } from "../settings/config.ts";
 
 const LITTLE_ROOM_MB = 10;
 
-/** `hostPort` and `relay` are set when the running host does the checking. */
-export type CheckOptions = { paths: DataPaths; agents: Agent[]; hostPort?: number; relay?: RelayState };
+/** `hostPort`, `relay` and `tailscale` are set when the running host does the checking. */
+export type CheckOptions = {
+  paths: DataPaths;
+  agents: Agent[];
+  hostPort?: number;
+  relay?: RelayState;
+  tailscale?: TailscaleState;
+};
 
 /** Runs the checks of `reins doctor`, except the journal's. It changes nothing, and one failure does not hide the others. */
-export async function runChecks({ paths, agents, hostPort, relay }: CheckOptions): Promise<Check[]> {
+export async function runChecks({ paths, agents, hostPort, relay, tailscale }: CheckOptions): Promise<Check[]> {
   const agentChecks = await Promise.all(agents.map(checkAgent));
   const { check: config, port } = checkConfig(paths.config);
   return [
@@ -25,6 +31,7 @@ export async function runChecks({ paths, agents, hostPort, relay }: CheckOptions
       ? await checkPort(port ?? lastAddress(paths)?.port)
       : passed("Port", `The host listens on ${hostPort}.`),
     ...checkRelay(hostPort === undefined ? await askRelay(lastAddress(paths)?.relay) : relay),
+    ...checkTailscale(tailscale),
     checkDataFolder(paths.home),
     config,
   ];
@@ -79,6 +86,12 @@ function checkRelay(relay: RelayState | undefined): Check[] {
   if (relay.connected) return [passed("Relay", `${relay.url} is reachable.`)];
   const fix = "Check the relay, name another with `reins restart --relay URL`, or do without with --no-relay.";
   return [failed("Relay", `${relay.url}: ${relay.problem}`, fix)];
+}
+
+function checkTailscale(tailscale: TailscaleState | undefined): Check[] {
+  if (!tailscale) return [];
+  if (!tailscale.problem) return [passed("Tailscale", `Serve passes ${tailscale.url} to the host.`)];
+  return [failed("Tailscale", tailscale.problem, "Do that, or do without it: `reins start --no-tailscale`.")];
 }
 
 function checkDataFolder(home: string): Check {

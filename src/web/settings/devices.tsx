@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { TextInput } from "../ui/text-field.tsx";
 import { useNow } from "../ui/use-now.ts";
+import { ConnectPhone } from "./connect-phone.tsx";
 import { PairDevice } from "./pair-device.tsx";
 import { RoleRow } from "./role-row.tsx";
 import { Group, Row } from "./rows.tsx";
@@ -20,6 +21,7 @@ export function Devices() {
       {devices?.map((device) => (
         <DeviceRow key={device.id} device={device} />
       ))}
+      <ConnectPhone />
       <PairDevice />
     </Group>
   );

@@ -1,0 +1,138 @@
+import { execFile } from "node:child_process";
+import { z } from "zod";
+import type { Environment } from "../../agents/agent.ts";
+import { Refusal } from "../../protocol/refusal.ts";
+import { findProgram } from "../../system/programs.ts";
+
+/** The macOS app puts no command on the PATH, and a service's PATH may be older than the installation. */
+const USUAL_PLACES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Applications/Tailscale.app/Contents/MacOS/Tailscale",
+  win32: "C:\\Program Files\\Tailscale\\tailscale.exe",
+};
+
+/** Having printed this, `tailscale serve` waits until an admin has followed the link. */
+const CONSENT_LINK = /not enabled[\s\S]*?(https:\/\/\S+)\s/;
+
+const statusSchema = z.object({
+  BackendState: z.string(),
+  Self: z.object({ DNSName: z.string().regex(/^[\w.-]*$/) }).nullish(),
+  CertDomains: z.array(z.string()).nullish(),
+});
+
+const entries = {
+  TCP: z.record(z.string(), z.unknown()).nullish(),
+  Web: z
+    .record(z.string(), z.object({ Handlers: z.record(z.string(), z.object({ Proxy: z.string().optional() })) }))
+    .nullish(),
+  AllowFunnel: z.record(z.string(), z.boolean()).nullish(),
+};
+const configSchema = z.object({ ...entries, Foreground: z.record(z.string(), z.object(entries)).nullish() });
+
+export type ServeConfig = z.infer<typeof configSchema>;
+
+const NOT_READY: Record<string, string> = {
+  NeedsLogin: "Tailscale is not logged in. Log in from its app, or run `tailscale login`.",
+  NeedsMachineAuth:
+    "This machine waits for an admin of your tailnet. Approve it at https://login.tailscale.com/admin/machines",
+  Stopped: "Tailscale is stopped. Connect from its app, or run `tailscale up`.",
+};
+
+export function findTailscale(env: Environment): string | undefined {
+  const usual = USUAL_PLACES[process.platform];
+  return findProgram("tailscale", env) ?? (usual && findProgram(usual, env));
+}
+
+/** Runs Tailscale's command line. No call outlasts `timeoutMs`, and each failure is a refusal that names the remedy. */
+export class TailscaleCommand {
+  readonly #env: Environment;
+  readonly #signal: AbortSignal;
+  readonly #timeoutMs: number;
+
+  constructor(env: Environment, signal: AbortSignal, timeoutMs = 10_000) {
+    this.#env = env;
+    this.#signal = signal;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** Refuses unless the machine is on its tailnet. */
+  async machine(): Promise<{ name: string; hasHttps: boolean }> {
+    const {
+      BackendState: state,
+      Self,
+      CertDomains,
+    } = await this.#read(statusSchema, "status", "--json", "--peers=false");
+    if (state !== "Running")
+      throw unavailable(NOT_READY[state] ?? `Tailscale is not connected yet (${state}). Check its app.`);
+    const name = Self?.DNSName.replace(/\.$/, "").toLowerCase();
+    if (!name) throw unavailable("This machine has no name. Enable MagicDNS at https://login.tailscale.com/admin/dns");
+    return { name, hasHttps: !!CertDomains?.length };
+  }
+
+  async config(): Promise<ServeConfig> {
+    return (await this.#read(configSchema.nullable(), "serve", "status", "--json")) ?? {};
+  }
+
+  async serve(port: number, target: string): Promise<void> {
+    await this.#run("serve", "--bg", `--https=${port}`, target);
+  }
+
+  /** Without the path, this would remove all that the port serves. */
+  async remove(port: number): Promise<void> {
+    await this.#run("serve", `--https=${port}`, "--set-path=/", "off");
+  }
+
+  async #read<Value>(schema: z.ZodType<Value>, ...args: string[]): Promise<Value> {
+    const output = await this.#run(...args);
+    try {
+      return schema.parse(JSON.parse(output));
+    } catch {
+      throw unavailable(`Reins can't read what \`tailscale ${args.join(" ")}\` prints. Update Tailscale.`);
+    }
+  }
+
+  #run(...args: string[]): Promise<string> {
+    const program = findTailscale(this.#env);
+    if (!program) {
+      throw new Refusal("not-found", "Tailscale is not installed. Get it at https://tailscale.com/download");
+    }
+    // Without this variable and a terminal, the macOS app opens its window instead.
+    const env = { ...this.#env, TAILSCALE_BE_CLI: "1" };
+    const limits = { timeout: this.#timeoutMs, signal: this.#signal, killSignal: "SIGKILL" } as const;
+    return new Promise((resolve, reject) => {
+      const child = execFile(program, args, { env, windowsHide: true, ...limits }, (error, stdout, stderr) => {
+        if (!error) return resolve(stdout);
+        if (error.killed) return reject(unavailable("Tailscale does not answer. Restart it."));
+        reject(unavailable(explain((stderr || stdout || error.message).trim())));
+      });
+      child.stdin?.end();
+      let printed = "";
+      function watch(text: string): void {
+        printed += text;
+        const link = CONSENT_LINK.exec(printed)?.[1];
+        if (!link) return;
+        reject(httpsIsOff(link));
+        child.kill("SIGKILL");
+      }
+      if (args.includes("--bg")) for (const stream of [child.stdout, child.stderr]) stream?.on("data", watch);
+    });
+  }
+}
+
+export function httpsIsOff(link = "https://login.tailscale.com/admin/dns"): Refusal {
+  return unavailable(`HTTPS is not enabled for your tailnet. An admin enables it once, at ${link}`);
+}
+
+function explain(said: string): string {
+  if (/access denied/i.test(said)) {
+    return "Tailscale does not let your user change Serve. Run `sudo tailscale set --operator=$USER` once.";
+  }
+  if (/failed to connect to local tailscale/i.test(said)) {
+    return "Tailscale is not running. Open its app, or on Linux run `sudo systemctl start tailscaled`.";
+  }
+  if (/flag provided but not defined/.test(said)) return "This Tailscale is too old. Update it to 1.52 or later.";
+  return `Tailscale failed: ${said.replace(/[\s\p{Cc}]+/gu, " ").slice(0, 300)}`;
+}
+
+function unavailable(message: string): Refusal {
+  return new Refusal("unavailable", message);
+}
