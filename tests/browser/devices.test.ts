@@ -265,12 +265,11 @@ test("Connect a phone sets up Tailscale or a relay, names what is in the way, an
   const dialog = page.getByRole("dialog");
   await button(dialog, "Set up").click();
   await dialog.getByRole("link", { name: "login.tailscale.com/f/serve" }).waitFor();
-  await shot(page, "https"); //SHOT
   tailscale.set({ https: true });
   await button(dialog, "Try again").click();
   await dialog.getByText(`https://${MACHINE}/#pair=`).waitFor();
-  await shot(page, "code"); //SHOT
   await button(dialog, "Turn off").click();
+  await button(dialog, "Turn off for all devices").click();
   await button(dialog, "Set up").waitFor();
   expect(await dialog.getByRole("img", { name: "Pairing code" }).count()).toBe(0);
 
@@ -278,8 +277,7 @@ test("Connect a phone sets up Tailscale or a relay, names what is in the way, an
   await button(dialog, "Show how").click();
   await dialog.getByRole("textbox", { name: "Relay address" }).fill(relay.url);
   await button(dialog, "Connect").click();
-  await dialog.getByText("It wants its token").waitFor();
-  await shot(page, "relay"); //SHOT
+  await dialog.getByText("The token is missing or wrong").waitFor();
   await dialog.getByLabel("Token").fill("secret");
   await button(dialog, "Connect").click();
   await pairDevice(own, { link: await dialog.getByText(`${relay.url}/#pair=`).textContent() });
@@ -292,4 +290,3 @@ test("Connect a phone sets up Tailscale or a relay, names what is in the way, an
     (reach) => reach.url === relay.url && reach.relay.connected,
   );
 });
-async function shot(page, n) { await page.screenshot({path:`/tmp/ts-${n}-d.png`}); await page.setViewportSize({width:390,height:844}); await page.waitForTimeout(400); await page.screenshot({path:`/tmp/ts-${n}-p.png`}); await page.setViewportSize({width:1440,height:900}); } //SHOT

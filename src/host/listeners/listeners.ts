@@ -113,7 +113,7 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
     if (problem) {
       next.close();
       // The usual remedy is for a token that comes from the environment.
-      const cause = problem.includes("REINS_RELAY_TOKEN") ? "It wants its token, or another one." : problem;
+      const cause = problem.includes("REINS_RELAY_TOKEN") ? "The token is missing or wrong." : problem;
       throw new Refusal("unavailable", `The relay at ${url} can't be used. ${cause}`);
     }
     relay?.close();

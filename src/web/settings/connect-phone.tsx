@@ -15,7 +15,7 @@ import { Row } from "./rows.tsx";
 export function ConnectPhone() {
   const [isOpen, setOpen] = useState(false);
   return (
-    <Row name="Your phone" line="Reach this host from anywhere, through Tailscale or a relay.">
+    <Row name="Remote access" line="Reach this host from anywhere, through Tailscale or a relay.">
       <Button onClick={() => setOpen(true)}>Connect a phone</Button>
       {isOpen && <ConnectDialog onClose={() => setOpen(false)} />}
     </Row>
@@ -61,9 +61,8 @@ function Code({ isByTailscale }: { isByTailscale: boolean }) {
       <PairingCode code={code} />
       {code.link && (
         <p className="text-muted">
-          {isByTailscale &&
-            "Turn Tailscale on in the phone first, in the same tailnet. The first visit can take a minute. "}
-          The phone gets the Full role.
+          {isByTailscale && "The phone needs Tailscale too, in the same tailnet. The first visit can take a minute. "}
+          The code gives the Full role.
         </p>
       )}
       {(code.ending || code.action.error) && <Button onClick={() => code.show("full")}>Show a new code</Button>}
@@ -83,9 +82,7 @@ function TailscaleWay({ reach: { tailscale, hasTailscale }, isNeeded }: { reach:
     <section aria-label="Tailscale">
       <Row name="Tailscale" line={tailscale ? <Address url={tailscale.url} /> : <Linked text={offer} />}>
         {tailscale ? (
-          <Button disabled={action.busy} onClick={() => turn(false)}>
-            Turn off
-          </Button>
+          <TurnOff disabled={action.busy} onConfirm={() => turn(false)} />
         ) : (
           <Button
             look={isNeeded && hasTailscale ? "primary" : "plain"}
@@ -125,9 +122,10 @@ function RelayWay({ relay, isNeeded }: { relay: Reach["relay"]; isNeeded: boolea
         line={relay ? <Address url={relay.url} /> : "Needs a server of yours, and no app on the phone."}
       >
         {relay && (
-          <Button disabled={action.busy} onClick={() => action.run(() => client.call("reach/relay", { url: null }))}>
-            Turn off
-          </Button>
+          <TurnOff
+            disabled={action.busy}
+            onConfirm={() => action.run(() => client.call("reach/relay", { url: null }))}
+          />
         )}
         {!relay && !showsSteps && <Button onClick={() => setAsked(true)}>Show how</Button>}
       </Row>
@@ -151,7 +149,7 @@ function RelayWay({ relay, isNeeded }: { relay: Reach["relay"]; isNeeded: boolea
               </li>
               <li>Enter its address and the token. The host remembers both.</li>
             </ol>
-            <div className="flex gap-2 max-sm:flex-col">
+            <div className="flex gap-2 max-sm:flex-col sm:items-center">
               <TextInput
                 label="Relay address"
                 placeholder="relay.example.com"
@@ -173,8 +171,29 @@ function RelayWay({ relay, isNeeded }: { relay: Reach["relay"]; isNeeded: boolea
   );
 }
 
+/** It asks first, because a phone that turns off its own way in can't turn it on again. */
+function TurnOff({ disabled, onConfirm }: { disabled: boolean; onConfirm(): void }) {
+  const [isAsking, setAsking] = useState(false);
+  if (!isAsking)
+    return (
+      <Button disabled={disabled} onClick={() => setAsking(true)}>
+        Turn off
+      </Button>
+    );
+  return (
+    <div className="flex shrink-0 gap-2 max-sm:flex-col">
+      <Button look="danger" disabled={disabled} onClick={onConfirm}>
+        Turn off for all devices
+      </Button>
+      <Button autoFocus onClick={() => setAsking(false)}>
+        Keep it
+      </Button>
+    </div>
+  );
+}
+
 function Address({ url }: { url: string }) {
-  return <span className="wrap-anywhere">On, at {url}. Devices that were paired there need it.</span>;
+  return <span className="wrap-anywhere">On, at {url}</span>;
 }
 
 function Command({ text }: { text: string }) {
