@@ -144,8 +144,6 @@ export type RunSettings = LaunchSpec & {
 export const CALL_WAIT_MS = 60_000;
 
 export type CallWatcher = {
-  /** The host's local socket, where `call/announce` does what `before` does. */
-  socket: string;
   /** The call runs once this resolves. With `file`, it changes that one alone. */
   before(id: string, file?: string): Promise<void>;
   /** It has not run after all, and waits for a person. */
@@ -163,7 +161,7 @@ export type Launch = RunSettings & {
 };
 
 /** Only one that the keeper holds can be acknowledged and detached. */
-export type LaunchedProcess = AgentProcess & Partial<Pick<KeptProcess, "acknowledge" | "detach">>;
+export type LaunchedProcess = AgentProcess & Partial<Pick<KeptProcess, "acknowledge" | "detach" | "standIn">>;
 
 export type Reattachment = RunSettings & {
   process: KeptProcess;

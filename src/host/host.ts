@@ -139,7 +139,7 @@ async function serve(
   const histories = new Histories(paths, env, journal, log);
   const worktrees = new Worktrees(paths.home, env, journal, folders, () => commands.setups);
   const keeper = keeperOf(paths, options.keeperProgram);
-  const prewarmed = new PrewarmPool(keeper, histories.socket);
+  const prewarmed = new PrewarmPool(keeper);
   const transcripts = new Transcripts(agents, journal);
   const workspaces = new Workspaces(journal, env);
   const shared = {

@@ -272,3 +272,22 @@ test("failures to start or attach say why", async () => {
   const broken = dataFolder({ program: join(root, "absent.js") }).host();
   expect((await broken.spawn("run", node("")).exited).stderr).toContain("absent.js exited at once");
 });
+
+test("the keeper replies to a marked request that its host is too slow for or leaves behind", async () => {
+  const { host } = dataFolder();
+  const rule = { request: "^ask (\\w+)", reply: "go $1", patienceMs: 600_000 };
+  const first = host();
+  const before = first.spawn("run", node(ECHO));
+  const output = outputOf(before);
+  before.standIn({ ...rule, patienceMs: 1 });
+  before.stdin.write("ask slow\n");
+  await eventually(output).toBe("ask slow\ngo slow\n");
+  before.standIn(rule);
+  before.stdin.write(`ask answered ${"x".repeat(200_000)}\ndon't ask this\nask left\n`);
+  await eventually(output).toMatch(/left\n$/);
+  before.stdin.write("done answered\n");
+  await eventually(output).toMatch(/done answered\n$/);
+  before.acknowledge(output().length, "");
+  first.close();
+  await eventually(outputOf(host().attach("run"))).toBe("go left\n");
+});

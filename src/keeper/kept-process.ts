@@ -4,6 +4,7 @@ import { messageOf } from "../protocol/refusal.ts";
 import type { KeeperLink } from "./dial.ts";
 import type { FirstMessage, Resumption, ToHost } from "./messages.ts";
 import { type AgentProcess, type Exit, failure } from "./process.ts";
+import type { StandInRule } from "./stand-in.ts";
 
 /** This process outlives the host. Input reaches it in whole lines only. */
 export interface KeptProcess extends AgentProcess {
@@ -13,6 +14,8 @@ export interface KeptProcess extends AgentProcess {
   acknowledge(offset: number, note: string): void;
   /** The keeper ends the process at that time of day, unless a host has moved or lifted it. */
   endAt(at: number | null): void;
+  /** From here on, the keeper replies to such requests whenever no host does. */
+  standIn(rule: StandInRule): void;
   /** Leaves the process to the next host. After this nothing is read, written or ended, and `exited` stays pending. */
   detach(): void;
 }
@@ -71,6 +74,10 @@ export class KeeperProcess implements KeptProcess {
 
   endAt(at: number | null): void {
     this.#whenLinked((link) => link.send({ type: "endAt", at }));
+  }
+
+  standIn(rule: StandInRule): void {
+    this.#whenLinked((link) => link.send({ type: "standIn", rule }));
   }
 
   detach(): void {

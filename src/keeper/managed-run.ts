@@ -3,6 +3,7 @@ import { Backlog } from "./backlog.ts";
 import type { Link } from "./link.ts";
 import type { KeeperSettings, ToHost, ToKeeper } from "./messages.ts";
 import type { Exit, TracedProcess } from "./process.ts";
+import { StandIn } from "./stand-in.ts";
 
 export type HostLink = Link<ToKeeper, ToHost>;
 
@@ -15,6 +16,7 @@ export class ManagedRun {
   readonly #agent: TracedProcess;
   readonly #settings: KeeperSettings;
   readonly #backlog = new Backlog();
+  readonly #standIn = new StandIn((line) => this.#agent.stdin.write(line));
   #acknowledged: { offset: number; note: string | null } = { offset: 0, note: null };
   #host: HostLink | undefined;
   #exit: Exit | undefined;
@@ -47,6 +49,7 @@ export class ManagedRun {
     const pid = await this.#agent.pid;
     this.#host?.send({ type: "replaced" });
     this.#host?.socket.end();
+    this.#standIn.replyToAll();
     this.#host = host;
     clearTimeout(this.#abandonTimer);
 
@@ -60,6 +63,7 @@ export class ManagedRun {
     await host.closed;
     if (this.#host !== host) return;
     this.#host = undefined;
+    this.#standIn.replyToAll();
     this.#abandonTimer = setTimeout(() => this.end(), this.#settings.abandonMs).unref();
     if (!this.resumable || this.#graceTimer) void this.end();
     this.#applyBackpressure();
@@ -70,12 +74,14 @@ export class ManagedRun {
   }
 
   write(lines: Buffer): void {
+    this.#standIn.hearHost(lines);
     this.#agent.stdin.write(lines);
   }
 
   receive(from: HostLink, message: ToKeeper): void {
     if (this.#host && this.#host !== from) return;
     if (message.type === "closeInput") this.#agent.stdin.end();
+    if (message.type === "standIn") this.#standIn.rule = message.rule;
     if (message.type === "endAt") this.#endAt(message.at);
     if (message.type !== "acknowledge" || message.offset < this.#acknowledged.offset) return;
     this.#acknowledged = { offset: Math.min(message.offset, this.#backlog.end), note: message.note };
@@ -108,10 +114,11 @@ export class ManagedRun {
 
   #keep(bytes: Buffer): void {
     this.#backlog.append(bytes);
+    this.#standIn.hearProcess(bytes);
     if (this.#host) {
       this.#host.sendBytes(bytes);
       this.#backlog.dropBefore(this.#backlog.end - this.#settings.attachedBufferBytes);
-    }
+    } else this.#standIn.replyToAll();
     this.#applyBackpressure();
   }
 

@@ -1,7 +1,8 @@
 import type { Identity } from "../system/process-table.ts";
 import type { Exit, SpawnCommand } from "./process.ts";
+import type { StandInRule } from "./stand-in.ts";
 
-/** A keeper outlives an upgrade. Raise this with any change to the messages below. */
+/** A keeper outlives an upgrade. Raise this with any change to the messages below, but for one that it may ignore. */
 export const KEEPER_VERSION = 2;
 
 /** The keeper sends this first on every connection. Its shape and its framing are the same in all versions. */
@@ -37,6 +38,7 @@ export type ToKeeper =
   | FirstMessage
   | { type: "acknowledge"; offset: number; note: string }
   | { type: "closeInput" }
+  | { type: "standIn"; rule: StandInRule }
   | { type: "endAt"; at: number | null };
 
 export type ToHost =

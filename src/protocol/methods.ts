@@ -394,8 +394,6 @@ export const METHODS = {
   /** A file or folder in the chat's folder. Not for `watch`, as it reaches what no chat has shown, such as `.env`. */
   "file/view": method<FileView>("answer")({ chat, path: z.string().max(4096) }),
   "file/picture": method<PictureInfo>("answer")({ chat, path, offset: count, stream }),
-  /** From an agent's hook, ahead of a call that can change files. Returns once the folder has its snapshot. */
-  "call/announce": method<null>("shell")({ chat, id: name, file: z.string().max(4096).optional() }),
   "project/startingPoints": method<StartingPoints>("read")({ path }),
   "worktree/inspect": method<WorktreeState | null>("read")({ chat }),
 

@@ -141,17 +141,6 @@ test("what is undone is not undone again, and a commit can take back an earlier 
   expect(folder.sh("git status --short")).toBe("?? again\n");
 });
 
-test("what is saved while an edit call works on another file is flagged", async () => {
-  const chat = await world.newChat({ prompt: "write named 1" });
-  const { id } = await chat.request();
-  // As the agent's hook does, so that the call counts as running.
-  await call("call/announce", chat, { id, file: "named" });
-  checkout(chat.cwd).sh("echo 0 | tee named > other");
-  await chat.deny();
-  await chat.idle();
-  expect(await doubts(chat)).toEqual({ named: "between", other: "between" });
-});
-
 test("a redo that the host's death cuts short can be undone, and done again", async () => {
   const chat = await world.newChat({ mode: "full", prompt: "run seq 1000 1300 | xargs touch" });
   await chat.idle();

@@ -25,7 +25,7 @@ export function recordedChat(setup: string, parent = tmpdir()) {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...IDENTITY };
   const journal = new Journal(join(home, "journal.db"));
   const errors = [];
-  const histories = new Histories({ home, socket: "" }, env, journal, { error: ({ err }) => errors.push(err) });
+  const histories = new Histories({ home }, env, journal, { error: ({ err }) => errors.push(err) });
   const state = { ...new SimulatedChat("full").state, cwd };
   let { seq } = journal.commit(undefined, { state, items: [], queued: [], effects: [] }, Date.now());
   let listener = (_event) => {};
@@ -57,7 +57,7 @@ export function recordedChat(setup: string, parent = tmpdir()) {
 
   return {
     ...folder,
-    ...{ root, home, env, chat, journal, histories, review },
+    ...{ root, home, env, chat, journal, histories, review, call },
 
     /** Resolves with the prompt's id once the turn is recorded. */
     async turn(work: () => Promise<unknown>) {

@@ -1,29 +1,14 @@
-import type { CanUseTool, HookCallback, Options, Settings } from "@anthropic-ai/claude-agent-sdk";
-import { nodeCommand } from "../../system/programs.ts";
+import type { CanUseTool, HookCallback, Options, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
+import type { StandInRule } from "../../keeper/stand-in.ts";
 import { CALL_WAIT_MS, type CallWatcher } from "../agent.ts";
-import script from "./hooks/announce.ts?script";
-import { changedFile } from "./hooks/changed-file.ts";
+import { type Fields, fieldsOf, listOf } from "../fields.ts";
 
 const CHANGING = /^(Bash|PowerShell|Write|Edit|NotebookEdit|mcp__.*)$/;
-const HOOK_S = CALL_WAIT_MS / 1000 + 5;
 
-type Hooks = NonNullable<Settings["hooks"]>;
-
-/**
- * Adds a command hook that holds each changing call back until the host has looked at the folder. With no host it lets
- * the call go at once, where a callback would keep it waiting or, on a time-out, refuse it.
- */
-export function withAnnouncingHook(hooks: Hooks, chat: string, watcher: CallWatcher | undefined): Hooks {
-  if (!watcher) return hooks;
-  const hook = { type: "command" as const, ...nodeCommand(["-e", script, watcher.socket, chat]), timeout: HOOK_S };
-  return { ...hooks, PreToolUse: [...(hooks.PreToolUse ?? []), { matcher: CHANGING.source, hooks: [hook] }] };
-}
-
-/** Announces a call again once it is allowed. `inHost` is for settings that turn command hooks off. */
+/** Holds each changing call back until the host has looked at the folder, and again once a person has allowed it. */
 export function withAnnouncing<Given extends Options & { canUseTool: CanUseTool }>(
   options: Given,
   watcher: CallWatcher | undefined,
-  inHost: boolean,
 ): Given {
   if (!watcher) return options;
   // The hook comes before the request, and a person may edit files for hours before they answer that.
@@ -34,7 +19,6 @@ export function withAnnouncing<Given extends Options & { canUseTool: CanUseTool 
     if (result?.behavior === "allow") await watcher.before(details.toolUseID, changedFile({ tool_name, tool_input }));
     return result;
   };
-  if (!inHost) return { ...options, canUseTool };
   const hook: HookCallback = async (call) => {
     if (call.hook_event_name === "PreToolUse") await watcher.before(call.tool_use_id, changedFile(call));
     return {};
@@ -42,4 +26,23 @@ export function withAnnouncing<Given extends Options & { canUseTool: CanUseTool 
   const others = options.hooks?.PreToolUse ?? [];
   const matcher = { matcher: CHANGING.source, hooks: [hook], timeout: others[0]?.timeout };
   return { ...options, canUseTool, hooks: { ...options.hooks, PreToolUse: [...others, matcher] } };
+}
+
+/** Given the request that sets a process's hooks, says how to let a call go ahead in the host's place. */
+export function standInRule(initialize: Fields): StandInRule | undefined {
+  const own = listOf(fieldsOf(initialize.hooks).PreToolUse).find(({ matcher }) => matcher === CHANGING.source);
+  if (!own) return undefined;
+  const callback = `"subtype":"hook_callback","callback_id":"${own.hookCallbackIds}"`;
+  const response = { subtype: "success", request_id: "$1", response: {} };
+  return {
+    request: `^\\{"type":"control_request","request_id":"([^"]+)",[^{]*"request":\\{${callback}`,
+    reply: JSON.stringify({ type: "control_response", response }),
+    patienceMs: CALL_WAIT_MS + 5_000,
+  };
+}
+
+/** Returns the one file that a call changes, if it has one. */
+function changedFile(call: Pick<PreToolUseHookInput, "tool_name" | "tool_input">): string | undefined {
+  const input = call.tool_input as { file_path?: string; notebook_path?: string };
+  return /^(Write|Edit|NotebookEdit)$/.test(call.tool_name) ? (input.file_path ?? input.notebook_path) : undefined;
 }

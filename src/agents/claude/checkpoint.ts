@@ -26,6 +26,8 @@ export type Setup = {
   awaitsRules: boolean;
   /** The process takes its first settings from a request. The first release put them on the command line. */
   settingsInRequest?: boolean;
+  /** It has the hook that announces calls. The first release gave that only with `guardsInHost`. */
+  announces?: boolean;
 };
 
 /** Holds all that a new host needs to go on reading from one byte of a process's output. The keeper holds it. */

@@ -73,7 +73,7 @@ export function launchOptions(
 }
 
 /**
- * Returns hooks for few tools only, as each hook makes its call wait for the host, and for the next one if there is
+ * Returns hooks for few tools only, as each of these makes its call wait for the host, and for the next one if there is
  * none.
  */
 export function hooksFor(

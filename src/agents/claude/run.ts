@@ -240,7 +240,8 @@ export class ClaudeRun implements AgentRun {
     const { canUseTool, onElicitation, preToolUse } = this.#requests;
     const hooks = hooksFor(settings, preToolUse, wakeUpHook(this.#emit), () => this.#ready?.modes);
     const plain = { ...launchOptions(start, this.#env, settings), canUseTool, onElicitation, hooks };
-    const options = withAnnouncing(plain, start.calls, settings.setup.guardsInHost);
+    const options =
+      settings.setup.announces || settings.setup.guardsInHost ? withAnnouncing(plain, start.calls) : plain;
     this.#connecting = connect(this.#isGated ? withGate(options, this.#gate) : options, start.spawn, past);
     const connection = await this.#connecting;
     const { query, bridge } = connection;

@@ -5,7 +5,6 @@ import type { ModeOffer } from "../../protocol/host.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import type { Environment, Launch, RunSettings } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
-import { withAnnouncingHook } from "./announcing.ts";
 import type { Setup } from "./checkpoint.ts";
 import { type Additions, flagSettings } from "./flag-settings.ts";
 import { ChatFlags } from "./flags.ts";
@@ -65,11 +64,12 @@ export async function chooseSetup(env: Environment, launch: Launch): Promise<Set
     guardsPlan: settings.some((each) => each.allowManagedPermissionRulesOnly) && allowsWholeTools,
     awaitsRules: isNarrowed && resumeTurn !== undefined,
     settingsInRequest: true,
+    announces: true,
   };
 }
 
 export async function resolveSettings(env: Environment, run: RunSettings, setup: Setup): Promise<ResolvedSettings> {
-  const { cwd, chatId, calls, attachments } = run;
+  const { cwd, attachments } = run;
   const flags = flagsOf(run);
   const own = flags.forHost.settings;
   const loadsFolder =
@@ -84,7 +84,7 @@ export async function resolveSettings(env: Environment, run: RunSettings, setup:
     if (setup.guardsInHost) return flagSettings(own, { ask, allow, folders, sandbox });
     // If hooks were turned off after the launch, only ask rules can guard these tools.
     if (guard && files.some(turnsHooksOff)) ask.push(...GUARDED_TOOLS);
-    const hooks = withAnnouncingHook(guard ? guardHooks(guard) : {}, chatId, calls);
+    const hooks = guard ? guardHooks(guard) : {};
     // Asking the agent takes a few milliseconds, which a prompt may be waiting for.
     const listed = files.some((each) => fieldsOf(each.hooks).PreToolUse) ? await disarmedCallHooks(query) : [];
     const PreToolUse = [...(hooks.PreToolUse ?? []), ...listed, ...disarmedHooks(own, "PreToolUse")];

@@ -1,7 +1,9 @@
 import { PassThrough, Writable } from "node:stream";
 import type { SDKMessage } from "@anthropic-ai/claude-agent-sdk";
-import type { AgentProcess } from "../agent.ts";
+import type { StandInRule } from "../../keeper/stand-in.ts";
+import type { LaunchedProcess } from "../agent.ts";
 import { type Fields, fieldsOf, listOf, parseFields, textOf } from "../fields.ts";
+import { standInRule } from "./announcing.ts";
 
 const NEWLINE = 10;
 /** The SDK needs these frames. It words the reason for a failed start from a result. */
@@ -31,14 +33,15 @@ export class StdioBridge {
       done();
     },
   });
-  readonly #process: AgentProcess;
+  readonly #process: LaunchedProcess;
   /** This holds hook and elicitation callbacks by request id. The agent itself lists its permission requests again. */
   readonly #unanswered: Map<string, Fields>;
   #offset: number;
   #replaying: boolean;
   #initializeId: unknown;
+  #standIn: StandInRule | undefined;
 
-  constructor(process: AgentProcess, past?: ReplayState) {
+  constructor(process: LaunchedProcess, past?: ReplayState) {
     this.#process = process;
     this.#offset = past?.offset ?? 0;
     this.#replaying = past !== undefined;
@@ -85,9 +88,20 @@ export class StdioBridge {
 
     const reply = fieldsOf(frame.response);
     if (type !== "control_response" || reply.request_id !== this.#initializeId) return;
-    if (this.#replaying) for (const request of this.unanswered) this.#toSdk(`${JSON.stringify(request)}\n`);
+    if (this.#replaying) for (const request of this.unanswered) this.#askAgain(JSON.stringify(request));
     this.#replaying = false;
     listener?.initialized(fieldsOf(reply.response));
+  }
+
+  /**
+   * A call whose announcement is replayed may be running by now, so it is too late for its snapshot. It goes ahead as
+   * one that nobody watched. The agent ignores a second reply.
+   */
+  #askAgain(request: string): void {
+    const rule = this.#standIn;
+    const id = rule && request.match(rule.request)?.[1];
+    if (id) this.#send(`${rule.reply.replace("$1", () => id)}\n`);
+    else this.#toSdk(`${request}\n`);
   }
 
   #track(frame: Fields): void {
@@ -114,7 +128,11 @@ export class StdioBridge {
     const { hooks: _hooks, ...request } = fieldsOf(frame.request);
     if (frame.type === "control_response") this.#unanswered.delete(textOf(fieldsOf(frame.response).request_id));
     const initializes = request.subtype === "initialize";
-    if (initializes) this.#initializeId = frame.request_id;
+    if (initializes) {
+      this.#initializeId = frame.request_id;
+      this.#standIn = standInRule(fieldsOf(frame.request));
+      if (this.#standIn) this.#process.standIn?.(this.#standIn);
+    }
     // Given its hooks again, the agent would deny each call that waits on one. Left alone it keeps the first set,
     // whose callback ids are the same as this query's.
     this.#process.stdin.write(initializes && this.#replaying ? `${JSON.stringify({ ...frame, request })}\n` : line);

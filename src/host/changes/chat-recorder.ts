@@ -31,7 +31,6 @@ type Current = {
 
 /** Follows one chat, and has its folder snapshotted around its turns and its calls. */
 export class ChatRecorder implements CallWatcher {
-  readonly socket: string;
   readonly #chat: LiveChat;
   readonly #histories: Histories;
   readonly #journal: Journal;
@@ -42,12 +41,10 @@ export class ChatRecorder implements CallWatcher {
   #isFirstLook = true;
 
   constructor(chat: LiveChat, histories: Histories, journal: Journal, announcesCalls: () => boolean) {
-    this.socket = histories.socket;
     this.#chat = chat;
     this.#histories = histories;
     this.#journal = journal;
     this.#announcesCalls = announcesCalls;
-    histories.watchers.set(chat, this);
     chat.subscribe(chat.seq, (event) => this.#hear(event));
     this.#isFirstLook = false;
   }
@@ -128,7 +125,7 @@ export class ChatRecorder implements CallWatcher {
       this.#histories.end(call);
       current.recording.callEnded();
     } else if (mayHaveRun) current.recording.unannounced(item.status === "done" || item.status === "running");
-    if ((call || mayHaveRun) && current.recording.isWatched) void current.recording.mark();
+    if ((call || mayHaveRun) && current.recording.isWatched) current.recording.markSoon();
   }
 
   #start(key: string): void {

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import pLimit from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
-import type { Call } from "../../core/attribution.ts";
+import { type Call, ONE_WRITE_MS } from "../../core/attribution.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Snapshot, Snapshots } from "../../workspace/snapshots.ts";
@@ -48,6 +48,8 @@ export class FolderHistory {
   #snapshots: Snapshots | undefined;
   /** A snapshot that has not begun yet serves everyone who asks for one. */
   #next: Promise<void> | undefined;
+  /** This is set while a snapshot is put off. */
+  #soon: NodeJS.Timeout | undefined;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(cwd: string, setting: HistorySetting) {
@@ -71,6 +73,8 @@ export class FolderHistory {
 
   /** Resolves once a snapshot that began after this call has been handed to the observers. Never rejects. */
   mark(): Promise<void> {
+    clearTimeout(this.#soon);
+    this.#soon = undefined;
     this.#next ??= this.inTurn(async () => {
       this.#next = undefined;
       const ended = this.#ended.splice(0);
@@ -88,6 +92,14 @@ export class FolderHistory {
       }
     });
     return this.#next;
+  }
+
+  /**
+   * Takes a snapshot in a moment, or ahead of any other work here. So calls that follow each other at once share the one
+   * between them. A file's own time tells whether it was written after a call had ended.
+   */
+  markSoon(): void {
+    if (!this.#next) this.#soon ??= setTimeout(() => void this.mark(), ONE_WRITE_MS).unref();
   }
 
   /** Runs a person's `write` of a file, which returns the new blob's id. No turn that runs meanwhile gets that change. */
@@ -114,11 +126,12 @@ export class FolderHistory {
   }
 
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#soon) void this.mark();
     return this.#queue(work);
   }
 
   settled(): Promise<unknown> {
-    return this.#queue(() => {});
+    return this.inTurn(async () => {});
   }
 
   store(): Promise<Store> {

@@ -1,11 +1,10 @@
 import { realpathSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { CallWatcher, Environment } from "../../agents/agent.ts";
+import type { Environment } from "../../agents/agent.ts";
 import type { DataPaths } from "../../client/paths.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { contains } from "../../workspace/containment.ts";
-import type { LiveChat } from "../chats/live-chat.ts";
 import { FolderHistory, type RunningCall } from "./folder-history.ts";
 import { type CleaningCause, StoreCleaner } from "./store-cleaner.ts";
 
@@ -16,10 +15,8 @@ const QUIET_MS = 30_000;
 /** The history of every folder that has a chat, and the calls that are running in any of them. */
 export class Histories {
   readonly env: Environment;
-  readonly socket: string;
   /** This is its real path, with no link in it. */
   readonly dataFolder: string;
-  readonly watchers = new WeakMap<LiveChat, CallWatcher>();
   isClosed = false;
   readonly #cleaner: StoreCleaner;
   readonly #log: Logger;
@@ -30,9 +27,8 @@ export class Histories {
   readonly #cleanings = new Map<string, NodeJS.Timeout>();
   readonly #pending = new Set<Promise<unknown>>();
 
-  constructor({ home, socket }: DataPaths, env: Environment, journal: Journal, log: Logger) {
+  constructor({ home }: DataPaths, env: Environment, journal: Journal, log: Logger) {
     this.dataFolder = realpathSync.native(home);
-    this.socket = socket;
     this.env = env;
     this.#cleaner = new StoreCleaner(this.dataFolder, journal);
     this.#log = log;

@@ -36,10 +36,5 @@ export function changesMethods(services: Services) {
       (await review(chat)).reverse(choice, expect, caller.actor),
     "changes/previewCommit": async ({ chat, turn }) => (await commits()).previewCommit(chat, turn, services),
     "changes/commit": async ({ chat, ...request }) => (await commits()).commitChanges(chat, request, services),
-
-    "call/announce": async ({ chat, id, file }) => {
-      await histories.watchers.get(chat)?.before(id, file);
-      return null;
-    },
   } satisfies Partial<Handlers>;
 }

@@ -48,6 +48,10 @@ export class Recording implements Observer {
     if (!this.#hasFailed) await this.#setting.history.mark();
   }
 
+  markSoon(): void {
+    if (!this.#hasFailed) this.#setting.history.markSoon();
+  }
+
   /** Ahead of a call. One that changes just `file` needs no more than that file's present version. */
   async prepare(file: string | undefined): Promise<void> {
     const isUnderWay = this.#hasBaseline && this.#hasRun && !this.#isBlind;

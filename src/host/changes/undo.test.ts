@@ -193,3 +193,14 @@ test("of what the first release recorded, only what edit calls account for is un
   database.close();
   expect(actions(await chat.undo())).toEqual({ edited: "restore", saved: "unproven", made: "unproven" });
 });
+
+test("what is saved while an edit call that is then refused works on a file is flagged", async () => {
+  const chat = chatIn(`touch start; ${COMMIT}`);
+  await chat.turn(() =>
+    chat.call({ tool: "Write", category: "edit", path: join(chat.cwd, "named") }, () => {
+      chat.sh("echo 0 | tee named > other");
+      return { status: "denied" };
+    }),
+  );
+  expect(actions(await chat.undo())).toEqual({ named: "between", other: "between" });
+});

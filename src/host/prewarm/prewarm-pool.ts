@@ -33,15 +33,13 @@ type Entry = {
  */
 export class PrewarmPool {
   readonly #keeper: Keeper;
-  readonly #socket: string;
   /** Oldest first. */
   readonly #entries = new Map<string, Entry>();
   readonly #ending = new Map<string, Promise<unknown>>();
   #closed = false;
 
-  constructor(keeper: Keeper, socket: string) {
+  constructor(keeper: Keeper) {
     this.#keeper = keeper;
-    this.#socket = socket;
   }
 
   has(chatId: string): boolean {
@@ -70,7 +68,7 @@ export class PrewarmPool {
     const drop = () => void this.drop(chatId);
     this.#entries.set(chatId, {
       owner,
-      process: new PrewarmedAgent(agent, { spec, read }, { keeper: this.#keeper, socket: this.#socket, exited: drop }),
+      process: new PrewarmedAgent(agent, { spec, read }, { keeper: this.#keeper, exited: drop }),
       timer: setTimeout(drop, PREWARM_LIFE_MS),
       unwatch: chat?.subscribe(chat.seq, (event) => outdates(event, chat) && drop()),
     });

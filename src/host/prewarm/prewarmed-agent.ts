@@ -32,14 +32,9 @@ export class PrewarmedAgent {
   #process: KeptProcess | undefined;
   #adopter: Adopter | undefined;
 
-  constructor(
-    agent: Agent,
-    conditions: StartConditions,
-    { keeper, socket, exited }: { keeper: Keeper; socket: string; exited(): void },
-  ) {
+  constructor(agent: Agent, conditions: StartConditions, { keeper, exited }: { keeper: Keeper; exited(): void }) {
     this.#conditions = conditions;
     const calls: CallWatcher = {
-      socket,
       before: async (id, file) => this.#adopter?.calls?.before(id, file),
       waits: (id) => this.#adopter?.calls?.waits(id),
     };

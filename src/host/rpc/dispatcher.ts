@@ -13,9 +13,6 @@ import { Caller } from "./caller.ts";
 import type { HandlerParams, Handlers } from "./handler.ts";
 import { SendBuffer } from "./send-buffer.ts";
 
-/** An agent's hook announces a call in a single message, since the call waits for it. */
-const BEFORE_HELLO: MethodName[] = ["host/hello", "call/announce"];
-
 /** These errors come from files other than the journal, such as the settings and a fork's transcript. */
 const NO_ROOM_CODES = ["ENOSPC", "EDQUOT", "EFBIG"];
 const NO_ROOM = new Refusal("unavailable", "The host's disk is full. Free some space on it, then try again.");
@@ -91,7 +88,7 @@ function call<Name extends MethodName>(
   { caller, streams }: Connection,
 ) {
   const { access, params: schema } = METHODS[name];
-  if (caller.actor.kind !== "device" && !caller.wire && !BEFORE_HELLO.includes(name)) {
+  if (caller.actor.kind !== "device" && !caller.wire && name !== "host/hello") {
     throw new Refusal("forbidden", "Call host/hello first, so that the host knows who is calling.");
   }
   if (caller.wire === STABLE_WIRE_VERSION && !STABLE_METHODS.includes(name)) {

@@ -41,7 +41,6 @@ const ADMITTED = {
   "merge/queue": EVERYONE,
   "merge/start": OWNERS,
   "merge/wait": EVERYONE,
-  "call/announce": SHELL,
   "changes/commit": ANSWERERS,
   "changes/list": EVERYONE,
   "changes/patch": EVERYONE,
