@@ -76,7 +76,8 @@ function tapeOf(recording: string) {
     if (host?.type === "control_request") asked.set(host.request_id, host.request.subtype);
     if (host?.type === "user") said.push({ promptId: host.uuid, lines: [] });
     if (agent?.type === "control_response") replies[asked.get(agent.response.request_id)] = agent.response;
-    else if (agent) said.at(-1)?.lines.push(JSON.stringify(agent));
+    // The stand-in runs no call, so it announces none.
+    else if (agent && agent.request?.subtype !== "hook_callback") said.at(-1)?.lines.push(JSON.stringify(agent));
   }
   const turns = said.map(({ promptId, lines: recorded }, index) => {
     const lines = recorded.map((line) =>
