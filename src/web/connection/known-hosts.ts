@@ -35,7 +35,10 @@ export function knownHosts(): (SavedHost & { key: string })[] {
 }
 
 export function saveHost(hostKey: string, change: Partial<SavedHost>): void {
-  const place = { pairedAt: Date.now(), ...read<SavedHost>(hostKey, "place"), ...change };
+  const saved = read<SavedHost>(hostKey, "place");
+  // A browser may otherwise drop the keys. Firefox asks the person, so this is done once. Plain HTTP has no `storage`.
+  if (!saved) navigator.storage?.persist?.().catch(() => {});
+  const place = { pairedAt: Date.now(), ...saved, ...change };
   hostStorage(hostKey).setItem("place", JSON.stringify(place));
 }
 

@@ -6,5 +6,10 @@ export function isIosBrowserTab(): boolean {
   return isIos && !matchMedia("(display-mode: standalone)").matches;
 }
 
+/** Safari erases what a site has stored after seven days of use without a visit. It spares an installed app. */
+export function isSafariTab(): boolean {
+  return navigator.vendor.startsWith("Apple") && !matchMedia("(display-mode: standalone)").matches;
+}
+
 /** Holds this device's subscription while notifications are on. */
 export const PUSH_SLOT = "reins.push";

@@ -4,6 +4,7 @@ import { useHosts, useStore } from "../connection/context.ts";
 import { dropHost, type HostState, renameHost } from "../connection/hosts.ts";
 import { keptTexts } from "../connection/kept-text.ts";
 import { pushTarget, renew } from "../install/notifications.ts";
+import { isIosBrowserTab, isSafariTab } from "../install/platform.ts";
 import { LinkForm } from "../pairing/link-form.tsx";
 import { HOST_STATES, HostDot } from "../shell/host-switch.tsx";
 import { Button } from "../ui/button.tsx";
@@ -30,8 +31,15 @@ export function Hosts() {
           </div>
         )}
       </div>
+      {isSafariTab() && <KeepPairing />}
     </Group>
   );
+}
+
+function KeepPairing() {
+  const install = isIosBrowserTab() ? "tap Share, then Add to Home Screen" : "choose File, then Add to Dock";
+  const line = `Safari forgets it after seven days without a visit. To keep it, ${install}, and pair that app.`;
+  return <Row name="Keep this pairing" line={line} />;
 }
 
 function HostRow({ host }: { host: HostState }) {

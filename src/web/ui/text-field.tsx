@@ -1,4 +1,4 @@
-import type { ComponentProps, KeyboardEvent } from "react";
+import { type ComponentProps, type KeyboardEvent, useImperativeHandle, useLayoutEffect, useRef } from "react";
 
 type Shared = { label: string; value: string; onValue(value: string): void; onEnter?(): void };
 type Props<Tag extends "input" | "textarea"> = Shared & Omit<ComponentProps<Tag>, keyof Shared>;
@@ -9,9 +9,19 @@ export function isPlainEnter(event: KeyboardEvent): boolean {
 }
 
 /** Grows with its text. On a touch screen Enter starts a new line, since there is no Shift to hold. */
-export function TextArea({ label, onValue, onEnter, className = "", ...props }: Props<"textarea">) {
+export function TextArea({ label, onValue, onEnter, className = "", ref, ...props }: Props<"textarea">) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  useImperativeHandle(ref, () => field.current as HTMLTextAreaElement, []);
+  useLayoutEffect(() => {
+    if (CSS.supports("field-sizing", "content")) return;
+    const fit = () => field.current && fitToText(field.current);
+    fit();
+    addEventListener("resize", fit);
+    return () => removeEventListener("resize", fit);
+  });
   return (
     <textarea
+      ref={field}
       aria-label={label}
       rows={1}
       className={`block max-h-[30dvh] resize-none field-sizing-content ${className}`}
@@ -25,6 +35,17 @@ export function TextArea({ label, onValue, onEnter, className = "", ...props }: 
       {...props}
     />
   );
+}
+
+/** Does the work of `field-sizing` in a browser that lacks it. */
+function fitToText(field: HTMLTextAreaElement): void {
+  const { style, offsetHeight, clientHeight, scrollTop } = field;
+  // The margin holds the field's place while it is measured, or the timeline above would lose its scroll position.
+  style.marginBottom = `${offsetHeight}px`;
+  style.height = "auto";
+  style.height = `${field.scrollHeight + offsetHeight - clientHeight}px`;
+  style.marginBottom = "";
+  field.scrollTop = scrollTop;
 }
 
 /** For changing a prompt that is written already, so the caret starts at its end. */
