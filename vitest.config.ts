@@ -31,6 +31,7 @@ export default defineConfig({
       endToEnd("agent"),
       endToEnd("plans"),
       endToEnd("browser"),
+      endToEnd("other-browsers"),
       endToEnd("faults"),
       endToEnd("conformance"),
       endToEnd("other-agents"),

@@ -12,9 +12,9 @@ export function canUseApt() {
   return process.getuid?.() === 0 && onPath("apt-get").some(existsSync);
 }
 
-export function installWithApt(name) {
+export function installWithApt(...names) {
   const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   spawnSync("apt-get", ["update", "-qq"], options);
   // A machine that has just booted may still be installing something else.
-  spawnSync("apt-get", ["install", "-y", "-qq", "-o", "DPkg::Lock::Timeout=120", name], options);
+  spawnSync("apt-get", ["install", "-y", "-qq", "-o", "DPkg::Lock::Timeout=120", ...names], options);
 }

@@ -40,8 +40,8 @@ afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 async function packAndInstall(spec: string, name: string) {
   const prefix = join(root, name);
-  const tarball = (await run(root, "npm", "pack", "--silent", spec)).trim();
-  await run(root, "npm", "install", "--global", "--prefix", prefix, join(root, tarball));
+  // This is the README's line.
+  await run(root, "sh", "-c", 'npm install -g "./$(npm pack --silent "$0")" --prefix "$1"', spec, prefix);
   return prefix;
 }
 
