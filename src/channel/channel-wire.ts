@@ -19,8 +19,16 @@ const encoder = new TextEncoder();
 const outgoingFrame = new Uint8Array(1 + PIECE_BYTES);
 const outgoingPiece = outgoingFrame.subarray(1);
 
-/** Carries messages and packets over encrypted frames. An altered, repeated, missing or reordered frame closes the wire. */
-export function channelWire(frames: Frames, transport: Transport, maxMessageBytes = Number.POSITIVE_INFINITY): Wire {
+/**
+ * Carries messages and packets over encrypted frames. An altered, repeated, missing or reordered frame closes the wire.
+ * Until it is `admitted`, it only sends, as the handshake has one more frame to read.
+ */
+export function channelWire(
+  frames: Frames,
+  transport: Transport,
+  maxMessageBytes = Number.POSITIVE_INFINITY,
+  admitted?: Promise<void>,
+): Wire {
   const inbox = new Inbox();
   const decoder = new TextDecoder();
   let text = "";
@@ -72,9 +80,12 @@ export function channelWire(frames: Frames, transport: Transport, maxMessageByte
     inbox.end();
   }
 
-  frames.stream({ frame: receive, closed: () => inbox.end() });
+  const read = () => frames.stream({ frame: receive, closed: () => inbox.end() });
+  if (admitted) admitted.then(read, close);
+  else read();
 
   return {
+    admitted,
     send(message) {
       if (inbox.ended) return;
       let rest = message;

@@ -6,7 +6,7 @@ import { Frames, type WebSocketLike } from "./frames.ts";
 import { DEVICE_NAME_CHARS, PROLOGUE, receiveEncrypted, sendEncrypted, stamp } from "./handshake.ts";
 import { HANG_UP } from "./hang-ups.ts";
 import type { KeyPair } from "./keys.ts";
-import { initiate } from "./noise.ts";
+import { initiate, type Transport } from "./noise.ts";
 
 export type DialOptions = {
   /** The URL comes from a pairing link. A host and a relay are dialled alike, since the first frame names the host. */
@@ -16,37 +16,57 @@ export type DialOptions = {
   deviceName: string;
   /** The secret comes from a pairing link. A device that is already paired needs none. */
   secret?: string;
+  /** This socket to that URL was opened ahead of time. It is used unless it has closed since. */
+  socket?: WebSocketLike;
 };
 
+type SocketClass = new (url: string) => WebSocketLike;
+
+const OPEN = 1;
+
 /** Only the authenticated host can cause a `Refusal`. Any other failure is worth another try. */
-export async function dialChannel(
-  { url, hostKey, deviceKeys, deviceName, secret }: DialOptions,
-  Socket: new (url: string) => WebSocketLike = WebSocket,
+export async function dialChannel(options: DialOptions, Socket?: SocketClass): Promise<Wire> {
+  const wire = await openChannel(options, Socket);
+  await wire.admitted;
+  return wire;
+}
+
+/** Does the same, but returns a round trip sooner: the host has proved who it is, and has yet to admit the device. */
+export async function openChannel(
+  { url, hostKey, deviceKeys, deviceName, secret, socket: early }: DialOptions,
+  Socket: SocketClass = WebSocket,
 ): Promise<Wire> {
   const address = new URL("/channel", url.replace(/^http/, "ws"));
-  const socket = new Socket(address.href);
+  const socket = early && (early.readyState ?? 0) <= OPEN ? early : new Socket(address.href);
   let failure = `Can't reach the host at ${address.host}.`;
   socket.addEventListener("close", ({ code }) => {
     failure = relayFailure(code, address.host) ?? failure;
   });
   const frames = new Frames(socket);
   const deadline = setTimeout(() => frames.close(), 2 * LIMITS.handshakeMs);
-  try {
-    const handshake = initiate(PROLOGUE, deviceKeys, hostKey);
-    socket.addEventListener("open", () => {
-      failure = "The host did not complete the handshake. If its data folder was replaced, open a new pairing link.";
-      frames.send(stamp(handshake.message, hostKey));
-    });
-    const transport = handshake.finish(await frames.next());
-    sendEncrypted(frames, transport, { name: deviceName.slice(0, DEVICE_NAME_CHARS), secret });
-    const { refusal } = await receiveEncrypted(frames, transport);
-    if (typeof refusal === "string") throw new Refusal("forbidden", refusal);
-    return channelWire(frames, transport);
-  } catch (cause) {
+  function fail(cause: unknown): never {
+    clearTimeout(deadline);
     frames.close();
     throw cause instanceof Refusal ? cause : new Error(failure, { cause });
-  } finally {
+  }
+  async function readReply(transport: Transport): Promise<void> {
+    const { refusal } = await receiveEncrypted(frames, transport);
+    if (typeof refusal === "string") throw new Refusal("forbidden", refusal);
     clearTimeout(deadline);
+  }
+  try {
+    const handshake = initiate(PROLOGUE, deviceKeys, hostKey);
+    const begin = () => {
+      failure = "The host did not complete the handshake. If its data folder was replaced, open a new pairing link.";
+      frames.send(stamp(handshake.message, hostKey));
+    };
+    if (socket.readyState === OPEN) begin();
+    else socket.addEventListener("open", begin);
+    const transport = handshake.finish(await frames.next());
+    sendEncrypted(frames, transport, { name: deviceName.slice(0, DEVICE_NAME_CHARS), secret });
+    return channelWire(frames, transport, undefined, readReply(transport).catch(fail));
+  } catch (cause) {
+    fail(cause);
   }
 }
 

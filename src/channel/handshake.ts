@@ -3,6 +3,7 @@
 //   host → device   Noise's reply
 //   device → host   a DeviceHello, encrypted
 //   host → device   a HostReply, encrypted
+// A device's first requests follow its hello at once, and a host that refuses it never reads them.
 // The host acts only on the hello, which nobody can replay, so a lost or copied frame spends no link.
 import { equalBytes } from "@noble/ciphers/utils.js";
 import { blake2b } from "@noble/hashes/blake2.js";

@@ -6,6 +6,7 @@ import { createStore, type Store, type WritableStore } from "./store.ts";
 
 /** A chat that is followed for days must not fill the memory. Past this, its oldest fifth is let go. */
 const MOST_ITEMS = 2_500;
+const WHOLE_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export type ChatHandle = {
   view: Store<ChatView | undefined>;
@@ -28,7 +29,7 @@ type Reader = {
   feed?: Feed;
 };
 
-type Feed = { id: string; view?: ChatView; readers: Set<Reader> };
+type Feed = { id: string; view?: ChatView; error?: unknown; readers: Set<Reader> };
 
 /** Shares the host's one subscription to each chat among its readers, and renews it on every connection. */
 export class ChatFeeds {
@@ -105,24 +106,27 @@ export class ChatFeeds {
     let id: string;
     try {
       const chat = reader.idOrPrefix;
-      ({ id } = await (this.#listed(chat) ?? this.#call("chat/get", { chat })));
+      ({ id } = await (WHOLE_ID.test(chat) ? { id: chat } : (this.#listed(chat) ?? this.#call("chat/get", { chat }))));
     } catch (error) {
       return report(reader, error);
     }
     if (!this.#unresolved.delete(reader)) return;
     const shared = this.#feeds.get(id);
-    const feed = shared ?? { id, readers: new Set<Reader>() };
+    const feed: Feed = shared ?? { id, readers: new Set<Reader>() };
     this.#feeds.set(id, feed);
     feed.readers.add(reader);
     reader.feed = feed;
     if (shared?.view) deliver(reader, shared.view, { type: "reset", ...shared.view });
+    else if (shared?.error) report(reader, shared.error);
     else if (!shared) await this.#subscribe(feed);
   }
 
   async #subscribe(feed: Feed): Promise<void> {
+    feed.error = undefined;
     try {
       await this.#call("chat/subscribe", { chat: feed.id, after: feed.view?.seq });
     } catch (error) {
+      feed.error = error;
       for (const reader of feed.readers) report(reader, error);
     }
   }

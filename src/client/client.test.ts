@@ -190,3 +190,29 @@ test("a connection that is refused gives the code of the refusal", async () => {
   await pass(1_000);
   expect(client.connection.get()).toMatchObject({ status: "refused", refusal: "unavailable" });
 });
+
+test("the subscriptions go out with the hello, and what they bring waits for its answer", async () => {
+  const host = memoryHost();
+  const id = crypto.randomUUID();
+  const client = new Client({ dial: host.dial, reconnect: true });
+  host.dropReplies = true;
+  client.chats();
+  client.openChat(id);
+  await pass();
+  expect(host.requests.map(({ method }) => method)).toEqual([
+    "host/hello",
+    "host/ping",
+    "list/subscribe",
+    "chat/subscribe",
+  ]);
+  client.close();
+
+  host.dropReplies = false;
+  host.methods["host/hello"] = () => {
+    throw new Refusal("unavailable", "Another release.");
+  };
+  const refused = new Client({ dial: host.dial, reconnect: true });
+  const chats = refused.chats();
+  await pass();
+  expect([statusOf(refused), chats.get()]).toEqual(["refused", undefined]);
+});

@@ -51,7 +51,7 @@ export class Client {
   readonly #options: ClientOptions;
   readonly #chats = createStore<Chat[] | undefined>(undefined);
   readonly #feeds = new ChatFeeds(
-    (method, params) => this.call(method, params),
+    (method, params) => (this.#session ?? this).call(method, params),
     (id) => this.#chats.get()?.find((chat) => chat.id === id),
   );
   readonly #progressListeners = new Set<{ key: string; listener: ProgressListener }>();
@@ -95,7 +95,7 @@ export class Client {
   chats(): Store<Chat[] | undefined> {
     if (!this.#wantsChats) {
       this.#wantsChats = true;
-      if (this.#online) this.#subscribe("list/subscribe");
+      this.#subscribe("list/subscribe");
     }
     return this.#chats;
   }
@@ -118,7 +118,7 @@ export class Client {
   /** Hears of each method whose answers have changed on the host, until the returned function is called. */
   onInvalidate(listener: (method: MethodName, folder?: string) => void): () => void {
     this.#invalidationListeners.add(listener);
-    if (this.#online) this.#subscribe("invalidation/subscribe");
+    this.#subscribe("invalidation/subscribe");
     return () => void this.#invalidationListeners.delete(listener);
   }
 
@@ -166,21 +166,31 @@ export class Client {
     }
   }
 
+  /** The subscriptions go out with the hello, so that a connection is up to date after one round trip. */
   async #connectUntilLost(): Promise<void> {
     const { hello, reconnect } = this.#options;
-    const session = new Session(await this.#dial(), this.clock, (notification) => this.#notify(notification));
+    const wire = await this.#dial();
+    // Nothing is believed of a host until it has agreed on the wire's version.
+    let held: Notification[] | undefined = [];
+    const session = new Session(wire, this.clock, (notification) =>
+      held ? held.push(notification) : this.#notify(notification),
+    );
     this.#session = session;
     if (this.#finalError) return;
     if (reconnect) session.startHeartbeat();
-    const host = await session.call("host/hello", { wire: WIRE_VERSION, ...hello });
-    if (this.#finalError) return;
-    // The clock is read ahead of the subscriptions, so that it is known before any deadline is shown.
-    if (reconnect) session.readClock();
-    const listWasWanted = this.#wantsChats;
-    this.#connection.set({ status: "online", host });
-    if (listWasWanted) this.#subscribe("list/subscribe");
+    const greeting = Promise.all([
+      session.call("host/hello", { wire: WIRE_VERSION, ...hello }),
+      // The clock is known before any deadline is shown.
+      reconnect && session.readClock(),
+    ]);
+    if (this.#wantsChats) this.#subscribe("list/subscribe");
     if (this.#invalidationListeners.size) this.#subscribe("invalidation/subscribe");
-    this.#feeds.setOnline(this.#online);
+    this.#feeds.setOnline(true);
+    const [host] = await greeting.finally(() => wire.admitted);
+    if (this.#finalError) return;
+    this.#connection.set({ status: "online", host });
+    for (const notification of held) this.#notify(notification);
+    held = undefined;
     await session.ended;
   }
 
@@ -230,7 +240,7 @@ export class Client {
   #subscribe(method: "list/subscribe" | "invalidation/subscribe"): void {
     // The next connection subscribes again.
     const headOnly = method === "list/subscribe" && this.#options.headFirst && !this.#chats.get();
-    this.call(method, headOnly ? { headOnly } : {}).catch(() => {});
+    this.#session?.call(method, headOnly ? { headOnly } : {}).catch(() => {});
   }
 
   #notify({ method, params }: Notification): void {

@@ -113,11 +113,11 @@ export class Session {
   probe(): void {
     this.#silentTicks = Math.max(this.#silentTicks, PING_AT_TICK);
     // Any reply is a sign of life, and the heartbeat deals with none.
-    this.readClock();
+    void this.readClock();
   }
 
-  readClock(): void {
-    void this.#clock.read(() => this.call("host/ping", {}));
+  readClock(): Promise<void> {
+    return this.#clock.read(() => this.call("host/ping", {}));
   }
 
   close(): void {

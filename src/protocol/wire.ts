@@ -24,6 +24,8 @@ export const STABLE_METHODS: readonly string[] = [
  * the channel both provide one.
  */
 export interface Wire {
+  /** A wire that can send before the host has let it in has this. It rejects with why the host did not. */
+  readonly admitted?: Promise<void>;
   /** Does nothing once the wire has closed. */
   send(message: string): void;
   /** Sends the two parts as one packet, of at most `packetBytes`. */

@@ -1,4 +1,4 @@
-import { dialChannel } from "../../channel/dial.ts";
+import { type DialOptions, dialChannel, openChannel } from "../../channel/dial.ts";
 import type { PairingLink } from "../../channel/link.ts";
 import { Client, type Connection } from "../../client/client.ts";
 import { Outbox } from "../../client/outbox.ts";
@@ -63,7 +63,7 @@ export function connectToHosts(): void {
 
 /** Nothing that is known changes until the link has worked, so a stale one can't unpair this browser. */
 export async function pairWith({ url, hostKey, secret }: PairingLink): Promise<void> {
-  const wire = await dial(url, hostKey, secret);
+  const wire = await dialChannel({ ...dialOptions(url, hostKey), secret });
   saveHost(hostKey, { url, pairedAt: known.find(({ key }) => key === hostKey)?.pairedAt ?? Date.now() });
   chooseHost(hostKey);
   open(hostKey, url, wire);
@@ -83,8 +83,8 @@ export function dropHost(key: string): void {
   followStorage();
 }
 
-function dial(url: string, hostKey: string, secret?: string): Promise<Wire> {
-  return dialChannel({ url, hostKey, secret, deviceKeys: deviceKeys(hostKey), deviceName: deviceName() });
+function dialOptions(url: string, hostKey: string): DialOptions {
+  return { url, hostKey, deviceKeys: deviceKeys(hostKey), deviceName: deviceName() };
 }
 
 function followStorage(): void {
@@ -109,12 +109,8 @@ function open(key: string, url: string, firstWire?: Wire): void {
   const lastKnown = readLastKnown(storage);
   // Known chats are claimed before any host answers, so that the quicker of two can't take the other's chats.
   owners.claim(key, lastKnown?.chats ?? []);
-  const client = new Client({
-    dial: async () => ready.pop() ?? dial(url, key),
-    reconnect: true,
-    lastKnown,
-    headFirst: location.pathname === "/",
-  });
+  const dial = async () => ready.pop() ?? openChannel(dialOptions(url, key));
+  const client = new Client({ dial, reconnect: true, lastKnown, headFirst: location.pathname === "/" });
   const noteOwnDrafts = () => noteDrafts(key, owners.chatsOf(key));
   const outbox = new Outbox(client, storage);
   function onRefusal(error: unknown) {
