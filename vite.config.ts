@@ -5,7 +5,7 @@ import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type Rolldown } from "vite";
-import { CONTENT_POLICY, policyText } from "./src/protocol/content-policy.ts";
+import { CONTENT_POLICY, FIRST_SCRIPT, policyText } from "./src/protocol/content-policy.ts";
 
 const ROOT = join(import.meta.dirname, "src/web");
 const WORKER = "service-worker.js";
@@ -32,6 +32,7 @@ function serviceWorker(): Plugin {
       const hash = createHash("sha256").update(files.join());
       for (const name of copied) hash.update(readFileSync(join(ROOT, "public", name)));
       const id = hash
+        .update(FIRST_SCRIPT)
         .update(readFileSync(join(ROOT, "index.html")))
         .digest("hex")
         .slice(0, 12);
@@ -47,10 +48,14 @@ function contentPolicy(): Plugin {
   return { name: "content-policy", apply: "build", transformIndexHtml: () => [{ tag: "meta", attrs }] };
 }
 
-/** The theme's script stops the parser. It goes last in the head, so that the app's files are fetched meanwhile. */
-function themeScript(): Plugin {
-  const handler = () => [{ tag: "script", attrs: { src: "/theme.js" }, injectTo: "head" as const }];
-  return { name: "theme-script", transformIndexHtml: { order: "post", handler } };
+/** Inlines the script that can't wait for a request. It goes ahead of the styles, which would hold it up. */
+function firstScript(): Plugin {
+  const lines = readFileSync(join(ROOT, "first-script.js"), "utf8").split("\n");
+  const code = lines.flatMap((line) => (/^\s*(\/\/|$)/.test(line) ? [] : line.trim())).join("\n");
+  const hash = `'sha256-${createHash("sha256").update(code).digest("base64")}'`;
+  if (hash !== FIRST_SCRIPT) throw new Error(`Set FIRST_SCRIPT in src/protocol/content-policy.ts to ${hash}.`);
+  const handler = (html: string) => html.replace("</title>", () => `</title><script>${code}</script>`);
+  return { name: "first-script", transformIndexHtml: { order: "post", handler } };
 }
 
 /** Chromium then compiles the app on another thread as it arrives, and not function by function on the page's. */
@@ -88,7 +93,7 @@ function precompress(): Plugin {
 
 export default defineConfig({
   root: ROOT,
-  plugins: [react(), tailwindcss(), contentPolicy(), themeScript(), compileHint(), serviceWorker(), precompress()],
+  plugins: [react(), tailwindcss(), contentPolicy(), firstScript(), compileHint(), serviceWorker(), precompress()],
   build: {
     outDir: join(import.meta.dirname, "dist/web"),
     emptyOutDir: true,

@@ -1,5 +1,5 @@
+import "./connection/start.ts";
 import { createRoot } from "react-dom/client";
-import { connectToHosts } from "./connection/hosts.ts";
 import { watchUnsent } from "./connection/unsent.ts";
 import { PUSH_SLOT } from "./install/platform.ts";
 import { keepCurrent } from "./install/updates.ts";
@@ -9,7 +9,6 @@ import { navigate } from "./shell/route.tsx";
 
 takeLink();
 addEventListener("hashchange", takeLink);
-connectToHosts();
 watchUnsent();
 if (import.meta.env.PROD) keepCurrent();
 if (localStorage.getItem(PUSH_SLOT)) import("./install/notifications.ts").catch(() => {});

@@ -20,6 +20,9 @@ export type HostLink = { key: string; url: string; client: Client; outbox: Outbo
 /** `chats` is absent until they are known, and for a host that has turned this device away. */
 export type HostState = Connection & { link: HostLink; name: string; chats?: Chat[] };
 
+/** `first-script.js` opens these, by the hosts' keys. */
+declare const earlySockets: Record<string, WebSocket>;
+
 const CHOICE_SLOT = "reins.chosenHost";
 
 const opened = new Map<string, { link: HostLink; close(): void }>();
@@ -109,7 +112,11 @@ function open(key: string, url: string, firstWire?: Wire): void {
   const lastKnown = readLastKnown(storage);
   // Known chats are claimed before any host answers, so that the quicker of two can't take the other's chats.
   owners.claim(key, lastKnown?.chats ?? []);
-  const dial = async () => ready.pop() ?? openChannel(dialOptions(url, key));
+  async function dial() {
+    const socket = earlySockets[key];
+    delete earlySockets[key];
+    return ready.pop() ?? openChannel({ ...dialOptions(url, key), socket });
+  }
   const client = new Client({ dial, reconnect: true, lastKnown, headFirst: location.pathname === "/" });
   const noteOwnDrafts = () => noteDrafts(key, owners.chatsOf(key));
   const outbox = new Outbox(client, storage);

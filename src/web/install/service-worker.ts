@@ -16,8 +16,10 @@ self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  const { pathname } = new URL(request.url);
-  if (request.mode === "navigate") event.respondWith(freshOrKept(request, "/"));
+  const { pathname, searchParams } = new URL(request.url);
+  // An agent waits, so a notification does not wait for the network. The page looks for a new release by itself.
+  const isNotified = searchParams.has("request") && request.cache === "default";
+  if (request.mode === "navigate") event.respondWith((isNotified ? keptOrFresh : freshOrKept)(request, "/"));
   else if (pathname.startsWith("/assets/")) event.respondWith(hashedFile(request));
   else if (pathname !== "/" && RELEASE.files.includes(pathname)) event.respondWith(keptOrFresh(request));
 });
@@ -83,8 +85,8 @@ async function freshOrKept(request: Request, path: string): Promise<Response> {
   return response && response.status < 500 && response.status !== 404 ? response : ((await kept(path)) ?? fresh);
 }
 
-async function keptOrFresh(request: Request): Promise<Response> {
-  return (await kept(request)) ?? fetch(request);
+async function keptOrFresh(request: Request, path?: string): Promise<Response> {
+  return (await kept(path ?? request)) ?? fetch(request);
 }
 
 async function hashedFile(request: Request): Promise<Response> {

@@ -1,4 +1,4 @@
-/** `public/theme.js` reads this before the first paint, and again on every `storage` event. */
+/** `first-script.js` reads this before the first paint, and again on every `storage` event. */
 const SLOT = "reins.theme";
 
 export const THEMES = [
