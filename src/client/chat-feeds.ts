@@ -1,5 +1,6 @@
 import { applyChatEvent, type ChatView, narrowed } from "../core/view.ts";
 import type { Chat, ChatEvent } from "../protocol/chat.ts";
+import type { Item } from "../protocol/item.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import { type Call, Disconnected } from "./session.ts";
 import { createStore, type Store, type WritableStore } from "./store.ts";
@@ -21,6 +22,12 @@ export type ChatHandle = {
   close(): void;
 };
 
+/** A device may keep the newest items of the chats that it reads, to show while its host is away. */
+export type RecentChats = {
+  note(id: string, items: Item[]): void;
+  find(id: string): { items: Item[]; savedAt: number } | undefined;
+};
+
 type Reader = {
   view: WritableStore<ChatView | undefined>;
   error: WritableStore<Refusal | undefined>;
@@ -35,14 +42,16 @@ type Feed = { id: string; view?: ChatView; error?: unknown; readers: Set<Reader>
 export class ChatFeeds {
   readonly #call: Call;
   readonly #listed: (id: string) => Chat | undefined;
+  readonly #recent: RecentChats | undefined;
   readonly #feeds = new Map<string, Feed>();
   /** These readers do not know their chat's full id yet. */
   readonly #unresolved = new Set<Reader>();
   #online = false;
 
   /** `listed` finds a chat in the list. That saves asking the host for its id, and stands in for it offline. */
-  constructor(call: Call, listed: (id: string) => Chat | undefined) {
+  constructor(call: Call, listed: (id: string) => Chat | undefined, recent?: RecentChats) {
     this.#call = call;
+    this.#recent = recent;
     this.#listed = listed;
   }
 
@@ -92,14 +101,17 @@ export class ChatFeeds {
         reader.view.set(undefined);
       }
     }
+    if (feed.view && !feed.view.hasNewer && event.type !== "text") this.#recent?.note(id, feed.view.items);
     // Without a view, this is the tail of an earlier subscription, and a reset is on its way.
     if (feed.view) for (const reader of feed.readers) deliver(reader, feed.view, event);
   }
 
-  /** Gives a reader that has had nothing from the host the chat as it was last listed, with no items. */
+  /** Gives a reader that has had nothing from the host the chat as it was last listed, with any items that were kept. */
   #showAsListed({ view, feed, idOrPrefix }: Reader): void {
     const chat = view.get() ? undefined : this.#listed(feed?.id ?? idOrPrefix);
-    if (chat) view.set({ chat, seq: 0, items: [], hasOlder: false, hasNewer: false });
+    if (!chat) return;
+    const { items = [], savedAt } = this.#recent?.find(chat.id) ?? {};
+    view.set({ chat, seq: 0, items, savedAt, hasOlder: false, hasNewer: false });
   }
 
   async #resolve(reader: Reader): Promise<void> {

@@ -4,7 +4,7 @@ import type { HostInfo } from "../protocol/host.ts";
 import type { MethodName, Params } from "../protocol/methods.ts";
 import { messageOf, Refusal, type RefusalReason } from "../protocol/refusal.ts";
 import { WIRE_VERSION, type Wire } from "../protocol/wire.ts";
-import { ChatFeeds, type ChatHandle } from "./chat-feeds.ts";
+import { ChatFeeds, type ChatHandle, type RecentChats } from "./chat-feeds.ts";
 import { HostClock } from "./host-clock.ts";
 import { type Call, Disconnected, type Notification, type Open, Session, Unanswered } from "./session.ts";
 import { createStore, type Store } from "./store.ts";
@@ -32,6 +32,7 @@ export type ClientOptions = {
   lastKnown?: LastKnown;
   /** A long list first comes as its head, and whole a moment later. */
   headFirst?: boolean;
+  recent?: RecentChats;
 };
 
 /** By then a screen has drawn the head of the list. */
@@ -50,10 +51,7 @@ export class Client {
   readonly clock: HostClock;
   readonly #options: ClientOptions;
   readonly #chats = createStore<Chat[] | undefined>(undefined);
-  readonly #feeds = new ChatFeeds(
-    (method, params) => (this.#session ?? this).call(method, params),
-    (id) => this.#chats.get()?.find((chat) => chat.id === id),
-  );
+  readonly #feeds: ChatFeeds;
   readonly #progressListeners = new Set<{ key: string; listener: ProgressListener }>();
   readonly #invalidationListeners = new Set<(method: MethodName, folder?: string) => void>();
   #wantsChats = false;
@@ -66,6 +64,11 @@ export class Client {
   constructor(options: ClientOptions) {
     this.#options = options;
     this.clock = new HostClock(options.lastKnown?.clockAhead);
+    this.#feeds = new ChatFeeds(
+      (method, params) => (this.#session ?? this).call(method, params),
+      (id) => this.#chats.get()?.find((chat) => chat.id === id),
+      options.recent,
+    );
     void this.#stayConnected();
   }
 
@@ -102,7 +105,7 @@ export class Client {
 
   /**
    * `onEvent` starts with a reset, and runs after `view` has taken each event in.
-   * Offline, the view starts as the chat was last listed, with no items and a `seq` of 0.
+   * Offline, the view starts as the chat was last listed, with the items that were kept and a `seq` of 0.
    */
   openChat(idOrPrefix: string, onEvent?: (event: ChatEvent) => void): ChatHandle {
     return this.#feeds.open(idOrPrefix, onEvent);

@@ -2,7 +2,15 @@ import type { Chat, ChatEvent, ListEvent } from "../protocol/chat.ts";
 import type { Item } from "../protocol/item.ts";
 
 /** A client holds this much of one chat: its state and one unbroken run of its timeline, at first the newest. */
-export type ChatView = { chat: Chat; seq: number; items: Item[]; hasOlder: boolean; hasNewer: boolean };
+export type ChatView = {
+  chat: Chat;
+  seq: number;
+  items: Item[];
+  hasOlder: boolean;
+  hasNewer: boolean;
+  /** This is set if the items are a copy that the device made at that time, and not from the host. */
+  savedAt?: number;
+};
 
 /** This is the one reducer for replayed and live events. Rows that an event does not touch keep their identity. */
 export function applyChatEvent(view: ChatView | undefined, event: ChatEvent): ChatView | undefined {

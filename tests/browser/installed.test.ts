@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { staticApp } from "../../src/http/static-app.ts";
-import { button, composer, send, sharedBrowser, timeline } from "../support/browser.ts";
+import { becomes, button, card, composer, faultyNetwork, send, sharedBrowser, timeline } from "../support/browser.ts";
 import { sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld();
@@ -39,6 +39,30 @@ test("the installed app opens with the host stopped, and a message waits for its
   await world.reins("start", "--port", new URL(world.host.url).port, "--detach", "--no-open");
   world.client = await world.connect();
   await timeline(page).getByText("written offline", { exact: true }).waitFor();
+});
+
+test("a chat that was read can be read offline, with no card, until it is deleted", async () => {
+  const chat = await world.newChat({ prompt: "say kept words ;; run touch x" });
+  const { id } = await chat.request();
+  const network = faultyNetwork();
+  const page = await browser.paired(world, { chat, installed: true, phone: true, prepare: network.prepare });
+  const saved = timeline(page).getByText("Saved on this device");
+  await card(page).waitFor();
+  await controlled(page);
+  await page.waitForFunction(() => Object.keys(localStorage).some((slot) => slot.endsWith(".recentChats")));
+
+  network.toHost = false;
+  await page.goto(`${world.host.url}/chat/${chat.id}?request=${id}`);
+  await saved.waitFor();
+  await timeline(page).getByText("kept words", { exact: true }).waitFor();
+  expect(await card(page).count()).toBe(0);
+  if (process.env.SHOT) await page.screenshot({ path: "/tmp/phone-shot.png" }); // SHOT
+  network.mend();
+  await button(page, "Allow").click();
+  expect(await saved.count()).toBe(0);
+  await becomes(chat, "idle");
+  await world.client.call("chat/delete", { chat: chat.id });
+  await page.waitForFunction(() => !JSON.stringify(localStorage).includes("kept words"));
 });
 
 test("a new release never reloads the page by itself, and the old page's lazy chunks still load", async () => {

@@ -13,6 +13,7 @@ import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, saveHost } 
 import { keepLastKnown, NAME_SLOT, readLastKnown } from "./last-known.ts";
 import { Owners } from "./owners.ts";
 import { invalidate, invalidateIn } from "./query-cache.ts";
+import { StoredChats } from "./recent-chats.ts";
 
 /** A link is the host that a part of the page talks to. `key` is its public key. */
 export type HostLink = { key: string; url: string; client: Client; outbox: Outbox };
@@ -117,7 +118,8 @@ function open(key: string, url: string, firstWire?: Wire): void {
     delete earlySockets[key];
     return ready.pop() ?? openChannel({ ...dialOptions(url, key), socket });
   }
-  const client = new Client({ dial, reconnect: true, lastKnown, headFirst: location.pathname === "/" });
+  const recent = new StoredChats(storage);
+  const client = new Client({ dial, reconnect: true, lastKnown, recent, headFirst: location.pathname === "/" });
   const noteOwnDrafts = () => noteDrafts(key, owners.chatsOf(key));
   const outbox = new Outbox(client, storage);
   function onRefusal(error: unknown) {
@@ -130,6 +132,7 @@ function open(key: string, url: string, firstWire?: Wire): void {
     () => removeEventListener("pagehide", noteOwnDrafts),
     client.connection.subscribe(() => client.connection.get().status === "refused" && client.ready().catch(onRefusal)),
     keepLastKnown(client, storage, ({ id }) => owners.of(id) === key),
+    recent.follow(client),
     client.connection.subscribe(publish),
     client.chats().subscribe(publish),
     client.onInvalidate(

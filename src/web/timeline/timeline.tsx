@@ -1,4 +1,4 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, CloudOff } from "lucide-react";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import type { ChatHandle } from "../../client/client.ts";
@@ -21,8 +21,12 @@ const USUAL_ROW_PX = 80;
 const BUFFER_PX = 800;
 const SETTLE_MS = 200;
 
+function shortTime(time: number): string {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
 export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle }) {
-  const { chat, items, hasOlder, hasNewer } = view;
+  const { chat, items, hasOlder, hasNewer, savedAt } = view;
   const { scroller, following, away, toEnd, hold } = useFollowEnd(hasNewer);
   const paging = useAction();
   const toLatest = () => (hasNewer ? paging.run(() => handle.moveTo()) : toEnd());
@@ -61,7 +65,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
   }, [sending]);
 
   const online = useConnection().status === "online";
-  const running = online && chat.status === "running" && !chat.resumesAt && !chat.slotTicket;
+  const running = online && !savedAt && chat.status === "running" && !chat.resumesAt && !chat.slotTicket;
   useEffect(() => {
     if (running) loadMarkCloser();
   }, [running]);
@@ -92,6 +96,9 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
       >
         <div>
           <div className="flex items-center justify-center" style={{ height: HEADER_PX }}>
+            {savedAt && rows.length > 0 && (
+              <p className="text-sm text-muted">Any earlier messages are on the host</p>
+            )}
             {hasOlder && (
               <Button look="quiet" onClick={() => paging.run(handle.loadOlder)}>
                 Show earlier
@@ -121,6 +128,11 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
             )}
           </Virtualizer>
           <p className="column flex h-10 items-center gap-2 text-sm text-muted">
+            {savedAt && rows.length > 0 && (
+              <>
+                <CloudOff className="size-4 shrink-0" /> Saved on this device, {shortTime(savedAt)}
+              </>
+            )}
             {hasNewer && (
               <Button look="quiet" className="-ml-3" onClick={() => paging.run(handle.loadNewer)}>
                 Show later
@@ -146,7 +158,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
           role="status"
           className="absolute inset-x-4 top-3 mx-auto w-fit rounded-xl border border-line bg-raised px-3 py-2 text-sm shadow-popup"
         >
-          The match, from {new Date(jump.hit.at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}, is
+          The match, from {shortTime(jump.hit.at)}, is
           not among the messages shown.
         </p>
       )}
