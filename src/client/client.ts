@@ -49,6 +49,8 @@ export class Client {
   readonly #connection = createStore<Connection>({ status: "connecting" });
   readonly connection: Store<Connection> = this.#connection;
   readonly clock: HostClock;
+  /** While this is set, a chat that the list lacks may still exist. */
+  isListPartial = false;
   readonly #options: ClientOptions;
   readonly #chats = createStore<Chat[] | undefined>(undefined);
   readonly #feeds: ChatFeeds;
@@ -249,6 +251,7 @@ export class Client {
   #notify({ method, params }: Notification): void {
     if (method === "chat/event") this.#feeds.receive(params.chat, params.event);
     else if (method === "list/event") {
+      if (params.type === "reset") this.isListPartial = params.isPartial === true;
       this.#chats.set(applyListEvent(this.#chats.get() ?? [], params));
       if (params.type === "reset" && params.isPartial)
         setTimeout(() => this.#subscribe("list/subscribe"), WHOLE_LIST_AFTER_MS);

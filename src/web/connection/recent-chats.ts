@@ -35,7 +35,7 @@ export class StoredChats implements RecentChats {
   }
 
   /** Saves until the returned function is called. A deleted chat goes, and a device that is turned away loses all. */
-  follow(client: Pick<Client, "chats" | "connection">): () => void {
+  follow(client: Pick<Client, "chats" | "connection" | "isListPartial">): () => void {
     const listed = (id: string) =>
       client
         .chats()
@@ -55,7 +55,7 @@ export class StoredChats implements RecentChats {
     let before: string[] | undefined;
     const stops = [
       client.chats().subscribe(() => {
-        if (client.connection.get().status !== "online") return;
+        if (client.connection.get().status !== "online" || client.isListPartial) return;
         const chats = client.chats().get() ?? [];
         const ids = new Set(chats.map(({ id }) => id));
         const hasAll = before?.every((id) => ids.has(id));
@@ -107,6 +107,9 @@ export class StoredChats implements RecentChats {
 /** Returns the last rows that fit. None is cut short or left out in between, which would mislead. */
 function endOf(items: Item[]): Item[] {
   let room = CHARS_A_CHAT;
-  const tooMany = items.findLastIndex((item) => (room -= JSON.stringify(item).length + 1) < 0);
+  const tooMany = items.findLastIndex((item) => {
+    room -= JSON.stringify(item).length + 1;
+    return room < 0;
+  });
   return items.slice(tooMany + 1);
 }

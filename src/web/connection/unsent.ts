@@ -27,7 +27,7 @@ export function watchUnsent(): void {
         lastListed.set(outbox, readLastKnown(hostStorage(key))?.chats.map(({ id }) => id) ?? []);
       }
       const ids =
-        status === "refused"
+        status === "refused" || client.isListPartial
           ? undefined
           : client
               .chats()
