@@ -56,7 +56,6 @@ test("a chat that was read can be read offline, with no card, until it is delete
   await saved.waitFor();
   await timeline(page).getByText("kept words", { exact: true }).waitFor();
   expect(await card(page).count()).toBe(0);
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/phone-shot.png" }); // SHOT
   network.mend();
   await button(page, "Allow").click();
   expect(await saved.count()).toBe(0);

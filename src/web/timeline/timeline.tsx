@@ -96,9 +96,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
       >
         <div>
           <div className="flex items-center justify-center" style={{ height: HEADER_PX }}>
-            {savedAt && rows.length > 0 && (
-              <p className="text-sm text-muted">Any earlier messages are on the host</p>
-            )}
+            {savedAt && rows.length > 0 && <p className="text-sm text-muted">Any earlier messages are on the host</p>}
             {hasOlder && (
               <Button look="quiet" onClick={() => paging.run(handle.loadOlder)}>
                 Show earlier
@@ -158,8 +156,7 @@ export function Timeline({ view, handle }: { view: ChatView; handle: ChatHandle 
           role="status"
           className="absolute inset-x-4 top-3 mx-auto w-fit rounded-xl border border-line bg-raised px-3 py-2 text-sm shadow-popup"
         >
-          The match, from {shortTime(jump.hit.at)}, is
-          not among the messages shown.
+          The match, from {shortTime(jump.hit.at)}, is not among the messages shown.
         </p>
       )}
       <div className="column pointer-events-none absolute inset-x-0 bottom-3 flex flex-col items-center gap-2 *:pointer-events-auto">
