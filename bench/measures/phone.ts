@@ -12,7 +12,7 @@ import { type Bench, openWorld } from "../support/bench.ts";
 import { slowLink } from "../support/slow-link.ts";
 import { inTurns, median } from "../support/timing.ts";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const SLOWDOWN = 4;
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, reducedMotion: "reduce" };
 const STEP = "say I read **the file**, and `greet()` needs:\n\n- a test\n- a name ;; read hello-world.js";
