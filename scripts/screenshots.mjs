@@ -1,10 +1,11 @@
-// Walks through `reins demo` and saves its main screens, at a desk and on a phone, in light and dark.
-// Usage: node scripts/screenshots.mjs [folder]
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+// Walks through `reins demo --busy` and saves its main screens, at a desk and on a phone, in light and dark.
+// Usage: node scripts/screenshots.mjs [folder] [--docs]
+// `--docs` takes only the manual's pictures, into docs/images. It needs pngquant, and the Inter font.
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { parseArgs } from "node:util";
 import { chromium } from "playwright-core";
 import { launchOptions } from "./chromium.mjs";
 
@@ -13,11 +14,22 @@ const SIZES = {
   phone: { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 },
 };
 
+/** These are the manual's pictures, by the shot that each is. `only` or `clip` selects a part of the screen. */
+const PUBLISHED = {
+  "home-desk-light": { name: "home" },
+  "plan-phone-dark": { name: "phone" },
+  "command-desk-light": { name: "chat" },
+  "review-desk-light": { name: "review" },
+  "queue-desk-light": { name: "merge", only: "dialog[open]" },
+  "schedules-desk-light": { name: "schedules", clip: { x: 470, y: 56, width: 770, height: 260 } },
+};
+
+const { values, positionals } = parseArgs({ options: { docs: { type: "boolean" } }, allowPositionals: true });
 const root = join(import.meta.dirname, "..");
-const folder = process.argv[2] ?? join(root, "dist/screenshots");
+const folder = positionals[0] ?? join(root, values.docs ? "docs/images" : "dist/screenshots");
 
 execFileSync(process.execPath, [join(root, "scripts/prepare.mjs")], { stdio: "inherit" });
-const demo = spawn(process.execPath, [join(root, "dist/node/reins.js"), "demo", "--no-open", "--json"], {
+const demo = spawn(process.execPath, [join(root, "dist/node/reins.js"), "demo", "--busy", "--no-open", "--json"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
 const browser = await chromium.launch(launchOptions());
@@ -38,29 +50,23 @@ async function started() {
   throw new Error("The demo did not start.");
 }
 
-/** Fills the demo with other chats, one at a time so that their order is always the same. */
-function runErrands({ home, cwd }) {
-  const reins = (...args) =>
-    spawnSync(process.execPath, [join(root, "dist/node/reins.js"), ...args, "--json"], { env: { REINS_HOME: home } });
-  const errands = JSON.parse(readFileSync(join(root, "src/demo/errands.json"), "utf8"));
-  for (const { folder, prompt, working } of errands) {
-    const path = join(cwd, "..", folder);
-    mkdirSync(path, { recursive: true });
-    const { id } = JSON.parse(reins("new", prompt, "--cwd", path).stdout);
-    if (working) continue;
-    reins("wait", id);
-    reins("sleep", id);
-  }
-  return errands;
+async function save(page, shot, colorScheme) {
+  const { name, only, clip } = values.docs ? (PUBLISHED[shot] ?? {}) : { name: shot };
+  if (!name) return;
+  const path = join(folder, `${name}.png`);
+  await page.emulateMedia({ colorScheme });
+  await (only ? page.locator(only) : page).screenshot({ path, clip, animations: "disabled" });
+  if (values.docs) execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", path, path]);
 }
 
-async function walk({ link, ...sample }) {
+async function walk({ link }) {
   const desk = await browser.newPage(SIZES.desk);
   const button = (name, page = desk) => page.getByRole("button", { name, exact: true }).first();
-  const follow = (name, page = desk) => page.getByRole("link", { name }).first().click();
   await desk.goto(link);
+  await desk.getByRole("link", { name: "New chat" }).first().click();
   await button("Send").waitFor();
   const phone = await browser.newPage({ ...SIZES.phone, storageState: await desk.context().storageState() });
+  for (const page of [desk, phone]) page.setDefaultTimeout(60_000);
   await phone.goto(desk.url());
   const onBoth = (act) => Promise.all([desk, phone].map(act));
   const visit = (path) => onBoth((page) => page.goto(new URL(path, link).href));
@@ -70,12 +76,7 @@ async function walk({ link, ...sample }) {
     for (const [size, page] of Object.entries({ desk, phone })) {
       if (readyButton) await button(readyButton, page).click({ trial: true });
       await page.mouse.move(0, 0);
-      // Trying a button may have scrolled it to the middle.
-      if (screen === "home") await page.locator("main > div").evaluate((list) => list.scrollTo(0, 0));
-      for (const colorScheme of ["dark", "light"]) {
-        await page.emulateMedia({ colorScheme });
-        await page.screenshot({ path: join(folder, `${screen}-${size}-${colorScheme}.png`), animations: "disabled" });
-      }
+      for (const colorScheme of ["dark", "light"]) await save(page, `${screen}-${size}-${colorScheme}`, colorScheme);
     }
   }
 
@@ -86,23 +87,18 @@ async function walk({ link, ...sample }) {
   const chat = desk.url();
   await phone.goto(chat);
   await shoot("plan", "Approve plan");
-  const errands = runErrands(sample);
-  for (const { prompt } of errands.filter((errand) => !errand.unread)) {
-    await follow(prompt);
-    await desk.getByRole("link", { name: `${prompt} unread` }).waitFor({ state: "hidden" });
-  }
-  await visit(chat);
   await button("Approve plan").click();
   await shoot("edit", "Allow");
   await button("Allow").click();
   await desk.getByText("The fix is in").waitFor();
   await shoot("command", "Allow");
-  await visit("/");
-  await shoot("home", "Allow");
-  await visit(chat);
   await button("Allow").click();
   await onBoth((page) => page.getByText("to work with a real model").waitFor());
   await shoot("done");
+  await onBoth((page) => button("Changes", page).click());
+  await onBoth((page) => page.getByText("Show more lines").first().waitFor());
+  await shoot("review");
+  await visit(chat);
   await onBoth((page) => page.getByRole("textbox", { name: "Message" }).fill("Now do the same in @s"));
   await onBoth((page) => page.getByRole("option").first().waitFor());
   await shoot("mention");
@@ -115,6 +111,20 @@ async function walk({ link, ...sample }) {
   await button("Commit").click();
   await button("Commit 1 file").click();
   await desk.getByRole("dialog", { name: /^Commit/ }).waitFor({ state: "detached" });
+  await visit("/");
+  await onBoth((page) => page.getByRole("link", { name: /cent.*\+3/ }).waitFor());
+  await shoot("home");
+  await onBoth(async (page) => {
+    await button("Merge…", page).click();
+    await page.getByRole("menuitem", { name: /storefront/ }).click();
+    for (const name of [/cart total/, /for free/])
+      await page.getByRole("dialog").getByRole("checkbox", { name }).check();
+  });
+  await shoot("queue", "Merge 2");
+  await button("Merge 2").click();
+  await visit("/schedules");
+  await shoot("schedules", "Run now");
+
   await visit(chat);
   await onBoth((page) => button("Merge", page).click());
   const confirmMerge = (page) => page.getByRole("dialog").getByRole("button", { name: "Merge", exact: true });

@@ -150,6 +150,7 @@ command("service", "bring the host back after a crash or a login").argument(
   "status",
 );
 command("demo", "try Reins with a scripted model: no key is needed")
+  .option("--busy", "begin with other chats: some to merge, one that asks, and one at work")
   .option("--port <N>", "the port, instead of a free one", toPort)
   .option("--no-open", "do not open a browser");
 command("doctor", "check agents, credentials, port, data folder, settings and journal");

@@ -29,7 +29,7 @@ export async function prepareDemo(): Promise<Demo> {
   }
 
   try {
-    const env = { ...scriptedEnvironment({ root, modelUrl: model.url }), REINS_HOME: join(root, "data") };
+    const env = { ...scriptedEnvironment({ root, modelUrl: model.url }), REINS_HOME: join(root, "home", ".reins") };
     const cwd = join(root, "home", "split-the-bill");
     await writeFiles(join(root, "home"), { ".gitconfig": GIT_IDENTITY });
     await createRepository(cwd, SAMPLE_FILES, env);

@@ -1,4 +1,4 @@
-import ERRANDS from "./errands.json" with { type: "json" };
+import { ERRANDS } from "./errands.ts";
 import {
   type CallResult,
   call,
@@ -38,20 +38,18 @@ splitBill(10000, 3); // [3334, 3333, 3333]
 \`\`\``;
 
 const NEXT_STEPS =
-  "The header has your next step: **Commit**. From a worktree, **Merge** follows, and lands the fix on `main` only if the tests pass.";
+  "**Changes** shows the diff, and the header has your next step: **Commit**. From a worktree, **Merge** follows, and lands the fix on `main` only if the tests pass.";
 
 const CLOSING = "_That was a script. With your own credentials, run `reins` to work with a real model._";
 
-/**
- * Answers any prompt in the demo. The errands are the other chats in the screenshots, each recognised by its prompt.
- */
+/** Answers any prompt in the demo. */
 export function* story(context: ScriptContext): ScriptRun<Part[]> {
   const errand = ERRANDS.find(({ prompt }) => prompt === context.prompts.at(-1));
   if (!errand) return yield* findTheCent(context);
-  const { reply, question, header, choices, working } = errand;
-  if (working) return [say(reply), { type: "hang" }];
-  if (!question) return [say(reply)];
-  yield [say(reply), { type: "ask", questions: [{ question, header, options: choices }] }];
+  const { reply, files = {}, stopsAt } = errand;
+  for (const [path, text] of Object.entries(files)) yield [{ type: "write", path, text }];
+  if (!stopsAt) return [say(reply)];
+  yield [say(reply), stopsAt];
   return [say(CLOSING)];
 }
 

@@ -8,10 +8,10 @@ import { TextInput } from "../ui/text-field.tsx";
 
 const RECENT_FOLDERS = 5;
 
-/** Returns where the newest chats were started, and then `sample`, the demo's folder. */
+/** Returns where the newest chats were started, after `sample`, the one folder where the demo's story works. */
 export function recentFolders(chats: Chat[], sample?: string): string[] {
   const used = chats.map((chat) => chat.launchedIn ?? chat).map(({ worktree, cwd }) => worktree?.source ?? cwd);
-  return [...new Set(sample ? [...used, sample] : used)].slice(0, RECENT_FOLDERS);
+  return [...new Set(sample ? [sample, ...used] : used)].slice(0, RECENT_FOLDERS);
 }
 
 type Props = { path: string; recent: string[]; home: string; onPath(path: string): void };
