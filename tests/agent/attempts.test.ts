@@ -85,5 +85,13 @@ test.each(["claude", "codex"])(
     await reviewer.turn('say [{"path": "new.js", "line": 1, "comment": "Off by one"}]');
     const { findings } = await world.client.call("opinion/read", { chat: reviewer.id });
     expect(findings).toEqual([{ path: "new.js", line: 1, text: "Off by one" }]);
+
+    rmSync(join(author.cwd, "new.js"));
+    await world.client.call(
+      ...(agent === "claude"
+        ? ["chat/archive", { chat: author.id, archived: true }]
+        : ["chat/delete", { chat: author.id }]),
+    );
+    expect([(await reviewer.state()).archived, existsSync(author.cwd)]).toEqual([true, false]);
   },
 );

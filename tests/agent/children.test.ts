@@ -64,6 +64,9 @@ test("children are capped, narrowed and stopped with their parent, and bounded",
   const made = await Promise.allSettled(Array.from({ length: LIMITS.descendants }, () => start(parent)));
   const refusals = made.flatMap(({ reason }) => reason?.message ?? []);
   expect(refusals).toEqual(Array(2).fill(expect.stringContaining("32 chats")));
+  await world.client.call("chat/delete", { chat: made.find(({ value }) => value).value.id });
+  const attempts = [{ agent: "claude" }, { agent: "claude" }];
+  await expect(start(parent, { attempts })).rejects.toThrow("have started 31");
 
   await child.send("say queued");
   expect((await world.reins("interrupt", parent.id, "--children")).code).toBe(0);

@@ -45,9 +45,14 @@ test("a message is sent later, a wake-up is cancelled, and a schedule is added, 
   await page.getByText("Could not start.").waitFor();
   renameSync(`${chat.cwd}-away`, chat.cwd);
   await page.goto(new URL("/", page.url()).href);
-  const comingUp = page.getByRole("region", { name: "Coming up" });
   await page.getByRole("heading", { name: "1 schedule could not start" }).waitFor();
-  await comingUp.getByRole("link", { name: /Ship it Wakes/ }).click();
+  const row = page.getByRole("main").getByRole("link", { name: /^Ship it.*Wakes.*Waiting for the deploy/ });
+  await row.focus();
+  expect(await page.getByRole("region", { name: "Coming up" }).count()).toBe(0);
+  await page.keyboard.press("e");
+  await page.getByText("Later messages and wake-ups are cancelled.").waitFor();
+  await button(page, "Cancel").click();
+  await row.click();
   await button(page, "Cancel wake-up").click();
   await chat.until(({ later }) => !later);
 });

@@ -97,3 +97,11 @@ test("a check leaves the sandbox only for a wider level", () => {
   });
   expect(confined).toEqual([true, true, false]);
 });
+
+test("a chat that is halted during its check can be discarded", () => {
+  const chat = working();
+  end(chat);
+  chat.do({ type: "halt" });
+  expect(isAtRest(chat.state)).toBe(true);
+  expect(attemptOf(chat)).toBeUndefined();
+});

@@ -270,6 +270,7 @@ function apply(tx: Transition, input: Input): void {
     }
     case "halt":
       stopRun(tx);
+      stopCheck(tx);
       shelveQueue(tx);
       break;
     case "stopTask":

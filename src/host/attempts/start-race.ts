@@ -5,6 +5,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { Repository } from "../../workspace/repository.ts";
 import { planWorktree } from "../../workspace/worktree-plan.ts";
 import type { Recipe } from "../chats/chat-factory.ts";
+import { requireRoomBelow } from "../chats/children.ts";
 import { createChat } from "../chats/create-chat.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -20,6 +21,8 @@ export async function startRace(
     throw new Refusal("invalid", "Attempts can't share a pull request's branch. Start from it with --base instead.");
   }
   const key = shared.key ?? randomUUID();
+  const parent = caller.ownChat;
+  if (parent && !services.factory.hasMade(`${key} 1`)) requireRoomBelow(services.journal, parent, attempts.length);
   const race = createHash("sha256").update(key).digest("hex").slice(0, 16);
   const barrier = new Barrier(attempts.length);
   let commit: Promise<string | undefined> | undefined;

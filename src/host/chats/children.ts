@@ -9,15 +9,16 @@ import type { Caller } from "../rpc/caller.ts";
 import type { HandlerParams, Services } from "../rpc/handler.ts";
 import type { LiveChat } from "./live-chat.ts";
 
-/** Refuses one more child of this chat, if its family is as deep or as large as one may be. */
-export function requireRoomBelow(journal: Journal, parent: ChatState): void {
+/** Refuses `count` more children of this chat, if they would make its family too deep or too large. */
+export function requireRoomBelow(journal: Journal, parent: ChatState, count = 1): void {
   const ancestors = ancestorsBelow(parent);
   if (ancestors.length > LIMITS.childDepth) {
     const problem = `This chat is ${LIMITS.childDepth} levels below a person's chat, which is the limit`;
     throw new Refusal("limit", `${problem}, so it can't start another. Do the work in this chat.`);
   }
-  if (journal.descendantIds(ancestors.at(-1)?.id ?? parent.id).length >= LIMITS.descendants) {
-    const problem = `Agents have started ${LIMITS.descendants} chats below one chat, which is the limit.`;
+  const started = journal.descendantIds(ancestors.at(-1)?.id ?? parent.id).length;
+  if (started + count > LIMITS.descendants) {
+    const problem = `Agents may start ${LIMITS.descendants} chats below one chat, and have started ${started}.`;
     throw new Refusal(
       "limit",
       `${problem} Use one of them again with \`reins send\`, or ask the person to delete some.`,

@@ -1,5 +1,6 @@
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Services } from "../rpc/handler.ts";
+import { dismissReviewers } from "../workspaces/archive.ts";
 import { endUnusedJobs } from "../workspaces/end-unused.ts";
 import type { LiveChat } from "./live-chat.ts";
 
@@ -7,6 +8,7 @@ import type { LiveChat } from "./live-chat.ts";
 export async function deleteChat(services: Services, chat: LiveChat): Promise<{ keptWorktree?: string }> {
   const { journal, chats, attachments, histories, worktrees } = services;
   const { id } = chat.state;
+  await dismissReviewers(services, chat);
   const attached = journal.attachments.of(id);
   await histories.deleteChat(
     { id, cwd: launchPlace(chat.state).cwd },

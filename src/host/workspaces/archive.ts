@@ -13,6 +13,7 @@ export async function setArchived(
   deleteIgnored?: string[],
 ): Promise<void> {
   const { histories, worktrees } = services;
+  if (archived) await dismissReviewers(services, chat);
   await chat.dispatch({ type: "archive", archived });
   if (archived) await services.ownCommands.stop((command) => command.chat === chat.state.id);
   await endUnusedJobs(services);
@@ -26,5 +27,13 @@ export async function setArchived(
       if (!(error instanceof Refusal)) throw error;
       appendNotice(chat, { text: error.message });
     });
+  }
+}
+
+/** A second opinion that outlasted its author would keep the worktree in use, with nobody to send its findings to. */
+export async function dismissReviewers(services: Services, { state }: LiveChat): Promise<void> {
+  const { chats } = services;
+  for (const { id, reviews, archived } of chats.list()) {
+    if (reviews === state.id && !archived) await setArchived(services, chats.get(id), true);
   }
 }

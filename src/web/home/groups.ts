@@ -1,4 +1,5 @@
 import { createStore } from "../../client/store.ts";
+import { byRecency } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { projectFolder } from "../../protocol/project.ts";
 import { attemptLabel, attemptsOf } from "../../protocol/race.ts";
@@ -17,7 +18,7 @@ export const INBOX = {
 
 type Section = keyof typeof INBOX | "merged" | "archived";
 
-const URGENCY: unknown[] = ["needs", "pinned", "working", "held", "review", undefined];
+const URGENCY = ["needs", "pinned", "working", "held", "review"] as const;
 
 export type Groups = Record<Section, Chat[]> & {
   /** These have open requests, and come first among those that need a person. */
@@ -30,6 +31,8 @@ export type Groups = Record<Section, Chat[]> & {
   /** Each of these is the latest chat of its workspace, so its row speaks for that. */
   latest: Set<string>;
 };
+
+type Nesting = Pick<Groups, "nested" | "races">;
 
 /** This chat was unread when it was opened. It keeps its place in the list until it is left. */
 export const justRead = createStore<string | undefined>(undefined);
@@ -45,22 +48,27 @@ export function groupChats(chats: Chat[], latest = latestOfEach(chats)): Groups 
   const nested = new Map<string, Chat[]>();
   const canNest = (id: string) => places.has(id) && !["requests", "archived", "merged"].includes(places.get(id) ?? "");
   const races = racesOf(chats.filter(({ id, race }) => race && canNest(id)));
-  const urgency = ({ id }: Chat) => URGENCY.indexOf(places.get(id));
   const tops = chats.filter((chat) => {
     const rivals = rivalsOf(races, chat);
-    if (rivals && rivals.toSorted((a, b) => urgency(a) - urgency(b))[0] !== chat) return false;
+    if (rivals && (rivals.find(({ pinned }) => pinned) ?? rivals.toSorted(byRecency)[0]) !== chat) return false;
     const lead = leadOf(chat);
     if (!lead || !canNest(lead) || !canNest(chat.id) || chat.pinned) return true;
     append(nested, lead, chat);
     return false;
   });
-  const works = ({ id }: Chat): boolean => places.get(id) === "working" || !!nested.get(id)?.some(works);
+  /** A child's reply is for its parent to read, so being unread does not count. */
+  const claimOf = (chat: Chat) => {
+    const place = places.get(chat.id);
+    const isForParent = place === "review" && !chat.reviews && !isOpen(chat, latest.has(chat.id));
+    return isForParent && nested.has(chat.parent ?? "") ? undefined : place;
+  };
   const sections = { requests: [], needs: [], pinned: [], review: [], working: [], held: [], merged: [], archived: [] };
   const groups: Omit<Groups, "projects"> = { ...sections, nested, races, latest };
   const projects = new Map<string, Chat[]>();
   for (const chat of tops) {
-    const own = places.get(chat.id);
-    const place = own !== "needs" && own !== "pinned" && works(chat) ? "working" : own;
+    // What is drawn together goes where the most pressing of it belongs.
+    const claims = family(groups, chat).map(([each]) => (each === chat ? places.get(chat.id) : claimOf(each)));
+    const place = URGENCY.find((each) => claims.includes(each)) ?? places.get(chat.id);
     if (place) groups[place].push(chat);
     else append(projects, projectKey(chat), chat);
   }
@@ -97,13 +105,17 @@ function placeOf(chat: Chat, isLatest: boolean): Section | "requests" | undefine
   if (state === "request") return "requests";
   const { work, landedAt } = overviewOf(chat) ?? {};
   const isNew = (chat.unread || chat.id === justRead.get()) && chat.updatedAt > (landedAt ?? 0);
-  const isOpen = isLatest && work === "unmerged";
-  if (state === "failed" || ((state === "question" || state === "stuck") && (isNew || isOpen))) return "needs";
+  const hasWork = isOpen(chat, isLatest);
+  if (state === "failed" || ((state === "question" || state === "stuck") && (isNew || hasWork))) return "needs";
   if (chat.pinned) return "pinned";
   if (state === "running") return "working";
   if (chat.status === "running" || (chat.later?.length && !isNew)) return "held";
-  if (isNew || isOpen) return "review";
+  if (isNew || hasWork) return "review";
   return work === "merged" ? "merged" : undefined;
+}
+
+function isOpen(chat: Chat, isLatest: boolean): boolean {
+  return isLatest && overviewOf(chat)?.work === "unmerged";
 }
 
 function latestOfEach(chats: Chat[]): Set<string> {
@@ -123,12 +135,12 @@ function append(lists: Map<string, Chat[]>, key: string, chat: Chat): void {
 }
 
 /** Returns a chat and all that are drawn under it, oldest first, each with its depth. */
-export function family(groups: Groups, chat: Chat, depth = 0): [Chat, number][] {
+export function family(groups: Nesting, chat: Chat, depth = 0): [Chat, number][] {
   const rivals = rivalsOf(groups.races, chat);
   return rivals?.flatMap((each) => withNested(groups, each, depth + 1)) ?? withNested(groups, chat, depth);
 }
 
-function withNested(groups: Groups, chat: Chat, depth: number): [Chat, number][] {
+function withNested(groups: Nesting, chat: Chat, depth: number): [Chat, number][] {
   const nested = groups.nested.get(chat.id)?.toSorted((a, b) => a.createdAt - b.createdAt) ?? [];
   return [[chat, depth], ...nested.flatMap((child) => family(groups, child, depth + 1))];
 }

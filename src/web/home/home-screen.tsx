@@ -24,11 +24,12 @@ import { ChatSections, type Look } from "./chat-sections.tsx";
 import { DevServers } from "./dev-servers.tsx";
 import { applyFilter, type Filter, FilterChips, FilterField } from "./filter.tsx";
 import { type AgentNames, FollowHost } from "./follow-host.ts";
-import { groupChats } from "./groups.ts";
+import { family, groupChats } from "./groups.ts";
 import { Headline } from "./headline.tsx";
 import { MergeButton, MergeQueue, TidyButton, TidyDialog } from "./merging.tsx";
 import { NeedsYou } from "./needs-you.tsx";
 import { overviewOf, overviews } from "./overviews.ts";
+import { stateOf } from "./row-state.ts";
 import { SelectionBar } from "./selection-bar.tsx";
 import { useHomeKeys } from "./use-home-keys.ts";
 import { useRowActions } from "./use-row-actions.ts";
@@ -83,6 +84,12 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
   // Merging all would otherwise choose among rival attempts, or land them together.
   const isSettled = ({ id, race }: Chat) =>
     !race || !chats.some((other) => other.race === race && other.id !== id && !other.archived);
+  const mergeable = groups.review
+    .filter(isSettled)
+    .flatMap((top) => family(groups, top).map(([chat]) => chat))
+    .filter((chat) => isSettled(chat) && !chat.reviews);
+  // Its row under Waiting tells of its later message already.
+  const saysWhen = (chat: Chat) => chat.status === "idle" && groups.held.includes(chat) && stateOf(chat) === "held";
   const look: Look = {
     heading: "flex items-center gap-2 px-1 pt-6 pb-2 text-sm font-semibold",
     box: "divide-y divide-line overflow-hidden rounded-xl border border-line",
@@ -109,9 +116,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
     },
     requests: <NeedsYou chats={groups.requests} />,
     actions: {
-      review: !ids && (
-        <MergeButton chats={groups.review.filter(isSettled)} className="-mr-1 mb-0.5 pointer-coarse:-mb-1" />
-      ),
+      review: !ids && <MergeButton chats={mergeable} className="-mr-1 mb-0.5 pointer-coarse:-mb-1" />,
       merged: <TidyButton chats={groups.merged} onTidy={setTidying} />,
     },
   };
@@ -166,7 +171,7 @@ export default function HomeScreen({ chats }: { chats: Chat[] }) {
             <div className="shrink-0 empty:hidden @5xl/home:w-64">
               {forEachHost((own, host) => (
                 <>
-                  <ComingUp chats={own} host={host} look={look} />
+                  <ComingUp chats={own.filter((chat) => !saysWhen(chat))} host={host} look={look} />
                   <DevServers chats={own} host={host} look={look} onKnown={onServers} />
                   <AccountUsage chats={own} host={host} />
                 </>

@@ -41,6 +41,9 @@ export function SelectionBar({ selected, actions, onClose }: Props) {
           onClose={actions.cancel}
         >
           {!!stopped && <p className="text-sm">This stops {countChats(stopped)} at work.</p>}
+          {confirming.some(({ later }) => later) && (
+            <p className="text-sm">Later messages and wake-ups are cancelled.</p>
+          )}
           {confirming.some(({ worktree }) => worktree) && (
             <p className="text-sm text-muted">
               Branches stay, with all their commits. A worktree is removed only if no work would be lost with it.

@@ -51,7 +51,8 @@ export function useRowActions(onDone: () => void) {
     markUnread: (chats: Chat[]) => mark(chats, { unread: !chats.some(({ unread }) => unread) }),
     archive(chats: Chat[]) {
       const active = chats.filter((chat) => !chat.archived);
-      if (active.some((chat) => chat.worktree || chat.terminal || isWorking(chat))) setConfirming(active);
+      // Undo brings back neither a turn nor a later message.
+      if (active.some((chat) => chat.worktree || chat.terminal || chat.later || isWorking(chat))) setConfirming(active);
       else void (active.length ? put(active, true) : put(chats, false));
     },
     confirm: async () => void put(confirming ?? [], true),
