@@ -4,7 +4,7 @@ import type { Chat } from "../../protocol/chat.ts";
 import { useStore } from "../connection/context.ts";
 import { unsentChats } from "../connection/unsent.ts";
 import { Some } from "../ui/some.tsx";
-import { family, type Groups, INBOX, rivalsOf } from "./groups.ts";
+import { countRows, family, type Groups, INBOX, rivalsOf } from "./groups.ts";
 import { RaceRow } from "./race-row.tsx";
 
 const FIRST = { inbox: 12, project: 5, projects: 8, folded: 20 };
@@ -66,7 +66,7 @@ export function ChatSections({ groups, look, isFiltered }: { groups: Groups; loo
       <span className="font-normal text-muted tabular-nums">{count}</span>
     </h2>
   );
-  const count = (chats: Chat[]) => chats.flatMap((top) => family(groups, top)).length;
+  const count = (chats: Chat[]) => countRows(groups, chats);
   const inbox = (key: keyof typeof INBOX) =>
     groups[key].length > 0 && section(key, heading(INBOX[key], count(groups[key])), rows(groups[key], FIRST.inbox));
   const folded = (key: "merged" | "archived", title: string) => {

@@ -140,6 +140,11 @@ export function family(groups: Nesting, chat: Chat, depth = 0): [Chat, number][]
   return rivals?.flatMap((each) => withNested(groups, each, depth + 1)) ?? withNested(groups, chat, depth);
 }
 
+/** Counts the rows that are drawn for these chats. */
+export function countRows(groups: Nesting, tops: Chat[]): number {
+  return tops.flatMap((top) => family(groups, top)).length;
+}
+
 function withNested(groups: Nesting, chat: Chat, depth: number): [Chat, number][] {
   const nested = groups.nested.get(chat.id)?.toSorted((a, b) => a.createdAt - b.createdAt) ?? [];
   return [[chat, depth], ...nested.flatMap((child) => family(groups, child, depth + 1))];

@@ -1,7 +1,7 @@
 import type { Chat } from "../../protocol/chat.ts";
 import { useHosts } from "../connection/context.ts";
 import type { HostState } from "../connection/hosts.ts";
-import { countRequests, type Groups } from "./groups.ts";
+import { countRequests, countRows, type Groups } from "./groups.ts";
 import { stateOf } from "./row-state.ts";
 import { countChats } from "./use-row-actions.ts";
 
@@ -13,9 +13,9 @@ export function Headline({ chats, groups, unmerged, unstarted, servers }: Props)
   const running = chats.filter((chat) => chat.status === "running" && stateOf(chat) === "running").length;
   const facts = [
     whose(hosts),
-    groups.review.length > 0 && `${groups.review.length} to review`,
+    groups.review.length > 0 && `${countRows(groups, groups.review)} to review`,
     running ? `${running} working` : "No agent working",
-    groups.held.length > 0 && `${groups.held.length} waiting`,
+    groups.held.length > 0 && `${countRows(groups, groups.held)} waiting`,
     servers > 0 && `${servers} dev ${servers === 1 ? "server" : "servers"}`,
   ];
   return (
