@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
-import { selfAndParents } from "./containment.ts";
 import { type Environment, type GitOptions, git, gitEnvironment, NO_FILE, records, shown } from "./git.ts";
+import { repositoryRoot } from "./repository-root.ts";
 
 /** Settings that name a program which a commit or a checkout would run, or may bring one in on another branch. */
 const PROGRAMS =
@@ -29,7 +29,7 @@ export class Repository {
   static async find(cwd: string, hostEnv: Environment): Promise<Repository> {
     if (!existsSync(cwd)) throw new Refusal("not-found", `The folder ${cwd} no longer exists.`);
     const outside = new Refusal("unavailable", `The folder ${cwd} is not in a git repository.`);
-    if (!selfAndParents(cwd).some((folder) => existsSync(join(folder, ".git")))) throw outside;
+    if (!repositoryRoot(cwd)) throw outside;
     const env = gitEnvironment(hostEnv);
     const { output } = await git(["rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir"], {
       cwd,

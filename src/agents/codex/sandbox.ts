@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { dataPaths } from "../../client/paths.ts";
-import { contains, selfAndParents } from "../../workspace/containment.ts";
+import { contains } from "../../workspace/containment.ts";
 import { PROTECTED_NAMES } from "../../workspace/placeholders.ts";
+import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { Environment } from "../agent.ts";
 import { sandboxPolicy } from "../sandbox/policy.ts";
 import { parseToml } from "../toml.ts";
@@ -22,7 +23,7 @@ export async function sandboxArgs(env: Environment, cwd: string, opensIn?: strin
   const policy = await sandboxPolicy(env, { cwd, attachments: [paths.attachments] });
   const { writable, readOnly, hidden, readable, gitFolder } = policy;
 
-  const root = selfAndParents(cwd).find((folder) => existsSync(join(folder, ".git")));
+  const root = repositoryRoot(cwd);
   const git = root && gitFolder && dirname(gitFolder) !== root ? worktreeGit(root, gitFolder) : { write: [], read: [] };
   // For one that is missing, Codex would put down a placeholder that `git add` takes.
   const inFolder = [".claude", ...PROTECTED_NAMES].filter((name) => existsSync(join(cwd, name)));

@@ -4,8 +4,9 @@ import { dataPaths } from "../../client/paths.ts";
 import type { SandboxPolicy } from "../../keeper/job-sandbox.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { homeOf } from "../../system/programs.ts";
-import { contains, selfAndParents } from "../../workspace/containment.ts";
+import { contains } from "../../workspace/containment.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
+import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { Environment } from "../agent.ts";
 
 /** These are in the home folder. */
@@ -36,7 +37,7 @@ export async function sandboxPolicy(env: Environment, place: SandboxPlace): Prom
     const held = contains(tooWide, home) ? "your home folder" : "Reins's data";
     throw new Refusal("unavailable", `Sandbox can't confine ${tooWide}, which holds ${held}. Use a project's folder.`);
   }
-  const root = selfAndParents(cwd).find((folder) => existsSync(join(folder, ".git")));
+  const root = repositoryRoot(cwd);
   const main = root && (await mainCheckout(root));
   const gitFolder = root && join(main ?? root, ".git");
   const hidden = [data, dirname(paths.socket), ...[env, process.env].flatMap(credentialFiles)]

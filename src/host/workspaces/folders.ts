@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, relative } from "node:path";
 import type { Journal } from "../../journal/journal.ts";
@@ -6,6 +5,7 @@ import type { FolderInfo, FolderListing } from "../../protocol/host.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains, selfAndParents } from "../../workspace/containment.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
+import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { AgentCatalog } from "../agents/agent-catalog.ts";
 
 const LISTED_FOLDERS = 1_000;
@@ -38,7 +38,7 @@ export class Folders {
       trustedInAgent ||
       (Array.isArray(covered) && files.every((file) => covered.includes(file))) ||
       (await this.#inheritsTrust(path, folders.at(-1) ?? path, files, agentId));
-    const inRepository = folders.some((folder) => existsSync(join(folder, ".git")));
+    const inRepository = repositoryRoot(path) !== undefined;
     return {
       path,
       config: files,
@@ -113,6 +113,5 @@ async function isFolder(path: string): Promise<boolean> {
 /** The folder and its parents up to the root of its repository. Outside one, the folder alone. */
 export function withinRepository(path: string): string[] {
   const folders = selfAndParents(path);
-  const root = folders.findIndex((folder) => existsSync(join(folder, ".git")));
-  return folders.slice(0, Math.max(root, 0) + 1);
+  return folders.slice(0, folders.indexOf(repositoryRoot(path) ?? path) + 1);
 }

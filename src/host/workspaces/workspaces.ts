@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
-import { contains, selfAndParents } from "../../workspace/containment.ts";
+import { contains } from "../../workspace/containment.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
 import type { Repository } from "../../workspace/repository.ts";
+import { repositoryRoot } from "../../workspace/repository-root.ts";
 
 type Place = Pick<ChatState, "cwd" | "worktree">;
 
@@ -28,7 +28,7 @@ export class Workspaces {
   async of({ cwd, worktree }: Place): Promise<Workspace> {
     if (worktree && !existsSync(worktree.path))
       return { ...(await this.of({ cwd: worktree.source })), root: worktree.path };
-    const root = selfAndParents(cwd).find((folder) => existsSync(join(folder, ".git")));
+    const root = repositoryRoot(cwd);
     if (!root) return { root: cwd, project: cwd, inRepository: false };
     return { root, project: (await mainCheckout(root)) ?? root, inRepository: true };
   }

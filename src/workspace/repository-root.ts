@@ -1,0 +1,19 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { selfAndParents } from "./containment.ts";
+
+/** Returns the root of the checkout that holds `path`, without starting git. */
+export function repositoryRoot(path: string): string | undefined {
+  return selfAndParents(path).find(isCheckout);
+}
+
+/**
+ * Codex's sandbox puts an empty `.git` folder in each folder that it may write to, and git passes over those. `config`
+ * counts too, since a sandboxed command can remove `HEAD` and must not get the repository above by that.
+ */
+function isCheckout(folder: string): boolean {
+  const dotGit = join(folder, ".git");
+  if (!existsSync(dotGit)) return false;
+  const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  return isFile || ["HEAD", "config"].some((name) => existsSync(join(dotGit, name)));
+}
