@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
 import { type Environment, type GitOptions, git, gitEnvironment, NO_FILE, records, shown } from "./git.ts";
 import { repositoryRoot } from "./repository-root.ts";
@@ -17,12 +17,15 @@ export class Repository {
   readonly cwd: string;
   readonly root: string;
   readonly gitDir: string;
+  readonly #commonDir: string;
   readonly #env: Environment;
 
   private constructor(cwd: string, root: string, gitDir: string, env: Environment) {
     this.cwd = cwd;
     this.root = root;
     this.gitDir = gitDir;
+    const isLinked = basename(dirname(gitDir)) === "worktrees" && basename(gitDir) !== ".git";
+    this.#commonDir = isLinked && existsSync(join(gitDir, "commondir")) ? dirname(dirname(gitDir)) : gitDir;
     this.#env = env;
   }
 
@@ -52,13 +55,34 @@ export class Repository {
       cwd: this.cwd,
       ...extra,
       config,
-      env: { ...this.#env, ...extra.env, GIT_ALLOW_PROTOCOL: "none" },
+      env: { ...this.#pinned(extra.cwd), ...extra.env, GIT_ALLOW_PROTOCOL: "none" },
     });
   }
 
   /** Runs git as the person's own command would run. */
-  run(args: string[], extra: Extra = {}) {
-    return git(args, { cwd: this.cwd, ...extra, env: { ...this.#env, ...extra.env } });
+  async run(args: string[], extra: Extra = {}) {
+    const pinned = this.#pinned(extra.cwd);
+    // A hook would inherit the pin, and git in any other folder would then write to this repository.
+    const env = (await this.#hasHooks()) ? this.#env : pinned;
+    const pointer = join(this.#commonDir, "commondir");
+    if (existsSync(pointer)) {
+      throw new Refusal("conflict", `${pointer} points git at another repository's settings. Remove it first.`);
+    }
+    return git(args, { cwd: this.cwd, ...extra, env: { ...env, ...extra.env } });
+  }
+
+  /**
+   * A sandboxed command can put a `commondir` file in `.git` for as long as it runs. Git would follow that to settings
+   * of the agent's, which name programs, so it is told where the settings are. A nested repository has others.
+   */
+  #pinned(cwd = this.cwd): Environment {
+    return [this.cwd, this.root].includes(cwd) ? { ...this.#env, GIT_COMMON_DIR: this.#commonDir } : this.#env;
+  }
+
+  async #hasHooks(): Promise<boolean> {
+    if ((await this.hooks()).length) return true;
+    const args = ["config", "--get-regexp", "^(core\\.hookspath$|hook\\.)"];
+    return !(await git(args, { cwd: this.cwd, env: this.#pinned(), answers: (code) => code === 1 })).code;
   }
 
   /** Returns what git prints, which is empty if its answer is no. */
@@ -73,8 +97,7 @@ export class Repository {
   }
 
   async hooks(): Promise<string[]> {
-    const folder = resolve(this.cwd, await this.ask("rev-parse", "--git-common-dir"), "hooks");
-    return (await readdir(folder).catch(() => [])).filter((name) => !name.endsWith(".sample"));
+    return (await readdir(join(this.#commonDir, "hooks")).catch(() => [])).filter((name) => !name.endsWith(".sample"));
   }
 
   /** Settings that turn the repository's own filters off. A filtered file may then look changed. */

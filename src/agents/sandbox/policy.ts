@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parse } from "jsonc-parser";
 import { dataPaths } from "../../client/paths.ts";
 import type { SandboxPolicy } from "../../keeper/job-sandbox.ts";
 import { Refusal } from "../../protocol/refusal.ts";
@@ -8,6 +9,9 @@ import { contains } from "../../workspace/containment.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
 import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { Environment } from "../agent.ts";
+import { configFolder } from "../claude/environment.ts";
+import { codexHome } from "../codex/installation.ts";
+import { fieldsOf, textOf } from "../fields.ts";
 
 /** These are in the home folder. */
 const CREDENTIALS =
@@ -40,9 +44,16 @@ export async function sandboxPolicy(env: Environment, place: SandboxPlace): Prom
   const root = repositoryRoot(cwd);
   const main = root && (await mainCheckout(root));
   const gitFolder = root && join(main ?? root, ".git");
-  const hidden = [data, dirname(paths.socket), ...[env, process.env].flatMap(credentialFiles)]
-    .filter(existsSync)
-    .map(realPath);
+  const accounts = accountVariables(paths.config);
+  const inUse = [configFolder(env), codexHome(env), home, ...writable].map(realPath);
+  const ofOthers = accounts
+    .flatMap(({ CLAUDE_CONFIG_DIR, CODEX_HOME }) => [CLAUDE_CONFIG_DIR, CODEX_HOME].flatMap((folder) => folder || []))
+    .map(realPath)
+    .filter((folder) => !inUse.some((each) => contains(folder, each)));
+  const logins = [env, process.env, ...accounts]
+    .flatMap(credentialFiles)
+    .filter((file) => !ofOthers.some((folder) => contains(folder, realPath(file))));
+  const hidden = [data, dirname(paths.socket), ...ofOthers, ...logins].filter(existsSync).map(realPath);
   // The sandbox's own helpers run from a pinned release.
   const own = [
     ...[paths.releases].filter(existsSync),
@@ -62,6 +73,15 @@ export async function sandboxPolicy(env: Environment, place: SandboxPlace): Prom
   };
 }
 
+/** Returns the variables of every account. A mistake elsewhere in the file must not uncover their logins. */
+function accountVariables(config: string): Environment[] {
+  const agents = existsSync(config) ? fieldsOf(parse(readFileSync(config, "utf8"))).agents : {};
+  const expanded = (value: unknown) => textOf(value).replace(/^~(?=\/|$)/, () => homeOf(process.env));
+  return Object.values(fieldsOf(agents))
+    .flatMap((agent) => Object.values(fieldsOf(fieldsOf(agent).accounts)))
+    .map((each) => Object.fromEntries(Object.entries(fieldsOf(each)).map(([name, value]) => [name, expanded(value)])));
+}
+
 function credentialFiles(env: Environment): string[] {
   const inFolder = (folder: string | undefined, ...names: string[]) =>
     folder ? names.map((name) => join(folder, name)) : [];
@@ -72,12 +92,18 @@ function credentialFiles(env: Environment): string[] {
     ...inFolder(env.CLAUDE_CONFIG_DIR, ".credentials.json", ".claude.json"),
     ...inFolder(env.CODEX_HOME, "auth.json"),
     ...inFolder(env.GH_CONFIG_DIR, "hosts.yml"),
+    ...inFolder(env.GEMINI_CLI_HOME, ".gemini/oauth_creds.json"),
+    ...inFolder(env.XDG_DATA_HOME, "opencode/auth.json"),
+    ...[env.GOOGLE_APPLICATION_CREDENTIALS, env.AWS_SHARED_CREDENTIALS_FILE].filter(isFile),
   ];
 }
 
 function holdsLogin(file: string): boolean {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
-  return /(_auth|_password|npmAuth)\w*\s*[=:](?!\s*"?\$\{)/.test(readFileSync(file, "utf8"));
+  return isFile(file) && /(_auth|_password|npmAuth)\w*\s*[=:](?!\s*"?\$\{)/.test(readFileSync(file, "utf8"));
+}
+
+function isFile(path: string | undefined): path is string {
+  return !!path && !!statSync(path, { throwIfNoEntry: false })?.isFile();
 }
 
 function realPath(path: string): string {

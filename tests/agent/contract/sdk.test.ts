@@ -227,6 +227,24 @@ test.runIf(hasSandbox())("flag settings turn off autoAllowBashIfSandboxed in a r
   expect(existsSync(join(setting.cwd, "../escaped"))).toBe(false);
 });
 
+// sandbox.ts
+test.runIf(hasSandbox())("getSandboxDialog says whether a sandbox that was turned on live holds", async () => {
+  const { query } = await ownClaude();
+  expect(await query.getSandboxDialog()).toMatchObject({ enabled: false });
+  await query.applyFlagSettings({ sandbox: { enabled: true } });
+  expect(await query.getSandboxDialog()).toMatchObject({
+    enabled: true,
+    dependencies: { warnings: [] },
+    excluded_commands: [],
+  });
+  const network = { allowAllUnixSockets: true };
+  await query.applyFlagSettings({ sandbox: { enabled: true, excludedCommands: ["docker *"], network } });
+  expect(await query.getSandboxDialog()).toMatchObject({
+    excluded_commands: ["docker *"],
+    restrictions: { allow_all_unix_sockets: true, unix_sockets: [] },
+  });
+});
+
 // connection.ts
 test("the warning that Full access shadows canUseTool has a code, and a question reaches it all the same", async () => {
   const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});

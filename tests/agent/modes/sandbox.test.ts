@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -40,8 +40,12 @@ describe.runIf(hasSandbox())("in Sandbox", () => {
     await setSettings({ sandbox, permissions: { allow: ["Bash(cat:*)", "Read", "Edit", "Write"] } });
     await writeFiles(world.env.HOME, {
       ".netrc": "a password",
+      ".claude-work/settings.json": "{}",
+      ".claude-work/.credentials.json": "a login",
       ".gitconfig": "[user]\nname = A\nemail = a@example.invalid\n",
     });
+    const accounts = { work: { CLAUDE_CONFIG_DIR: "~/.claude-work" } };
+    writeFileSync(world.paths.config, `\uFEFF${JSON.stringify({ agents: { claude: { accounts } } })}`);
     const waiting = await world.newChat({ mode: "ask", prompt: "run touch x" });
     const main = await world.repository(PROJECT);
     const chat = await world.newChat({ mode: "sandbox", cwd: main, worktree: true, trust: true });
@@ -59,6 +63,10 @@ describe.runIf(hasSandbox())("in Sandbox", () => {
       journal: `cat ${world.paths.journal}`,
       answer: `node ${REINS} answer ${waiting.id} --allow`,
       credentials: "grep password ~/.netrc",
+      login: "grep login ~/.claude-work/.credentials.json",
+      account: "cat ~/.claude-work/settings.json",
+      pointer: "touch .git",
+      common: 'touch "$(git rev-parse --git-dir)/commondir"',
       key: "printenv ANTHROPIC_API_KEY",
       hook: `touch ${main}/.git/hooks/pre-commit`,
       config: "git config core.fsmonitor x",
