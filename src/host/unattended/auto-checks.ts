@@ -9,6 +9,8 @@ const OUTPUT_CHARS = 8_000;
 const RETRY_MS = 2_000;
 /** A check that is killed runs again, up to this many times in all. */
 const MOST_RUNS = 3;
+const LONGEST_MS = 3_600_000;
+const TOO_LONG = "It did not end within an hour. To give it longer, set a budget of time.";
 
 type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "checks" | "jobs">;
 
@@ -53,6 +55,10 @@ export class AutoChecks {
         setTimeout(report, RETRY_MS, outcome).unref();
       }
     };
+    // Unlike an alarm, this does not count the hours in which the machine slept, or no host read the result.
+    const giveUp = () => chat.state.budget?.seconds || report({ exitCode: null, output: "", problem: TOO_LONG });
+    const timer = setTimeout(giveUp, LONGEST_MS).unref();
+    wanted.signal.addEventListener("abort", () => clearTimeout(timer));
     this.#run(chat, check, wanted.signal).then(report, ({ message }: Error) => {
       // A host that is stopping leaves the attempt to the next.
       if (!this.#services.jobs.isClosed) report({ exitCode: null, output: "", problem: message });
