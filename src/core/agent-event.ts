@@ -55,6 +55,8 @@ export type AgentEvent =
   | { type: "tasks"; tasks: Task[]; reportDue?: boolean }
   /** `costUsd` is what was spent since the last such event. One that may be replayed has its `offset` in the output. */
   | { type: "usage"; usage: Usage; offset?: number }
+  /** The turn has cost about this much more. The next `usage` includes it. */
+  | { type: "spending"; usd: number }
   /** How much of the model's context is in use, in the middle of a turn. */
   | { type: "context"; tokens: number }
   /** The agent compacts its context at this size, or else can hold no more. */

@@ -72,3 +72,13 @@ test("children are capped, narrowed and stopped with their parent, and bounded",
   expect((await world.reins("interrupt", parent.id, "--children")).code).toBe(0);
   for (const chat of [parent, child, last]) expect((await chat.state()).status).toBe("idle");
 });
+
+test("a parent and its child spend from one budget, which stops both in the middle of their turns", async () => {
+  const cwd = await world.repository({ "parent.sh": `reins new --wait --mode full 'run true ;; run true ;; hang'` });
+  // Each call of the scripted model costs $0.0006, so neither chat reaches this alone.
+  const budget = { usd: 0.0017 };
+  const parent = await world.newChat({ cwd, mode: "full", budget, prompt: "run true ;; run sh parent.sh ;; hang" });
+  for (const chat of [await childOf(parent), parent]) {
+    expect((await chat.until(({ failure }) => failure)).failure.message).toContain("the chat and its family have cost");
+  }
+});

@@ -26,6 +26,7 @@ import { isPlanFile } from "./plan-file.ts";
 import { Reader } from "./reader.ts";
 import { overruledNotice } from "./rival-hooks.ts";
 import { chooseSetup, launchRefusal, type ResolvedSettings, resolveSettings } from "./setup.ts";
+import { SpendingReporter } from "./spending.ts";
 import { StatusReporter } from "./status-reporter.ts";
 import type { ReplayState } from "./stdio-bridge.ts";
 import { storedTodos } from "./transcripts.ts";
@@ -260,9 +261,13 @@ export class ClaudeRun implements AgentRun {
     );
     this.#ready = { ...connection, modes, status: new StatusReporter(query, this.#emit), setup: settings.setup };
 
+    const spending = start.leftUsd ? new SpendingReporter(query, this.#emit) : undefined;
     let reported: unknown;
     bridge.listen({
-      message: (message) => this.#read(message, bridge.offset, modes),
+      message: (message) => {
+        this.#read(message, bridge.offset, modes);
+        if (this.#isLive) spending?.follow(message);
+      },
       initialized: (reply) => {
         this.#reader.signedIn(fieldsOf(reply.account));
         reported = reply.current_permission_mode;

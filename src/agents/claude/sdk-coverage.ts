@@ -33,7 +33,7 @@ const TRUST = "This loads or runs code, so a folder's own value counts only once
 const FLAG =
   "The person's settings decide this, or its flag from `reins claude`, which goes on the command line as it is.";
 const UNASKED = "The agent sends this only under an option or a request that Reins does not use.";
-const BUDGET = "A chat runs until the person stops it, and Reins does not limit it.";
+const BUDGET = "A budget limits cost and time, and nothing else.";
 const STORE = "The agent's own transcript is the record, so that its terminal UI can go on with a chat.";
 const COPY = "Forks and rewinds copy the transcript, in sessions/fork.ts, so that the source never changes.";
 const RELOAD = "The next process reads these anew, and `reins sleep` ends this one.";
@@ -104,7 +104,7 @@ export const SDK_COVERAGE = {
     get_context_usage: { in: "inspector.ts", as: "getContextUsage" },
     mcp_reconnect: { in: "inspector.ts", as: "reconnectMcpServer" },
     mcp_toggle: { in: "inspector.ts", as: "toggleMcpServer" },
-    get_session_cost: "Each result has its cost.",
+    get_session_cost: { in: "spending.ts" },
     list_models: "The reply to `initialize` lists the models.",
     get_usage: "The SDK marks it as unstable, and `rate_limit_event` has the usage windows.",
     get_binary_version: "Reins runs the binary that comes with this SDK.",
@@ -194,7 +194,7 @@ export const SDK_COVERAGE = {
     effort: "The effort goes in the flag settings, where it can change while the process runs.",
     maxThinkingTokens: "The effort level sets how much the model thinks.",
     maxTurns: BUDGET,
-    maxBudgetUsd: BUDGET,
+    maxBudgetUsd: { in: "options.ts" },
     taskBudget: BUDGET,
     mcpServersDelivery: "The SDK's default serves.",
     pluginDelivery: "Reins passes no `plugins`.",

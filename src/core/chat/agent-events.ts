@@ -75,6 +75,9 @@ export function applyAgentEvent(tx: Transition, event: Exclude<AgentEvent, { typ
       if (wasDelegating && !isDelegating(state) && !turn) touch(tx);
       break;
     }
+    case "spending":
+      tx.state.budget &&= { ...tx.state.budget, turnUsd: (tx.state.budget.turnUsd ?? 0) + event.usd };
+      break;
     case "usage":
       countUsage(tx, event.usage, event.offset);
       break;
@@ -106,6 +109,7 @@ function countUsage(tx: Transition, usage: Usage, offset: number | undefined): v
   const { state } = tx;
   if (offset !== undefined && offset <= (runOf(state)?.countedTo ?? 0)) return;
   state.usage = { ...state.usage, ...usage, costUsd: state.usage.costUsd + usage.costUsd };
+  if (state.budget?.turnUsd) state.budget = { ...state.budget, turnUsd: undefined };
   updateRun(tx, { countedTo: offset });
 }
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { person, SimulatedChat } from "../../../tests/support/simulated-chat.ts";
 import { alarmsOf } from "./alarms.ts";
-import { withinBudget } from "./budget.ts";
+import { requireBudgetLeft } from "./budget.ts";
+import { launchSpecOf } from "./launch-spec.ts";
 
 const end = (chat, type = "done") => chat.agent({ type: "turnEnded", turn: chat.turn.id, end: { type } });
 const set = (chat, budget) => chat.do({ type: "setBudget", budget, by: person });
@@ -85,9 +86,55 @@ test("a chat says once that its agent reports no cost", () => {
   expect([...chat.items.values()].filter(({ text }) => text.includes("reported no cost"))).toHaveLength(1);
 });
 
-test("a chat that an agent starts gets no more than is left", () => {
-  const chat = working({ usd: 5 });
-  spend(chat, 2);
-  expect(withinBudget(chat.state, undefined, 0)).toEqual({ usd: 3 });
-  expect(withinBudget(chat.state, { usd: 50, seconds: 60 }, 0)).toEqual({ usd: 3, seconds: 60 });
+/** Returns a parent with this budget and its two children, all at work, and a way to let them see each other. */
+function family(budget) {
+  const all = [working(budget), working({}), working({})];
+  const [parent] = all;
+  const stateOf = (id) => all.find(({ state }) => state.id === id)?.state;
+  const descendantsOf = (id) => all.filter(({ state }) => state.parent === id).map(({ state }) => state);
+  const ancestors = [{ id: "chat", access: { mode: "ask", level: "ask" } }];
+  for (const [index, chat] of all.entries()) {
+    chat.host = { stateOf, descendantsOf };
+    if (index) chat.state = { ...chat.state, id: `child-${index}`, parent: "chat", ancestors };
+  }
+  const share = (now = parent.now) => {
+    for (const chat of [...all, ...all]) Object.assign(chat, { now }).do({ type: "tick" });
+  };
+  share();
+  return { all, members: [...all], share };
+}
+
+test("a family shares one limit on cost, in the middle of its turns, and goes on when that is raised", () => {
+  const { members, share } = family({ usd: 5 });
+  const [parent, first, second] = members;
+  spend(parent, 1);
+  first.agent({ type: "spending", usd: 2 });
+  share();
+  expect(launchSpecOf(second.state).leftUsd).toBe(2);
+  expect(() => requireBudgetLeft(second.state, { name: "Codex", reportsNoCost: true }, 0)).toThrow("never stop");
+  second.agent({ type: "spending", usd: 2 });
+  share();
+  spend(first, 2);
+  for (const chat of members) end(chat, "stopped");
+  share();
+  for (const chat of members) expect(chat.chat.failure.message).toMatch(/budget of \$5.00.* have cost \$5.00/);
+  expect(() => requireBudgetLeft(parent.state, { name: "Claude Code" }, 0)).toThrow("used up");
+
+  set(first, { usd: 3 });
+  expect(members.map(({ chat }) => chat.status)).toEqual(["failed", "running", "failed"]);
+  set(parent, { usd: 6 });
+  share();
+  expect(members.map(({ chat }) => chat.status)).toEqual(["running", "running", "running"]);
+});
+
+test("a family's time adds up, and what a deleted child spent stays spent", () => {
+  const { all, members, share } = family({ seconds: 90 });
+  const [parent, first] = members;
+  const start = parent.now;
+  expect(alarmsOf(first.state).budget - start).toBeCloseTo(30_000, -2);
+  all.pop();
+  share(start + 10_000);
+  expect(alarmsOf(first.state).budget - start).toBeCloseTo(40_000, -2);
+  for (const chat of all) ring(chat);
+  expect(all.map(({ chat }) => chat.failure?.cause)).toEqual(["budget", "budget"]);
 });

@@ -8,50 +8,69 @@ import { activityOf, isDelegating, statusOf } from "./activity.ts";
 import { resumesAt } from "./limit-wait.ts";
 import { terminalOf, turnOf } from "./owner.ts";
 import { failRun, stopTurn } from "./runs.ts";
+import { budgetsOf, followFamily, leftUsdOf, type Sharing, timeSpent } from "./shared-budget.ts";
 import type { ChatState } from "./state.ts";
 import { addNotice, moveCheck, type Transition, touch, updateRun } from "./transition.ts";
 import { beginTurn, fail, retryTurn } from "./turns.ts";
 
-export type BudgetState = Budget & {
-  /** The budget has cut this short, and it goes on once there is room. */
-  cut?: "turn" | "check";
-  /** The chat has said that its agent reports no cost. */
-  warned?: boolean;
-};
+export type BudgetState = Budget &
+  Sharing & {
+    /** The budget has cut this short, and it goes on once there is room. */
+    cut?: "turn" | "check";
+    /** The chat has said that its agent reports no cost. */
+    warned?: boolean;
+  };
 
 const CONTINUATION = `Continue where you left off.
 
 Your budget ran out, and has been raised. Finish what you were asked to do, and do not repeat what is done already.`;
 
 /** Returns when the time runs out, while the chat works. */
-export function budgetEnd({ budget, failure }: ChatState): number | undefined {
-  if (!budget?.seconds || budget.workingSince === undefined || failure?.cause === "budget") return undefined;
-  return budget.workingSince + budget.seconds * 1000 - budget.workedMs;
+export function budgetEnd(state: ChatState): number | undefined {
+  if (state.budget?.workingSince === undefined || state.failure?.cause === "budget") return undefined;
+  const ends = budgetsOf(state).flatMap(({ seconds, spent: { workedMs, since } }) =>
+    seconds ? Math.ceil(since.reduce((total, start) => total + start, seconds * 1000 - workedMs) / since.length) : [],
+  );
+  return ends.length ? Math.min(...ends) : undefined;
 }
 
-/** Returns limits within what is left of a chat's budget, for a chat that its agent starts. */
-export function withinBudget({ budget, usage }: ChatState, named: BudgetLimits | undefined, now: number) {
-  if (!budget) return named;
-  const { usd, seconds } = budget;
-  if (overrun({ budget, usage }, now)) throw new Refusal("limit", "This chat's budget is used up.");
-  return {
-    usd: usd ? Math.min(usd - usage.costUsd, named?.usd ?? usd) : named?.usd,
-    seconds: seconds ? Math.min(seconds - workedMs(budget, now) / 1000, named?.seconds ?? seconds) : named?.seconds,
-  };
+/** Refuses a child of this chat if the budget that they would share is used up, or could never stop it. */
+export function requireBudgetLeft(parent: ChatState, child: { name: string; reportsNoCost?: boolean }, now: number) {
+  if (overrun(parent, now)) throw new Refusal("limit", "This chat's budget is used up.");
+  const budgets = budgetsOf(parent);
+  if (child.reportsNoCost && budgets.length && !budgets.some(({ seconds }) => seconds)) {
+    throw new Refusal("limit", `${child.name} reports no cost, so this chat's budget could never stop it.`);
+  }
+}
+
+/** Looks at what the family has spent, and goes on if an ancestor's budget has been raised. */
+export function shareBudget(tx: Transition): void {
+  const before = leftUsdOf(tx.state);
+  if (!followFamily(tx)) return;
+  if (leftUsdOf(tx.state) !== before) updateRun(tx, { outdated: true });
+  goOnIfRoom(tx, REINS);
 }
 
 export function setBudget(tx: Transition, { usd, seconds }: BudgetLimits, by: Actor): void {
-  const { state, context } = tx;
+  const { state } = tx;
   const limits = describeBudget({ usd, seconds });
   if (!limits && !state.budget) return;
+  // Otherwise raising it here would change nothing.
+  const parts = state.failure?.cause === "budget" && !!state.budget?.above?.length;
   // A process is told what is left only as it starts.
-  if (usd !== state.budget?.usd) updateRun(tx, { outdated: true });
-  state.budget = { workedMs: 0, ...state.budget, usd, seconds };
+  if (parts || usd !== state.budget?.usd) updateRun(tx, { outdated: true });
+  state.budget = { workedMs: 0, ...state.budget, usd, seconds, ...(parts && { isApart: true }) };
+  followFamily(tx);
   const what = limits ? `Budget of ${limits}` : "No budget";
   const text = limits ? `${what}, set by ${by.name}` : `The budget was removed by ${by.name}`;
   addNotice(tx, { topic: "info", text, access: { what: [what], why: `Set by ${by.name}`, by } });
+  goOnIfRoom(tx, by);
+  if (!limits && !state.ancestors?.length) state.budget = undefined;
+}
+
+function goOnIfRoom(tx: Transition, by: Actor): void {
+  const { state, context } = tx;
   if (!overrun(state, context.now) && !state.archived && !activityOf(state)?.exclusive) retryWithinBudget(tx, by);
-  if (!limits) state.budget = undefined;
 }
 
 /** Takes up what the budget has stopped. Returns whether that is why the chat had failed. */
@@ -108,11 +127,16 @@ export function forgetLostTime({ state }: Transition): void {
   if (state.attempt?.workingSince !== undefined) state.attempt = { ...state.attempt, workingSince: undefined };
 }
 
-function overrun({ budget, usage }: Pick<ChatState, "budget" | "usage">, now: number): Failure | undefined {
-  if (budget?.usd && usage.costUsd >= budget.usd) {
-    const message = `The budget of ${dollars(budget.usd)} is used up: the chat has cost ${dollars(usage.costUsd)}.`;
-    return { cause: "budget", message };
+function overrun(state: ChatState, now: number): Failure | undefined {
+  for (const { usd, seconds, spent, isShared, head } of budgetsOf(state)) {
+    const whose = head ? `, which this chat shares with chat ${head.slice(0, 8)},` : "";
+    if (usd && spent.usd >= usd) {
+      const cost = `${isShared ? "the chat and its family have" : "the chat has"} cost ${dollars(spent.usd)}`;
+      return { cause: "budget", message: `The budget of ${dollars(usd)}${whose} is used up: ${cost}.` };
+    }
+    if (seconds && timeSpent(spent, now) >= seconds * 1000) {
+      return { cause: "budget", message: `The budget of ${describeDuration(seconds * 1000)}${whose} is used up.` };
+    }
   }
-  if (!budget?.seconds || workedMs(budget, now) < budget.seconds * 1000) return undefined;
-  return { cause: "budget", message: `The budget of ${describeDuration(budget.seconds * 1000)} is used up.` };
+  return undefined;
 }

@@ -22,7 +22,7 @@ import {
   setCheck,
   stopCheck,
 } from "./auto-check.ts";
-import { countTime, enforceBudget, forgetLostTime, retryWithinBudget, setBudget } from "./budget.ts";
+import { countTime, enforceBudget, forgetLostTime, retryWithinBudget, setBudget, shareBudget } from "./budget.ts";
 import { resumeIfDue } from "./continuation.ts";
 import { expire, processDeadline } from "./expiry.ts";
 import { changeFolder, type FolderChange, followAgent } from "./folder.ts";
@@ -42,6 +42,7 @@ import { denyReviewer } from "./reviewer.ts";
 import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
 import { addFolderNotice, configure, settleSettings } from "./settings.ts";
+import { forgetOthersWork } from "./shared-budget.ts";
 import { dropUnusedTicket, skipLine } from "./slot.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
@@ -193,6 +194,7 @@ export function createChat(
   if (warning) addNotice(tx, { topic: "base", text: warning });
   if (check) setCheck(tx, check, check.by);
   if (budget) setBudget(tx, budget, by);
+  shareBudget(tx);
   if (prompt) sendPrompt(tx, prompt, false);
   return finish(tx, state);
 }
@@ -230,6 +232,7 @@ function apply(tx: Transition, input: Input): void {
       applyLaterInput(tx, input);
       break;
     case "tick":
+      shareBudget(tx);
       sendDueLater(tx, input.nextTime);
       break;
     case "revokeRule":
@@ -383,6 +386,7 @@ function apply(tx: Transition, input: Input): void {
       break;
     case "recover":
       if (!input.kept) forgetLostTime(tx);
+      forgetOthersWork(tx);
       recover(tx, input.kept);
       break;
     default:

@@ -3,6 +3,7 @@ import type { ChatSettings } from "../../protocol/chat-settings.ts";
 import type { AgentOption } from "../../protocol/host.ts";
 import type { Actor } from "../../protocol/request.ts";
 import { type GrantedMode, type ModeState, startingMode } from "../modes.ts";
+import { leftUsdOf } from "./shared-budget.ts";
 import type { ChatState } from "./state.ts";
 
 /** A change names only what differs. `among` holds the agent's options, for a chat that has had none reported. */
@@ -69,7 +70,7 @@ export function launchSpecOf(state: Launchable): LaunchSpec {
   const { cwd } = launchPlace(state);
   const rules = allRules(state);
   const mode = startingMode({ how: "resume", source: state });
-  const leftUsd = (state.budget?.usd ?? 0) - usage.costUsd;
+  const leftUsd = leftUsdOf(state) ?? 0;
   const cost = { spentUsd: usage.costUsd, ...(leftUsd > 0 && { leftUsd }) };
   return {
     ...settings,

@@ -11,6 +11,7 @@ import type { BudgetState } from "./budget.ts";
 import type { Later } from "./later.ts";
 import type { LimitWait } from "./limit-wait.ts";
 import { type Owner, runOf, terminalOf } from "./owner.ts";
+import { hasLimits } from "./shared-budget.ts";
 import type { TitleSource } from "./title.ts";
 
 /** Every device gets these fields as they are stored. A field that is not listed stays on the host. */
@@ -110,12 +111,15 @@ export function publicChat(state: ChatState): Chat {
     ...(state.limitWait?.until && { stalledBy: state.limitWait.failure.cause }),
     ...(activityOf(state)?.unfinished && { onlySubagents: true }),
     autoCheck: check && { command: check.command, rounds: check.rounds, round: check.round, state: check.state },
-    budget: budget && {
-      usd: budget.usd,
-      seconds: budget.seconds,
-      workedMs: budget.workedMs,
-      workingSince: budget.workingSince,
-    },
+    budget:
+      budget && hasLimits(budget)
+        ? {
+            usd: budget.usd,
+            seconds: budget.seconds,
+            workedMs: budget.workedMs,
+            workingSince: budget.workingSince,
+          }
+        : undefined,
     requests: state.requests.map((open) => open.request),
     queue: state.queue.map(({ by: _by, ...prompt }) => prompt),
     later: state.later?.map(({ by: _by, ...prompt }) => prompt),

@@ -44,6 +44,8 @@ export type Context = {
   askForSlot?(state: ChatState): number | undefined;
   /** Returns the state of another chat, unless that has been deleted. */
   stateOf?(id: string): ChatState | undefined;
+  /** Returns the chats that this one's agent has started, and theirs in turn. */
+  descendantsOf?(id: string): ChatState[];
   /** Returns the whole text of a queued prompt or a user item. */
   promptText(id: string): string;
   /** Returns a user item as it was last written. */

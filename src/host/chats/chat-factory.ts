@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { ancestorsBelow, startBelow } from "../../core/chat/ancestors.ts";
-import { withinBudget } from "../../core/chat/budget.ts";
+import { requireBudgetLeft } from "../../core/chat/budget.ts";
 import type { NewChat } from "../../core/chat/decide.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { gistOf } from "../../core/gist.ts";
@@ -122,10 +122,10 @@ export class ChatFactory {
     const parent = caller.ownChat;
     if (parent) {
       requireRoomBelow(journal, parent);
+      requireBudgetLeft(parent, agents.get(fields.agent), Date.now());
       fields.start = startBelow(parent, fields.agent, fields.start);
     }
     fields.start = { ...fields.start, within: caller.timeLimits ?? fields.start.within };
-    if (caller.ownChat) fields.budget = withinBudget(caller.ownChat, fields.budget, Date.now());
     const terminalArgs = inheritedFlags(agents, fields.agent, [flagsFrom, caller.ownChat]);
     fields.settings = { ...fields.settings, terminalArgs };
     requireNoWiderFlags(agents, caller.ownChat, fields);

@@ -30,6 +30,8 @@ export class Chats {
   readonly #services: LiveChatServices;
   readonly #sleeper: Sleeper;
   readonly #loaded = new Map<string, LiveChat>();
+  /** These families are about to look at what they have spent. */
+  readonly #sharing = new Set<string>();
   readonly #subscribers = new Set<(event: ListEvent) => void>();
   /** Every chat as it was last published, from when the list is first asked for. */
   #listed: Map<string, Chat> | undefined;
@@ -49,10 +51,13 @@ export class Chats {
       this.#publish({ type: "chat", chat: chat.public });
       if (before && hasNarrowed(narrowestKnownMode(before), narrowestKnownMode(chat.state)))
         for (const id of journal.descendantIds(before.id)) tick(id);
+      const { budget, usage } = chat.state;
+      if (budget !== before?.budget || (budget && usage.costUsd !== before?.usage.costUsd)) this.#share(chat.state);
     };
     const askForSlot = (state: ChatState) => this.slots.ask(state);
     const stateOf = (id: string) => (this.#loaded.get(id) ?? journal.chat(id))?.state;
-    this.#services = { journal, createDriver, autoResume, askForSlot, stateOf, changed };
+    const descendantsOf = (id: string) => journal.descendantIds(id).flatMap((each) => stateOf(each) ?? []);
+    this.#services = { journal, createDriver, autoResume, askForSlot, stateOf, descendantsOf, changed };
   }
 
   /** Picks up what the last host left unfinished. Of the runs that are no chat's, it ends all but `jobRuns`. */
@@ -107,6 +112,7 @@ export class Chats {
     this.#sleeper.forget(chat);
     this.clock.update();
     this.#loaded.delete(id);
+    if (chat.state.budget) this.#share(chat.state);
     this.#publish({ type: "deleted", id });
     await Promise.all([ended, this.#erase(id)]);
   }
@@ -145,6 +151,22 @@ export class Chats {
         await chat.close(agents);
       }),
     );
+  }
+
+  /** Has a family look at what its members have spent, the eldest first. This waits for the steps that are under way. */
+  #share({ id, ancestors }: ChatState): void {
+    const eldest = ancestors?.findLast((each) => this.#services.stateOf?.(each.id))?.id ?? id;
+    if (this.#sharing.has(eldest)) return;
+    this.#sharing.add(eldest);
+    this.#inBackground(async () => {
+      await letOthersRun();
+      this.#sharing.delete(eldest);
+      if (this.#closed) return;
+      const { budget } = this.find(eldest)?.state ?? {};
+      const below = this.#journal.descendantIds(eldest);
+      if (!below.length && !budget?.below && !budget?.above) return;
+      for (const each of [eldest, ...below]) if (!this.#closed) await this.find(each)?.tick();
+    });
   }
 
   async #erase(id: string): Promise<void> {

@@ -34,6 +34,7 @@ export type LiveChatServices = {
   autoResume?(): boolean;
   askForSlot?: Context["askForSlot"];
   stateOf?: Context["stateOf"];
+  descendantsOf?: Context["descendantsOf"];
   /** Told of every change to a chat's state. */
   changed(chat: LiveChat, before?: ChatState): void;
 };
@@ -273,6 +274,7 @@ function contextOf(services: LiveChatServices, chat: string, withLiveText: (item
     autoResume: services.autoResume,
     askForSlot: services.askForSlot,
     stateOf: services.stateOf,
+    descendantsOf: services.descendantsOf,
     promptText: (id) => journal.promptText(chat, id),
     userItem: (id) => journal.timeline.userItem(chat, id),
     positionOf: (id) => journal.timeline.get(chat, id)?.position,

@@ -245,6 +245,16 @@ test.runIf(hasSandbox())("getSandboxDialog says whether a sandbox that was turne
   });
 });
 
+// spending.ts
+test("get_session_cost has the cost so far in the middle of a turn", async () => {
+  const claude = await ownClaude();
+  let answer = {};
+  await claude.turn("run touch costly", async () => {
+    answer = await claude.query.request({ subtype: "get_session_cost" });
+  });
+  expect(answer.response.text).toMatch(/cost: +\$0\.0*[1-9]/);
+});
+
 // connection.ts
 test("the warning that Full access shadows canUseTool has a code, and a question reaches it all the same", async () => {
   const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
