@@ -55,8 +55,9 @@ export function setBudget(tx: Transition, { usd, seconds }: BudgetLimits, by: Ac
   const { state } = tx;
   const limits = describeBudget({ usd, seconds });
   if (!limits && !state.budget) return;
-  // Otherwise raising it here would change nothing.
-  const parts = state.failure?.cause === "budget" && !!state.budget?.above?.length;
+  // A child that a shared budget has stopped parts from it, or raising its own would change nothing.
+  const shared = { ...state, budget: state.budget && { ...state.budget, usd: undefined, seconds: undefined } };
+  const parts = state.failure?.cause === "budget" && !!overrun(shared, tx.context.now);
   // A process is told what is left only as it starts.
   if (parts || usd !== state.budget?.usd) updateRun(tx, { outdated: true });
   state.budget = { workedMs: 0, ...state.budget, usd, seconds, ...(parts && { isApart: true }) };
