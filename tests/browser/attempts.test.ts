@@ -14,6 +14,7 @@ test("attempts start from the form and are compared, and the kept one gets a sec
   await world.newChat();
   const page = await browser.paired(world);
   await page.getByRole("checkbox", { name: "Work in a new worktree and branch" }).check();
+  await button(page, "More options").click();
   await button(page, "Compare with another attempt").click();
   await pick(page, "Mode", "Accept edits");
   await send(page, "write a.js const answer = 41 ;; say Added the answer, and the tests pass.");

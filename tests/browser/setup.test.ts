@@ -94,6 +94,7 @@ test("a phone starts a chat with its check and a budget, raises that, and is tol
   const page = await browser.paired(world, { phone: true });
   await page.goto(new URL("/new", page.url()).href);
   await page.getByRole("checkbox", { name: "Work until the check passes" }).check();
+  await button(page, "More options").click();
   await button(page, "Budget…").click();
   await page.getByRole("textbox", { name: "Cost" }).fill("0.000001");
   await button(page, "Save").click();

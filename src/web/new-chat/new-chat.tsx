@@ -129,6 +129,9 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
   const rivals = (worktree && !branches.existing && branches.pr === undefined && chosen.rivals) || [];
   const takesFolders = useMay("person") && agent?.takesExtraFolders;
   const extraFolders = (takesFolders && chosen.extraFolders) || [];
+  const [wantsMore, setWantsMore] = useState(false);
+  // What has been chosen is never out of sight.
+  const showsMore = wantsMore || rivals.length > 0 || extraFolders.length > 0 || !!chosen.budget;
   const [isAddingFolders, setAddingFolders] = useState(false);
   // The words go along to another host. Files that were uploaded to this one can't.
   const message = useMessage(`new.${host}`, demo?.prompt, "new");
@@ -279,11 +282,20 @@ function Form({ known, chats }: { known: AgentInfo[]; chats: Chat[] }) {
           onChoice={(next) => choose({ branches: { ...next, project: points.project } })}
         />
       )}
-      {worktree && folder?.inRepository && agent && !branches.existing && branches.pr === undefined && (
+      {folder && <StartChoices path={folder.path} choice={chosen} showsBudget={showsMore} onChoice={choose} />}
+      {!showsMore && (
+        <button
+          type="button"
+          onClick={() => setWantsMore(true)}
+          className="self-start px-1 text-sm text-muted hover:underline pointer-coarse:min-h-11"
+        >
+          More options
+        </button>
+      )}
+      {showsMore && worktree && folder?.inRepository && agent && !branches.existing && branches.pr === undefined && (
         <MoreAttempts first={agent.id} rivals={rivals} onRivals={(next) => choose({ rivals: next })} />
       )}
-      {folder && <StartChoices path={folder.path} choice={chosen} onChoice={choose} />}
-      {takesFolders && (
+      {showsMore && takesFolders && (
         <button
           type="button"
           onClick={() => setAddingFolders(true)}

@@ -10,18 +10,18 @@ const BudgetDialog = onDemand(() => import("./budget-dialog.tsx"));
 
 export type Unattended = { check?: boolean; budget?: BudgetLimits };
 
-type Props = { path: string; choice: Unattended; onChoice(change: Unattended): void };
+type Props = { path: string; choice: Unattended; showsBudget: boolean; onChoice(change: Unattended): void };
 
 const LINK = "px-1 text-left text-sm text-muted hover:underline pointer-coarse:min-h-11";
 
 /** Offers a new chat its project's check and a budget. */
-export default function StartChoices({ path, choice, onChoice }: Props) {
+export default function StartChoices({ path, choice, showsBudget, onChoice }: Props) {
   const { command, edit, editor } = useProjectCheck(path);
   const mayCheck = useMay("answer");
   const [isBudgeting, setBudgeting] = useState(false);
   const budget = describeBudget(choice.budget ?? {});
   return (
-    <div className="flex flex-wrap items-center justify-between gap-x-3">
+    <div className="flex flex-col items-start gap-3 empty:hidden">
       {mayCheck && (
         <Checkbox
           checked={!!choice.check}
@@ -29,7 +29,7 @@ export default function StartChoices({ path, choice, onChoice }: Props) {
             onChoice({ check });
             if (check && !command?.acceptedBy) edit?.();
           }}
-          className="min-w-0 px-1 text-muted"
+          className="max-w-full px-1 text-muted"
         >
           <span className="truncate">
             Work until the check passes
@@ -42,9 +42,11 @@ export default function StartChoices({ path, choice, onChoice }: Props) {
           </span>
         </Checkbox>
       )}
-      <button type="button" onClick={() => setBudgeting(true)} className={LINK}>
-        {budget ? `Stops at ${budget}` : "Budget…"}
-      </button>
+      {showsBudget && (
+        <button type="button" onClick={() => setBudgeting(true)} className={LINK}>
+          {budget ? `Stops at ${budget}` : "Budget…"}
+        </button>
+      )}
       {isBudgeting && (
         <BudgetDialog
           limits={choice.budget}
