@@ -107,6 +107,7 @@ export function ScheduleForm({ onClose }: { onClose(): void }) {
       )}
       {folder && (
         <StartChoices
+          showsBudget
           path={folder.path}
           choice={unattended}
           onChoice={(change) => setUnattended({ ...unattended, ...change })}
