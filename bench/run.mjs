@@ -1,4 +1,4 @@
-// Runs the measures in bench/measures, or those that are named. docs/performance.md says what each one does.
+// Runs the measures in bench/measures, or those that are named. docs/internals/performance.md says what each one does.
 // Usage: npm run bench [-- NAME… --json]
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";

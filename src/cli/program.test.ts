@@ -62,8 +62,8 @@ test.each(Object.entries({ ...ON_THIS_MACHINE, ...ON_ANY_HOST }))("reins %s keep
 });
 
 test("the manual has every command and flag", () => {
-  const read = (page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8");
-  const manual = read("command-line") + read("remote");
+  const read = (page) => readFileSync(new URL(`../../docs/reference/${page}.md`, import.meta.url), "utf8");
+  const manual = read("commands") + read("remote");
   const listed = program.createHelp().visibleCommands(program);
   const terms = listed.flatMap((command) => [`reins ${command.name()}`, ...flagsOf(command)]);
   expect(terms.filter((term) => !new RegExp(`${term}(?![\\w-])`).test(manual))).toEqual([]);

@@ -23,7 +23,7 @@ export type Start = (
   within?: TimeLimit[];
 };
 
-/** This is the mode table of docs/modes.md. */
+/** This is the mode table of docs/reference/modes.md. */
 export function startingMode(start: Start): GrantedMode {
   const { mode, level, timeLimits = [] } = namedMode(start) ?? unnamedMode(start);
   return { mode, level, timeLimits: limitsOn(level, [...timeLimits, ...(start.within ?? [])]) } as GrantedMode;

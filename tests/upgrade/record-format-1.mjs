@@ -1,5 +1,5 @@
 // This script recorded `format-1/`. It runs as a test in a checkout of commit 9c56fe2, so its imports are that commit's.
-// docs/testing.md has the commands.
+// docs/internals/testing.md has the commands.
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";

@@ -3,7 +3,7 @@ import type { Answered } from "../../protocol/request.ts";
 import type { TerminalOpening, TerminalReport } from "../../protocol/terminal.ts";
 import type { ChatState, Choice } from "./state.ts";
 
-/** A chat has exactly one owner, which alone may write to its agent session. docs/architecture.md has the diagram. */
+/** A chat has exactly one owner, which alone may write to its agent session. See docs/internals/architecture.md. */
 export type Owner =
   /** Between two steps, only a parked turn waits here. */
   | { kind: "asleep"; turn?: Turn }

@@ -13,7 +13,7 @@ const DEFAULT_PLAN = "# Plan\n\n1. Write plan-done.txt";
 
 const COLOUR = { question: "Which colour?", header: "Colour", options: { Red: "Warm", Blue: "Cool" } };
 
-/** Tests use this script, in which the last prompt spells out the turn. docs/testing.md lists the verbs. */
+/** Tests use this script, in which the last prompt spells out the turn. docs/internals/testing.md lists the verbs. */
 export function* followVerbs(context: ScriptContext): ScriptRun<Part[]> {
   const steps = (context.prompts.at(-1) ?? "").split(" ;; ");
   // Prose waits here and travels with the next call, because a reply without a call ends the turn.
