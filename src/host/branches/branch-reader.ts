@@ -29,14 +29,17 @@ export class BranchReader {
       invalidations.publish("workspace/overviews");
     };
     workspaces.onChange(outdate);
-    const lastSeen = new Map<string, string>();
+    const lastSeen = new Map<string, { status: string; place: string }>();
     chats.onChange((event) => {
       if (event.type === "deleted") lastSeen.delete(event.id);
       if (event.type !== "chat") return;
       const { id, status, cwd, archived } = event.chat;
-      const seen = `${status} ${archived} ${cwd}`;
-      if (seen !== lastSeen.get(id)) workspaces.of(event.chat).then(outdate, () => {});
-      lastSeen.set(id, seen);
+      const last = lastSeen.get(id);
+      const place = `${archived} ${cwd}`;
+      // The start of a turn changes no file, and asking git then would delay its first text.
+      const hasPaused = status !== last?.status && status !== "running";
+      if (hasPaused || place !== last?.place) workspaces.of(event.chat).then(outdate, () => {});
+      lastSeen.set(id, { status, place });
     });
   }
 

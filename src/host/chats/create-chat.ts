@@ -19,8 +19,8 @@ export async function createChat(
   amend?: (recipe: Recipe) => Promise<Recipe>,
 ) {
   const chat = await services.factory.make(params.key, caller, () => recipeFor(services, params, caller).then(amend));
-  if (params.remember) rememberChoices(services, chat, params);
-  if (params.worktree || params.remember) services.invalidations.publish("project/startingPoints");
+  const hasNewChoices = params.remember && rememberChoices(services, chat, params);
+  if (params.worktree || hasNewChoices) services.invalidations.publish("project/startingPoints");
   return chat;
 }
 

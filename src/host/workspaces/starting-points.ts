@@ -18,11 +18,16 @@ export async function startingPoints(
   return { ...known, branches, workspaces: checkouts };
 }
 
+/** Returns whether they differ from the last ones. */
 export function rememberChoices({ journal }: Services, { project, agent }: Chat, params: ParsedParams<"chat/create">) {
-  if (!project) return;
+  if (!project) return false;
+  const last = journal.projects.get(project.path).lastChoices;
   const { model, effort, worktree = false } = params;
   // A chat that had no base to choose says nothing about it.
   const choseBase = worktree && params.pr === undefined && !(params.branch && !params.base);
-  const base = choseBase ? params.base : journal.projects.get(project.path).lastChoices?.base;
-  journal.projects.update(project.path, { lastChoices: { agent, model, effort, worktree, base } });
+  const base = choseBase ? params.base : last?.base;
+  const lastChoices = { agent, model, effort, worktree, base };
+  if (JSON.stringify(lastChoices) === JSON.stringify(last)) return false;
+  journal.projects.update(project.path, { lastChoices });
+  return true;
 }

@@ -17,10 +17,10 @@ function useBranch(chat: Chat) {
 /** This is a line of the header on a narrow screen, and shares the title's line on a wide one. */
 export function BranchHeader({ chat, action }: Props) {
   const { value: state, error, refresh } = useBranch(chat);
-  // The watcher waits for a lull, and the next step is due as soon as a turn ends.
+  // The watcher waits for a lull, and the next step is due as soon as a turn ends. Its start changes nothing.
   const asked = useRef(chat.status);
   useEffect(() => {
-    if (asked.current !== chat.status) refresh();
+    if (asked.current !== chat.status && chat.status !== "running") refresh();
     asked.current = chat.status;
   });
   // A worktree's line is there from the start, so that nothing moves when the answer comes.
