@@ -51,7 +51,7 @@ function replay({ replies, turns, words, code }) {
           .replaceAll("PROMPT_ID", promptId)
           .replaceAll("_SERIAL", suffix)
           .replace(/(?<="input_tokens":)\d+/, tokens);
-        const isPiece = lines === round && line.includes('"text_delta"');
+        const isPiece = lines === round && /"(text|thinking)_delta"/.test(line);
         for (let count = 0; isPiece && count < pieces; count++) {
           const piece = prose(3);
           text += piece;

@@ -62,6 +62,8 @@ function installWithPlayer(world: World) {
   symlinkSync(join(ROOT, "node_modules/@photostructure"), join(root, "node_modules/@photostructure"));
   const folder = join(root, "node_modules/@anthropic-ai", basename(dirname(claudeBinary())));
   mkdirSync(folder);
+  // A pinned release takes only the folders that are packages.
+  writeFileSync(join(folder, "package.json"), "{}");
   const player = JSON.stringify(join(import.meta.dirname, "player.mjs"));
   writeFileSync(join(folder, "claude"), `#!/usr/bin/env node\nimport(${player});`, { mode: 0o755 });
   return join(root, "dist/node/reins.js");
