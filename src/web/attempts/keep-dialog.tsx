@@ -1,14 +1,12 @@
-import { useEffect, useState } from "react";
 import { losesWork } from "../../protocol/branch.ts";
 import type { Chat } from "../../protocol/chat.ts";
-import type { KeepPreview } from "../../protocol/race.ts";
 import { Losses } from "../branch/discard-dialog.tsx";
 import { useChats, useClient } from "../connection/context.ts";
 import { chatPath, navigate } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Spinner } from "../ui/spinner.tsx";
-import { useAction } from "../ui/use-action.ts";
+import { usePreview } from "../ui/use-preview.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { useAgentName } from "./agent-choice.tsx";
 
@@ -17,22 +15,11 @@ export function KeepDialog({ chat, onClose }: { chat: string; onClose(): void })
   const client = useClient();
   const chats = useChats();
   const find = (wanted: string) => chats?.find(({ id }) => id === wanted);
-  const loading = useAction();
-  // The list does not change under the person's hands. Only a refusal brings a newer one.
-  const [preview, setPreview] = useState<KeepPreview>();
-  const load = async () => setPreview(await client.call("race/previewKeep", { chat }));
-  useEffect(() => void loading.run(load), []);
+  const { preview, loading, confirm } = usePreview(() => client.call("race/previewKeep", { chat }));
   const isSteady = useSteady(preview?.digest ?? "");
 
   async function keep() {
-    if (!preview) return;
-    try {
-      await client.call("race/keep", { chat, expect: preview.digest });
-    } catch (error) {
-      await load().catch(() => {});
-      throw error;
-    }
-    navigate(chatPath(chat));
+    if (await confirm((expect) => client.call("race/keep", { chat, expect }))) navigate(chatPath(chat));
   }
 
   return (

@@ -1,4 +1,3 @@
-import { useEffect, useState } from "react";
 import { countCommits, type DiscardPreview, losesWork } from "../../protocol/branch.ts";
 import { countFiles } from "../../protocol/changes.ts";
 import { useClient } from "../connection/context.ts";
@@ -7,27 +6,16 @@ import { Exact } from "../text/exact.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Spinner } from "../ui/spinner.tsx";
-import { useAction } from "../ui/use-action.ts";
+import { usePreview } from "../ui/use-preview.ts";
 import { useSteady } from "../ui/use-steady.ts";
 
 /** Shows what would be lost with the worktree and its branch, and then removes exactly that. */
 export default function DiscardDialog({ chat, onClose }: { chat: string; onClose(): void }) {
   const client = useClient();
-  const loading = useAction();
-  // The list does not change under the person's hands. Only a refusal brings a newer one.
-  const [preview, setPreview] = useState<DiscardPreview>();
-  const load = async () => setPreview(await client.call("discard/preview", { chat }));
-  useEffect(() => void loading.run(load), []);
+  const { preview, loading, confirm } = usePreview(() => client.call("discard/preview", { chat }));
 
   async function discard() {
-    if (!preview) return;
-    try {
-      await client.call("discard/run", { chat, expect: preview.digest });
-    } catch (error) {
-      await load().catch(() => {});
-      throw error;
-    }
-    navigate("/");
+    if (await confirm((expect) => client.call("discard/run", { chat, expect }))) navigate("/");
   }
 
   const isSteady = useSteady(preview?.digest ?? "");
