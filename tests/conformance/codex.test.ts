@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { hasSandbox } from "../../scripts/sandbox.mjs";
@@ -60,6 +60,10 @@ test.runIf(hasSandbox())(
     const run = (cmd) => chat.turn(`tool exec_command ${JSON.stringify({ cmd, login: false })}`);
     const commit = "git add -A && git -c user.name=A -c user.email=a@example.invalid commit -m Work";
     expect(await run(`npm test && touch made && ${commit}`)).toMatch(/tests passed.*1 file changed/s);
+
+    // With a placeholder there, commands that start side by side now and then fail.
+    const settings = join(cwd, ".git/worktrees", basename((await chat.state()).cwd), "config.worktree");
+    expect(readFileSync(settings, "utf8")).toBe("");
 
     await waiting.request();
     const attempts = {
@@ -261,15 +265,12 @@ test("a command that the sandbox fails has its row, and the panels show the pers
 test("an extra folder is writable until it is removed, and the person's settings add none in the terminal UI", async () => {
   const file = join(world.env.HOME, ".codex/config.toml");
   const before = readFileSync(file, "utf8");
-  // Every sandbox that writes may write to the temporary folder, which holds the world.
-  const outside = realpathSync(mkdtempSync("/var/tmp/reins-test-"));
+  // This is in /tmp, which the world's settings keep sandboxes out of.
+  const outside = mkdtempSync(join(world.root, "folders-"));
   const [extra, theirs] = ["extra", "theirs"].map((name) => join(outside, name));
-  onTestFinished(() => {
-    writeFileSync(file, before);
-    rmSync(outside, { recursive: true });
-  });
+  onTestFinished(() => writeFileSync(file, before));
   for (const folder of [extra, theirs]) mkdirSync(folder);
-  writeFileSync(file, `${before}\n[sandbox_workspace_write]\nnetwork_access = true\nwritable_roots = ["${theirs}"]\n`);
+  writeFileSync(file, before.replace("exclude_slash_tmp", `network_access = true\nwritable_roots = ["${theirs}"]\n$&`));
   const inSandbox = (cmd) => `tool exec_command ${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })}`;
   const chat = await world.newChat({ agent: "codex", mode: "edits", extraFolders: [extra] });
   await chat.turn(inSandbox(`touch ${extra}/app ${theirs}/app`));

@@ -92,6 +92,9 @@ export const codex = {
       env_key = "SCRIPTED_KEY"
       request_max_retries = 0
       stream_max_retries = 0
+      # Sandboxes put placeholders where they may write, and those of two worlds would remove each other's.
+      [sandbox_workspace_write]
+      exclude_slash_tmp = true
     `;
     save(join(world.env.HOME, ".codex/config.toml"), config.replace(/^ +/gm, ""));
     return { SCRIPTED_KEY: "dummy", NO_BROWSER: "1" };

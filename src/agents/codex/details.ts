@@ -1,14 +1,21 @@
 import type { AgentDetails, AgentOption } from "../../protocol/host.ts";
 import { problemOf } from "../failures.ts";
-import { textOf } from "../fields.ts";
+import { fieldsOf, textOf } from "../fields.ts";
 import { type AppServer, entriesOf, withAppServer } from "./app-server.ts";
 import type { Installation } from "./installation.ts";
+import type { TemporaryFolders } from "./modes.ts";
 import type { Model } from "./protocol.ts";
 
 /** What a chat runs with where it has chosen nothing. `tier` is a service tier, such as that of fast mode. */
 export type Defaults = { model: string; effort: string | null; tier: string | null };
 
-export type Catalog = { models: Model[]; defaults: Defaults; hasSubscription: boolean; instructions?: string };
+export type Catalog = {
+  models: Model[];
+  defaults: Defaults;
+  hasSubscription: boolean;
+  instructions?: string;
+  temporaryFolders?: TemporaryFolders;
+};
 
 const FAST = "priority";
 
@@ -30,9 +37,14 @@ export async function readCatalog(server: AppServer, { options = {} }: Installat
     effort: effort ?? (textOf(config.model_reasoning_effort) || null),
     tier,
   };
+  const { exclude_slash_tmp, exclude_tmpdir_env_var } = fieldsOf(config.sandbox_workspace_write);
   return {
     models,
     defaults,
+    temporaryFolders: {
+      excludeSlashTmp: exclude_slash_tmp === true,
+      excludeTmpdirEnvVar: exclude_tmpdir_env_var === true,
+    },
     hasSubscription: account?.type === "chatgpt",
     instructions: textOf(config.developer_instructions),
   };

@@ -67,12 +67,20 @@ export function modeOffers(installation: Installation): ModeOffer[] {
   });
 }
 
+/** The person's own settings may keep a sandbox out of these. */
+export type TemporaryFolders = { excludeSlashTmp: boolean; excludeTmpdirEnvVar: boolean };
+
 /** A sandbox that writes in the chat's folder also writes in `extraFolders`. */
-export function accessOf(installation: Installation, mode: Mode, extraFolders: string[] = []): Access {
+export function accessOf(
+  installation: Installation,
+  mode: Mode,
+  extraFolders: string[] = [],
+  temporary?: TemporaryFolders,
+): Access {
   const id = modesOf(installation)[mode]?.id;
   if (!id) throw new Error(`${installation.name} does not offer ${MODE_LABELS[mode]}.`);
   const access = Object.hasOwn(PRESETS, id) && PRESETS[id];
   if (!access) throw new Error(`It has no mode "${id}". Use one of ${Object.keys(PRESETS).join(", ")}.`);
   if (!("sandboxPolicy" in access) || access.sandboxPolicy.type !== "workspaceWrite") return access;
-  return { ...access, sandboxPolicy: { ...access.sandboxPolicy, writableRoots: extraFolders } };
+  return { ...access, sandboxPolicy: { ...access.sandboxPolicy, ...temporary, writableRoots: extraFolders } };
 }

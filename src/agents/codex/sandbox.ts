@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { dataPaths } from "../../client/paths.ts";
 import { contains } from "../../workspace/containment.ts";
-import { PROTECTED_NAMES } from "../../workspace/placeholders.ts";
+import { isPlaceholder, PROTECTED_NAMES } from "../../workspace/placeholders.ts";
 import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { Environment } from "../agent.ts";
 import { sandboxPolicy } from "../sandbox/policy.ts";
@@ -26,7 +26,9 @@ export async function sandboxArgs(env: Environment, cwd: string, opensIn?: strin
   const root = repositoryRoot(cwd);
   const git = root && gitFolder && dirname(gitFolder) !== root ? worktreeGit(root, gitFolder) : { write: [], read: [] };
   // For one that is missing, Codex would put down a placeholder that `git add` takes.
-  const inFolder = [".claude", ...PROTECTED_NAMES].filter((name) => existsSync(join(cwd, name)));
+  const inFolder = [".claude", ...PROTECTED_NAMES].filter(
+    (name) => existsSync(join(cwd, name)) && !isPlaceholder(cwd, name),
+  );
   const access = {
     none: hidden.flatMap((path) => allExcept(path, readable)),
     // Where commands have another temporary folder, they do not need the shared one.
@@ -70,8 +72,11 @@ function worktreeGit(root: string, gitFolder: string): { write: string[]; read: 
       .replace(/^gitdir: /, "")
       .trimEnd(),
   );
+  const settings = join(own, "config.worktree");
+  // Codex would block a missing one with a placeholder, and a command fails if another removes that as it starts.
+  if (!existsSync(settings)) writeFileSync(settings, "");
   return {
     write: [own, ...["objects", "refs", "logs"].map((name) => join(gitFolder, name))],
-    read: ["commondir", "gitdir", "config.worktree"].map((name) => join(own, name)),
+    read: [join(own, "commondir"), join(own, "gitdir"), settings],
   };
 }

@@ -32,7 +32,7 @@ export function threadSettingsOf(installation: Installation, catalog: Catalog, s
     (each) => each && (!known || effortsOf(known).includes(each)),
   );
   return {
-    ...accessOf(installation, mode, state.extraFolders),
+    ...accessOf(installation, mode, state.extraFolders, catalog.temporaryFolders),
     collaborationMode: {
       mode: mode === "plan" ? "plan" : "default",
       settings: { model, reasoning_effort: effort ?? null, developer_instructions: null },
