@@ -2,8 +2,18 @@
 // Usage: node scripts/prepare.mjs [packages | node | web]
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -31,6 +41,21 @@ if (!packagesAreCurrent()) {
 }
 for (const target of BUILDS) {
   if ((process.argv[2] ?? target.name) === target.name) buildIfStale(target);
+}
+undoLinkToClone();
+
+/**
+ * For `npm install -g git+URL`, npm clones the repository and runs a second npm in it, which inherits `--global`. That one
+ * swaps the package's new folder for a link to the clone, which is about to be deleted. This puts the folder back.
+ * It is still empty only because of `bundleDependencies`: npm unpacks a package that has any before it unpacks the others.
+ */
+function undoLinkToClone() {
+  const prefix = process.env.npm_config_global_prefix;
+  if (!prefix || !basename(process.cwd()).startsWith("git-clone")) return;
+  const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "reins");
+  if (!existsSync(installed) || realpathSync(installed) !== realpathSync(".")) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
 }
 
 /** A second run waits for the first, and then finds nothing to do. */
