@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { findRedis } from "../../scripts/redis.mjs";
+import { findProgram } from "../../scripts/programs.mjs";
 import { spawnRedis, spawnRelay } from "../../tests/relay/processes.ts";
 import { call, metricsOf, register, socketTo } from "../../tests/relay/stand-ins.ts";
 import type { Bench } from "../support/bench.ts";
@@ -48,7 +48,8 @@ export async function measure(bench: Bench) {
   report("Processor, for a small frame", (((await usage(url)).cpu - busy.cpu) / (CALLS * 20 * 2)) * 1e6, "µs");
   report("Throughput of one call", await throughput(await call(hosts[0], url)), "MB/s");
 
-  if (!findRedis()) return console.error("  Two nodes were not measured: redis-server is not installed.");
+  if (!findProgram("redis-server"))
+    return console.error("  Two nodes were not measured: redis-server is not installed.");
   const redis = await own(spawnRedis());
   const node = () => own(spawnRelay(["--redis", redis, "--max-rate", "1000000"]));
   const [a, b] = [await node(), await node()];

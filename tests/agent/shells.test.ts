@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findVim } from "../../scripts/vim.mjs";
+import { findProgram } from "../../scripts/programs.mjs";
 import { dialLocal } from "../../src/client/local.ts";
 import { REINS } from "../support/cli.ts";
 import { pairDevice } from "../support/devices.ts";
@@ -125,7 +125,7 @@ test("`reins shell` attaches, leaves the shell running, and exits with its code"
   expect((await world.reins("shell", chat.id)).stderr).toContain("needs a terminal");
 });
 
-test.skipIf(!findVim())(
+test.skipIf(!findProgram("vim"))(
   "Vim outlives a restart with the same screen and no stray replies, until `reins stop`",
   async () => {
     const chat = await world.newChat();
@@ -136,7 +136,7 @@ test.skipIf(!findVim())(
     expect(await viewer.run("printf '\\e[c'; read -rsd c reply; echo got $reply | cat -v", /got \^\[\[(.*)/)).toBe(
       "?1;2",
     );
-    viewer.link.type(`${findVim()} -N -u NONE -n notes\r`);
+    viewer.link.type(`${findProgram("vim")} -N -u NONE -n notes\r`);
     await viewer.shows(/^~$/m);
     viewer.link.type("ifirst");
     await viewer.shows(/^first\n.*INSERT/s);

@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
-import { hasSandbox } from "../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../scripts/programs.mjs";
 import { SLICE_BYTES } from "../../src/protocol/stream.ts";
 import { boxesOf, button, composer, overlap, pick, send, sharedBrowser, timeline } from "../support/browser.ts";
 import { imagesSent, noisePng } from "../support/images.ts";
@@ -84,7 +84,13 @@ test("on a desk: a first chat with commands, mentions and attachments, then the 
   await timeline(page).getByText("edited", { exact: true }).waitFor();
   expect(imagesSent(world, "say edited")).toHaveLength(1);
 
-  for (const mode of ["Accept edits", ...(hasSandbox() ? ["Sandbox"] : []), "Auto", "Plan", "Ask for approval"]) {
+  for (const mode of [
+    "Accept edits",
+    ...(hasPrograms("sandbox") ? ["Sandbox"] : []),
+    "Auto",
+    "Plan",
+    "Ask for approval",
+  ]) {
     await composer(page).press("Shift+Tab");
     await button(page, `Mode: ${mode}`).waitFor();
   }

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { hasSandbox } from "../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../scripts/programs.mjs";
 import { codexAgent } from "../../src/agents/codex/agent.ts";
 import { withAppServer } from "../../src/agents/codex/app-server.ts";
 import { installationOf } from "../../src/agents/codex/installation.ts";
@@ -47,7 +47,7 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   await expectPlan(await fork(world, chat), "forked.txt");
 });
 
-test.runIf(hasSandbox())(
+test.runIf(hasPrograms("sandbox"))(
   "in Sandbox, work in a worktree runs unasked and can't reach Reins, also in the terminal UI",
   async () => {
     const waiting = await world.newChat({ agent: "codex", mode: "ask", prompt: "run touch x" });

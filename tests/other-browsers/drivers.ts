@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { launch } from "puppeteer-core";
 import { onTestFinished } from "vitest";
-import { findProgram } from "../../scripts/other-browsers.mjs";
+import { findProgram } from "../../scripts/programs.mjs";
 import { reservePort } from "../support/ports.ts";
 import { killTree } from "../support/processes.ts";
 import { until } from "../support/until.ts";

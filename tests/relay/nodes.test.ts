@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createClient } from "redis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { findRedis } from "../../scripts/redis.mjs";
+import { findProgram } from "../../scripts/programs.mjs";
 import { HANG_UP } from "../../src/channel/hang-ups.ts";
 import { Outbox } from "../../src/client/outbox.ts";
 import { memoryStorage } from "../support/memory-storage.ts";
@@ -23,7 +23,7 @@ vi.mock("node:timers/promises", async (original) => {
   return { ...timers, setTimeout };
 });
 
-const skip = !findRedis() && !process.env.REINS_REQUIRE_REDIS;
+const skip = !findProgram("redis-server");
 if (skip) console.warn("Skipping the tests of several relay nodes: redis-server is not installed.");
 
 async function own(starting) {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
-import { findRedis } from "../../scripts/redis.mjs";
+import { findProgram } from "../../scripts/programs.mjs";
 import { REINS } from "../support/cli.ts";
 import { reservePort } from "../support/ports.ts";
 
@@ -16,7 +16,7 @@ export async function spawnRelay(args: string[] = [], { env = {}, program = REIN
 export async function spawnRedis(port?: number) {
   port ??= await reservePort();
   const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", "--dir", tmpdir()];
-  const child = spawn(findRedis(), args, { env: {} });
+  const child = spawn(findProgram("redis-server"), args, { env: {} });
   await readyLine(child, /Ready to accept/);
   return { port, url: `redis://127.0.0.1:${port}`, ...handle(child) };
 }

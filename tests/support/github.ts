@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { hasGh } from "../../scripts/gh.mjs";
+import { hasPrograms } from "../../scripts/programs.mjs";
 import type { World } from "./world.ts";
 
 const require = createRequire(import.meta.url);
@@ -21,8 +21,8 @@ const TOKEN = "dummy-token";
 const LOG_ROUTE = "/repos/{owner}/{repo}/actions/jobs/{job_id}/logs";
 
 export function skipsWithoutGh() {
-  if (hasGh() || process.env.REINS_REQUIRE_GH) return false;
-  console.warn("Skipping the tests of pull requests: gh is not installed. `node scripts/gh.mjs` installs it.");
+  if (hasPrograms("gh")) return false;
+  console.warn("Skipping the tests of pull requests: gh is not installed. `node scripts/programs.mjs gh` installs it.");
   return true;
 }
 

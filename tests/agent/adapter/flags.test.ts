@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../../scripts/programs.mjs";
 import { captureFlags } from "../../../src/agents/claude/flags.ts";
 import { ClaudeArguments } from "../../../src/agents/claude/terminal/arguments.ts";
 import { MCP_CONFIG } from "../../support/mcp.ts";
@@ -11,7 +11,7 @@ const DONE = { type: "done" };
 const NO = { type: "deny", message: "No" };
 const capture = (cwd, ...typed) => captureFlags(new ClaudeArguments(typed), cwd);
 
-test.runIf(hasSandbox())("a person's sandbox confines commands, and lets none run unasked", async () => {
+test.runIf(hasPrograms("sandbox"))("a person's sandbox confines commands, and lets none run unasked", async () => {
   const { launch, has } = await rig({ settings: { sandbox: { enabled: true, autoAllowBashIfSandboxed: true } } });
   const chat = launch();
   const command = "sh -c 'touch inside; touch ../outside'";

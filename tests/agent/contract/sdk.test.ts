@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../../scripts/programs.mjs";
 import { SDK_VERSION } from "../../../src/agents/claude/checkpoint.ts";
 import { BARE_TOOLS } from "../../../src/agents/claude/flags.ts";
 import { until } from "../../support/until.ts";
@@ -217,7 +217,7 @@ test("--bare leaves three tools, and turns the SDK's own hooks off too", async (
 });
 
 // flag-settings.ts
-test.runIf(hasSandbox())("flag settings turn off autoAllowBashIfSandboxed in a running process", async () => {
+test.runIf(hasPrograms("sandbox"))("flag settings turn off autoAllowBashIfSandboxed in a running process", async () => {
   await writeConfig(setting, { "settings.json": { sandbox: { enabled: true, autoAllowBashIfSandboxed: true } } });
   onTestFinished(() => writeConfig(setting, { "settings.json": {} }));
   const claude = await ownClaude();
@@ -228,22 +228,25 @@ test.runIf(hasSandbox())("flag settings turn off autoAllowBashIfSandboxed in a r
 });
 
 // sandbox.ts
-test.runIf(hasSandbox())("getSandboxDialog says whether a sandbox that was turned on live holds", async () => {
-  const { query } = await ownClaude();
-  expect(await query.getSandboxDialog()).toMatchObject({ enabled: false });
-  await query.applyFlagSettings({ sandbox: { enabled: true } });
-  expect(await query.getSandboxDialog()).toMatchObject({
-    enabled: true,
-    dependencies: { warnings: [] },
-    excluded_commands: [],
-  });
-  const network = { allowAllUnixSockets: true };
-  await query.applyFlagSettings({ sandbox: { enabled: true, excludedCommands: ["docker *"], network } });
-  expect(await query.getSandboxDialog()).toMatchObject({
-    excluded_commands: ["docker *"],
-    restrictions: { allow_all_unix_sockets: true, unix_sockets: [] },
-  });
-});
+test.runIf(hasPrograms("sandbox"))(
+  "getSandboxDialog says whether a sandbox that was turned on live holds",
+  async () => {
+    const { query } = await ownClaude();
+    expect(await query.getSandboxDialog()).toMatchObject({ enabled: false });
+    await query.applyFlagSettings({ sandbox: { enabled: true } });
+    expect(await query.getSandboxDialog()).toMatchObject({
+      enabled: true,
+      dependencies: { warnings: [] },
+      excluded_commands: [],
+    });
+    const network = { allowAllUnixSockets: true };
+    await query.applyFlagSettings({ sandbox: { enabled: true, excludedCommands: ["docker *"], network } });
+    expect(await query.getSandboxDialog()).toMatchObject({
+      excluded_commands: ["docker *"],
+      restrictions: { allow_all_unix_sockets: true, unix_sockets: [] },
+    });
+  },
+);
 
 // spending.ts
 test("get_session_cost has the cost so far in the middle of a turn", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../../scripts/programs.mjs";
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { MODES } from "../../../src/protocol/mode.ts";
 import { MCP_CONFIG } from "../../support/mcp.ts";
@@ -36,7 +36,7 @@ const RUNS_UNASKED = {
   full: Object.keys(TOOLS),
 };
 
-describe.each(MODES.filter((mode) => mode !== "sandbox" || hasSandbox()))("in %s", (mode) => {
+describe.each(MODES.filter((mode) => mode !== "sandbox" || hasPrograms("sandbox")))("in %s", (mode) => {
   test("each kind of tool either runs or waits for a person", async () => {
     await writeFiles(world.root, { "outside.txt": "text from outside" });
     await writeFiles(world.env.CLAUDE_CONFIG_DIR, {

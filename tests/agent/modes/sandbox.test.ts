@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../../scripts/programs.mjs";
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { TestChat } from "../../support/chat.ts";
 import { REINS } from "../../support/cli.ts";
@@ -34,7 +34,7 @@ async function refused(chat, prompt) {
   return request;
 }
 
-describe.runIf(hasSandbox())("in Sandbox", () => {
+describe.runIf(hasPrograms("sandbox"))("in Sandbox", () => {
   test("work in a worktree runs unasked, and nothing leaves it, whatever the person's rules allow", async () => {
     const sandbox = { enabled: false, network: { allowAllUnixSockets: true }, filesystem: { disabled: true } };
     await setSettings({ sandbox, permissions: { allow: ["Bash(cat:*)", "Read", "Edit", "Write"] } });

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hasSandbox } from "../../../scripts/sandbox.mjs";
+import { hasPrograms } from "../../../scripts/programs.mjs";
 import { connectAsAgent } from "../../support/agent-token.ts";
 import { TestChat } from "../../support/chat.ts";
 import { MCP_CONFIG } from "../../support/mcp.ts";
@@ -109,7 +109,7 @@ test("an agent can't get round its flags through another chat, or borrow that on
   expect(await logStatus(imported), "in an imported copy that started ahead").toBe("denied");
 });
 
-test.runIf(hasSandbox())("a person's sandbox lets no command run unasked in the terminal UI", async () => {
+test.runIf(hasPrograms("sandbox"))("a person's sandbox lets no command run unasked in the terminal UI", async () => {
   const { terminal, chat } = await reinsClaude(world, [], {
     sandbox: { enabled: true, autoAllowBashIfSandboxed: true },
   });
