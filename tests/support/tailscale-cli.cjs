@@ -1,4 +1,6 @@
 // This stands in for Tailscale's command line. It keeps its state in state.json, in the folder that it is given first.
+// A `serve` in the foreground has a file of its own there, which counts for as long as its process lives.
+const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 
@@ -16,22 +18,43 @@ function wait() {
   setTimeout(() => {}, 120_000);
 }
 
-function change(port, target) {
-  if (state.denied) {
-    fail(`sending serve config: Access denied: serve config denied\n\nUse 'sudo tailscale ${line}'.`);
-  }
-  const { config } = state;
-  const address = `${state.name}:${port}`;
-  const handlers = { ...config.Web?.[address]?.Handlers, "/": { Proxy: target } };
-  if (!target) delete handlers["/"];
-  const isUsed = Object.keys(handlers).length > 0;
-  config.TCP = { ...config.TCP, [port]: isUsed ? { HTTPS: true } : undefined };
-  config.Web = { ...config.Web, [address]: isUsed ? { Handlers: handlers } : undefined };
-  fs.writeFileSync(`${file}.new`, JSON.stringify(state));
-  fs.renameSync(`${file}.new`, file);
+function requireOperator() {
+  if (state.denied) fail(`sending serve config: Access denied: serve config denied\n\nUse 'sudo tailscale ${line}'.`);
 }
 
-const [, addedPort, target] = /^serve --bg --https=(\d+) (http:\S+)$/.exec(line) ?? [];
+function sessions() {
+  const alive = fs.readdirSync(folder).filter((name) => /^\d+$/.test(name) && isAlive(name));
+  return Object.fromEntries(alive.map((pid) => [pid, JSON.parse(fs.readFileSync(path.join(folder, pid), "utf8"))]));
+}
+
+function isAlive(pid) {
+  const { stdout } = spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" });
+  return /^\s*[^Z\s]/.test(stdout);
+}
+
+function save(name, value) {
+  fs.writeFileSync(`${name}.new`, JSON.stringify(value));
+  fs.renameSync(`${name}.new`, name);
+}
+
+function hold(port, target) {
+  requireOperator();
+  if (state.config.TCP?.[port]) fail("background configuration already exists");
+  if (Object.values(sessions()).some(({ TCP }) => TCP[port])) fail("foreground already exists under this port");
+  const Web = { [`${state.name}:${port}`]: { Handlers: { "/": { Proxy: target } } } };
+  save(path.join(folder, String(process.pid)), { TCP: { [port]: { HTTPS: true } }, Web });
+  console.log(`Available within your tailnet:\n\nhttps://${state.name}/\n|-- proxy ${target}\n\nPress Ctrl+C to exit.`);
+  wait();
+}
+
+function remove(port) {
+  requireOperator();
+  delete state.config.TCP[port];
+  delete state.config.Web[`${state.name}:${port}`];
+  save(file, state);
+}
+
+const [, addedPort, target] = /^serve --https=(\d+) (http:\S+)$/.exec(line) ?? [];
 const [, removedPort] = /^serve --https=(\d+) --set-path=\/ off$/.exec(line) ?? [];
 
 if (state.daemon === "stuck") {
@@ -43,16 +66,17 @@ if (state.daemon === "stuck") {
   const CertDomains = state.https ? [state.name] : null;
   console.log(JSON.stringify({ BackendState: state.backend, Self, CertDomains, Peer: null }, null, 2));
 } else if (line === "serve status --json") {
-  console.log(JSON.stringify(state.config, null, 2));
+  const held = Object.entries(sessions());
+  const Foreground = { ...state.config.Foreground, ...Object.fromEntries(held) };
+  console.log(JSON.stringify(held.length ? { ...state.config, Foreground } : state.config, null, 2));
 } else if (addedPort && !state.https) {
   console.log("\nServe is not enabled on your tailnet.\nTo enable, visit:\n");
   console.log("         https://login.tailscale.com/f/serve?node=n123CNTRL\n");
   wait();
 } else if (addedPort) {
-  change(addedPort, target);
-  console.log(`Available within your tailnet:\n\nhttps://${state.name}/\n|-- proxy ${target}\n`);
+  hold(addedPort, target);
 } else if (removedPort) {
-  change(removedPort);
+  remove(removedPort);
 } else {
   fail(`The stand-in does not know: ${line}`);
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -21,11 +22,17 @@ export function standInTailscale(initial = {}) {
     renameSync(`${file}.set`, file);
   }
   write({ name: MACHINE, backend: "Running", https: true, config: {}, ...initial });
+  const config = () => JSON.parse(execFileSync(join(folder, "tailscale"), ["serve", "status", "--json"]).toString());
   return {
     env: { PATH: `${folder}${delimiter}${process.env.PATH}` },
     set: (change) => write({ ...read(), ...change }),
-    config: () => read().config,
-    target: (port = 443) => read().config.Web?.[`${MACHINE}:${port}`]?.Handlers["/"]?.Proxy,
+    config,
+    /** Returns where a device on the tailnet would be passed on to. */
+    target(port = 443) {
+      const { Foreground = {}, ...lasting } = config();
+      const entries = [lasting, ...Object.values(Foreground)].map(({ Web }) => Web?.[`${MACHINE}:${port}`]);
+      return entries.find(Boolean)?.Handlers["/"]?.Proxy;
+    },
   };
 }
 

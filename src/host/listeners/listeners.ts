@@ -128,7 +128,8 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
   }
   async function close(): Promise<void> {
     relay?.close();
-    tailscale.close();
+    // Serve lets go first, so that it never leads to a port that is free.
+    await tailscale.close();
     server.close();
     server.closeAllConnections();
     await Promise.all([localListener.close(), loading?.then((listener) => listener.close())]);
@@ -139,7 +140,7 @@ export async function openListeners(options: ListenerOptions): Promise<Listeners
       throw error;
     });
   }
-  tailscale.resume(target);
+  void tailscale.resume(target);
   return {
     url,
     port,

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Environment } from "../../agents/agent.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findProgram } from "../../system/programs.ts";
+import { spawnTethered } from "../../system/tether.ts";
 
 /** The macOS app puts no command on the PATH, and a service's PATH may be older than the installation. */
 const USUAL_PLACES: Partial<Record<NodeJS.Platform, string>> = {
@@ -12,6 +13,10 @@ const USUAL_PLACES: Partial<Record<NodeJS.Platform, string>> = {
 
 /** Having printed this, `tailscale serve` waits until an admin has followed the link. */
 const CONSENT_LINK = /not enabled[\s\S]*?(https:\/\/\S+)\s/;
+
+const SERVING = /Available within your tailnet/;
+
+const NO_ANSWER = "Tailscale does not answer. Restart it.";
 
 const statusSchema = z.object({
   BackendState: z.string(),
@@ -30,6 +35,9 @@ const configSchema = z.object({ ...entries, Foreground: z.record(z.string(), z.o
 
 export type ServeConfig = z.infer<typeof configSchema>;
 
+/** Tailscale keeps an entry for as long as the command that made it runs. */
+export type ServeSession = { ended: Promise<void>; end(): Promise<void> };
+
 const NOT_READY: Record<string, string> = {
   NeedsLogin: "Tailscale is not logged in. Log in from its app, or run `tailscale login`.",
   NeedsMachineAuth:
@@ -42,7 +50,7 @@ export function findTailscale(env: Environment): string | undefined {
   return findProgram("tailscale", env) ?? (usual && findProgram(usual, env));
 }
 
-/** Runs Tailscale's command line. No call outlasts `timeoutMs`, and each failure is a refusal that names the remedy. */
+/** Runs Tailscale's command line. No answer takes more than `timeoutMs`, and each failure is a refusal that names the remedy. */
 export class TailscaleCommand {
   readonly #env: Environment;
   readonly #signal: AbortSignal;
@@ -72,8 +80,39 @@ export class TailscaleCommand {
     return (await this.#read(configSchema.nullable(), "serve", "status", "--json")) ?? {};
   }
 
-  async serve(port: number, target: string): Promise<void> {
-    await this.#run("serve", "--bg", `--https=${port}`, target);
+  /** With `--bg`, the entry would outlive the host, and publish whichever program took its port next. */
+  serve(port: number, target: string): Promise<ServeSession> {
+    const { program, env } = this.#program();
+    const child = spawnTethered(program, ["serve", `--https=${port}`, target], env);
+    const ended = new Promise<void>((resolve) => child.on("close", resolve).on("error", resolve));
+    function end(): Promise<void> {
+      child.kill("SIGKILL");
+      return ended;
+    }
+    this.#signal.addEventListener("abort", end);
+    void ended.then(() => this.#signal.removeEventListener("abort", end));
+    return new Promise((resolve, reject) => {
+      function fail(refusal: Refusal): void {
+        reject(refusal);
+        void end();
+      }
+      const timer = setTimeout(() => fail(unavailable(NO_ANSWER)), this.#timeoutMs);
+      let printed = "";
+      function watch(text: string): void {
+        printed = (printed + text).slice(-4_000);
+        const link = CONSENT_LINK.exec(printed)?.[1];
+        if (link) fail(httpsIsOff(link));
+        else if (SERVING.test(printed)) {
+          clearTimeout(timer);
+          resolve({ ended, end });
+        }
+      }
+      for (const stream of [child.stdout, child.stderr]) stream.on("data", watch);
+      void ended.then(() => {
+        clearTimeout(timer);
+        reject(unavailable(explain(printed.trim())));
+      });
+    });
   }
 
   /** Without the path, this would remove all that the port serves. */
@@ -91,30 +130,25 @@ export class TailscaleCommand {
   }
 
   #run(...args: string[]): Promise<string> {
+    const { program, env } = this.#program();
+    const limits = { timeout: this.#timeoutMs, signal: this.#signal, killSignal: "SIGKILL" } as const;
+    return new Promise((resolve, reject) => {
+      const child = execFile(program, args, { env, windowsHide: true, ...limits }, (error, stdout, stderr) => {
+        if (!error) return resolve(stdout);
+        reject(unavailable(error.killed ? NO_ANSWER : explain((stderr || stdout || error.message).trim())));
+      });
+      child.stdin?.end();
+    });
+  }
+
+  #program(): { program: string; env: Environment } {
+    this.#signal.throwIfAborted();
     const program = findTailscale(this.#env);
     if (!program) {
       throw new Refusal("not-found", "Tailscale is not installed. Get it at https://tailscale.com/download");
     }
     // Without this variable and a terminal, the macOS app opens its window instead.
-    const env = { ...this.#env, TAILSCALE_BE_CLI: "1" };
-    const limits = { timeout: this.#timeoutMs, signal: this.#signal, killSignal: "SIGKILL" } as const;
-    return new Promise((resolve, reject) => {
-      const child = execFile(program, args, { env, windowsHide: true, ...limits }, (error, stdout, stderr) => {
-        if (!error) return resolve(stdout);
-        if (error.killed) return reject(unavailable("Tailscale does not answer. Restart it."));
-        reject(unavailable(explain((stderr || stdout || error.message).trim())));
-      });
-      child.stdin?.end();
-      let printed = "";
-      function watch(text: string): void {
-        printed += text;
-        const link = CONSENT_LINK.exec(printed)?.[1];
-        if (!link) return;
-        reject(httpsIsOff(link));
-        child.kill("SIGKILL");
-      }
-      if (args.includes("--bg")) for (const stream of [child.stdout, child.stderr]) stream?.on("data", watch);
-    });
+    return { program, env: { ...this.#env, TAILSCALE_BE_CLI: "1" } };
   }
 }
 

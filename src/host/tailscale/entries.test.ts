@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { MACHINE, serving, standInTailscale } from "../../../tests/support/tailscale.ts";
 import { TailscaleCommand } from "./command.ts";
-import { addEntry, checkEntry, removeEntry } from "./entries.ts";
+import { addEntry, checkEntry } from "./entries.ts";
 
 const target = "http://127.0.0.1:7346";
 const OTHER = "http://127.0.0.1:3000";
@@ -9,7 +9,9 @@ const entry = { name: MACHINE, port: 443, target };
 
 function open(state, timeoutMs = 25_000) {
   const standIn = standInTailscale(state);
-  return { standIn, command: new TailscaleCommand(standIn.env, new AbortController().signal, timeoutMs) };
+  const closing = new AbortController();
+  onTestFinished(() => closing.abort());
+  return { standIn, command: new TailscaleCommand(standIn.env, closing.signal, timeoutMs) };
 }
 
 test.each([
@@ -35,14 +37,18 @@ test.each([
   ["a command in the foreground", { Foreground: { session: serving({ "/": OTHER }) } }],
 ])("a port that has %s is left alone", async (_, config) => {
   const { standIn, command } = open({ config });
-  expect(await addEntry(command, { target, mayMove: true })).toEqual({ ...entry, port: 8443 });
+  expect((await addEntry(command, { target, mayMove: true })).entry).toEqual({ ...entry, port: 8443 });
   expect(standIn.config()).toMatchObject(config);
   expect(standIn.target(8443)).toBe(target);
 });
 
-test("an entry that was made by hand is taken over, with no need to be the operator", async () => {
-  const { command } = open({ config: serving({ "/": target }), denied: true });
-  expect(await addEntry(command, { target, mayMove: true })).toEqual(entry);
+test("an entry for the host that was made by hand gives way to one that ends", async () => {
+  const { standIn, command } = open({ config: serving({ "/": target }) });
+  const added = await addEntry(command, { target, mayMove: true });
+  expect(added.entry).toEqual(entry);
+  await checkEntry(command, entry);
+  await added.session.end();
+  expect(standIn.target()).toBeUndefined();
 });
 
 test("an entry that has become someone else's is neither replaced nor removed", async () => {
@@ -50,6 +56,5 @@ test("an entry that has become someone else's is neither replaced nor removed", 
   const { standIn, command } = open({ config });
   await expect(addEntry(command, { target, last: entry, mayMove: false })).rejects.toThrow("something else");
   await expect(checkEntry(command, entry)).rejects.toThrow("something else");
-  await removeEntry(command, entry);
   expect(standIn.config()).toEqual(config);
 });

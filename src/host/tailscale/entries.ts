@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../protocol/refusal.ts";
-import { httpsIsOff, type ServeConfig, type TailscaleCommand } from "./command.ts";
+import { httpsIsOff, type ServeConfig, type ServeSession, type TailscaleCommand } from "./command.ts";
 
 /** Tailscale Serve passes HTTPS requests for `name` and `port` on to `target`. */
 export type ServeEntry = { name: string; port: number; target: string };
@@ -8,18 +9,23 @@ const PORTS = [443, 8443, 8444, 8445, 8446, 8447];
 const SET_UP_AGAIN = "`reins start --tailscale` sets it up again.";
 
 /**
- * Adds an entry for `target`, or finds it. Unless it `mayMove`, an entry keeps the port of the `last` one, because a
- * device's pairing belongs to one address.
+ * Adds an entry for `target`, which lasts as long as its session. Unless it `mayMove`, an entry keeps the port of the
+ * `last` one, because a device's pairing belongs to one address.
  */
 export async function addEntry(
   tailscale: TailscaleCommand,
   { target, last, mayMove }: { target: string; last?: ServeEntry; mayMove: boolean },
-): Promise<ServeEntry> {
+): Promise<{ entry: ServeEntry; session: ServeSession }> {
   if (!/^http:\/\/(127\.0\.0\.1|localhost):/.test(target)) {
     throw new Refusal("conflict", "Tailscale Serve needs a host on 127.0.0.1. Stop it, and start it without --listen.");
   }
-  const { name, hasHttps } = await tailscale.machine();
-  const config = await tailscale.config();
+  const { name } = await tailscale.machine();
+  let config = await tailscale.config();
+  // Tailscale takes a moment to notice that the last session has ended.
+  for (let tries = 0; last && isHeld(config, last) && tries < 10; tries++) {
+    await sleep(200);
+    config = await tailscale.config();
+  }
   const keptPort =
     last && (isFree(config, last.port) || isOnlyFor(config, last.port, last.target)) ? last.port : undefined;
   const port =
@@ -31,10 +37,9 @@ export async function addEntry(
       `Tailscale uses ports ${PORTS.join(", ")} already. \`tailscale serve status\` lists them.`,
     );
   }
-  const entry = { name, port, target };
-  // Only this command gives the link that enables HTTPS.
-  if (!hasHttps || !hasEntry(config, entry)) await tailscale.serve(port, target);
-  return entry;
+  // An entry for the host that was made by hand would outlive it.
+  if (!isFree(config, port)) await tailscale.remove(port);
+  return { entry: { name, port, target }, session: await tailscale.serve(port, target) };
 }
 
 /** Refuses unless a device on the tailnet would get through. It changes nothing. */
@@ -44,16 +49,13 @@ export async function checkEntry(tailscale: TailscaleCommand, entry: ServeEntry)
   if (name !== entry.name) throw new Refusal("conflict", `This machine is now called ${name}. ${SET_UP_AGAIN}`);
   const config = await tailscale.config();
   if (isFree(config, entry.port)) throw new Refusal("conflict", `Reins's entry in Serve is gone. ${SET_UP_AGAIN}`);
-  if (!hasEntry(config, entry) || !isOnlyFor(config, entry.port, entry.target)) throw isShared(entry.port);
+  if (!isHeld(config, entry) || hasFunnel(config, entry.port)) throw isShared(entry.port);
 }
 
-export async function removeEntry(tailscale: TailscaleCommand, entry: ServeEntry): Promise<void> {
-  const { name } = await tailscale.machine();
-  if (hasEntry(await tailscale.config(), { ...entry, name })) await tailscale.remove(entry.port);
-}
-
-function hasEntry({ Web }: ServeConfig, { name, port, target }: ServeEntry): boolean {
-  return Web?.[`${name}:${port}`]?.Handlers["/"]?.Proxy === target;
+function isHeld({ Foreground }: ServeConfig, { name, port, target }: ServeEntry): boolean {
+  return Object.values(Foreground ?? {}).some(
+    (session) => session.Web?.[`${name}:${port}`]?.Handlers["/"]?.Proxy === target && !hasFunnel(session, port),
+  );
 }
 
 function isFree(config: ServeConfig, port: number): boolean {
@@ -68,8 +70,12 @@ function isOnlyFor(config: ServeConfig, port: number, target: string): boolean {
 }
 
 /** Funnel opens a port to the internet, and a `tailscale serve` in the foreground holds one while it runs. */
-function isClaimed({ AllowFunnel, Foreground }: ServeConfig, port: number): boolean {
-  return onPort(AllowFunnel, port).includes(true) || Object.values(Foreground ?? {}).some(({ TCP }) => TCP?.[port]);
+function isClaimed(config: ServeConfig, port: number): boolean {
+  return hasFunnel(config, port) || Object.values(config.Foreground ?? {}).some(({ TCP }) => TCP?.[port]);
+}
+
+function hasFunnel({ AllowFunnel }: ServeConfig, port: number): boolean {
+  return onPort(AllowFunnel, port).includes(true);
 }
 
 function onPort<Value>(byAddress: Record<string, Value> | null | undefined, port: number): Value[] {

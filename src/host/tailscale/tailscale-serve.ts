@@ -3,19 +3,24 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Environment } from "../../agents/agent.ts";
 import type { TailscaleState } from "../../protocol/host.ts";
-import { messageOf, Refusal } from "../../protocol/refusal.ts";
-import type { TailscaleCommand } from "./command.ts";
+import { messageOf } from "../../protocol/refusal.ts";
+import type { ServeSession, TailscaleCommand } from "./command.ts";
 import type { ServeEntry } from "./entries.ts";
 
 type Options = { home: string; env: Environment; onChange?(): void };
 type Step = (entries: typeof import("./entries.ts"), tailscale: TailscaleCommand) => Promise<void>;
 
-/** Remembers this host's entry in Tailscale Serve, and whether it worked when it was last looked at. */
+const RETRY_MS = { first: 1_000, longest: 30_000 };
+
+/** Holds this host's entry in Tailscale Serve while it runs, and knows whether that worked when it was last looked at. */
 export class TailscaleServe {
   readonly #options: Options;
   readonly #file: string;
   readonly #closing = new AbortController();
   #entry: ServeEntry | undefined;
+  #session: ServeSession | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = RETRY_MS.first;
   #problem: string | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -34,56 +39,71 @@ export class TailscaleServe {
     return (await import("./command.ts")).findTailscale(this.#options.env) !== undefined;
   }
 
-  turnOn(target: string, { mayMove = true } = {}): Promise<void> {
-    return this.#inTurn(async ({ addEntry, checkEntry }, tailscale) => {
-      const entry = await addEntry(tailscale, { target, last: this.#entry, mayMove });
-      writeFileSync(`${this.#file}.new`, JSON.stringify(entry));
-      renameSync(`${this.#file}.new`, this.#file);
-      this.#entry = entry;
-      await checkEntry(tailscale, entry);
-    });
+  turnOn(target: string): Promise<void> {
+    return this.#inTurn(this.#serve(target, true)).finally(() => this.#retryLater(target));
   }
 
-  /** A host that starts may have another port than the last one. */
-  resume(target: string): void {
-    // The state tells of a failure.
-    if (this.#entry) this.turnOn(target, { mayMove: false }).catch(() => {});
+  /** Takes up the remembered entry, whose host may have had another port. The state tells of a failure. */
+  async resume(target: string): Promise<void> {
+    if (!this.#entry) return;
+    await this.#inTurn(async (entries, tailscale) => {
+      if (this.#entry) await this.#serve(target, false)(entries, tailscale);
+    }).catch(() => {});
+    this.#retryLater(target);
   }
 
   async check(target: string): Promise<TailscaleState | undefined> {
-    if (!this.#entry) return undefined;
-    await this.#inTurn(async ({ checkEntry }, tailscale) => {
-      if (!this.#entry) return;
-      await checkEntry(tailscale, this.#entry);
-      if (this.#entry.target === target) return;
-      throw new Refusal(
-        "conflict",
-        "Serve points at the host's earlier port. `reins start --tailscale` corrects that.",
-      );
-    }).catch(() => {});
+    await this.resume(target);
     return this.state;
   }
 
-  /** The host stops answering to the name even if Tailscale can't be told. */
   turnOff(): Promise<void> {
-    return this.#inTurn(async ({ removeEntry }, tailscale) => {
-      const entry = this.#entry;
-      if (!entry) return;
+    return this.#inTurn(async () => {
       rmSync(this.#file, { force: true });
       this.#entry = undefined;
-      await removeEntry(tailscale, entry).catch(async (error) => {
-        if (!(await this.isInstalled())) return;
-        const remedy = `Once Tailscale works, \`tailscale serve --https=${entry.port} --set-path=/ off\` removes it.`;
-        throw new Refusal(
-          "unavailable",
-          `Reins no longer uses Serve, but its entry stays. ${remedy} ${messageOf(error)}`,
-        );
-      });
+      await this.#session?.end();
     });
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    clearTimeout(this.#retry);
     this.#closing.abort();
+    await this.#session?.ended;
+  }
+
+  /** Leaves an entry that works as it is. Only a person's request, which `mayMove`, replaces one that does not. */
+  #serve(target: string, mayMove: boolean): Step {
+    return async ({ addEntry, checkEntry }, tailscale) => {
+      if (this.#session && this.#entry) {
+        try {
+          return await checkEntry(tailscale, this.#entry);
+        } catch (error) {
+          if (!mayMove) throw error;
+          await this.#session?.end();
+        }
+      }
+      const { entry, session } = await addEntry(tailscale, { target, last: this.#entry, mayMove });
+      this.#session = session;
+      void session.ended.then(() => {
+        this.#session = undefined;
+        this.#retryLater(target);
+      });
+      this.#entry = entry;
+      writeFileSync(`${this.#file}.new`, JSON.stringify(entry));
+      renameSync(`${this.#file}.new`, this.#file);
+      await checkEntry(tailscale, entry);
+      this.#retryMs = RETRY_MS.first;
+    };
+  }
+
+  /** Tailscale may come up after the host, as at a login, and it ends the session when it restarts. */
+  #retryLater(target: string): void {
+    clearTimeout(this.#retry);
+    if (!this.#entry || this.#session || this.#closing.signal.aborted) return;
+    this.#retry = setTimeout(() => {
+      this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+      void this.resume(target);
+    }, this.#retryMs).unref();
   }
 
   /** Steps run one at a time, since each reads Tailscale's settings before it changes them. */

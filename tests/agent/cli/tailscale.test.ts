@@ -4,9 +4,11 @@ import { dialChannel } from "../../../src/channel/dial.ts";
 import { generateKeyPair } from "../../../src/channel/keys.ts";
 import { parseLink } from "../../../src/channel/link.ts";
 import { MACHINE, standInTailscale } from "../../support/tailscale.ts";
+import { until } from "../../support/until.ts";
 import { ownWorld } from "../../support/world.ts";
+import { crashHost } from "../restarts/rig.ts";
 
-test("--tailscale ends at a link that pairs, follows the host to a new port, and can be turned off", async () => {
+test("--tailscale ends at a link that pairs, is served only while the host runs, and can be turned off", async () => {
   const tailscale = standInTailscale({ https: false });
   const world = await ownWorld({ env: tailscale.env });
   const url = `https://${MACHINE}`;
@@ -32,9 +34,20 @@ test("--tailscale ends at a link that pairs, follows the host to a new port, and
   expect(json.link).toContain(`${url}/#pair=`);
   expect(await (await pair(json.link)).call("device/list", {})).toMatchObject([{ name: "Phone" }]);
 
-  await world.stopAndStartHost();
+  // Otherwise the tailnet would reach whichever program took the port next.
+  await world.reins("stop");
+  expect(tailscale.target()).toBeUndefined();
+  await world.startHost();
   expect(tailscale.target()).toBe(world.host.url);
   await pair(world.host.link);
+
+  // Tailscale ends the command when it restarts.
+  const sessions = () => Object.keys(tailscale.config().Foreground ?? {});
+  const [first] = sessions();
+  process.kill(Number(first));
+  await until(sessions, ([pid]) => pid && pid !== first);
+
+  await crashHost(world, () => until(sessions, (pids) => !pids.length));
 
   tailscale.set({ backend: "Stopped" });
   const { stdout } = await world.reins("pair");
