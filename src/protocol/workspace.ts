@@ -106,8 +106,8 @@ export type SetupRecord = {
   before?: string[];
   /** This is a digest of the manifests and lockfiles that the job ran with. */
   dependencies?: string;
-  /** Set-up had made these ignored entries when it ended. */
-  made?: { paths: string[]; at: number };
+  /** Set-up had made these ignored entries when it ended. The `gaps` are the times between its runs. */
+  made?: { paths: string[]; at: number; gaps?: [from: number, to: number][] };
 };
 
 /** Reins keeps this of a dev server's last run. It has no `exit` while it runs. */

@@ -3,6 +3,7 @@ import { copyFile, lstat, mkdir, readdir, readlink, symlink } from "node:fs/prom
 import { basename, dirname, join, resolve } from "node:path";
 import ignore from "ignore";
 import { contains } from "./containment.ts";
+import { isDependencyFolder } from "./dependency-folders.ts";
 import { Disk } from "./disk.ts";
 import { asBytes } from "./git.ts";
 import type { Repository } from "./repository.ts";
@@ -24,24 +25,6 @@ const AGENT_FILES = [
   "/opencode.json",
   "/opencode.jsonc",
 ];
-
-/** A package manager or a compiler fills these, so nothing in them is a person's own. */
-const DEPENDENCY_FOLDERS = new Set([
-  "node_modules",
-  ".venv",
-  "venv",
-  "vendor",
-  "target",
-  "Pods",
-  "__pycache__",
-  ".tox",
-  ".gradle",
-  ".next",
-]);
-
-export function isDependencyFolder(path: string): boolean {
-  return path.endsWith("/") && DEPENDENCY_FOLDERS.has(basename(path));
-}
 
 /** Lists what git ignores. A folder that is ignored whole is one entry, which ends in a slash. */
 export async function ignoredEntries(repository: Repository): Promise<string[]> {

@@ -73,11 +73,15 @@ test("the agent starts only after set-up, which outlives the host, and what it m
   expect(entries.find(({ tool }) => tool === "Set-up")).toMatchObject({ what: setup, status: "done", basis: "person" });
 
   const own = checkout(chat.cwd);
-  own.sh("touch node_modules/cache; echo MORE=1 >> .env");
-  expect((await world.client.call("worktree/inspect", { chat: chat.id })).ignored).toEqual([".env", "out/"]);
+  own.sh("mkdir node_modules/.cache; touch node_modules/.cache/x; echo MORE=1 | tee -a .env >> node_modules/server");
+  expect((await world.client.call("worktree/inspect", { chat: chat.id })).ignored).toEqual([
+    ".env",
+    "node_modules/server",
+    "out/",
+  ]);
   await archive(chat);
   expect([existsSync(chat.cwd), existsSync(join(main.cwd, "down"))]).toEqual([true, false]);
-  own.sh("rm -r .env out");
+  own.sh("rm -r .env out node_modules/server");
   await archive(chat);
   expect([existsSync(chat.cwd), main.read("down")]).toEqual([false, expect.stringMatching(/^2\d{3}0\n$/)]);
   expect(main.read("agent-port")).toBe(main.read("down"));

@@ -78,8 +78,7 @@ export class Setups {
     const files = await load();
     if (!dependencies || dependencies === (await files.dependenciesId(repository))) return undefined;
     // Nobody has asked for this run, and it might write over what a person has put in a file such as `.env`.
-    const madeFiles = made?.paths.filter((path) => !path.endsWith("/") && existsSync(join(root, path))) ?? [];
-    const edited = await files.notMade(root, madeFiles, made);
+    const edited = await files.atRiskFromSetup(root, made);
     if (edited.length) {
       const cause = `The dependencies have changed, and set-up might undo changes to ${nameFiles(edited)}.`;
       return { cause: "setup", message: `${cause} Run it yourself with \`reins setup\`, then merge again.` };
@@ -197,7 +196,9 @@ export class Setups {
     if (!paths.length && !texts.length) return undefined;
 
     const worktree = await workspaces.repository(workspace);
-    this.#update(root, { before: await files.notMade(root, await files.ignoredEntries(worktree), made) });
+    const before = await files.notMade(root, await files.ignoredEntries(worktree), made);
+    // An edit among the packages that outlives this run is still not set-up's own.
+    this.#update(root, { before, made: made && { ...made, gaps: [...(made.gaps ?? []), [made.at, Date.now()]] } });
     for (const notice of await files.copyFiles(project, worktree, paths)) if (chat) appendNotice(chat, notice);
     const dependencies = await files.dependenciesId(worktree);
     const acceptedBy = command?.acceptedBy ?? undefined;
@@ -228,7 +229,7 @@ export class Setups {
     const worktree = await this.#services.workspaces.repository({ root, project: root, inRepository: true });
     const before = new Set(this.#record(root)?.before);
     const paths = (await ignoredEntries(worktree)).filter((path) => !before.has(path));
-    this.#update(root, { before: undefined, made: { paths, at } });
+    this.#update(root, { before: undefined, made: { ...this.#record(root)?.made, paths, at } });
   }
 
   #record(root: string): SetupRecord | undefined {

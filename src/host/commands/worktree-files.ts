@@ -2,13 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countFiles } from "../../protocol/changes.ts";
 import type { SetupRecord } from "../../protocol/workspace.ts";
-import {
-  copyLocalFiles,
-  hasChangedSince,
-  ignoredEntries,
-  isDependencyFolder,
-  localFiles,
-} from "../../workspace/local-files.ts";
+import { editsIn, isDependencyFolder } from "../../workspace/dependency-folders.ts";
+import { copyLocalFiles, hasChangedSince, ignoredEntries, localFiles } from "../../workspace/local-files.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { readText } from "../settings/json-file.ts";
 
@@ -42,14 +37,23 @@ export async function copyFiles(project: string, worktree: Repository, paths: st
   ];
 }
 
+type Made = SetupRecord["made"];
+
 /** Returns those of the ignored entries that set-up did not make, or that have changed since it did. */
-export async function notMade(root: string, ignored: string[], made: SetupRecord["made"]): Promise<string[]> {
+export async function notMade(root: string, ignored: string[], made: Made, { onlyPatches = false } = {}) {
   if (!made) return ignored;
   const paths = new Set(made.paths);
-  const others: string[] = [];
+  const others: string[][] = [];
   for (const path of ignored) {
-    const isMade = paths.has(path) && (isDependencyFolder(path) || !(await hasChangedSince(join(root, path), made.at)));
-    if (!isMade) others.push(path);
+    if (paths.has(path) && isDependencyFolder(path)) others.push(await editsIn(root, path, made, { onlyPatches }));
+    else if (!paths.has(path) || (await hasChangedSince(join(root, path), made.at))) others.push([path]);
   }
-  return others;
+  return others.flat();
+}
+
+/** Returns the edits that another run of set-up might write over. */
+export function atRiskFromSetup(root: string, made: Made): Promise<string[]> {
+  const paths = made?.paths.filter((path) => !path.endsWith("/") || isDependencyFolder(path)) ?? [];
+  const present = paths.filter((path) => existsSync(join(root, path)));
+  return notMade(root, present, made, { onlyPatches: true });
 }
