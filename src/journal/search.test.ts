@@ -44,6 +44,8 @@ describe.each([
     ['params["id"]', "code"],
     ["await const", "code"],
     ["fs", "short"],
+    ["rB", "code"],
+    ["y", "code"],
     ["go using", "short"],
     ["CAFÉ noir", "accent"],
     ["connrefused", "tool"],
@@ -51,7 +53,7 @@ describe.each([
     expect(found(text)).toEqual([item]);
   });
 
-  test.each(["登页", "await zz", 'NEAR("a" OR *', "%", "\0", "text:await", "rB", "o"])(
+  test.each(["登页", "await zz", 'NEAR("a" OR *', "%", "\0", "text:await", "rZ", "z"])(
     "%s is plain text, and finds nothing",
     (text) => {
       expect(found(text)).toEqual([]);
@@ -82,15 +84,20 @@ test("a rewritten item is found by its new text alone, and an abandoned one not 
   expect(journal.timeline.page("edited", undefined, "n").items).toMatchObject([{ id: "b" }]);
 });
 
-test("a short word is found behind thousands of newer items that hold only the long one", () => {
-  store("crowded", [said("old", "gadget Q7 failed")]);
+test("a short word is found, wherever it stands, behind thousands of newer items", () => {
+  store("crowded", [
+    said("old", "gadget Q7 failed"),
+    said("buried", "gadget aq7b ΑΣ"),
+    said("last", "gadget costs 5€"),
+  ]);
   store(
     "crowded",
     Array.from({ length: 6_000 }, (_, index) => said(`new-${index}`, "gadget passed")),
   );
   store("crowded", [said("inside", "gadget xQ7x")]);
   indexAll();
-  expect(found("gadget Q7")).toEqual(["inside", "old"]);
+  for (const text of ["gadget Q7", "Q7", "q", "7 a"]) expect(found(text), text).toEqual(["inside", "buried", "old"]);
+  expect(["€", "ας", "gadget ж", '"i'].map((text) => found(text))).toEqual([["last"], ["buried"], [], ["code"]]);
   expect(journal.search.find("gadget", 200)).toHaveLength(200);
 });
 
