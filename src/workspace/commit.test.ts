@@ -112,6 +112,14 @@ test("what the person stages while the hooks run stays staged", async () => {
   expect(sh("git diff-files --name-only; git show HEAD:f :f")).toBe("2\nmine\n");
 });
 
+test("the index follows a commit of oddly named files, once an editor lets go of its lock", async () => {
+  const lock = hook("post-commit", "touch .git/index.lock; (sleep 0.2; rm .git/index.lock) >/dev/null 2>&1 &");
+  const { sh, turn, commit } = await recordedFolder(`echo 1 > 'é "\\'; ${START}; ${lock}`);
+  await turn(`rm é*; echo 2 > "$(printf 'a\\tb\\nc')"`);
+  await commit(['é "\\', "a\tb\nc"]);
+  expect(sh("git status --short; git ls-files")).toBe('"a\\tb\\nc"\n');
+});
+
 test("a commit is refused if HEAD has moved since it was prepared, or during a merge", async () => {
   const { sh, turn, preview, commit } = await recordedFolder(`echo 1 | tee f > g; ${START}`);
   await turn("echo 2 > f");

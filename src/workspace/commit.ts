@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Version } from "../core/attribution.ts";
 import type { CommitResult } from "../protocol/commit.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { COMMIT_AND_STAGE, stagingPlan } from "./commit-script.ts";
 import { asInput, parentsOf, records, shown } from "./git.ts";
 import { type Repository, untrustedPrograms } from "./repository.ts";
 import { entryOf, type Status } from "./status.ts";
@@ -19,13 +19,11 @@ export type PreparedCommit = { status: Status; entries: CommitEntry[] };
 /**
  * Git runs the editor after the pre-commit hook, and gives up if it fails, so this script stands in for one. It passes
  * if HEAD has not moved, and if the hook has staged no file that holds work which is not meant for the commit. Its
- * first write fails if the host has gone, which would leave the person's index staging the reverse of the commit.
+ * first write fails if the host has gone, and nobody would hear of the commit.
  */
 const LAST_CHECK = `echo >&2 && test "$(git rev-parse -q --verify HEAD) $(git branch --show-current)" = "$REINS_HEAD" &&
 { test ! -s "$REINS_GUARDED" || git diff-index --cached --quiet "$REINS_TREE" -- ||
   xargs -0 git --literal-pathspecs diff-index --cached --quiet "$REINS_TREE" -- < "$REINS_GUARDED"; } && :`;
-
-const INDEX_TRIES = 50;
 
 const UNDER_WAY = { MERGE_HEAD: "merge", CHERRY_PICK_HEAD: "cherry-pick", REVERT_HEAD: "revert" };
 
@@ -63,7 +61,6 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
     const env = { GIT_INDEX_FILE: join(scratch, "index") };
     const inScratch = async (args: string[], input?: Buffer) =>
       (await repository.inert(args, { cwd, env, input })).output;
-    const wasStaged = await listIndex(repository);
     // The copy knows which files are unchanged, which saves git from reading them all.
     if (existsSync(index)) await copyFile(index, env.GIT_INDEX_FILE);
     await inScratch(status.head ? ["read-tree", "--reset", status.head] : ["read-tree", "--empty"]);
@@ -78,11 +75,17 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
       REINS_HEAD: `${status.head} ${shown(status.branch)}`,
       REINS_TREE: tree,
       REINS_GUARDED: join(scratch, "guarded"),
+      REINS_SCRATCH: scratch,
     };
     await writeFile(check.REINS_GUARDED, asInput([...guarded]));
     const byHooks = async () => changedEntries(await inScratch(["diff-index", "--cached", "-z", tree, "--"]));
-    const args = ["commit", "--quiet", "--edit", "--no-status", "--no-verbose", "--cleanup=whitespace", "--file=-"];
-    await repository.run(args, { cwd, env: { ...env, ...check }, input: `${message}\n` }).catch(async (error) => {
+    await writeFile(join(scratch, "planned"), stagingPlan(entries));
+    const config = { "alias.reins-commit": `!${COMMIT_AND_STAGE}` };
+    await repository.run(["reins-commit"], { cwd, config, env: check, input: `${message}\n` }).catch(async (error) => {
+      if (existsSync(join(scratch, "committed"))) {
+        const problem = "The commit was made, but the index still has these files as they were.";
+        throw new Refusal("unavailable", `${problem} ${messageOf(error)}`);
+      }
       const head = await repository.ask("rev-parse", "--quiet", "--verify", "HEAD");
       if (`${head} ${await repository.ask("branch", "--show-current")}` !== check.REINS_HEAD) throw stalePreview();
       const swept = [...(await byHooks()).keys()].filter((path) => guarded.has(path));
@@ -93,11 +96,6 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
 
     const rewritten = await byHooks();
     const made = await repository.ask("rev-parse", "--short", "HEAD");
-    const staged = new Map([...entries.map(({ path, staged }) => [path, staged] as const), ...rewritten]);
-    // What the person staged while the hooks ran is newer than the plan.
-    const isStaged = await listIndex(repository);
-    for (const path of staged.keys()) if (isStaged.get(path) !== wasStaged.get(path)) staged.delete(path);
-    await stage(repository, indexInfo(staged, status), made);
     return { commit: made, branch: shown(status.branch), rewritten: [...rewritten.keys()].map(shown) };
   } finally {
     await rm(scratch, { recursive: true, force: true });
@@ -113,28 +111,6 @@ function requireNoOverlap({ status, entries }: PreparedCommit): void {
     if (!(head || index) || removed.has(path)) continue;
     if (folders.has(path) || parentsOf(path).some((parent) => files.has(parent))) {
       throw new Refusal("conflict", `Nothing was committed: it would also remove ${shown(path)}, which is not chosen.`);
-    }
-  }
-}
-
-/** Returns the mode and id of each file in the person's index. */
-async function listIndex(repository: Repository): Promise<Map<string, string>> {
-  const lines = records((await repository.inert(["ls-files", "--stage", "-z"], { cwd: repository.root })).output);
-  return new Map(lines.map((line) => [line.slice(line.indexOf("\t") + 1), line.slice(0, line.indexOf("\t"))]));
-}
-
-/** Brings the person's index up to the commit. An editor may hold its lock for a moment. */
-async function stage(repository: Repository, input: Buffer, made: string): Promise<void> {
-  for (let tries = 1; ; tries++) {
-    try {
-      await repository.inert(["update-index", "-z", "--index-info"], { cwd: repository.root, input });
-      // Without this, git's plumbing takes the new entries for changed files.
-      await repository.inert(["update-index", "-q", "--refresh"], { answers: () => true });
-      return;
-    } catch (error) {
-      const problem = `Committed ${made}, but the index still has these files as they were. ${messageOf(error)}`;
-      if (tries === INDEX_TRIES) throw new Refusal("unavailable", problem);
-      await pause(100);
     }
   }
 }

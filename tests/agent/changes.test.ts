@@ -171,7 +171,7 @@ test("a turn's record outlives the host, and what happened meanwhile is flagged"
   expect(await doubts(chat)).toEqual({ early: "appeared", meanwhile: "unwatched" });
 });
 
-test("a commit is given up if the host restarts while its hook runs, and the index stays as it was", async () => {
+test("if the host restarts while a hook runs, the commit is given up or made, and the index agrees", async () => {
   const folder = checkout(await world.repository({ a: "1\n" }));
   const chat = await world.newChat({ cwd: folder.cwd, trust: true, mode: "full", prompt: "run echo 2 > a" });
   await chat.idle();
@@ -187,8 +187,16 @@ test("a commit is given up if the host restarts while its hook runs, and the ind
   folder.write(".git/go", "");
   await until(() => !isRunning(Number(chat.file(".git/pid"))));
   expect([(await committing).code, state()]).toEqual([1, before]);
-  expect((await world.reins("commit", chat.id, "-m", "Again")).code).toBe(0);
-  expect(folder.sh("git status --short")).toBe("");
+
+  folder.sh("cd .git; rm began go; mv hooks/pre-commit hooks/commit-msg");
+  const again = world.reins("commit", chat.id, "-m", "Again");
+  await until(() => chat.file(".git/began") !== undefined);
+  await world.reins("restart");
+  world.client = await world.connect();
+  await again;
+  folder.write(".git/go", "");
+  await until(() => !folder.sh("ls .git").includes("reins-commit-"));
+  expect(folder.sh("git log -1 --format=%s; git status --short")).toBe("Again\n");
 });
 
 test("a turn's changes are its own also where the settings turn hooks off", async () => {
