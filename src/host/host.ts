@@ -234,7 +234,7 @@ async function serve(
     factory: new ChatFactory({ ...shared, ...commands, chats, invalidations }),
   };
   const terminal = terminalMethods(services);
-  const previews = previewMethods(services, env);
+  const previews = previewMethods(services, devices, env);
   const handlers = {
     ...terminal.handlers,
     ...machineMethods(services),

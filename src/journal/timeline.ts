@@ -94,6 +94,11 @@ export class Timeline {
     return this.#select("chat = ? AND id = ? AND abandoned = ''", chat, id)[0];
   }
 
+  isJob(chat: string, id: string): boolean {
+    const sql = "SELECT 1 FROM items WHERE chat = ? AND id = ? AND kind = 'notice' AND body ->> 'topic' = 'job'";
+    return this.#db.get(sql, chat, id) !== undefined;
+  }
+
   userItem(chat: string, id: string): UserBody {
     const row = this.#db.get<ItemRow>("SELECT body FROM items WHERE chat = ? AND id = ? AND kind = 'user'", chat, id);
     if (!row) throw new Error(`The journal has no prompt ${id}.`);

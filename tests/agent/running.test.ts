@@ -45,6 +45,31 @@ test("a person's command is on the timeline, is told to the agent once, and is n
   expect(told).toContain("exited with code 3");
 });
 
+test("a device that only watches gets a command's row, and none of its output", async () => {
+  const chat = await world.newChat();
+  const [watcher, approver] = [
+    await pairDevice(world, { role: "watch" }),
+    await pairDevice(world, { role: "approve" }),
+  ];
+  const heard = new Map([watcher, approver].map((device) => [device, ""]));
+  for (const device of heard.keys()) {
+    device.openChat(chat.id, (event) => heard.set(device, heard.get(device) + JSON.stringify(event)));
+    await until(() => heard.get(device));
+  }
+  const { job } = await world.client.call("run/start", { chat: chat.id, command: "echo med$((1 + 1))lar" });
+  await world.client.call("run/wait", { job });
+
+  for (const device of heard.keys()) {
+    const page = JSON.stringify(await device.call("chat/page", { chat: chat.id }));
+    for (const seen of [page, heard.get(device)]) {
+      expect(seen).toContain('"status":"done"');
+      expect(seen.includes("med2lar")).toBe(device === approver);
+    }
+  }
+  await expect(watcher.open("job/read", { job, offset: 0 })).rejects.toThrow("Watch role");
+  await expect(watcher.open("item/read", { chat: chat.id, item: job })).rejects.toThrow("Watch role");
+});
+
 test("the agent hears of the last ten commands on its timeline, in a fork and after a rewind", async () => {
   const chat = await world.newChat();
   const start = async (command) => (await world.client.call("run/start", { chat: chat.id, command })).job;

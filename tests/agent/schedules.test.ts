@@ -78,7 +78,7 @@ test("a schedule runs once for missed times, in its own mode, without a pile-up,
   expect(await read()).toBeUndefined();
 });
 
-test("the schedule of a revoked device starts nothing, and a notification says so", async () => {
+test("the schedule and the later messages of a revoked device start nothing", async () => {
   const service = await startPushService();
   onTestFinished(() => service.close());
   await world.client.call("config/set", { key: "pushService", value: service.url });
@@ -87,7 +87,13 @@ test("the schedule of a revoked device starts nothing, and a notification says s
   await kept.call("push/subscribe", inbox.target);
   const newChat = { cwd: world.root, prompt: "say hello" };
   const { id } = await lost.call("schedule/add", { cron: await daily(), newChat });
+  const chat = await world.newChat();
+  const at = Date.now() + 300 * DAY * 1000;
+  await lost.call("chat/send", { chat: chat.id, prompt: "say lost", at });
+  await kept.call("chat/send", { chat: chat.id, prompt: "say kept", at });
   await world.client.call("device/revoke", { device: lost.id });
+  expect((await chat.state()).later).toMatchObject([{ text: "say kept" }]);
+  expect(await chat.items("user")).toMatchObject([{ text: "say lost", unsent: true }]);
   await pass(DAY);
   expect(await inbox.about({}, 1)).toMatchObject([{ kind: "failed", body: expect.stringContaining("revoked") }]);
   expect(await world.client.call("schedule/remove", { schedule: id })).toMatchObject({ paused: true, lastChat: null });

@@ -10,6 +10,7 @@ import { UNWATCHED_MS } from "../../src/host/preview/preview.ts";
 import { isFrame, NOT_A_WEB_ADDRESS } from "../../src/protocol/preview.ts";
 import { ownRelay, startWithRelay, tamperingProxy } from "../relay/rig.ts";
 import { button, sharedBrowser, timeline } from "../support/browser.ts";
+import { pairDevice } from "../support/devices.ts";
 import { reservePort } from "../support/ports.ts";
 import { controlledTime } from "../support/time-control.ts";
 import { until } from "../support/until.ts";
@@ -128,7 +129,7 @@ test("through a relay, a phone sees the agent's change by hot reload, and its co
   }
 });
 
-test("the host's browser stays on the web, never hangs, and ends when nobody watches or the host is killed", async () => {
+test("the host's browser stays on the web, never hangs, and ends when nobody watches, its device is revoked or the host is killed", async () => {
   const world = await ownWorld({ host: false, env: time.env });
   const runOutUnwatched = time.holdTimers(UNWATCHED_MS);
   const bin = join(world.root, "stand-ins");
@@ -229,6 +230,11 @@ test("the host's browser stays on the web, never hangs, and ends when nobody wat
   }
   const first = profile();
   await until(runOutUnwatched, () => !existsSync(first));
+  const phone = await pairDevice(world);
+  await phone.open("preview/open", { chat, view });
+  const ofPhone = profile();
+  await world.client.call("device/revoke", { device: phone.id });
+  await until(() => !existsSync(ofPhone));
   await world.client.open("preview/open", { chat, view });
   const last = profile();
   process.kill(world.host.pid, "SIGKILL");

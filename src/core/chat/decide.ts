@@ -228,6 +228,7 @@ function apply(tx: Transition, input: Input): void {
     case "sendLater":
     case "cancelLater":
     case "sendLaterNow":
+    case "shelveLater":
     case "changeWakeUps":
       applyLaterInput(tx, input);
       break;

@@ -21,6 +21,7 @@ export type NextTime = (cron: string, after: number) => number | undefined;
 export type LaterInput =
   | { type: "sendLater"; prompt: NewPrompt; at: number }
   | { type: "cancelLater" | "sendLaterNow"; id: string }
+  | { type: "shelveLater"; device: string }
   /** The agent's tool call `call` cancels some of its wake-ups, sets one, or both. */
   | { type: "changeWakeUps"; call: string; cancel: string[]; add?: Timing & { id: string; text: string } };
 
@@ -34,6 +35,8 @@ export function applyLaterInput(tx: Transition, input: LaterInput): void {
   if (input.type === "sendLater") {
     add(tx, input.prompt, { at: input.at });
     state.archived = false;
+  } else if (input.type === "shelveLater") {
+    shelveLater(tx, input.device);
   } else if (input.type === "changeWakeUps") {
     // A new host hears a call again if the last one died before its reply, and the wake-up may have fired since.
     const calls = runOf(state)?.wakeUpCalls ?? [];
@@ -93,9 +96,10 @@ export function cancelWakeUp(tx: Transition, id: string): void {
   remove(tx, (later) => !!later.wakeUp && wakeUpId(later) === id);
 }
 
-/** An archived chat does nothing by itself. A person's words stay on the timeline. */
-export function shelveLater(tx: Transition): void {
+/** Cancels what one device has left for later, or else all. A person's words stay on the timeline. */
+export function shelveLater(tx: Transition, device?: string): void {
   for (const later of tx.state.later ?? []) {
+    if (device && later.by.deviceId !== device) continue;
     if (!later.wakeUp) tx.items.push({ ...promptOf(tx, later), kind: "user", unsent: true });
     cancel(tx, later);
   }

@@ -76,7 +76,10 @@ async function tearDown({ shells, histories, setups }: Services, { chat, worktre
   await histories.of(chat.state.cwd).settled();
   const problem = await setups.tearDown(worktree.path, chat.state.id);
   if (problem)
-    throw new Refusal("conflict", `Nothing was discarded, because ${problem.reason}.\n${problem.detail ?? ""}`.trim());
+    throw new Refusal(
+      "conflict",
+      `Nothing was discarded, because ${problem.reason}.\n${problem.detail ?? problem.output ?? ""}`.trim(),
+    );
 }
 
 async function remove({ histories, journal, chats }: Services, { worktree, project, branch, preview }: Plan) {

@@ -4,6 +4,7 @@ import type { ProjectCommands } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
+import { requireJobOutput } from "../jobs/job-output.ts";
 import { sendLog } from "../jobs/send-log.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
@@ -57,7 +58,8 @@ export function commandMethods(services: Services) {
   }
 
   return {
-    "job/read": ({ job, offset, stream }) => {
+    "job/read": ({ job, offset, stream }, caller) => {
+      requireJobOutput(caller.actor);
       void sendLog(jobs, job, offset, stream);
       return null;
     },

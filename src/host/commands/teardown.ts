@@ -7,8 +7,8 @@ import type { WorkspaceJobs } from "./workspace-jobs.ts";
 
 type Needs = Pick<Services, "journal" | "workspaces" | "commands" | "jobs"> & { workspaceJobs: WorkspaceJobs };
 
-/** The reason completes a sentence that ends in "because". */
-export type TeardownProblem = { reason: string; detail?: string };
+/** The reason completes a sentence that ends in "because". The `output` is on the job's row too. */
+export type TeardownProblem = { reason: string; detail?: string; output?: string };
 
 const TEARDOWN_MS = 5 * 60_000;
 
@@ -40,5 +40,5 @@ async function finish({ journal, jobs, workspaceJobs }: Needs, root: string, job
   const timer = setTimeout(() => void jobs.stop(job.id), TEARDOWN_MS).unref();
   const exit = await workspaceJobs.finish(job).finally(() => clearTimeout(timer));
   journal.workspaces.update(root, { tearingDown: undefined });
-  return exit.exitCode === 0 ? undefined : { reason: "its teardown failed", detail: jobs.tail(job.id, 1_000) };
+  return exit.exitCode === 0 ? undefined : { reason: "its teardown failed", output: jobs.tail(job.id, 1_000) };
 }

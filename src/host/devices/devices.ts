@@ -7,6 +7,9 @@ import type { DeviceStore } from "../listeners/pairing.ts";
 
 type LiveConnection = { device: string; cut(): void };
 
+/** A device that was revoked has no role. */
+type RoleListener = (id: string, role: Role | undefined) => void;
+
 const LONGEST_NAME = 100;
 
 /** Keeps the paired devices and their connections. A connection keeps its first role, so a change cuts it. */
@@ -15,6 +18,7 @@ export class Devices implements DeviceStore {
   readonly #log: Logger;
   readonly #connections = new Set<LiveConnection>();
   readonly #onChange: () => void;
+  readonly #roleListeners: RoleListener[] = [];
   #closed = false;
 
   constructor(table: DeviceTable, log: Logger, onChange: () => void) {
@@ -22,6 +26,11 @@ export class Devices implements DeviceStore {
     this.#log = log;
     this.#onChange = onChange;
     this.#numberNamesakes();
+  }
+
+  /** What a device has left running or waiting must not outlast the role that allowed it. */
+  onRoleChange(listener: RoleListener): void {
+    this.#roleListeners.push(listener);
   }
 
   withKey(publicKey: string): StoredDevice | undefined {
@@ -129,6 +138,7 @@ export class Devices implements DeviceStore {
 
   #cut(id: string): void {
     for (const connection of this.#connections) if (connection.device === id) connection.cut();
+    for (const listener of this.#roleListeners) listener(id, this.roleOf(id));
   }
 
   #touch(id: string): void {

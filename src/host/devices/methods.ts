@@ -1,9 +1,12 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import type { Devices } from "./devices.ts";
+import { shelveLaterMessages } from "./lost-access.ts";
 
 /** These methods pair devices, change their roles and revoke them. */
-export function deviceMethods({ host, invalidations }: Services, devices: Devices) {
+export function deviceMethods(services: Services, devices: Devices) {
+  const { host, invalidations } = services;
+  devices.onRoleChange((id, role) => shelveLaterMessages(services, id, role));
   const links = new Map<string, { expiry: number; used: boolean }>();
 
   return {

@@ -46,8 +46,12 @@ export class Previews {
     return { prompt: this.#require(ownerOf(chat, caller)).problemsPrompt() };
   }
 
-  async close(): Promise<void> {
-    await this.#inOrder(() => Promise.all([...this.#running.values()].map((preview) => preview.close())));
+  /** Ends the browsers of one device, or else all. */
+  async close(device?: string): Promise<void> {
+    await this.#inOrder(() => {
+      const meant = [...this.#running].filter(([owner]) => !device || owner.endsWith(` ${device}`));
+      return Promise.all(meant.map(([, preview]) => preview.close()));
+    });
   }
 
   #require(owner: string): Preview {

@@ -9,6 +9,7 @@ import type { Stream } from "../../protocol/stream.ts";
 import { STABLE_METHODS, STABLE_WIRE_VERSION, type Wire } from "../../protocol/wire.ts";
 import type { Chats } from "../chats/chats.ts";
 import type { Devices } from "../devices/devices.ts";
+import { mayReadJobOutput, withoutJobOutput } from "../jobs/job-output.ts";
 import { Caller } from "./caller.ts";
 import type { HandlerParams, Handlers } from "./handler.ts";
 import { SendBuffer } from "./send-buffer.ts";
@@ -56,7 +57,7 @@ export function serveMethods(
     const visit = admitted.deviceId === undefined ? undefined : devices.enter(admitted.deviceId, cut);
     if (admitted.kind === "device" && !visit) return wire.close();
     const actor = visit ? { ...admitted, name: visit.name, role: visit.role } : admitted;
-    const sendBuffer = new SendBuffer(wire);
+    const sendBuffer = new SendBuffer(wire, mayReadJobOutput(actor) ? undefined : withoutJobOutput);
     const caller = new Caller(actor, (method, params) => sendBuffer.notify(method, params));
     const reply = async (message: string) => {
       try {

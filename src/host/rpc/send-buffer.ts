@@ -9,7 +9,9 @@ const BURST = 50;
 /** Beyond a burst, notifications are gathered for one frame of a screen, or until they are this long. */
 const BATCH = { ms: 16, chars: 64_000 };
 
-/** An event is serialised once, for all its subscribers. */
+type Replacer = (key: string, value: unknown) => unknown;
+
+/** An event is serialised once, for all the subscribers that get it whole. */
 const serialised = new WeakMap<object, string>();
 
 /**
@@ -18,20 +20,23 @@ const serialised = new WeakMap<object, string>();
  */
 export class SendBuffer {
   readonly #wire: Wire;
+  readonly #replacer: Replacer | undefined;
   #held: string[] = [];
   #heldChars = 0;
   #timer: NodeJS.Timeout | undefined;
   #allowance = BURST;
   #countedAt = performance.now();
 
-  constructor(wire: Wire) {
+  constructor(wire: Wire, replacer?: Replacer) {
     this.#wire = wire;
+    this.#replacer = replacer;
   }
 
   notify<Name extends keyof Notifications>(method: Name, params: Notifications[Name]): void {
     const shared = "event" in params ? params.event : params;
-    const text = serialised.get(shared) ?? JSON.stringify({ jsonrpc: "2.0", method, params });
-    serialised.set(shared, text);
+    const known = this.#replacer ? undefined : serialised;
+    const text = known?.get(shared) ?? JSON.stringify({ jsonrpc: "2.0", method, params }, this.#replacer);
+    known?.set(shared, text);
     this.#held.push(text);
     this.#heldChars += text.length;
     if (!this.#isFlooded() || this.#heldChars >= BATCH.chars) this.#flush();
@@ -41,7 +46,7 @@ export class SendBuffer {
   /** A reply never waits, and never overtakes the events of its command. */
   reply(response: unknown): void {
     this.#flush();
-    this.#send(JSON.stringify(response));
+    this.#send(JSON.stringify(response, this.#replacer));
   }
 
   #flush(): void {

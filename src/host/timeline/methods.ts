@@ -6,6 +6,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { writeAll } from "../../protocol/stream.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import { requireJobOutput } from "../jobs/job-output.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { refreshBranchLabels } from "../workspaces/branch-labels.ts";
@@ -89,8 +90,9 @@ export function timelineMethods(services: Services) {
       return journal.ledger.page(chat.state.id, params.before);
     },
     "item/search": ({ text, limit }) => journal.search.find(text, limit),
-    "item/read": ({ chat, item, stream }) => {
+    "item/read": ({ chat, item, stream }, caller) => {
       if (!journal.timeline.has(chat.state.id, item)) throw new Refusal("not-found", `The chat has no item "${item}".`);
+      if (journal.timeline.isJob(chat.state.id, item)) requireJobOutput(caller.actor);
       void writeAll(stream, slicesOf(journal, chat.state.id, item));
       return null;
     },
