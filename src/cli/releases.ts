@@ -1,5 +1,6 @@
 // An upgrade deletes files that a running process has yet to load or spawn. So each long-lived process runs from a
 // pinned release: a copy of the installation in the data folder, made of hard links where the disk allows.
+
 import { createHash } from "node:crypto";
 import {
   copyFileSync,
@@ -20,6 +21,7 @@ import { dirname, join } from "node:path";
 import { dependencies } from "../../package.json";
 import type { DataPaths } from "../client/paths.ts";
 import { isRunning } from "../system/process-table.ts";
+import { SYSTEM } from "../system/traits.ts";
 
 /** This package is large, and a process that needs it loads it at once. */
 const LOADED_AT_START = "@photostructure/sqlite";
@@ -82,8 +84,8 @@ function copyInstallation(program: string, target: string): void {
   const web = join(program, "../../web");
   if (existsSync(web)) copyFolder(web, join(target, "web"));
   copyPackages(Object.keys(dependencies), program, target);
-  // `nodePath` falls back on this one. Windows does not let a running program be removed.
-  if (process.platform !== "win32") copyFile(process.execPath, join(target, "node", "node"));
+  // `nodePath` falls back on this one.
+  if (SYSTEM.removesRunningPrograms) copyFile(process.execPath, join(target, "node", "node"));
 }
 
 function copyPackages(names: string[], importer: string, target: string, ancestors: string[] = []): void {
@@ -125,8 +127,8 @@ function copyFile(source: string, target: string): void {
   try {
     linkSync(source, target);
   } catch {
-    // The file is on another disk or belongs to another user. On Windows a symbolic link takes a privilege.
-    if (process.platform !== "win32" && statSync(source).size > MAX_COPY_BYTES) symlinkSync(source, target);
+    // The file is on another disk or belongs to another user.
+    if (SYSTEM.hasFreeLinks && statSync(source).size > MAX_COPY_BYTES) symlinkSync(source, target);
     else copyFileSync(source, target);
   }
 }

@@ -1,10 +1,11 @@
 import { isLoopback } from "../channel/link.ts";
 import type { HostInfo, TailscaleState } from "../protocol/host.ts";
-import { openInBrowser } from "./browser.ts";
+import { messageOf } from "../protocol/refusal.ts";
+import { openInBrowser } from "../system/browser.ts";
 import { insideChat } from "./connection.ts";
 import { linkWarnings, qrCode, relayLine, tailscaleLine } from "./format/remote-access.ts";
 import { npmScript } from "./npm-script.ts";
-import { type Lines, print, styled } from "./output.ts";
+import { type Lines, print, styled, warn } from "./output.ts";
 
 type Welcome = {
   host: Pick<HostInfo, "url" | "pid" | "relay">;
@@ -42,6 +43,13 @@ export async function welcome({
     ...notes,
     npmScript === "start" && styled("dim", "In this clone, `npm start -- COMMAND` does what `reins COMMAND` does."),
   ]);
+  if (!link || !openFrom) return;
   // A link works once, so the browser gets its own.
-  if (link && openFrom) openInBrowser(await pairingLink({ here: true }), openFrom);
+  const own = await pairingLink({ here: true });
+  try {
+    openInBrowser(own, openFrom);
+  } catch (error) {
+    // This is no error, because the person has the printed link too.
+    warn(`No browser could be opened: ${messageOf(error)}`);
+  }
 }

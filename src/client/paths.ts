@@ -3,6 +3,7 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
+import { pipeAddress, SYSTEM } from "../system/traits.ts";
 
 export type DataPaths = {
   home: string;
@@ -52,7 +53,7 @@ export function assertOwnSocketFolder(paths: DataPaths): void {
 
 function socketPath(home: string, role: "host" | "keep"): string {
   const name = `${createHash("sha256").update(home).digest("hex").slice(0, 32)}-${role}`;
-  if (process.platform === "win32") return `\\\\.\\pipe\\reins-${name}`;
+  if (!SYSTEM.hasSocketFiles) return pipeAddress(`reins-${name}`);
   const inHome = join(home, `${role}.sock`);
   return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join(overflowFolder(), `${name}.sock`);
 }

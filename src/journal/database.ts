@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { SYSTEM } from "../system/traits.ts";
 import { explainFault, isDiskFault, isLocked } from "./faults.ts";
 import { backUp, formatVersion } from "./format.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -116,7 +117,7 @@ function connect(file: string, knownFormat: number): DatabaseSyncInstance {
     reader.exec("PRAGMA user_version");
     formatVersion(reader, file, knownFormat);
   } catch (error) {
-    if (!isDiskFault(error) || process.platform === "win32") throw error;
+    if (!isDiskFault(error) || !SYSTEM.hasExclusiveVfs) throw error;
     // There is no room for the index that SQLite shares between processes. This way it stays in memory.
     return new DatabaseSync(new URL("?vfs=unix-excl", pathToFileURL(file)).href);
   } finally {

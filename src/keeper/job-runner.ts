@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import type { JobExit } from "../protocol/job.ts";
 import { personsShell, type ShellCommand, shellCommands } from "../system/job-shell.ts";
+import { SYSTEM } from "../system/traits.ts";
 import { JobFolder } from "./job-folder.ts";
 import { type JobSandbox, openSandbox } from "./job-sandbox.ts";
 
@@ -75,8 +76,8 @@ async function runAfterMark(shell: ShellCommand, cwd: string, mark: string, log:
     beforeMark = index < 0 ? seen.slice(-mark.length) : undefined;
     if (index >= 0) log(seen.slice(index + mark.length));
   });
-  // Elsewhere the command's errors come with its output, and this carries only the shell's own complaints.
-  child.stderr.setEncoding("utf8").on("data", (text: string) => process.platform === "win32" && log(text));
+  // From a POSIX shell the command's errors come with its output, and this carries only the shell's own complaints.
+  child.stderr.setEncoding("utf8").on("data", (text: string) => !SYSTEM.hasPosixShell && log(text));
   const closed = once(child, "close").catch(() => {});
   const [code, signal] = await once(child, "exit").catch(() => []);
   await Promise.race([closed, new Promise((resolve) => setTimeout(() => setImmediate(resolve), DRAIN_MS))]);

@@ -6,6 +6,7 @@ import { messageOf } from "../protocol/refusal.ts";
 import { MARKER_VARIABLE, TERMINAL_TOKEN_VARIABLE } from "../system/marker.ts";
 import { identify } from "../system/process-table.ts";
 import { withoutShim } from "../system/programs.ts";
+import { SYSTEM } from "../system/traits.ts";
 import { endWindowsTree } from "../system/windows.ts";
 import { endTree, type RunIdentifiers } from "./tree.ts";
 
@@ -31,7 +32,6 @@ export type TracedProcess = AgentProcess & { readonly trace: RunIdentifiers; has
 const STDERR_CHARS = 8_000;
 /** A child that inherited the pipes can hold them open long after the agent is gone. */
 const DRAIN_MS = 500;
-const WINDOWS = process.platform === "win32";
 
 /** Starts an agent in a session of its own. A failure to start shows in `exited`, and never throws. */
 export function spawnAgent(command: SpawnCommand, marker: string = randomUUID()): TracedProcess {
@@ -63,7 +63,7 @@ function start({ cwd, env, ...given }: SpawnCommand, marker: string): TracedProc
   const { command, args } = withoutShim(given);
   // A host that was started from a terminal UI's shell must not pass that UI's token on.
   const marked = { ...env, [MARKER_VARIABLE]: marker, [TERMINAL_TOKEN_VARIABLE]: undefined };
-  const child = spawn(command, args, { cwd, env: marked, detached: !WINDOWS, windowsHide: true });
+  const child = spawn(command, args, { cwd, env: marked, detached: SYSTEM.hasSessions, windowsHide: true });
   const { pid } = child;
   const trace = { marker, leader: pid === undefined ? undefined : identify(pid) };
   let stderr = "";
@@ -73,7 +73,7 @@ function start({ cwd, env, ...given }: SpawnCommand, marker: string): TracedProc
     child.on("error", (error) => resolve(failure(error.message)));
     child.once("exit", async (code, signal) => {
       // The tree is ended now, while the pid can't yet belong to anything else.
-      ending ??= WINDOWS ? Promise.resolve() : endTree(trace, pid);
+      ending ??= SYSTEM.hasSessions ? endTree(trace, pid) : Promise.resolve();
       await once(child, "close", { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
       // On a busy machine the time can be up before the pipes were read even once.
       setImmediate(() => resolve({ code, signal, stderr }));
@@ -87,7 +87,7 @@ function start({ cwd, env, ...given }: SpawnCommand, marker: string): TracedProc
 
   async function end(): Promise<void> {
     if (pid === undefined) return;
-    ending ??= WINDOWS ? endWindowsTree(child) : endTree(trace, pid);
+    ending ??= SYSTEM.hasSessions ? endTree(trace, pid) : endWindowsTree(child);
     await ending;
   }
 

@@ -4,6 +4,7 @@ import { createServer, type Server } from "node:net";
 import { dirname } from "node:path";
 import { messageOf } from "../protocol/refusal.ts";
 import { identify } from "../system/process-table.ts";
+import { SYSTEM } from "../system/traits.ts";
 import { answers, Link } from "./link.ts";
 import { type HostLink, ManagedRun } from "./managed-run.ts";
 import { type FirstMessage, KEEPER_VERSION, type KeeperSettings, type ToKeeper } from "./messages.ts";
@@ -32,7 +33,7 @@ export class KeeperServer {
   async listen(): Promise<void> {
     const { socket } = this.#settings;
     if (await answers(socket)) return;
-    if (process.platform !== "win32") {
+    if (SYSTEM.hasSocketFiles) {
       mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
       rmSync(socket, { force: true });
     }

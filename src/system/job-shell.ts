@@ -49,6 +49,12 @@ export function shellCommands(text: string, cwd: string, mark: string, env: Envi
   ];
 }
 
+/** Returns the shell that a terminal starts. */
+export function terminalShell(): Command {
+  if (process.platform === "win32") return { command: process.env.ComSpec ?? "cmd.exe", args: [] };
+  return { command: personsShell(), args: ["-l"] };
+}
+
 /** A service manager may set no SHELL. */
 export function personsShell(): string {
   try {

@@ -61,8 +61,9 @@ export function isRunning(pid: number): boolean {
   if (LINUX) return rowOf(pid) !== undefined;
   try {
     return process.kill(pid, 0);
-  } catch {
-    return false;
+  } catch (error) {
+    // It is another user's.
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -1,6 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { SYSTEM } from "./traits.ts";
 import { shimTarget } from "./windows.ts";
 
 type Environment = Record<string, string | undefined>;
@@ -65,8 +66,7 @@ export function nodePath(): string {
 
 /** Returns a command that chooses as `nodePath` does each time it runs. A hook may run days after it was set. */
 export function nodeCommand(args: string[]): Command {
-  // Windows does not let a running program be removed.
-  if (WINDOWS) return { command: process.execPath, args };
+  if (!SYSTEM.removesRunningPrograms) return { command: process.execPath, args };
   return { command: "/bin/sh", args: ["-c", RUN_FIRST_FOUND, "reins", ...nodeCandidates(), "--", ...args] };
 }
 

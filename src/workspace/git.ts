@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { relative, sep } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
+import { signalGroup } from "../system/process-group.ts";
 import { findProgram } from "../system/programs.ts";
+import { SYSTEM } from "../system/traits.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -29,9 +31,6 @@ const NO_PROMPTS = {
   GCM_INTERACTIVE: "never",
 };
 
-/** In a session of its own, git has no terminal for ssh to ask on, and a Ctrl+C for the host does not cut it short. */
-const OWN_SESSION = process.platform !== "win32";
-
 /** Git takes this name on every system. Git for Windows fails on the one that `os.devNull` gives there. */
 export const NO_FILE = "/dev/null";
 
@@ -53,18 +52,15 @@ export function git(args: string[], options: GitOptions): Promise<{ output: Buff
     const program = findProgram("git", env);
     if (!program)
       return reject(new Refusal("unavailable", "Git could not be run: it is not installed, or not on the PATH."));
-    const child = spawn(program, args, { cwd, env, windowsHide: true, detached: OWN_SESSION });
+    // In a session of its own, git has no terminal for ssh to ask on, and a Ctrl+C for the host does not cut it short.
+    const child = spawn(program, args, { cwd, env, windowsHide: true, detached: SYSTEM.hasSessions });
     const chunks: Buffer[] = [];
     let bytes = 0;
     let said = "";
     const giveUp = () => {
       const waited = `Git was stopped after ${Math.round((silenceMs ?? 0) / 1000)} seconds with no answer.`;
       reject(new Refusal("unavailable", `${waited} Run \`git ${args[0]}\` in ${cwd} to see what it waits for.`));
-      try {
-        if (child.pid) process.kill(OWN_SESSION ? -child.pid : child.pid);
-      } catch {
-        // It has ended in this very moment.
-      }
+      signalGroup(child, "SIGTERM");
     };
     const silence = silenceMs ? setTimeout(giveUp, silenceMs).unref() : undefined;
     for (const event of ["exit", "error"]) child.on(event, () => clearTimeout(silence));

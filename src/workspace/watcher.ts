@@ -105,12 +105,15 @@ export class CheckoutWatcher {
         hear(name ?? "index");
         this.#schedule();
       });
-      this.#watchers.set(
-        key,
-        watcher.on("error", () => this.#forget(key)),
-      );
+      this.#watchers.set(key, watcher);
+      watcher.on("error", (error) => {
+        this.#forget(key);
+        // macOS tells only later that it allows no more watches.
+        this.#isBlind ||= isOutOfWatches(error);
+        this.#schedule();
+      });
     } catch (error) {
-      this.#isBlind ||= ["ENOSPC", "EMFILE"].includes((error as NodeJS.ErrnoException).code ?? "");
+      this.#isBlind ||= isOutOfWatches(error);
     }
   }
 
@@ -155,6 +158,10 @@ export class CheckoutWatcher {
     if (this.#needsScan || wasBlind) await this.#scan();
     return hasGitChanged || wasBlind || seen.length > 0;
   }
+}
+
+function isOutOfWatches(error: unknown): boolean {
+  return ["ENOSPC", "EMFILE"].includes((error as NodeJS.ErrnoException).code ?? "");
 }
 
 /** Returns none for another repository, whose files are not this one's. */

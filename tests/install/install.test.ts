@@ -38,10 +38,9 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-async function packAndInstall(spec: string, name: string) {
+async function install(spec: string, name: string) {
   const prefix = join(root, name);
-  // This is the README's line.
-  await run(root, "sh", "-c", 'npm install -g "./$(npm pack --silent "$0")" --prefix "$1"', spec, prefix);
+  await run(root, "npm", "install", "-g", spec, "--prefix", prefix);
   return prefix;
 }
 
@@ -76,11 +75,11 @@ test("a fresh clone starts with npm start, and what it packs runs the demo", asy
   const [first, second] = await Promise.all([start(), start()]);
   expect([first, second]).toEqual([expect.stringMatching(/^\d+\.\d+\.\d+\n$/), first]);
 
-  await expectDemoToRun(await packAndInstall(source, "packed"));
+  const packed = (await run(root, "npm", "pack", "--silent", source)).trim();
+  await expectDemoToRun(await install(`./${packed}`, "packed"));
 });
 
-// Given the URL itself, a global install passes --global on to the npm that prepares the clone, and the two then
-// write to the same folder at once. Packing the URL first keeps them apart.
+// This is the README's line. `undoLinkToClone` in scripts/prepare.mjs says what it takes.
 test("installed from a git URL, it runs the demo", async () => {
-  await expectDemoToRun(await packAndInstall(`git+${pathToFileURL(source)}`, "from-git"));
+  await expectDemoToRun(await install(`git+${pathToFileURL(source)}`, "from-git"));
 });

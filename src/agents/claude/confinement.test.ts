@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { sandboxProblem } from "../sandbox/availability.ts";
+import { sandboxProblem } from "../../system/sandbox.ts";
 import { wayOut } from "./confinement.ts";
 import { loosening } from "./sandbox-settings.ts";
 

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { SYSTEM } from "../../system/traits.ts";
 import type { Environment } from "../agent.ts";
 
 /** An enclosing Claude Code sets these for its own shells. Settings and credentials are not among them. */
@@ -18,12 +19,12 @@ export function agentEnvironment(env: Environment): Environment {
 }
 
 export function homeFolder(env: Environment): string {
-  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  return env[SYSTEM.homeVariable] || homedir();
 }
 
 /** Returns the temporary folder that sandboxed commands may write. */
 export function temporaryFolder(env: Environment): string {
-  const base = env.CLAUDE_CODE_TMPDIR || (process.platform === "linux" && env.TMPDIR) || "/tmp";
+  const base = env.CLAUDE_CODE_TMPDIR || (SYSTEM.claudeObeysTmpdir && env.TMPDIR) || "/tmp";
   return join(realpathSync.native(base), `claude-${process.getuid?.()}`);
 }
 

@@ -1,3 +1,4 @@
+import { SYSTEM } from "../../system/traits.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
 
 /** Claude Code joins these lists from all its settings, so Reins can't override them. */
@@ -6,7 +7,7 @@ const OPENINGS = [
   "filesystem.allowWrite",
   "filesystem.allowRead",
   "filesystem.allow",
-  ...(process.platform === "darwin" ? ["allowUnixSockets", "allowMachLookup", "allowLocalPorts"] : []).map(
+  ...(SYSTEM.hasSeatbelt ? ["allowUnixSockets", "allowMachLookup", "allowLocalPorts"] : []).map(
     (name) => `network.${name}`,
   ),
   "network.httpProxyPort",

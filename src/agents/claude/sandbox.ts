@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import type { Query, Settings } from "@anthropic-ai/claude-agent-sdk";
 import { dataPaths } from "../../client/paths.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Environment } from "../agent.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
@@ -57,7 +58,7 @@ export async function confirmSandbox(query: Query): Promise<void> {
 
 /** Every process gets these, as it may enter Sandbox later. Claude Code runs the file ahead of each command. */
 export function preludeVariables(env: Environment, cwd: string): Environment {
-  if (process.platform === "win32") return {};
+  if (!SYSTEM.hasPosixShell) return {};
   const file = join(dataPaths(env).home, "cache", "sandbox.sh");
   if (!existsSync(file) || readFileSync(file, "utf8") !== PRELUDE) {
     const draft = `${file}.${randomUUID()}`;

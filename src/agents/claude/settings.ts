@@ -1,14 +1,15 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { ModeOffer } from "../../protocol/host.ts";
 import { MODES, type Mode } from "../../protocol/mode.ts";
+import { sandboxProblem } from "../../system/sandbox.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
 import { asBytes } from "../../workspace/git.ts";
 import { isPlaceholder } from "../../workspace/placeholders.ts";
 import type { Environment, FolderConfig } from "../agent.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
-import { sandboxProblem } from "../sandbox/availability.ts";
 import { configFolder, homeFolder } from "./environment.ts";
 import type { ChatFlags } from "./flags.ts";
 import { loosening } from "./sandbox-settings.ts";
@@ -16,11 +17,6 @@ import { MODE_SUMMARIES } from "./translate/modes.ts";
 
 // The SDK's `resolveSettings` reads the host's own environment, not the agent's, so the files are read here.
 // A Send waits for dozens of looks at files that are not there, and those take far less time when synchronous.
-
-const POLICY_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
 
 /** These are in a `.claude` folder. Agents, skills and commands can carry hooks, shell commands and allow rules. */
 const FOLDER_CONFIG = ["settings.json", "settings.local.json", "agents", "skills", "commands"];
@@ -77,12 +73,13 @@ export async function folderAllowRules(env: Environment, cwd: string): Promise<s
   const dotFolder = resolved(join(cwd, ".claude"));
   const files = [join(dotFolder, "settings.local.json")];
   if (dotFolder !== resolved(configFolder(env))) files.unshift(join(dotFolder, "settings.json"));
-  for (const folder of selfAndParents(resolved(cwd))) {
-    if (existsSync(join(folder, ".git"))) {
-      return allowRulesIn([...files, join(folder, ".claude", "settings.local.json")]);
-    }
-  }
-  return allowRulesIn(files);
+  const root = projectRoot(resolved(cwd));
+  return allowRulesIn(root ? [...files, join(root, ".claude", "settings.local.json")] : files);
+}
+
+/** Mirrors Claude Code, which stops at any `.git`, even at an empty folder that git and `repositoryRoot` pass over. */
+export function projectRoot(folder: string): string | undefined {
+  return selfAndParents(folder).find((each) => existsSync(join(each, ".git")));
 }
 
 /** Reads every settings file that a launch in `cwd` may load. */
@@ -115,17 +112,18 @@ function isSettingsFile(file: string): boolean {
 /** Trust in a folder covers those below it, but does not reach into a repository that was cloned there. */
 async function isTrusted(env: Environment, cwd: string): Promise<boolean> {
   const record = await readSettings(join(env.CLAUDE_CONFIG_DIR || homeFolder(env), ".claude.json"));
+  const root = projectRoot(resolved(cwd));
   for (const folder of selfAndParents(resolved(cwd))) {
-    const key = process.platform === "win32" ? folder.replaceAll("\\", "/") : folder;
+    const key = folder.replaceAll(sep, "/");
     if (fieldsOf(fieldsOf(record.projects)[key]).hasTrustDialogAccepted === true) return true;
-    if (existsSync(join(folder, ".git"))) break;
+    if (folder === root) break;
   }
   return false;
 }
 
 /** Returns the person's settings and their organisation's, which apply in every folder. */
 async function personalFiles(env: Environment): Promise<string[]> {
-  const policy = POLICY_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const policy = SYSTEM.claudePolicyFolder;
   const dropIns = join(policy, "managed-settings.d");
   const names = existsSync(dropIns) ? await readdir(dropIns).catch(() => []) : [];
   return [

@@ -1,8 +1,8 @@
 import { findProgram } from "../../system/programs.ts";
+import { sandboxProblem } from "../../system/sandbox.ts";
 import type { Agent } from "../agent.ts";
 import { missing } from "../failures.ts";
 import { runsOnFirstUse } from "../first-use.ts";
-import { sandboxProblem } from "../sandbox/availability.ts";
 import { inspectFolder } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { modeOffers } from "./modes.ts";

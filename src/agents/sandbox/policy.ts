@@ -5,6 +5,7 @@ import { dataPaths } from "../../client/paths.ts";
 import type { SandboxPolicy } from "../../keeper/job-sandbox.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { homeOf } from "../../system/programs.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import { contains } from "../../workspace/containment.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
 import { repositoryRoot } from "../../workspace/repository-root.ts";
@@ -17,8 +18,8 @@ import { fieldsOf, textOf } from "../fields.ts";
 const CREDENTIALS =
   `.ssh .gnupg .aws .azure .kube .config/gcloud .config/gh .config/glab-cli .config/op .docker/config.json
   .netrc .git-credentials .config/git/credentials .pgpass .pypirc .gem/credentials .cargo/credentials
-  .cargo/credentials.toml .vault-token .terraform.d/credentials.tfrc.json .password-store .local/share/keyrings
-  .mozilla .config/google-chrome .config/chromium .claude.json .claude/.credentials.json .codex/auth.json
+  .cargo/credentials.toml .vault-token .terraform.d/credentials.tfrc.json .password-store .claude.json
+  .claude/.credentials.json .codex/auth.json
   .gemini/oauth_creds.json .local/share/opencode/auth.json`.split(/\s+/);
 
 const SECRET_VARIABLES = `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN OPENAI_API_KEY CODEX_API_KEY
@@ -86,7 +87,7 @@ function credentialFiles(env: Environment): string[] {
   const inFolder = (folder: string | undefined, ...names: string[]) =>
     folder ? names.map((name) => join(folder, name)) : [];
   return [
-    ...inFolder(homeOf(env), ...CREDENTIALS),
+    ...inFolder(homeOf(env), ...CREDENTIALS, ...SYSTEM.loginFolders),
     // One that only names a registry is needed to install from there.
     ...inFolder(homeOf(env), ".npmrc", ".yarnrc.yml").filter(holdsLogin),
     ...inFolder(env.CLAUDE_CONFIG_DIR, ".credentials.json", ".claude.json"),

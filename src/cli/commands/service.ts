@@ -3,16 +3,17 @@ import { dirname } from "node:path";
 import { Refusal } from "../../protocol/refusal.ts";
 import { OUTSIDE_ANY_RUN } from "../../system/marker.ts";
 import { findProgram } from "../../system/programs.ts";
+import type { Definition } from "../../system/service/manager.ts";
+import { requireServiceManager } from "../../system/service/this-system.ts";
 import { paths, refuseInsideChat, withRunningHost } from "../connection.ts";
 import { PROGRAM } from "../installation.ts";
 import { type Lines, print } from "../output.ts";
 import { ensureEnvironmentFile } from "../service/environment-file.ts";
-import type { Definition } from "../service/manager.ts";
 import { Service } from "../service/service.ts";
 import { runSupervised } from "../service/supervised.ts";
 
 export async function run(action: string): Promise<void> {
-  if (process.platform === "win32") throw new Refusal("unavailable", "The service needs Linux or macOS.");
+  requireServiceManager();
   const service = new Service(paths);
   if (action === "status") return report(service, []);
   refuseInsideChat("change the service");

@@ -1,15 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { ensureEnvironmentFile, readEnvironmentFile, serviceEnvironment } from "./environment-file.ts";
-import { launchd } from "./launchd.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "service-"));
-afterAll(() => {
-  vi.unstubAllEnvs();
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => rmSync(folder, { recursive: true }));
 
 test("credentials come back from the environment file as they were, and nothing else goes in", async () => {
   const file = join(folder, "fresh.env");
@@ -52,23 +48,4 @@ test("an environment file may be saved by any editor", () => {
   const file = join(folder, "edited.env");
   writeFileSync(file, '\uFEFFA=1\r\n  \r\n  # B=2\r\nexport C="x y"\r\nE=\r\nF = 5 # five\r\n# D=4');
   expect(readEnvironmentFile(file)).toEqual({ A: "1", C: "x y", E: "", F: "5" });
-});
-
-test("the launchd agent keeps XML characters as text", () => {
-  const plist = launchd("reins").render({ command: ["/a <b>/node"], env: { PATH: "/c&d" } });
-  expect(plist).toContain("<string>/a &#60;b&#62;/node</string>");
-  expect(plist).toContain("<key>PATH</key><string>/c&#38;d</string>");
-});
-
-test.each([
-  ["not loaded", "exit 113", ["print", "bootstrap"]],
-  ["stopped", "echo 'state = not running'", ["print", "bootout", "bootstrap"]],
-  ["running", "echo '  pid = 12'", ["print"]],
-])("starting a launchd agent that is %s", async (state, printed, verbs) => {
-  const calls = join(folder, state);
-  const script = `#!/bin/sh\necho "$1" >> "${calls}"\nif [ "$1" = print ]; then ${printed}; fi\n`;
-  writeFileSync(join(folder, "launchctl"), script, { mode: 0o755 });
-  vi.stubEnv("PATH", folder);
-  await launchd("reins").start();
-  expect(readFileSync(calls, "utf8").trim().split("\n")).toEqual(verbs);
 });

@@ -6,10 +6,9 @@ import { type DataPaths, dataPaths } from "../../client/paths.ts";
 import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import { answers } from "../../keeper/link.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import type { Manager } from "../../system/service/manager.ts";
+import { serviceManager } from "../../system/service/this-system.ts";
 import { relayToken } from "../relay-token.ts";
-import { launchd } from "./launchd.ts";
-import type { Manager } from "./manager.ts";
-import { systemd } from "./systemd.ts";
 
 /** A service manager passes no flags in and no message out, so these go through files. */
 type Notes = { address: WantedAddress; outcome: { pid?: number; error?: string } };
@@ -26,7 +25,7 @@ export class Service {
   constructor(paths: DataPaths) {
     const isDefault = paths.socket === dataPaths({}).socket;
     const name = isDefault ? "reins" : `reins-${createHash("sha256").update(paths.socket).digest("hex").slice(0, 8)}`;
-    this.manager = process.platform === "darwin" ? launchd(name) : systemd(name);
+    this.manager = serviceManager(name);
     this.environmentFile = join(paths.home, "service.env");
     this.#paths = paths;
   }

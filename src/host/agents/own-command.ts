@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import { CHILDREN_GUIDE, guideFile } from "../../agents/children-guide.ts";
 import { nodeCommand } from "../../system/programs.ts";
+import { SYSTEM } from "../../system/traits.ts";
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -11,14 +12,14 @@ export function withOwnCommand(env: Environment, home: string, program: string):
   const folder = join(home, "cache", "bin");
   const { command, args } = nodeCommand([program]);
   const words = [command, ...args];
-  if (process.platform === "win32") save(join(folder, "reins.cmd"), `@"${words.join('" "')}" %*\r\n`);
-  else save(join(folder, "reins"), `#!/bin/sh\nexec ${words.map(quoted).join(" ")} "$@"\n`);
+  if (SYSTEM.hasPosixShell) save(join(folder, "reins"), `#!/bin/sh\nexec ${words.map(quoted).join(" ")} "$@"\n`);
+  else save(join(folder, "reins.cmd"), `@"${words.join('" "')}" %*\r\n`);
   save(guideFile(home), CHILDREN_GUIDE);
   const variable = "Path" in env ? "Path" : "PATH";
   return {
     ...env,
     [variable]: [folder, env[variable] ?? "/usr/bin:/bin"].join(delimiter),
-    ...(process.platform === "linux" && { BASH_ENV: afterProfile(folder, env.BASH_ENV) }),
+    ...(SYSTEM.profileReplacesPath && { BASH_ENV: afterProfile(folder, env.BASH_ENV) }),
   };
 }
 

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import { claudeBinary } from "../../agents/claude/binary.ts";
 import { temporaryFolder } from "../../agents/claude/environment.ts";
-import { sandboxProblem } from "../../agents/sandbox/availability.ts";
 import { sandboxPolicy } from "../../agents/sandbox/policy.ts";
 import { FOLDER_VARIABLE, PRELUDE } from "../../agents/sandbox/prelude.ts";
 import type { JobSandbox } from "../../keeper/job-sandbox.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { sandboxProblem } from "../../system/sandbox.ts";
 import { PROTECTED_NAMES } from "../../workspace/placeholders.ts";
 
 /** Returns the sandbox of a chat's commands, for a job. Nobody can be asked, so it reaches only the hosts that `rules` allow. */

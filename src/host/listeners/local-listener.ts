@@ -7,11 +7,11 @@ import { assertOwnSocketFolder, type DataPaths } from "../../client/paths.ts";
 import { socketWire } from "../../client/socket-wire.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Wire } from "../../protocol/wire.ts";
+import { SYSTEM } from "../../system/traits.ts";
 
 /** The caller holds the data folder's lock, so a socket file that is already there is a dead host's. */
 export async function openLocalListener(paths: DataPaths, accept: (wire: Wire) => void, log: Logger) {
-  const isFile = process.platform !== "win32";
-  if (isFile) {
+  if (SYSTEM.hasSocketFiles) {
     mkdirSync(dirname(paths.socket), { recursive: true, mode: 0o700 });
     assertOwnSocketFolder(paths);
     rmSync(paths.socket, { force: true });
@@ -25,7 +25,7 @@ export async function openLocalListener(paths: DataPaths, accept: (wire: Wire) =
   });
   await once(server.listen(paths.socket), "listening");
   server.on("error", (err) => log.error({ err }, "the local socket failed to accept a connection"));
-  if (isFile) chmodSync(paths.socket, 0o600);
+  if (SYSTEM.hasSocketFiles) chmodSync(paths.socket, 0o600);
   return {
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve));

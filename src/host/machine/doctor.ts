@@ -7,6 +7,7 @@ import type { DataPaths } from "../../client/paths.ts";
 import { checkJournal } from "../../journal/integrity.ts";
 import type { Check, RelayState, TailscaleState } from "../../protocol/host.ts";
 import { messageOf } from "../../protocol/refusal.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import { LOOPBACK, lastAddress } from "../listeners/bind-address.ts";
 import { readConfig } from "../settings/config.ts";
 
@@ -109,7 +110,7 @@ function checkDataFolder(home: string): Check {
     return failed(name, `The disk that holds ${home} has under ${LITTLE_ROOM_MB} MB free.`, "Free some space on it.");
   }
   if (nearest !== home) return passed(name, `The first start creates ${home}.`);
-  const shared = process.platform !== "win32" && (statSync(home).mode & 0o077) !== 0;
+  const shared = SYSTEM.hasFileModes && (statSync(home).mode & 0o077) !== 0;
   return shared ? failed(name, `Other users can open ${home}.`, "Run `chmod 700` on it.") : passed(name, home);
 }
 

@@ -5,12 +5,13 @@ import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Environment } from "../../agents/agent.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { chromePlaces } from "../../system/chrome-places.ts";
+import { signalGroup } from "../../system/process-group.ts";
 import { findProgram } from "../../system/programs.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import { DevTools, ignore, type Session, within } from "./devtools.ts";
 
-const WINDOWS = process.platform === "win32";
 const NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
-const MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge"];
 
 const FLAGS = [
   "--headless",
@@ -68,7 +69,9 @@ export type Chrome = { devtools: DevTools; browser: Session; exited: Promise<voi
 
 export function findChrome(env: Environment): string {
   const named = env.REINS_CHROME;
-  const found = (named ? [named] : [...NAMES, ...usualPlaces(env)]).map((each) => findProgram(each, env)).find(Boolean);
+  const found = (named ? [named] : [...NAMES, ...chromePlaces(env)])
+    .map((each) => findProgram(each, env))
+    .find(Boolean);
   if (found) return found;
   throw new Refusal(
     "unavailable",
@@ -76,22 +79,6 @@ export function findChrome(env: Environment): string {
       ? `REINS_CHROME names ${named}, which is not a program on the host.`
       : "The preview needs Chrome, Chromium or Edge on the host. Install one, such as with `sudo apt install chromium` or `brew install --cask google-chrome`, and try again.",
   );
-}
-
-function usualPlaces(env: Environment): string[] {
-  if (WINDOWS) {
-    const roots = [env.ProgramFiles, env["ProgramFiles(x86)"], env.LOCALAPPDATA].flatMap((root) => root ?? []);
-    const programs = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
-    return programs.flatMap((program) => roots.map((root) => join(root, program)));
-  }
-  const apps = MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);
-  return [
-    ...apps,
-    ...apps.map((app) => `~${app}`),
-    "/opt/google/chrome/chrome",
-    "/usr/bin/chromium",
-    "/snap/bin/chromium",
-  ];
 }
 
 /** Frames have `density` pixels for each CSS pixel. Only this flag sets that: an emulated density does not. */
@@ -104,13 +91,13 @@ export async function launchChrome(env: Environment, density: number): Promise<C
   // Chrome does not start as root with its sandbox.
   if (process.getuid?.() === 0) args.push("--no-sandbox");
   const child = spawn(
-    WINDOWS ? program : "/bin/sh",
-    WINDOWS ? args : ["-c", RUN_THEN_REMOVE, profile, program, ...args],
+    SYSTEM.hasPosixShell ? "/bin/sh" : program,
+    SYSTEM.hasPosixShell ? ["-c", RUN_THEN_REMOVE, profile, program, ...args] : args,
     {
       cwd: tmpdir(),
       // Chrome would keep its crash reports beside the person's own profile.
       env: { ...env, CHROME_CONFIG_HOME: profile },
-      detached: !WINDOWS,
+      detached: SYSTEM.hasSessions,
       stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
     },
   );
@@ -128,8 +115,7 @@ export async function launchChrome(env: Environment, density: number): Promise<C
   async function close(): Promise<void> {
     output.destroy();
     const timer = setTimeout(() => {
-      if (child.pid && child.exitCode === null && !child.signalCode)
-        process.kill(WINDOWS ? child.pid : -child.pid, "SIGKILL");
+      if (child.exitCode === null && !child.signalCode) signalGroup(child, "SIGKILL");
     }, 3_000);
     await exited;
     clearTimeout(timer);

@@ -4,12 +4,7 @@ import type { Environment } from "../../agents/agent.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findProgram } from "../../system/programs.ts";
 import { spawnTethered } from "../../system/tether.ts";
-
-/** The macOS app puts no command on the PATH, and a service's PATH may be older than the installation. */
-const USUAL_PLACES: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Applications/Tailscale.app/Contents/MacOS/Tailscale",
-  win32: "C:\\Program Files\\Tailscale\\tailscale.exe",
-};
+import { SYSTEM } from "../../system/traits.ts";
 
 /** Having printed this, `tailscale serve` waits until an admin has followed the link. */
 const CONSENT_LINK = /not enabled[\s\S]*?(https:\/\/\S+)\s/;
@@ -46,8 +41,7 @@ const NOT_READY: Record<string, string> = {
 };
 
 export function findTailscale(env: Environment): string | undefined {
-  const usual = USUAL_PLACES[process.platform];
-  return findProgram("tailscale", env) ?? (usual && findProgram(usual, env));
+  return ["tailscale", ...SYSTEM.tailscalePlaces].map((each) => findProgram(each, env)).find(Boolean);
 }
 
 /** Runs Tailscale's command line. No answer takes more than `timeoutMs`, and each failure is a refusal that names the remedy. */

@@ -1,21 +1,22 @@
 import { createInterface } from "node:readline";
 import { spawn } from "@lydell/node-pty";
-import { personsShell } from "../../system/job-shell.ts";
+import { personsShell, terminalShell } from "../../system/job-shell.ts";
 import { MARKER_VARIABLE } from "../../system/marker.ts";
+import { SYSTEM } from "../../system/traits.ts";
 import type { ShellSpec } from "./messages.ts";
 import { ptyInput } from "./pty-input.ts";
 import { type Program, SharedTerminal } from "./shared-terminal.ts";
 
-const WINDOWS = process.platform === "win32";
 /** These describe the terminal that the host was started in. */
 const OTHER_TERMINAL = /^(TMUX(_PANE)?|STY|WINDOW(ID)?|TERMCAP|COLUMNS|LINES|TERM_PROGRAM(_VERSION)?|TERM_SESSION_ID)$/;
 
 /** This is the first process of a shell. It holds the pseudo-terminal and the screen, so both outlive the host. */
 export function runShell({ cwd, ...size }: ShellSpec): void {
   const options = { ...size, cwd, name: "xterm-256color", env: shellEnvironment() };
-  const pty = WINDOWS ? spawn(process.env.ComSpec ?? "cmd.exe", [], options) : spawn(personsShell(), ["-l"], options);
+  const { command, args } = terminalShell();
+  const pty = spawn(command, args, options);
   const program: Program = {
-    write: WINDOWS ? (text) => pty.write(text) : ptyInput(Reflect.get(pty, "fd")),
+    write: SYSTEM.hasPtyFiles ? ptyInput(Reflect.get(pty, "fd")) : (text) => pty.write(text),
     resize({ cols, rows }) {
       try {
         pty.resize(cols, rows);
@@ -41,6 +42,5 @@ export function runShell({ cwd, ...size }: ShellSpec): void {
 function shellEnvironment(): Record<string, string | undefined> {
   const kept = Object.entries(process.env).filter(([name]) => name !== MARKER_VARIABLE && !OTHER_TERMINAL.test(name));
   // A service manager may set no locale, and a shell then mangles all but ASCII.
-  const LANG = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
-  return { LANG, ...Object.fromEntries(kept), SHELL: personsShell(), COLORTERM: "truecolor" };
+  return { LANG: SYSTEM.locale, ...Object.fromEntries(kept), SHELL: personsShell(), COLORTERM: "truecolor" };
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { homeOf } from "../../../system/programs.ts";
+import { SYSTEM } from "../../../system/traits.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf, listOf } from "../../fields.ts";
 import { parseToml } from "../../toml.ts";
@@ -31,11 +32,6 @@ priority = 0
 modes = ["plan"]
 `;
 
-const SYSTEM_FOLDERS: Record<string, string> = {
-  darwin: "/Library/Application Support/GeminiCli",
-  win32: "C:\\ProgramData\\gemini-cli",
-};
-
 export function geminiHome(env: Environment): string {
   return join(env.GEMINI_CLI_HOME || homeOf(env), ".gemini");
 }
@@ -48,7 +44,7 @@ export function policyArgs(env: Environment): string[] {
     renameSync(`${file}.${process.pid}`, file);
   }
   // The flag takes the place of the policies that the settings name.
-  const system = join(SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli", "settings.json");
+  const system = join(SYSTEM.geminiPolicyFolder, "settings.json");
   const named = [env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || system, join(geminiHome(env), "settings.json")].flatMap(
     (settings) => textsOf(settingsIn(settings).adminPolicyPaths),
   );

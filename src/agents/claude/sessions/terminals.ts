@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { identify, isRunning as isPidInUse, startTime } from "../../../system/process-table.ts";
+import { SYSTEM } from "../../../system/traits.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf } from "../../fields.ts";
 import { configFolder } from "../environment.ts";
@@ -51,7 +52,7 @@ function isRunning({ pid, procStart, startedAt }: Fields): boolean {
   if (typeof pid !== "number" || pid <= 0 || !isPidInUse(pid)) return false;
   const start = identify(pid)?.start;
   if (start === undefined) return true;
-  if (process.platform === "linux" && procStart !== undefined) return start.endsWith(` ${procStart}`);
+  if (SYSTEM.countsStartInTicks && procStart !== undefined) return start.endsWith(` ${procStart}`);
   return !(startTime(start) > Number(startedAt) + CLOCK_SLACK_MS);
 }
 

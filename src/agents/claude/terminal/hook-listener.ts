@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { nodeCommand } from "../../../system/programs.ts";
+import { pipeAddress, SYSTEM } from "../../../system/traits.ts";
 import { type Fields, parseFields } from "../../fields.ts";
 import source from "../hooks/forward.ts?script";
 
@@ -19,7 +20,7 @@ export type HookCall = {
 /** Listens for the terminal UI's hooks, on a socket in a folder that only this user can enter. */
 export async function openHookListener(take: (call: HookCall) => void) {
   const folder = await mkdtemp(join(tmpdir(), "reins-"));
-  const path = process.platform === "win32" ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, "s");
+  const path = SYSTEM.hasSocketFiles ? join(folder, "s") : pipeAddress(basename(folder));
   const script = join(folder, "reins-hook.cjs");
   await writeFile(script, source);
 

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { selfAndParents } from "../../../workspace/containment.ts";
 import type { Environment, RunSettings } from "../../agent.ts";
 import type { Fields } from "../../fields.ts";
 import { configFolder } from "../environment.ts";
@@ -9,7 +7,7 @@ import { flagSettings } from "../flag-settings.ts";
 import type { ChatFlags } from "../flags.ts";
 import { disarmedHooks } from "../rival-hooks.ts";
 import { opensFolder } from "../sandbox-settings.ts";
-import { readSettings } from "../settings.ts";
+import { projectRoot, readSettings } from "../settings.ts";
 import type { HookListener } from "./hook-listener.ts";
 
 /** This is about 24 days, the most that a timer can hold. */
@@ -32,7 +30,7 @@ export function loadedSettings(env: Environment, cwd: string, flags: ChatFlags):
   const files = {
     user: [join(configFolder(env), "settings.json")],
     project: [join(cwd, ".claude", "settings.json")],
-    local: [...new Set([cwd, repositoryOf(cwd) ?? cwd])].map((at) => join(at, ".claude", "settings.local.json")),
+    local: [...new Set([cwd, projectRoot(cwd) ?? cwd])].map((at) => join(at, ".claude", "settings.local.json")),
   };
   const loaded = flags.settingSources.flatMap((source) => files[source]);
   return Promise.all(loaded.map(readSettings));
@@ -60,8 +58,4 @@ export function uiSettings(
   const fastMode = isFast(launch.options);
   // Only the terminal UI can put a message from another session to a person.
   return { ...settings, ...(fastMode !== undefined && { fastMode }), crossSessionInbound: "hold" };
-}
-
-function repositoryOf(folder: string): string | undefined {
-  return selfAndParents(folder).find((each) => existsSync(join(each, ".git")));
 }

@@ -3,23 +3,15 @@ import { randomUUID } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../protocol/refusal.ts";
-import { programPath } from "../system/programs.ts";
-import { warn } from "./output.ts";
+import { programPath } from "./programs.ts";
 
-/**
- * Other users can read a command's arguments, except on Windows, so the link goes another way.
- * A failure is no error, because the person has a printed link too.
- */
-export function openInBrowser(link: string, privateFolder: string): void {
+/** Other users can read a command's arguments, except on Windows, so the link goes another way. */
+export function openInBrowser(link: string, privateFolder: string, platform = process.platform): void {
   const { BROWSER, DISPLAY, WAYLAND_DISPLAY } = process.env;
-  try {
-    if (process.platform === "win32") launch("rundll32", ["url.dll,FileProtocolHandler", link]);
-    else if (process.platform === "darwin") launch("osascript", [], `open location ${JSON.stringify(link)}`);
-    else if (BROWSER || DISPLAY || WAYLAND_DISPLAY)
-      openThroughPage(link, programPath(BROWSER || "xdg-open"), privateFolder);
-  } catch (error) {
-    warn(`No browser could be opened: ${messageOf(error)}`);
+  if (platform === "win32") launch("rundll32", ["url.dll,FileProtocolHandler", link]);
+  else if (platform === "darwin") launch("osascript", [], `open location ${JSON.stringify(link)}`);
+  else if (BROWSER || DISPLAY || WAYLAND_DISPLAY) {
+    openThroughPage(link, programPath(BROWSER || "xdg-open"), privateFolder);
   }
 }
 

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { Refusal } from "../../protocol/refusal.ts";
-import { findProgram } from "../../system/programs.ts";
+import { findProgram } from "../programs.ts";
 
 export type Definition = { command: string[]; env: Record<string, string> };
 
@@ -26,7 +26,7 @@ export function control(tool: string, args: string[]): Promise<string> {
       reject(new Refusal("unavailable", `\`${tool} ${args.join(" ")}\` failed: ${cause}`));
     const program = findProgram(tool);
     if (!program) return refuse(`${tool} is not installed.`);
-    execFile(program, args, { timeout: 60_000 }, (error, stdout, stderr) =>
+    execFile(program, args, { timeout: 60_000, maxBuffer: 64_000_000 }, (error, stdout, stderr) =>
       error ? refuse(stderr.trim() || error.message) : resolve(stdout),
     );
   });

@@ -1,8 +1,12 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { control, type Definition, type Manager } from "./manager.ts";
+
+/** launchd kills a job that has not ended after 20 seconds. */
+const UNLOAD_MS = 25_000;
 
 export function launchd(name: string): Manager {
   const label = `local.${name}`;
@@ -11,6 +15,15 @@ export function launchd(name: string): Manager {
   const target = `${domain}/${label}`;
   const launchctl = async (...args: string[]) => void (await control("launchctl", args));
   const describe = () => control("launchctl", ["print", target]).catch(() => "");
+  /** `bootout` may return, or fail as "in progress", while the job is still there. `bootstrap` fails until it is gone. */
+  async function unload(): Promise<void> {
+    const failure = await launchctl("bootout", target).catch((error: unknown) => error);
+    const deadline = Date.now() + UNLOAD_MS;
+    while (await describe()) {
+      if (Date.now() > deadline) throw failure ?? new Refusal("unavailable", `launchd has not let go of ${target}.`);
+      await delay(100);
+    }
+  }
   return {
     file,
     render: (definition) => render(label, definition),
@@ -27,11 +40,11 @@ export function launchd(name: string): Manager {
       const loaded = await describe();
       if (/^\s*pid = \d+/m.test(loaded)) return;
       // launchd reads the file only when it loads the job.
-      if (loaded) await launchctl("bootout", target);
+      if (loaded) await unload();
       await launchctl("bootstrap", domain, file);
     },
     async stop() {
-      if (await describe()) await launchctl("bootout", target);
+      if (await describe()) await unload();
     },
   };
 }

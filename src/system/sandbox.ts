@@ -1,8 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { findProgram } from "../../system/programs.ts";
-import type { Environment } from "../agent.ts";
-import { fieldsOf, oneLine, textOf } from "../fields.ts";
+import { findProgram } from "./programs.ts";
 
 const INSTALL = "Run `sudo apt install bubblewrap socat`, or the same with your system's package manager.";
 const ALLOW_NAMESPACES =
@@ -13,7 +11,7 @@ const PROBE = ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/
 const working = new Set<string>();
 
 /** Says why this machine can't sandbox a command, and how to fix that. */
-export async function sandboxProblem(env: Environment): Promise<string | undefined> {
+export async function sandboxProblem(env: NodeJS.ProcessEnv): Promise<string | undefined> {
   if (process.platform === "darwin") return undefined;
   if (process.platform !== "linux") return "It needs macOS or Linux. On Windows, run Reins in WSL 2.";
   const bwrap = findProgram("bwrap", env);
@@ -24,6 +22,7 @@ export async function sandboxProblem(env: Environment): Promise<string | undefin
     working.add(bwrap);
     return undefined;
   } catch (error) {
-    return `Bubblewrap can't start here (${oneLine(textOf(fieldsOf(error).stderr)) || "no answer"}). ${ALLOW_NAMESPACES}`;
+    const said = (error as { stderr?: string }).stderr?.replace(/\s+/g, " ").trim().slice(0, 200);
+    return `Bubblewrap can't start here (${said || "no answer"}). ${ALLOW_NAMESPACES}`;
   }
 }
