@@ -200,6 +200,7 @@ export class ClaudeRun implements AgentRun {
       for (const event of this.#reader.turns.abandon(launch.resumeTurn, NOTHING_TO_RESUME)) this.#emit(event);
     }
     await this.#announce(ready);
+    void ready.status.measureContext();
     return ready;
   }
 

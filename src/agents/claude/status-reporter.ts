@@ -48,7 +48,8 @@ export class StatusReporter {
     if (message.subtype === "commands_changed") this.#commands = message.commands;
     if (message.subtype !== "init") return;
     this.#checkServers(message);
-    if (message.model !== this.#measuredModel) void this.measureContext();
+    // A launch has measured the first model, so that the question need not stand between a prompt and its reply.
+    if (this.#measuredModel && message.model !== this.#measuredModel) void this.measureContext();
     this.#measuredModel = message.model;
   }
 

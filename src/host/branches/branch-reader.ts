@@ -19,6 +19,8 @@ export class BranchReader {
   readonly #changed = new Set<string>();
   /** These wait to be read in the background, each through its latest chat. */
   readonly #due = new Map<string, string>();
+  /** The latest list of overviews covered these folders. */
+  #listed = new Set<string>();
   #isRefreshing = false;
 
   constructor(services: Services) {
@@ -38,7 +40,8 @@ export class BranchReader {
       const place = `${archived} ${cwd}`;
       // The start of a turn changes no file, and asking git then would delay its first text.
       const hasPaused = status !== last?.status && status !== "running";
-      if (hasPaused || place !== last?.place) workspaces.of(event.chat).then(outdate, () => {});
+      if (hasPaused || (last && place !== last.place)) workspaces.of(event.chat).then(outdate, () => {});
+      else if (!last && !this.#listed.has(cwd)) invalidations.publish("workspace/overviews");
       lastSeen.set(id, { status, place });
     });
   }
@@ -78,6 +81,7 @@ export class BranchReader {
       if (this.#changed.has(root) || (isOld && (!overview || roots.size <= RECHECK.workspaces)))
         this.#due.set(root, chat.id);
     }
+    this.#listed = new Set(known.keys());
     void this.#refresh();
     return Object.fromEntries([...known].flatMap(([cwd, overview]) => (overview ? [[cwd, overview]] : [])));
   }

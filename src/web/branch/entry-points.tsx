@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import { useLiveWorkspace } from "../changes/use-live-workspace.ts";
 import { onDemand } from "../ui/on-demand.tsx";
@@ -10,8 +10,17 @@ const BranchAlerts = onDemand(() => import("./branch-alerts.tsx"));
 
 type Props = { chat: Chat; action: Action };
 
+/** A new chat's agent gets this long to start before git competes with it. Nothing on the branch is its work yet. */
+const HEAD_START_MS = 400;
+
 function useBranch(chat: Chat) {
-  return useBranchState(chat, !chat.archived);
+  const [isStarting, setStarting] = useState(!chat.summary);
+  useEffect(() => {
+    const timer = setTimeout(setStarting, HEAD_START_MS, false);
+    return () => clearTimeout(timer);
+  }, []);
+  if (isStarting && chat.status !== "running") setStarting(false);
+  return useBranchState(chat, !chat.archived && !isStarting);
 }
 
 /** This is a line of the header on a narrow screen, and shares the title's line on a wide one. */
