@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { REINS } from "../../tests/support/cli.ts";
 import { type Bench, openWorld } from "../support/bench.ts";
-import { inTurns, timed } from "../support/timing.ts";
+import { inTurns } from "../support/timing.ts";
 
 const LINES = 40;
 
@@ -16,11 +16,14 @@ export async function measure(bench: Bench) {
     const chat = await world.newChat({ cwd, mode: "full" });
     await chat.turn("run for file in *.txt; do echo more >> $file; done");
 
-    const run = (program: string, args: string[], expected: string) =>
-      timed(() => {
-        const output = execFileSync(program, args, { cwd, env: world.env, maxBuffer: 2 ** 30 });
-        if (!output.includes(expected)) throw new Error(`It did not print "${expected}".`);
-      });
+    const run = (program: string, args: string[], expected: string) => {
+      const start = performance.now();
+      const output = execFileSync(program, args, { cwd, env: world.env, maxBuffer: 2 ** 30 });
+      const time = performance.now() - start;
+      const found = String(output).split(expected).length - 1;
+      if (found < (expected === "+more" ? count : 1)) throw new Error(`It printed "${expected}" only ${found} times.`);
+      return time;
+    };
     const reins = (args: string[], expected: string) => run(process.execPath, [REINS, ...args], expected);
     const { git, start, ...times } = await inTurns(5, {
       git: () => run("git", ["diff"], "+more"),

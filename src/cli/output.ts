@@ -51,6 +51,11 @@ export function write(text: Text): void {
   process.stdout.write(process.stdout.isTTY && process.stdout.hasColors() ? coloured(text) : harmless(plain(text)));
 }
 
+/** Waits until all that was written has been taken. It gives false if the reader, such as `head`, has gone. */
+export function isOutputRead(): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write("", (error) => resolve(!error)));
+}
+
 export function warn(message: string): void {
   process.stderr.write(`${harmless(message)}\n`);
 }

@@ -55,6 +55,12 @@ export type Changes = {
 /** Hunks, with no header. */
 export type FilePatch = { patch: string; clipped: boolean };
 
+/** A file that is not text, or is withheld, has no patch. */
+export type FileDiff = ChangedFile & Partial<FilePatch>;
+
+/** This is the answer of a method that streams all the files, in lists of `FileDiff`. */
+export type DiffSummary = Omit<Changes, "files">;
+
 /** This is a changed file as it became. */
 export type FileText = { text: string; clipped: boolean };
 

@@ -3,7 +3,16 @@ import { ROLES } from "./access.ts";
 import { ACCOUNT_METHODS } from "./account-methods.ts";
 import { TOO_MANY_ATTACHMENTS } from "./attachment.ts";
 import { BRANCH_METHODS } from "./branch-methods.ts";
-import type { ChangedTurn, Changes, FilePatch, FileText, FileView, UndoPlan, WorktreeState } from "./changes.ts";
+import type {
+  ChangedTurn,
+  Changes,
+  DiffSummary,
+  FilePatch,
+  FileText,
+  FileView,
+  UndoPlan,
+  WorktreeState,
+} from "./changes.ts";
 import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
@@ -25,7 +34,7 @@ import type { StartingPoints } from "./project-start.ts";
 import { PULL_REQUEST_METHODS } from "./pull-request-methods.ts";
 import { attempts, RACE_METHODS } from "./race-methods.ts";
 import { REACH_METHODS } from "./reach-methods.ts";
-import { commitMessage, fileList, REVIEW_METHODS } from "./review-methods.ts";
+import { commitMessage, REVIEW_METHODS } from "./review-methods.ts";
 import { scheduleMethods } from "./schedule-methods.ts";
 import { SHELL_METHODS } from "./shell-methods.ts";
 import { STATUSES } from "./status.ts";
@@ -362,12 +371,7 @@ export const METHODS = {
   /** Without `turn`, what stands of the whole chat's. */
   "changes/list": method<Changes>("read")({ chat, turn: name.optional() }),
   "changes/patch": method<FilePatch>("read")({ chat, turn: name.optional(), path, from: path.optional() }),
-  /** This answers for the first of the files: at least one, and as many as fit. */
-  "changes/patches": method<FilePatch[]>("read")({
-    chat,
-    turn: name.optional(),
-    files: fileList({ path, from: path.optional() }),
-  }),
+  "changes/diff": method<DiffSummary>("read")({ chat, turn: name.optional(), patches: z.boolean(), stream }),
   /** These two give a whole file and no diff, so they need the same role as `file/view`. */
   "changes/text": method<FileText>("answer")({ chat, turn: name.optional(), path }),
   "changes/picture": method<PictureInfo>("answer")({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CHANGE_LIMITS, type FilePatch, type FileText } from "./changes.ts";
+import { CHANGE_LIMITS, type DiffSummary, type FilePatch, type FileText } from "./changes.ts";
 import type { CommitResult } from "./commit.ts";
 import { chat, count, method, name, path, stream } from "./method.ts";
 import type { PictureInfo } from "./picture.ts";
@@ -16,17 +16,15 @@ const view = z.enum(GIT_VIEWS);
 const listedFile = { chat, view, path, version: name };
 const side = z.enum(["before", "after"]);
 
-export const fileList = <File extends z.ZodRawShape>(file: File) =>
-  z.array(z.strictObject(file)).min(1, "Choose at least one file.").max(CHANGE_LIMITS.listedFiles);
-const files = fileList({ path, version: name, hunks: z.array(count).min(1).max(10_000).optional() });
+const file = z.strictObject({ path, version: name, hunks: z.array(count).min(1).max(10_000).optional() });
+const files = z.array(file).min(1, "Choose at least one file.").max(CHANGE_LIMITS.listedFiles);
 
 /** These review the workspace of a chat from git. Each `version` is one that `review/list` gave, and has to hold still. */
 export const REVIEW_METHODS = {
   "review/list": method<GitChanges>("read")({ chat, view }),
   /** An untracked file's patch needs the same role as `file/view`, and so do the whole files below. */
   "review/patch": method<FilePatch>("read")(listedFile),
-  /** This answers for the first of the files: at least one, and as many as fit. */
-  "review/patches": method<FilePatch[]>("read")({ chat, view, files: fileList({ path, version: name }) }),
+  "review/diff": method<DiffSummary>("read")({ chat, view, patches: z.boolean(), stream }),
   "review/text": method<FileText>("answer")(listedFile),
   "review/picture": method<PictureInfo>("answer")({ ...listedFile, side, offset: count, stream }),
   /** The files, `head` and `branch` are those of the Uncommitted view. */

@@ -6,8 +6,8 @@ import { checkout, IDENTITY } from "../../tests/support/checkout.ts";
 import { findBase } from "./base.ts";
 import { commit } from "./commit.ts";
 import { prepareChoice } from "./commit-choice.ts";
-import { compare, sidesOf } from "./comparison.ts";
-import { patchesOf, patchOf } from "./diffs.ts";
+import { compare } from "./comparison.ts";
+import { diffsOf, patchOf, sidesOf } from "./diffs.ts";
 import { Repository } from "./repository.ts";
 import { Reverts } from "./reverts.ts";
 import { ScratchObjects } from "./scratch-objects.ts";
@@ -186,8 +186,10 @@ test("many files' patches at once are each file's own, whatever their size and t
   const sides = files.map(sidesOf);
   const patches = [];
   let batches = 0;
-  for (; patches.length < sides.length; batches++)
-    patches.push(...(await patchesOf(objects, sides.slice(patches.length))));
+  for await (const batch of diffsOf(objects, files, true)) {
+    patches.push(...batch);
+    batches++;
+  }
   const singly = await Promise.all(sides.map((each) => patchOf(objects, ...each)));
   // Where a patch is cut depends on the length of git's header.
   const start = ({ patch, clipped }) => ({ patch: patch.slice(0, 490_000), clipped });

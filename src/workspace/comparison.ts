@@ -3,7 +3,7 @@ import { CHANGE_LIMITS, type FilePatch } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import type { FileChoice } from "../protocol/review.ts";
 import { type Base, startOfWork } from "./base.ts";
-import { type Described, describe, patchOf } from "./diffs.ts";
+import { type Described, describe, patchOf, sidesOf } from "./diffs.ts";
 import { Disk, stampOf, standIn } from "./disk.ts";
 import { isUnder } from "./git.ts";
 import { applyHunks, hunksOf } from "./hunks.ts";
@@ -33,6 +33,7 @@ export async function compare(
   objects: ScratchObjects,
   base: Base | undefined,
   dataFolder: string,
+  mostFiles: number = CHANGE_LIMITS.listedFiles,
 ): Promise<Comparison> {
   const { repository } = objects;
   const [head, branch, mergeBase] = await Promise.all([
@@ -41,9 +42,9 @@ export async function compare(
     base && mergeBaseOf(objects, base),
   ]);
   const from = mergeBase || head || (await objects.tree([]));
-  const { changes, unread } = await changesSince(objects, from, isUnder(repository.root, dataFolder));
+  const { changes, unread } = await changesSince(objects, from, isUnder(repository.root, dataFolder), mostFiles);
   const described = await describe(objects, changes);
-  const files = described.slice(0, CHANGE_LIMITS.listedFiles);
+  const files = described.slice(0, mostFiles);
   for (const { file, parts } of files) {
     const [before, after] = sidesOf({ file, parts });
     file.version += `-${before?.mode ?? 0}-${after?.mode ?? 0}`;
@@ -67,7 +68,12 @@ async function mergeBaseOf({ repository }: ScratchObjects, base: Base): Promise<
   return found;
 }
 
-async function changesSince(objects: ScratchObjects, from: string, isHidden: (path: string) => boolean) {
+async function changesSince(
+  objects: ScratchObjects,
+  from: string,
+  isHidden: (path: string) => boolean,
+  mostFiles: number,
+) {
   const [fields, others] = await Promise.all([
     objects.list(["diff-index", "-z", "--no-renames", "--ignore-submodules=dirty", from, "--"]),
     objects.list(["ls-files", "-z", "--others", "--exclude-standard"]),
@@ -82,7 +88,7 @@ async function changesSince(objects: ScratchObjects, from: string, isHidden: (pa
   const untracked = others.filter(
     (path) => !path.endsWith("/") && !isHidden(path) && !isPlaceholder(objects.repository.root, path),
   );
-  for (const path of untracked.slice(0, CHANGE_LIMITS.listedFiles)) {
+  for (const path of untracked.slice(0, mostFiles)) {
     changes.set(path, { path, before: changes.get(path)?.before ?? null, after: null, isUntracked: true });
   }
 
@@ -103,12 +109,8 @@ async function changesSince(objects: ScratchObjects, from: string, isHidden: (pa
   for (const [path] of unknown) Object.assign(changes.get(path) ?? {}, { after: added.get(path) ?? null });
   return {
     changes: [...changes.values()].filter(({ before, after }) => !isSame(before, after)),
-    unread: Math.max(0, untracked.length - CHANGE_LIMITS.listedFiles),
+    unread: Math.max(0, untracked.length - mostFiles),
   };
-}
-
-export function sidesOf({ parts }: ComparedFile): [before: Version, after: Version] {
-  return [parts[0]?.before ?? null, parts.at(-1)?.after ?? null];
 }
 
 export function patchOfFile({ objects }: Comparison, file: ComparedFile): Promise<FilePatch> {

@@ -1,5 +1,5 @@
 import { type Change, MODES, type Version } from "../core/attribution.ts";
-import { CHANGE_LIMITS, type ChangedFile, type FilePatch, type FileText } from "../protocol/changes.ts";
+import { CHANGE_LIMITS, type ChangedFile, type FileDiff, type FilePatch, type FileText } from "../protocol/changes.ts";
 import { records, shown } from "./git.ts";
 import type { Store } from "./store.ts";
 
@@ -65,16 +65,39 @@ export async function patchOf(
   return hunksIn(await store.git([...DIFF, ...ids], { mostBytes }), mostBytes);
 }
 
+/** Gives all these files in order, a batch at a time, with their patches if those are `wanted`. */
+export async function* diffsOf(
+  store: Objects,
+  files: Described<Change>[],
+  wanted: boolean,
+): AsyncGenerator<FileDiff[]> {
+  const hasPatch = ({ file }: Described<Change>) => wanted && file.content === "text" && !file.withheld;
+  for (let start = 0, size: number = CHANGE_LIMITS.listedFiles; start < files.length; ) {
+    const batch = files.slice(start, start + size);
+    const sides = batch.map((each): Sides => (hasPatch(each) ? sidesOf(each) : [null, null]));
+    const patches = wanted ? await patchesOf(store, sides) : undefined;
+    const done = batch.slice(0, patches?.length);
+    yield done.map((each, at) => (hasPatch(each) ? { ...each.file, ...patches?.[at] } : each.file));
+    start += done.length;
+    // Where few files fill a batch, naming thousands for each would cost more than their patches.
+    size = Math.min(CHANGE_LIMITS.listedFiles, 4 * done.length);
+  }
+}
+
+export function sidesOf({ parts }: Described<Change>): Sides {
+  return [parts[0]?.before ?? null, parts.at(-1)?.after ?? null];
+}
+
 /** Gives what `patchOf` would for the first of these files, at least one and as many as fit, with one run of `git diff`. */
-export async function patchesOf(store: Objects, files: Sides[]): Promise<FilePatch[]> {
+async function patchesOf(store: Objects, files: Sides[]): Promise<FilePatch[]> {
   // Each file is named by its place, which keeps them in order and needs no unquoting. Only contents are compared.
-  const treeOf = (side: 0 | 1) =>
-    store.tree(
-      files.map((sides, place) => {
-        const id = isKept(sides) && sides[side]?.id;
-        return [String(place).padStart(6, "0"), id ? { id, mode: MODES.file } : null];
-      }),
-    );
+  async function treeOf(side: 0 | 1) {
+    const entries = files.map((sides, place) => {
+      const id = isKept(sides) && sides[side]?.id;
+      return id ? `${MODES.file} blob ${id}\t${String(place).padStart(6, "0")}\n` : "";
+    });
+    return String(await store.git(["mktree", "--missing"], { input: entries.join("") })).trim();
+  }
   const trees = await Promise.all([treeOf(0), treeOf(1)]);
   const args = [...DIFF, "--no-renames", "--no-prefix", "-O/dev/null", ...trees];
   const output = await store.git(args, { mostBytes: BATCH_BYTES });

@@ -2,10 +2,12 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { readValues } from "../../src/protocol/json-stream.ts";
 import { isRunning } from "../../src/system/process-table.ts";
 import { TestChat } from "../support/chat.ts";
 import { checkout, IDENTITY } from "../support/checkout.ts";
 import { REINS } from "../support/cli.ts";
+import { pairDevice } from "../support/devices.ts";
 import { Terminal } from "../support/terminal.ts";
 import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
@@ -262,4 +264,21 @@ test("a worktree inherits trust, is forked with its work, and is removed only wh
     message: expect.stringContaining("removed outside Reins"),
   });
   expect((await world.reins("archive", fork.id, "--json")).json).toMatchObject({ archived: true });
+});
+
+test("a diff has every file, past those that a list holds, but for what the caller may not read", async () => {
+  const chat = await world.newChat({ mode: "full" });
+  await chat.turn("run for name in $(seq 10001 12100); do echo é > $name; done; echo more >> hello-world.js");
+  for (const flags of [[], ["--uncommitted"]]) {
+    const { files, more } = (await world.reins("diff", chat.id, ...flags, "--json")).json;
+    expect([files.length, more]).toEqual([2_101, 0]);
+    expect(files[2_099]).toMatchObject({ path: "12100", patch: "@@ -0,0 +1 @@\n+é\n" });
+  }
+  expect((await world.reins("diff", chat.id, "--stat")).stdout.trimEnd().split("\n")).toHaveLength(2_101);
+
+  const watcher = await pairDevice(world, { role: "watch" });
+  const { stream } = await watcher.open("review/diff", { chat: chat.id, view: "uncommitted", patches: true });
+  const patched = [];
+  for await (const files of readValues(stream)) patched.push(...files.filter(({ patch }) => patch));
+  expect(patched).toMatchObject([{ path: "hello-world.js" }]);
 });

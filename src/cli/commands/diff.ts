@@ -1,19 +1,12 @@
 import { shortPromptId } from "../../core/chat/short-ids.ts";
-import {
-  CHANGE_LIMITS,
-  type ChangedFile,
-  type Changes,
-  countFiles,
-  type FilePatch,
-  INCOMPLETE,
-  undoneLabel,
-} from "../../protocol/changes.ts";
+import { countFiles, type FileDiff, INCOMPLETE, undoneLabel } from "../../protocol/changes.ts";
+import { readValues } from "../../protocol/json-stream.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";
 import { withHost } from "../connection.ts";
 import { fileLine, patchLines } from "../format/changes.ts";
 import { oneLine } from "../format/text.ts";
-import { print, styled } from "../output.ts";
+import { isJsonOutput, isOutputRead, type Lines, print, printLines, styled, write } from "../output.ts";
 
 export function run(
   chat: string,
@@ -32,34 +25,35 @@ export function run(
       );
       return print(turns, () => (lines.length ? lines : ["No turn has changed files."]));
     }
-    async function list(): Promise<Changes> {
-      if (!view) return client.call("changes/list", { chat, turn });
-      const { files, more } = await client.call("review/list", { chat, view });
-      return { files, more, incomplete: false };
-    }
-    const patchesOf = (files: ChangedFile[]) =>
-      view
-        ? client.call("review/patches", { chat, view, files: files.map(({ path, version }) => ({ path, version })) })
-        : client.call("changes/patches", { chat, turn, files: files.map(({ path, from }) => ({ path, from })) });
-
-    const { files: listed, unavailable, ...rest } = await list();
+    const patches = !options.stat;
+    const { result, stream } = await (view
+      ? client.open("review/diff", { chat, view, patches })
+      : client.open("changes/diff", { chat, turn, patches }));
+    const { unavailable, ...summary } = result;
     if (unavailable) throw new Refusal("unavailable", `Changes are not recorded here. ${unavailable}`);
-    const files: (ChangedFile & Partial<FilePatch>)[] = listed;
-    const wanted = files.filter(({ content, withheld }) => content === "text" && !withheld && !options.stat);
-    while (wanted.length) {
-      const patches = await patchesOf(wanted.slice(0, CHANGE_LIMITS.listedFiles));
-      for (const [at, file] of wanted.splice(0, patches.length).entries()) Object.assign(file, patches[at]);
+    const json = isJsonOutput();
+    let count = 0;
+    if (json) write('{"files":[');
+    for await (const files of readValues<FileDiff[]>(stream)) {
+      if (json) write((count ? "," : "") + JSON.stringify(files).slice(1, -1));
+      else printLines(files.flatMap((file) => linesOf(file, patches)));
+      count += files.length;
+      if (!(await isOutputRead())) return;
     }
-    print({ files, ...rest }, () => [
-      !files.length && "No files have changed.",
-      ...files.flatMap((file) => [
-        fileLine(file),
-        ...patchLines(file.patch ?? ""),
-        file.withheld && !options.stat && styled("dim", WITHHELD),
-        file.clipped && styled("dim", "The rest of this diff is too long to show."),
-      ]),
-      rest.more > 0 && `And ${countFiles(rest.more)} more.`,
-      rest.incomplete && styled("yellow", INCOMPLETE),
+    if (json) return write(`],${JSON.stringify(summary).slice(1)}\n`);
+    printLines([
+      !count && "No files have changed.",
+      summary.more > 0 && `And ${countFiles(summary.more)} more.`,
+      summary.incomplete && styled("yellow", INCOMPLETE),
     ]);
   });
+}
+
+function linesOf(file: FileDiff, patches: boolean): Lines {
+  return [
+    fileLine(file),
+    ...patchLines(file.patch ?? ""),
+    file.withheld && patches && styled("dim", WITHHELD),
+    file.clipped && styled("dim", "The rest of this diff is too long to show."),
+  ];
 }

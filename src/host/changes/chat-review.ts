@@ -3,9 +3,11 @@ import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { Changes, UndoPlan } from "../../protocol/changes.ts";
+import { CHANGE_LIMITS, type Changes, type DiffSummary, type UndoPlan } from "../../protocol/changes.ts";
+import { writeValues } from "../../protocol/json-stream.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
+import type { Stream } from "../../protocol/stream.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Histories } from "./histories.ts";
 import { Review, requireAsPreviewed, type UndoChoice } from "./review.ts";
@@ -41,33 +43,37 @@ export class ChatReview {
   }
 
   async list(item: string | undefined): Promise<Changes> {
+    const { lists, summary } = await this.#lists(item, CHANGE_LIMITS.listedFiles);
+    return { files: lists.flatMap((list) => named(list.part, list).files), ...summary };
+  }
+
+  /** Answers once the files are known, and goes on to write them all. */
+  async diff(item: string | undefined, patches: boolean, stream: Stream): Promise<DiffSummary> {
+    const { lists, summary } = await this.#lists(item, Number.POSITIVE_INFINITY);
+    async function* batches() {
+      for (const { part, diffs } of lists) for await (const files of diffs(patches)) yield named(part, { files }).files;
+    }
+    void writeValues(stream, batches());
+    return summary;
+  }
+
+  async #lists(item: string | undefined, mostFiles: number) {
     // What was changed in a worktree that has been removed no longer stands.
     const parts = this.#parts.filter((part) => item !== undefined || part === this.#current || existsSync(part.folder));
-    const lists = await Promise.all(parts.map(async (part) => named(part, await part.review.list(item))));
-    const files = lists.flatMap((each) => each.files);
-    return {
-      files,
+    const lists = await Promise.all(
+      parts.map(async (part) => ({ part, ...(await part.review.list(item, mostFiles)) })),
+    );
+    const summary: DiffSummary = {
       more: lists.reduce((sum, { more }) => sum + more, 0),
       incomplete: lists.some(({ incomplete }) => incomplete),
-      unavailable: files.length ? undefined : lists[0]?.unavailable,
+      unavailable: lists.some(({ files }) => files.length) ? undefined : lists[0]?.unavailable,
     };
+    return { lists, summary };
   }
 
   patch(item: string | undefined, path: string, from = path) {
     const { review, prefix } = this.#partWith(path);
     return review.patch(item, path.slice(prefix.length), from.slice(prefix.length));
-  }
-
-  /** Answers for the first files alone, as far as they lie in one folder. */
-  patches(item: string | undefined, files: { path: string; from?: string }[]) {
-    const part = this.#partWith(files[0]?.path ?? "");
-    const end = files.findIndex(({ path }) => this.#partWith(path) !== part);
-    const inPart = (path: string) => path.slice(part.prefix.length);
-    const own = end < 0 ? files : files.slice(0, end);
-    return part.review.patches(
-      item,
-      own.map(({ path, from = path }) => ({ path: inPart(path), from: inPart(from) })),
-    );
   }
 
   text(item: string | undefined, path: string) {
@@ -129,7 +135,7 @@ async function previewOf(share: Part & { choice: UndoChoice }): Promise<UndoPlan
   return named(share, await share.review.preview(share.choice));
 }
 
-function named<List extends Changes | UndoPlan>({ prefix }: Part, list: List): List {
+function named<List extends { files: { path: string; from?: string }[] }>({ prefix }: Part, list: List): List {
   if (!prefix) return list;
   const files = list.files.map((file) => ({
     ...file,

@@ -1,23 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { join, relative, sep } from "node:path";
-import { CHANGE_LIMITS, countFiles, type FilePatch, type FileText } from "../../protocol/changes.ts";
+import {
+  CHANGE_LIMITS,
+  type ChangedFile,
+  countFiles,
+  type DiffSummary,
+  type FilePatch,
+  type FileText,
+} from "../../protocol/changes.ts";
 import type { CommitResult } from "../../protocol/commit.ts";
+import { writeValues } from "../../protocol/json-stream.ts";
 import type { Picture } from "../../protocol/picture.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { type FileChoice, type GitChanges, type GitView, type Revert, WITHHELD } from "../../protocol/review.ts";
+import type { Stream } from "../../protocol/stream.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
 import { commit, requireMayCommit, stalePreview } from "../../workspace/commit.ts";
 import { prepareChoice } from "../../workspace/commit-choice.ts";
-import {
-  type ComparedFile,
-  type Comparison,
-  compare,
-  finderOf,
-  patchOfFile,
-  sidesOf,
-} from "../../workspace/comparison.ts";
-import { patchesOf, textOf } from "../../workspace/diffs.ts";
+import { type ComparedFile, type Comparison, compare, finderOf, patchOfFile } from "../../workspace/comparison.ts";
+import { diffsOf, sidesOf, textOf } from "../../workspace/diffs.ts";
 import { untrustedPrograms } from "../../workspace/repository.ts";
 import { Reverts } from "../../workspace/reverts.ts";
 import { ScratchObjects } from "../../workspace/scratch-objects.ts";
@@ -41,7 +43,7 @@ type Scope = ComparisonCache & {
   workspace: Workspace;
   trusted: boolean;
   mayReadFolder: boolean;
-  compare(view: GitView): Promise<Comparison & { base?: string }>;
+  compare(view: GitView, mostFiles?: number): Promise<Comparison & { base?: string }>;
 };
 
 /** Shows how a chat's workspace differs from git's history, and commits or reverts what was shown. */
@@ -67,10 +69,7 @@ export class GitReview {
     return this.#inScope(chat, caller, async (scope) => {
       const { files, more, head, branch, base } = await scope.compare(view);
       const folder = relative(scope.workspace.root, chat.state.cwd).replaceAll(sep, "/");
-      // A version is made of the content's hash, against which a guess could be checked.
-      const listed = files.map((each) =>
-        isWithheld(each, scope) ? { ...each.file, version: "withheld", withheld: true } : each.file,
-      );
+      const listed = files.map((each) => listedAs(each, scope));
       return { files: listed, more, head, branch, base, prefix: folder && `${folder}/` };
     });
   }
@@ -79,10 +78,15 @@ export class GitReview {
     return this.#withFile(chat, shown, caller, patchOfFile);
   }
 
-  patches(chat: LiveChat, view: GitView, shown: FileChoice[], caller: Caller): Promise<FilePatch[]> {
-    return this.#inScope(chat, caller, async (scope) => {
-      const { comparison, files } = await asListed(scope, view, shown);
-      return patchesOf(comparison.objects, files.map(sidesOf));
+  /** Answers once the files are known, and goes on to write them all. Their objects are kept until that has ended. */
+  diff(chat: LiveChat, request: { view: GitView; patches: boolean; stream: Stream }, caller: Caller) {
+    return new Promise<DiffSummary>((answer, refuse) => {
+      this.#inScope(chat, caller, async (scope) => {
+        const { objects, files, more } = await scope.compare(request.view, CHANGE_LIMITS.files);
+        answer({ more, incomplete: false });
+        const listed = files.map((each) => ({ ...each, file: listedAs(each, scope) }));
+        await writeValues(request.stream, diffsOf(objects, listed, request.patches));
+      }).catch(refuse);
     });
   }
 
@@ -174,8 +178,8 @@ export class GitReview {
     work: (comparison: Comparison, file: ComparedFile) => Promise<Result>,
   ): Promise<Result> {
     return this.#inScope(chat, caller, async (scope) => {
-      const { comparison, files } = await asListed(scope, shown.view, [shown]);
-      return work(comparison, files[0] as ComparedFile);
+      const { comparison, file } = await asListed(scope, shown);
+      return work(comparison, file);
     });
   }
 
@@ -188,7 +192,7 @@ export class GitReview {
     // An agent can add a filter to the repository's settings, and must not get the host to run it.
     const runsFilters = trusted && mayReadFolder;
     return this.#comparisons.use(`${runsFilters} ${workspace.root}`, (cache) => {
-      async function compareAfresh(view: GitView) {
+      async function compareAfresh(view: GitView, mostFiles?: number) {
         const repository = await workspaces.repository(workspace);
         const [objects, base] = await Promise.all([
           ScratchObjects.open(repository, cache.folder, runsFilters),
@@ -197,8 +201,8 @@ export class GitReview {
         if (view === "branch" && !base) {
           throw new Refusal("not-found", "This repository has no base branch, such as main, to compare with.");
         }
-        const comparison = await compare(objects, base, histories.dataFolder);
-        cache.latest.set(view, comparison);
+        const comparison = await compare(objects, base, histories.dataFolder, mostFiles);
+        if (!mostFiles) cache.latest.set(view, comparison);
         return { ...comparison, base: base?.branch };
       }
       return work({ ...cache, workspace, trusted, mayReadFolder, compare: compareAfresh });
@@ -206,19 +210,21 @@ export class GitReview {
   }
 }
 
-/** Finds each file as it was listed, in the latest comparison if that has them all. */
-async function asListed(scope: Scope, view: GitView, shown: FileChoice[]) {
-  const known = scope.latest.get(view);
-  const comparison = known && shown.map(finderOf(known)).every(Boolean) ? known : await scope.compare(view);
-  const withheld = new Set(comparison.files.flatMap((each) => (isWithheld(each, scope) ? each.file.path : [])));
-  const find = finderOf(comparison);
-  const files = shown.map((choice) => {
-    if (withheld.has(choice.path)) throw new Refusal("forbidden", WITHHELD);
-    const file = find(choice);
-    if (!file) throw new Refusal("conflict", `${choice.path} has changed since it was listed. Look at it again.`);
-    return file;
-  });
-  return { comparison, files };
+/** Finds a file as it was listed, in the latest comparison if that has it. */
+async function asListed(scope: Scope, shown: ShownFile) {
+  const known = scope.latest.get(shown.view);
+  const comparison = known && finderOf(known)(shown) ? known : await scope.compare(shown.view);
+  if (comparison.files.some((each) => each.file.path === shown.path && isWithheld(each, scope))) {
+    throw new Refusal("forbidden", WITHHELD);
+  }
+  const file = finderOf(comparison)(shown);
+  if (!file) throw new Refusal("conflict", `${shown.path} has changed since it was listed. Look at it again.`);
+  return { comparison, file };
+}
+
+function listedAs(compared: ComparedFile, scope: Scope): ChangedFile {
+  // A version is made of the content's hash, against which a guess could be checked.
+  return isWithheld(compared, scope) ? { ...compared.file, version: "withheld", withheld: true } : compared.file;
 }
 
 /** An untracked file can hold what no chat has shown, such as a key. */

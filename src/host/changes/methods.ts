@@ -27,7 +27,7 @@ export function changesMethods(services: Services) {
     },
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),
     "changes/patch": async ({ chat, turn, path, from }) => (await review(chat)).patch(turn, path, from),
-    "changes/patches": async ({ chat, turn, files }) => (await review(chat)).patches(turn, files),
+    "changes/diff": async ({ chat, turn, patches, stream }) => (await review(chat)).diff(turn, patches, stream),
     "changes/text": async ({ chat, turn, path }) => (await review(chat)).text(turn, path),
     "changes/picture": async ({ chat, turn, path, side, offset, stream }) =>
       sendPicture(stream, offset, await (await review(chat)).picture(turn, path, side)),

@@ -12,7 +12,7 @@ export function reviewMethods(services: Services) {
   return {
     "review/list": async ({ chat, view }, caller) => (await review()).list(chat, view, caller),
     "review/patch": async ({ chat, ...file }, caller) => (await review()).patch(chat, file, caller),
-    "review/patches": async ({ chat, view, files }, caller) => (await review()).patches(chat, view, files, caller),
+    "review/diff": async ({ chat, ...request }, caller) => (await review()).diff(chat, request, caller),
     "review/text": async ({ chat, ...file }, caller) => (await review()).text(chat, file, caller),
     "review/picture": async ({ chat, stream, offset, ...file }, caller) =>
       sendPicture(stream, offset, await (await review()).picture(chat, file, caller)),

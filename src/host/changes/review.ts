@@ -13,7 +13,6 @@ import type { Journal } from "../../journal/journal.ts";
 import { promptSummary } from "../../protocol/attachment.ts";
 import {
   CHANGE_LIMITS,
-  type Changes,
   countFiles,
   type Doubt,
   type FilePatch,
@@ -24,7 +23,7 @@ import {
 } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Diff } from "../../protocol/request.ts";
-import { describe, patchesOf, patchOf, textOf } from "../../workspace/diffs.ts";
+import { describe, diffsOf, patchOf, textOf } from "../../workspace/diffs.ts";
 import { explainedBy } from "../../workspace/edits.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
 import { type Exclusion, type FileWrite, Reversal } from "../../workspace/reversal.ts";
@@ -74,34 +73,27 @@ export class Review {
     return this;
   }
 
-  async list(item: string | undefined): Promise<Changes> {
+  /** `diffs` gives the listed files again, in batches. */
+  async list(item: string | undefined, mostFiles: number) {
     const turns = this.#scope(item, this.#log.turns(this.#id));
     const changes = combined(item, await Promise.all(turns.map(({ turn }) => this.#attributed(turn))));
-    const described = changes.length ? await describe(await this.#history.store(), changes) : [];
-    const files = described
-      .slice(0, CHANGE_LIMITS.listedFiles)
-      .map(({ file, parts }) => ({ ...file, undone: parts.some(({ undo }) => undo) || undefined }));
-    const unavailable = files.length ? undefined : await this.#unavailable();
+    const store = changes.length ? await this.#history.store() : undefined;
+    const described = store ? await describe(store, changes) : [];
+    const listed = described.slice(0, mostFiles);
+    for (const { file, parts } of listed) file.undone = parts.some(({ undo }) => undo) || undefined;
+    const unavailable = listed.length ? undefined : await this.#unavailable();
     return {
-      files,
-      more: described.length - files.length,
+      files: listed.map(({ file }) => file),
+      more: described.length - listed.length,
       incomplete: !unavailable && this.#isIncomplete(turns),
       unavailable,
+      diffs: (patches: boolean) => (store ? diffsOf(store, listed, patches) : []),
     };
   }
 
   async patch(item: string | undefined, path: string, from = path): Promise<FilePatch> {
     const [source, target] = this.#changesTo([from, path], item);
     return patchOf(await this.#history.store(), source?.before ?? null, target?.after ?? null);
-  }
-
-  async patches(item: string | undefined, files: { path: string; from?: string }[]): Promise<FilePatch[]> {
-    const paths = files.flatMap(({ path, from = path }) => [from, path]);
-    const changes = this.#changesTo(paths, item);
-    return patchesOf(
-      await this.#history.store(),
-      files.map((_, at) => [changes[2 * at]?.before ?? null, changes[2 * at + 1]?.after ?? null]),
-    );
   }
 
   async text(item: string | undefined, path: string) {
@@ -117,7 +109,7 @@ export class Review {
   #changesTo(paths: string[], item: string | undefined): Change[] {
     const names = [...new Set(paths)];
     // A name that is not UTF-8 can't be looked up by how it is shown.
-    const readsAll = names.length > 2 || names.some((name) => name.includes("\ufffd"));
+    const readsAll = names.some((name) => name.includes("\ufffd"));
     const files = this.#scope(item, this.#log.titles(this.#id)).map(({ turn }) =>
       readsAll
         ? this.#log.files(this.#id, turn)
