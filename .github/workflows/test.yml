@@ -49,9 +49,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      - name: Install and build
-        run: node scripts/prepare.mjs
-      - run: npm run typecheck
+      - run: node scripts/prepare.mjs
       - name: Start a host, ask it, and stop it
         shell: bash
         run: |
@@ -62,6 +60,4 @@ jobs:
       - if: runner.os == 'Windows'
         run: npx vitest run --project unit src/core src/channel src/protocol src/system/windows.test.ts
       - if: runner.os == 'macOS'
-        run: npm test
-      - if: runner.os == 'macOS'
-        run: npm run test:browser
+        run: npm test && npm run test:browser

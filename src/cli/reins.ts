@@ -1,10 +1,11 @@
 #!/usr/bin/env node
-// This entry chooses which copy of the program runs. The program itself begins in `main.ts`.
 import { existsSync } from "node:fs";
 import module from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { dataPaths } from "../client/paths.ts";
+// This entry chooses which copy of the program runs. The program itself begins in `main.ts`.
+import { respellVariables } from "../system/windows.ts";
 import { withCommand } from "./command-line.ts";
 
 const LONG_LIVED = /^(start|serve|service run|claude|terminal)( |$)/;
@@ -26,4 +27,5 @@ async function programFolder(): Promise<string> {
   }
 }
 
+respellVariables();
 void programFolder().then((folder) => import(/* @vite-ignore */ pathToFileURL(join(folder, "main.js")).href));

@@ -53,14 +53,15 @@ async function runCommand(text: string, cwd: string, log: (text: string) => void
   const mark = randomUUID();
   const env = { ...process.env, SHELL: personsShell() };
   for (const shell of shellCommands(text, cwd, mark, env)) {
-    const exitCode = await runAfterMark(shell, cwd, mark, log);
+    const exitCode = await runAfterMark(shell, cwd, log);
     if (exitCode !== undefined) return { exitCode };
   }
   return { exitCode: null, problem: "No shell could be started." };
 }
 
 /** Returns nothing if the command never began. Its input is empty, so one that asks a question fails at once. */
-async function runAfterMark(shell: ShellCommand, cwd: string, mark: string, log: (text: string) => void) {
+async function runAfterMark(shell: ShellCommand, cwd: string, log: (text: string) => void) {
+  const mark = shell.printedMark;
   const child = spawn(shell.command, shell.args, {
     cwd,
     env: shell.env,

@@ -4,7 +4,8 @@ import type { Command } from "./programs.ts";
 
 type Environment = Record<string, string | undefined>;
 
-export type ShellCommand = Command & { env: Environment };
+/** `printedMark` is the mark as this shell prints it. */
+export type ShellCommand = Command & { env: Environment; printedMark: string };
 
 const POSIX_SHELL = /^(ba|z|da|m?k|a)?sh$/;
 
@@ -28,7 +29,8 @@ const SCRIPT =
  */
 export function shellCommands(text: string, cwd: string, mark: string, env: Environment): ShellCommand[] {
   if (process.platform === "win32") {
-    return [{ command: env.ComSpec ?? "cmd.exe", args: ["/d", "/s", "/c", `"echo ${mark}& ${text}"`], env }];
+    const args = ["/d", "/s", "/c", `"echo ${mark}& ${text}"`];
+    return [{ command: env.ComSpec ?? "cmd.exe", args, env, printedMark: `${mark}\r\n` }];
   }
   const shell = env.SHELL ?? "/bin/sh";
   const withJob = {
@@ -44,8 +46,8 @@ export function shellCommands(text: string, cwd: string, mark: string, env: Envi
     ? ["-l", "-c", AFTER_LOGIN]
     : ["-l", "-i", "-c", "exec /bin/sh -c 'eval \"$REINS_JOB_SCRIPT\"'"];
   return [
-    { command: shell, args, env: withJob },
-    { command: "/bin/sh", args: ["-c", SCRIPT], env: withJob },
+    { command: shell, args, env: withJob, printedMark: mark },
+    { command: "/bin/sh", args: ["-c", SCRIPT], env: withJob, printedMark: mark },
   ];
 }
 

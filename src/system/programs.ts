@@ -78,7 +78,7 @@ function nodeCandidates(): string[] {
 }
 
 function searchPath(env: Environment): string[] {
-  const folders = (env.PATH ?? env.Path ?? (WINDOWS ? "" : "/usr/bin:/bin")).split(delimiter);
+  const folders = (env.PATH ?? (WINDOWS ? "" : "/usr/bin:/bin")).split(delimiter);
   return folders
     .map((folder) => (WINDOWS ? folder.replaceAll('"', "") : folder))
     .filter((folder) => isAbsolute(folder));

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { findProgram, withoutShim } from "./programs.ts";
-import { endWindowsTree } from "./windows.ts";
+import { endWindowsTree, respellVariables } from "./windows.ts";
 
 // These are recorded from npm 11's `cmd-shim`, which writes the same files on any system.
 const HEAD = "@ECHO off\nGOTO start\n:find_dp0\nSET dp0=%~dp0\nEXIT /b\n:start\nSETLOCAL\nCALL :find_dp0\n";
@@ -60,6 +60,15 @@ test("a program comes before a shim, and other scripts are not programs", () => 
   install("own.cmd", "@echo hello\n");
   expect([find("both"), find("both.exe")]).toEqual([join(folder, "both.exe"), join(folder, "both.exe")]);
   expect(find("own")).toBeUndefined();
+});
+
+// Wine has the spellings that come out. The others are written from the documentation of Windows and of MSYS2.
+test("variables get one spelling on Windows, and stay as they are elsewhere", () => {
+  const env = { Path: "C:\\npm", COMSPEC: "cmd.exe", SystemRoot: "C:\\windows", windir: "C:\\windows" };
+  respellVariables(env, "darwin");
+  expect(Object.keys(env)).toEqual(["Path", "COMSPEC", "SystemRoot", "windir"]);
+  respellVariables(env, "win32");
+  expect(env).toEqual({ PATH: "C:\\npm", ComSpec: "cmd.exe", SystemRoot: "C:\\windows", windir: "C:\\windows" });
 });
 
 test("without taskkill, the process is ended all the same", async () => {

@@ -5,7 +5,22 @@ import { join } from "node:path";
 export type ShimTarget = { path: string[]; nodeArgs?: string[] };
 
 const SHIM_CALL = /(?:"%_prog%" (.*?) |^)"%dp0%\\([^"]+)" +%\*\s*$/m;
+const SPELLINGS = ["PATH", "ComSpec", "SystemRoot", "ProgramFiles", "ProgramFiles(x86)"];
 const TASKKILL_MS = 5_000;
+
+/**
+ * Windows ignores the case of a variable's name, but a copy of `process.env` does not. It has `Path` from PowerShell and
+ * `COMSPEC` from Git Bash, so this gives the names that Reins reads one spelling.
+ */
+export function respellVariables(env = process.env, platform = process.platform): void {
+  if (platform !== "win32") return;
+  for (const [given, value] of Object.entries(env)) {
+    const name = SPELLINGS.find((each) => each.toUpperCase() === given.toUpperCase());
+    if (!name || name === given) continue;
+    delete env[given];
+    env[name] = value;
+  }
+}
 
 /** Reads a batch file that npm wrote for a package's program. Any other batch file gives nothing. */
 export function shimTarget(text: string): ShimTarget | undefined {

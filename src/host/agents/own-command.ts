@@ -15,10 +15,9 @@ export function withOwnCommand(env: Environment, home: string, program: string):
   if (SYSTEM.hasPosixShell) save(join(folder, "reins"), `#!/bin/sh\nexec ${words.map(quoted).join(" ")} "$@"\n`);
   else save(join(folder, "reins.cmd"), `@"${words.join('" "')}" %*\r\n`);
   save(guideFile(home), CHILDREN_GUIDE);
-  const variable = "Path" in env ? "Path" : "PATH";
   return {
     ...env,
-    [variable]: [folder, env[variable] ?? "/usr/bin:/bin"].join(delimiter),
+    PATH: [folder, env.PATH ?? "/usr/bin:/bin"].join(delimiter),
     ...(SYSTEM.profileReplacesPath && { BASH_ENV: afterProfile(folder, env.BASH_ENV) }),
   };
 }
