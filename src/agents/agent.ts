@@ -54,7 +54,7 @@ export interface Agent {
   attach?(reattachment: Reattachment, emit: (event: AgentEvent) => void): AgentRun;
 }
 
-/** The agent's own records of its conversations. Nothing here starts a turn, blocks for long or changes a record. */
+/** The agent's own records of its conversations. Nothing here starts a turn or blocks for long, and only `remove` changes a record. */
 export interface AgentSessions {
   /**
    * Set if `read` has to start the agent, and gives one batch in which only tool calls have the ids that they had live.
@@ -100,6 +100,8 @@ export interface AgentSessions {
     /** The folder that the copy will work in, if that is another. */
     into?: string;
   }): Promise<string | null>;
+  /** Deletes a session for good, if it is there. */
+  remove?(session: SessionRef): Promise<void>;
 }
 
 export type SessionFiles = {

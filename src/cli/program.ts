@@ -418,7 +418,7 @@ command("move <CHAT> <DIR>", "point a chat at its folder's new place").option(
 command("archive <CHAT>", "stop a chat and leave it out of the list")
   .option("--undo", "bring it back")
   .option("--delete-ignored", "remove its worktree although that holds ignored files, such as .env");
-command("delete <CHAT>", "delete a chat for good");
+command("delete <CHAT>", "delete a chat for good").option("--keep-transcript", "leave the agent's own transcript");
 
 program.commandsGroup("Help:").helpCommand("help [COMMAND]", "show a command's flags");
 

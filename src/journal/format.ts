@@ -17,9 +17,13 @@ export function formatVersion(sqlite: DatabaseSyncInstance, file: string, known:
   return version;
 }
 
+export function backupOf(file: string, version: number): string {
+  return `${file}.format-${version}.backup`;
+}
+
 /** Copies the journal before it leaves format `version`. The copy has its final name only once it is whole. */
 export function backUp(sqlite: DatabaseSyncInstance, file: string, version: number): void {
-  const backup = `${file}.format-${version}.backup`;
+  const backup = backupOf(file, version);
   const partial = `${backup}.partial`;
   try {
     writeFileSync(partial, "", { mode: 0o600 });

@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import { isAtRest } from "../core/chat/activity.ts";
+import { terminalOf } from "../core/chat/owner.ts";
 import type { ChatState } from "../core/chat/state.ts";
 import type { Step } from "../core/chat/transition.ts";
 import { witnessFound, witnessLive } from "../core/ledger.ts";
@@ -9,8 +11,10 @@ import { AttachmentOwners } from "./attachment-owners.ts";
 import { ChangeLog } from "./change-log.ts";
 import { Database } from "./database.ts";
 import { DeviceTable } from "./devices.ts";
+import { backupOf } from "./format.ts";
 import { HostIdentity } from "./host-identity.ts";
 import { Ledger } from "./ledger.ts";
+import { MIGRATIONS } from "./migrations.ts";
 import { NotificationStateTable } from "./notification-state.ts";
 import { OwnCommandLog } from "./own-commands.ts";
 import { ProjectRuleTable } from "./project-rules.ts";
@@ -31,6 +35,7 @@ export type Receipt = { key: string; result: string };
 
 /** Everything that the host stores. */
 export class Journal {
+  readonly #file: string;
   readonly #db: Database;
   readonly timeline: Timeline;
   readonly alarms: Alarms;
@@ -52,6 +57,7 @@ export class Journal {
 
   constructor(file: string, storeImages: StoreImages = (item) => item) {
     this.#storeImages = storeImages;
+    this.#file = file;
     this.#db = new Database(file);
     this.search = new Search(this.#db);
     this.index = new SearchIndex(this.#db);
@@ -82,7 +88,10 @@ export class Journal {
         this.#db.run("INSERT INTO receipts VALUES (?, ?, ?)", JSON.stringify(receipt.key), state.id, receipt.result);
       }
       if (!before) this.#db.run("DELETE FROM discarded_chats WHERE id = ?", state.id);
-      else if (state.agentSessionId !== before.state.agentSessionId) this.claimSession(state.agentSessionId);
+      else if (state.agentSessionId !== before.state.agentSessionId) {
+        // A terminal UI may have picked a session that was there before.
+        this.claimSession(state.agentSessionId, !terminalOf(before.state) && !terminalOf(state));
+      }
       const witness = witnessLive(state);
       if (before && witness && witness.mode !== witnessLive(before.state)?.mode) {
         this.ledger.modeChanged(state.id, witness.mode);
@@ -177,8 +186,18 @@ export class Journal {
     this.#db.checkpoint();
   }
 
-  claimSession(id: string | null): void {
-    if (id) this.#db.run("INSERT OR IGNORE INTO own_sessions VALUES (?)", id);
+  claimSession(id: string | null, hasBegun = true): void {
+    if (id) this.#db.run("INSERT OR IGNORE INTO own_sessions VALUES (?, ?)", id, Number(hasBegun));
+  }
+
+  hasBegunSession(id: string): boolean {
+    return this.#db.get("SELECT 1 FROM own_sessions WHERE id = ? AND begun", id) !== undefined;
+  }
+
+  /** Returns the copies that upgrades have made of the journal since that time. */
+  backupsSince(time: number): string[] {
+    const all = MIGRATIONS.map((_, version) => backupOf(this.#file, version));
+    return all.filter((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > time);
   }
 
   isOwnSession(id: string): boolean {

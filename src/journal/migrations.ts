@@ -189,5 +189,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE own_commands (job TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
   -- A note about a row of the timeline goes where that row goes, in a fork and a rewind.
   ALTER TABLE agent_notes ADD COLUMN item TEXT;
+
+  -- The host's own process or copy made this session, so it is deleted with its last chat.
+  ALTER TABLE own_sessions ADD COLUMN begun INTEGER NOT NULL DEFAULT 0;
   `,
 ];

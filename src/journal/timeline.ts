@@ -99,6 +99,14 @@ export class Timeline {
     return this.#db.get(sql, chat, id) !== undefined;
   }
 
+  /** Returns the jobs of the commands that people ran in the chat, unless a fork or its source has them too. */
+  ownCommandIds(chat: string): string[] {
+    const sql = `SELECT id FROM items WHERE chat = ?1 AND kind = 'notice' AND body ->> '$.job.kind' = 'own'
+      AND NOT EXISTS (SELECT 1 FROM chats JOIN items AS other ON other.chat = chats.id AND other.id = items.id
+        WHERE chats.id != ?1)`;
+    return this.#db.all<{ id: string }>(sql, chat).map(({ id }) => id);
+  }
+
   userItem(chat: string, id: string): UserBody {
     const row = this.#db.get<ItemRow>("SELECT body FROM items WHERE chat = ? AND id = ? AND kind = 'user'", chat, id);
     if (!row) throw new Error(`The journal has no prompt ${id}.`);

@@ -216,3 +216,8 @@ export type SearchHit = {
   at: number;
   snippet: [string, string, string];
 };
+
+/** Each of `keptCopies` is a sentence on where the conversation stays after its chat has gone. */
+export type DeletionPreview = { deletesTranscript: boolean; keptCopies?: string[] };
+
+export type Deleted = { keptWorktree?: string; keptCopies?: string[] };

@@ -13,7 +13,7 @@ import type {
   UndoPlan,
   WorktreeState,
 } from "./changes.ts";
-import type { Chat, ChatEvent, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
+import type { Chat, ChatEvent, Deleted, DeletionPreview, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
 import { DEV_SERVER_METHODS } from "./dev-server-methods.ts";
@@ -363,7 +363,8 @@ export const METHODS = {
   "chat/markRead": method<null>("answer")({ chat, seen: count }),
   "chat/mark": method<Chat>("answer")({ chat, pinned: z.boolean().optional(), unread: z.boolean().optional() }),
   /** `keptWorktree` tells a person where the chat's worktree is and why, if it had to stay. */
-  "chat/delete": method<{ keptWorktree?: string }>("person")({ chat }),
+  "chat/delete": method<Deleted>("person")({ chat, keepTranscript: z.boolean().optional() }),
+  "chat/previewDeletion": method<DeletionPreview>("person")({ chat }),
   "chat/declineMode": method<Chat>("drive")({ chat }),
 
   /** The turns that changed files, oldest first. */

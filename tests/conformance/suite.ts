@@ -228,7 +228,7 @@ export function conformance(world, subject) {
 
     if (!can.list) return;
     const { agentSessionId: session } = await chat.state();
-    await world.client.call("chat/delete", { chat: chat.id });
+    await world.client.call("chat/delete", { chat: chat.id, keepTranscript: true });
     const imported = new TestChat(world, await world.client.call("session/import", { session }));
     expect(await imported.state()).toMatchObject({ agent, mode: "ask", cwd: chat.cwd });
     expect((await imported.items("user")).map(({ text }) => text)).toContain("write after-restart.txt x");
@@ -240,6 +240,21 @@ export function conformance(world, subject) {
     const [, item] = /^\[(\S+)\]\n> write after-restart/m.exec(shown);
     expect(await world.reins("rewind", imported.id, item)).toMatchObject({ code: 0 });
     expect((await imported.items("user")).at(-1).text).toBe("run touch parked");
+  });
+
+  test.runIf(can.list)("a session that Reins began is deleted with the last chat that builds on it", async () => {
+    const chat = await newChat({ mode: "ask", prompt: "run touch piccolo" });
+    await chat.request();
+    await chat.deny("Not now");
+    await chat.idle();
+    await world.reins("sleep", chat.id);
+    const copy = await fork(world, chat);
+    const sessions = [(await chat.state()).agentSessionId, (await copy.state()).agentSessionId];
+    await world.client.call("chat/delete", { chat: chat.id });
+    expect(await world.client.call("chat/delete", { chat: copy.id })).toEqual({});
+    for (const session of sessions) {
+      await expect(world.client.call("session/import", { session })).rejects.toThrow("no agent session");
+    }
   });
 
   test("Plan writes nothing and only a person ends it, whatever their settings allow", async () => {

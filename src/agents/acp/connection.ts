@@ -1,4 +1,4 @@
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { setImmediate as afterPendingUpdates } from "node:timers/promises";
 import type * as acp from "@agentclientprotocol/sdk/unstable";
 import type { Failure } from "../../protocol/chat.ts";
@@ -36,12 +36,16 @@ function startAgent(
   return spawn({ command, args: [...args, ...(profile.guardArgs?.(own) ?? [])], cwd: place.cwd, env: variables });
 }
 
-/** Runs one of the agent's other commands, and returns the JSON that it prints. */
-export async function printedJson(installation: Installation, place: LaunchContext, args: string[]): Promise<unknown> {
+/** Runs one of the agent's other commands, and returns what it prints. */
+export async function printed(installation: Installation, place: LaunchContext, args: string[]): Promise<string> {
   const process = startAgent(installation, place, [...(installation.profile.launcherArgs ?? []), ...args]);
   const timer = setTimeout(() => void process.end(), PRINT_MS);
   process.stdin.end();
-  return json(process.stdout).finally(() => clearTimeout(timer));
+  return text(process.stdout).finally(() => clearTimeout(timer));
+}
+
+export async function printedJson(installation: Installation, place: LaunchContext, args: string[]): Promise<unknown> {
+  return JSON.parse(await printed(installation, place, args));
 }
 
 /** A client owns one agent process and the ACP connection to it. */

@@ -71,6 +71,8 @@ export type Quirks = {
   onlyLoads?: boolean;
   /** Over ACP it lists one project's sessions only. These arguments make it print those of all, as a JSON array. */
   listArgs?: string[];
+  /** With a session's id after them, these arguments make it delete that session. */
+  deleteArgs?: string[];
   /** It opens a session even when signed out, and then offers no model. */
   modelsNeedSignIn?: boolean;
   /** Its models differ in their efforts, and it tells only those of the current one. */

@@ -49,7 +49,16 @@ export function acpSessions(installation: Installation): AgentSessions {
     return updates;
   }
 
+  async function remove({ id }: SessionRef): Promise<void> {
+    const { printed } = await import("./connection.ts");
+    const neutral = neutralFolder(installation);
+    await printed(installation, { cwd: neutral, distrusted: [neutral] }, [...(profile.quirks.deleteArgs ?? []), id]);
+    // It fails alike for a session that is not there.
+    if ((await list()).some((session) => session.id === id)) throw new Error(`${profile.name} still lists ${id}.`);
+  }
+
   return {
+    ...(profile.quirks.deleteArgs && { remove }),
     replayed: true,
     forkOnly: true,
     list,

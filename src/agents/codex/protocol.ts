@@ -163,6 +163,7 @@ export type Methods = {
   "thread/start": [ThreadOptions, OpenedThread];
   "thread/resume": [Reopening & { config?: Fields }, OpenedThread];
   "thread/fork": [Reopening & { beforeTurnId?: string; deferGoalContinuation: true }, OpenedThread];
+  "thread/delete": [InThread, unknown];
   "thread/read": [InThread & { includeTurns?: boolean }, { thread: Thread }];
   "thread/list": [Paged & Fields, Page<Thread>];
   "thread/loaded/list": [Paged, Page<string>];

@@ -47,6 +47,11 @@ export function codexSessions(installation: Installation): AgentSessions {
       yield { items, cursor: "", done: 1, total: 1 };
     },
     fork: async (source) => (await import("./fork.ts")).forkThread(installation, source),
+    async remove({ id }) {
+      if (await isTranscriptGone(home, id)) return;
+      // Codex also clears its indexes, and refuses while a fork of its own builds on the thread.
+      await withAppServer(installation, (server) => server.call("thread/delete", { threadId: id }));
+    },
   };
 }
 

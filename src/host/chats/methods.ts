@@ -5,7 +5,7 @@ import { answerRequest } from "./answer-request.ts";
 import { interruptChat } from "./children.ts";
 import { addFolder, configureChat, removeFolder } from "./configure.ts";
 import { createChat } from "./create-chat.ts";
-import { deleteChat } from "./delete-chat.ts";
+import { deleteChat, previewDeletion } from "./delete-chat.ts";
 import type { LiveChat } from "./live-chat.ts";
 import { setMode } from "./set-mode.ts";
 import { taskMethods } from "./task-methods.ts";
@@ -35,7 +35,8 @@ export function chatMethods(services: Services) {
     "chat/declineMode": ({ chat }) => apply(chat, { type: "declineMode" }),
     "chat/markRead": ({ chat, seen }) => apply(chat, { type: "markRead", seen }).then(() => null),
     "chat/mark": ({ chat, pinned, unread }) => apply(chat, { type: "mark", pinned, unread }),
-    "chat/delete": ({ chat }) => deleteChat(services, chat),
+    "chat/delete": ({ chat, keepTranscript }) => deleteChat(services, chat, keepTranscript),
+    "chat/previewDeletion": ({ chat }) => previewDeletion(services, chat),
   } satisfies Partial<Handlers>;
 }
 

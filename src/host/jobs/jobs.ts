@@ -104,6 +104,11 @@ export class Jobs {
     return text.length > chars ? `…\n${text.slice(-chars).replace(/^.{0,500}\n/, "")}` : text;
   }
 
+  /** Deletes the logs of those that have ended. */
+  forget(ids: string[]): void {
+    for (const id of ids) if (!this.#running.has(id)) rmSync(join(this.#folder, id), { recursive: true, force: true });
+  }
+
   /** Leaves the running jobs to the next host, which finds out how they ended. */
   close(): void {
     this.#closed = true;

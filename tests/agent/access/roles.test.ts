@@ -67,6 +67,7 @@ const ADMITTED = {
   "chat/create": DRIVERS,
   "chat/declineMode": DRIVERS,
   "chat/delete": OWNERS,
+  "chat/previewDeletion": OWNERS,
   "chat/fork": DRIVERS,
   "chat/get": EVERYONE,
   "chat/interrupt": DRIVERS,

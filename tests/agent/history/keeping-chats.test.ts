@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REINS } from "../../support/cli.ts";
-import { transcriptText } from "../../support/outside.ts";
+import { continueOutside, outsideSession, transcriptText } from "../../support/outside.ts";
 import { isAlive } from "../../support/processes.ts";
 import { Terminal } from "../../support/terminal.ts";
 import { sharedWorld } from "../../support/world.ts";
@@ -9,6 +11,13 @@ const world = sharedWorld();
 
 const json = async (...args) => (await world.reins(...args, "--json")).json;
 const listed = async (...flags) => (await json("list", ...flags)).map(({ id }) => id);
+
+/** Searches the agent's folder and the host's data. Another process may remove a file meanwhile. */
+function filesWith(text) {
+  const folders = [world.env.CLAUDE_CONFIG_DIR, ...["jobs", "attachments"].map((name) => join(world.paths.home, name))];
+  const { stdout } = spawnSync("grep", ["-rls", text, ...folders, world.paths.journal, `${world.paths.journal}-wal`]);
+  return stdout.toString().split("\n").filter(Boolean);
+}
 
 test("a title stays, and an archived chat returns with --undo or a prompt", async () => {
   const chat = await world.newChat();
@@ -50,9 +59,10 @@ test("an export holds what the timeline clips", async () => {
   expect((await world.reins("export", chat.id)).stdout).toMatch(/^# write long.*## Prompt.*\+line number 4999/s);
 });
 
-test("delete ends the agent and those who watch, and leaves only the agent's own transcript", async () => {
+test("delete ends the agent and those who watch, and no file holds the chat afterwards", async () => {
   const chat = await world.newChat({ prompt: "say xylophone" });
-  const { agentPid, agentSessionId } = await chat.idle();
+  const { agentPid } = await chat.idle();
+  await world.reins("run", chat.id, "echo xylophone");
   await chat.send("hang");
   const follow = new Terminal(process.execPath, [REINS, "follow", chat.id], { env: world.env, cwd: world.root });
   const wait = world.reins("wait", chat.id);
@@ -65,5 +75,29 @@ test("delete ends the agent and those who watch, and leaves only the agent's own
   expect(isAlive(agentPid)).toBe(false);
   expect(await listed("--all")).not.toContain(chat.id);
   expect(await json("search", "xylophone")).toEqual([]);
-  expect(transcriptText(world, agentSessionId)).toContain("xylophone");
+  expect(filesWith("xylophone")).toEqual([]);
+});
+
+test("a transcript outlives its chat while a fork needs it, if it was imported or went on outside, and on request", async () => {
+  const chat = await world.newChat({ prompt: "say marimba" });
+  const { agentSessionId } = await chat.idle();
+  const fork = await world.client.call("chat/fork", { chat: chat.id });
+  expect((await json("delete", chat.id)).keptCopies).toEqual([expect.stringContaining("other chats")]);
+  expect(transcriptText(world, agentSessionId)).toContain("marimba");
+  expect(await world.client.call("chat/previewDeletion", { chat: fork.id })).toEqual({ deletesTranscript: true });
+  await json("delete", fork.id);
+  expect(filesWith("marimba")).toEqual([]);
+
+  const kept = await world.newChat({ prompt: "say celesta" });
+  const session = (await kept.idle()).agentSessionId;
+  await json("delete", kept.id, "--keep-transcript");
+  const again = await world.client.call("session/import", { session });
+  await continueOutside(world, { id: session, cwd: kept.cwd }, "say more");
+  expect((await json("delete", again.id)).keptCopies).toEqual([expect.stringContaining("gone on outside")]);
+  expect(transcriptText(world, session)).toContain("celesta");
+
+  const outside = await outsideSession(world, "say bassoon");
+  const imported = await world.client.call("session/import", { session: outside.id });
+  expect((await json("delete", imported.id)).keptCopies).toEqual([expect.stringContaining("outside Reins")]);
+  expect(transcriptText(world, outside.id)).toContain("bassoon");
 });

@@ -57,6 +57,7 @@ export const opencode: Profile = {
     modelsNeedSignIn: true,
     effortsByModel: true,
     listArgs: ["db", ALL_SESSIONS, "--format", "json"],
+    deleteArgs: ["session", "delete"],
     unusedTitle: /^New session - \d{4}-/,
   },
 };

@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Environment, SessionRef } from "../../agent.ts";
 import { type Fields, fieldsOf, textOf } from "../../fields.ts";
@@ -76,6 +76,15 @@ export async function sessionFiles(env: Environment, session: SessionRef): Promi
   }
   const folders = [file.replace(/\.jsonl$/, ""), todoFolder(env, session.id), join(root, "file-history", session.id)];
   return [...folders, ...plans, file];
+}
+
+export async function removeSession(env: Environment, session: SessionRef): Promise<void> {
+  // The id becomes a part of each path.
+  if (!/^[\w-]+$/.test(session.id)) return;
+  const files = await sessionFiles(env, session);
+  for (const path of [join(configFolder(env), "session-env", session.id), ...files]) {
+    await rm(path, { recursive: true, force: true });
+  }
 }
 
 export async function createFile(folder: string, name: string, content: string): Promise<void> {

@@ -30,6 +30,7 @@ export function claudeSessions(env: Environment): AgentSessions {
       yield* readTranscript(await requireTranscript(env, session), session.cwd, cursor);
     },
     fork: async (source) => (await import("./fork.ts")).forkSession(env, source),
+    remove: async (session) => (await import("./belongings.ts")).removeSession(env, session),
   };
 }
 
