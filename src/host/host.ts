@@ -202,6 +202,7 @@ async function serve(
     if (fate === "end") await keeper.endAllExcept([]);
     keeper.close();
     await histories.close();
+    if (fate === "end") journal.dropFragments();
     log.info("Stopped");
     release();
   });

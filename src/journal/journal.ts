@@ -33,6 +33,9 @@ export type StoredChat = { state: ChatState; seq: number };
 /** Proof that the command with this key has been carried out, and the id that it produced. */
 export type Receipt = { key: string; result: string };
 
+/** A rewrite holds the host up for about 7 ms a megabyte, so that of a larger journal waits until it stops. */
+const REWRITE_AT_ONCE_BYTES = 32_000_000;
+
 /** Everything that the host stores. */
 export class Journal {
   readonly #file: string;
@@ -182,8 +185,24 @@ export class Journal {
     this.#db.transaction(() => this.index.beginCompacting(), false);
     do yield;
     while (this.#db.transaction(() => this.index.compact(), false));
-    this.#db.transaction(() => this.#db.run("DELETE FROM discarded_chats WHERE id = ?", chat));
+    this.#db.transaction(() => {
+      this.#db.run("DELETE FROM discarded_chats WHERE id = ?", chat);
+      this.#db.run("INSERT OR IGNORE INTO meta VALUES ('fragments', '')");
+    });
     this.#db.checkpoint();
+    if (statSync(this.#file).size <= REWRITE_AT_ONCE_BYTES) this.dropFragments();
+  }
+
+  /** SQLite zeroes a deleted row, but not the copies that moving it has left in pages. Only a rewrite drops those. */
+  dropFragments(): void {
+    try {
+      if (!this.#db.get("SELECT 1 FROM meta WHERE key = 'fragments'")) return;
+      this.#db.run("VACUUM");
+      this.#db.run("DELETE FROM meta WHERE key = 'fragments'");
+      this.#db.checkpoint();
+    } catch {
+      // With no room for a copy, it waits for the next occasion.
+    }
   }
 
   claimSession(id: string | null, hasBegun = true): void {

@@ -121,6 +121,25 @@ test("what waits is bounded, and is indexed in small steps", () => {
   expect(found("flood", 200)).toHaveLength(100);
 });
 
+test("no fragment of a deleted chat stays where its rows were before they moved", () => {
+  const file = join(folder, "moved.db");
+  const moved = new Journal(file);
+  for (let batch = 0; batch < 100; batch++) {
+    for (const chat of ["gone", "kept", "also kept"]) {
+      const words = chat === "gone" ? "SECRET " : "other ";
+      const rowOf = (index) => said(`${(batch * 10 + index) % 700}`, words.repeat(5 + ((batch * 7 + index * 13) % 90)));
+      moved.append(
+        chat,
+        undefined,
+        Array.from({ length: 10 }, (_, index) => ({ ...rowOf(index), at: 1 })),
+      );
+    }
+  }
+  Array.from(moved.sweep("gone"));
+  moved.close();
+  expect(readFileSync(file).includes("SECRET")).toBe(false);
+});
+
 test("a deleted chat leaves no trace in the files, the index included", () => {
   store("secret", [said("s", "ѱѯѳ hush")]);
   indexAll();

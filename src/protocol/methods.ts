@@ -13,7 +13,17 @@ import type {
   UndoPlan,
   WorktreeState,
 } from "./changes.ts";
-import type { Chat, ChatEvent, Deleted, DeletionPreview, ListEvent, Moved, OutsideSession, Page, SearchHit } from "./chat.ts";
+import type {
+  Chat,
+  ChatEvent,
+  Deleted,
+  DeletionPreview,
+  ListEvent,
+  Moved,
+  OutsideSession,
+  Page,
+  SearchHit,
+} from "./chat.ts";
 import { COMMAND_METHODS } from "./command-methods.ts";
 import type { CommitPreview, CommitResult } from "./commit.ts";
 import { DEV_SERVER_METHODS } from "./dev-server-methods.ts";
