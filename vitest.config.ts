@@ -26,7 +26,13 @@ export default defineConfig({
     projects: [
       {
         plugins: [standaloneScripts()],
-        test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"], testTimeout: 30_000, hookTimeout: 30_000 },
+        test: {
+          name: "unit",
+          include: ["src/**/*.test.{ts,tsx}"],
+          testTimeout: 30_000,
+          hookTimeout: 30_000,
+          expect: { poll: { timeout: 20_000 } },
+        },
       },
       endToEnd("agent"),
       endToEnd("plans"),

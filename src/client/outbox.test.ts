@@ -31,7 +31,7 @@ test.each([
     tab = openTab(host.dial, storage);
   } else host.hangUp();
   expect(tab.outbox.entries.get()).toHaveLength(3);
-  await expect.poll(() => tab.outbox.entries.get(), { timeout: 20_000 }).toEqual([]);
+  await expect.poll(() => tab.outbox.entries.get()).toEqual([]);
   expect(host.texts()).toEqual(["one", "two", "three"]);
 });
 

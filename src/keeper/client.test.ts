@@ -38,7 +38,7 @@ beforeAll(async () => {
 afterAll(() => rmSync(root, { recursive: true }));
 
 const node = (script) => ({ command: process.execPath, args: ["-e", script], cwd: root, env: {} });
-const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });
+const eventually = (read) => expect.poll(read, { interval: 10 });
 const living = (...pids) => pids.filter((pid) => identify(pid));
 
 function dataFolder(settings = {}) {

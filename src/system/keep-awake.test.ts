@@ -4,8 +4,6 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { KeepAwake } from "./keep-awake.ts";
 
-const PATIENCE = { timeout: 20_000 };
-
 function holding(platform, tool, script) {
   const folder = mkdtempSync(join(tmpdir(), "reins-awake-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -30,14 +28,12 @@ test.for([
     tool,
     'echo "$@" >> "$HELD"; for last; do :; done; "$last"; /bin/rm "$HELD"',
   );
-  await expect
-    .poll(() => existsSync(held) && readFileSync(held, "utf8"), PATIENCE)
-    .toEqual(expect.stringMatching(args));
+  await expect.poll(() => existsSync(held) && readFileSync(held, "utf8")).toEqual(expect.stringMatching(args));
   awake.set(false);
-  await expect.poll(() => existsSync(held), PATIENCE).toBe(false);
+  await expect.poll(() => existsSync(held)).toBe(false);
 });
 
 test("a tool that refuses is reported", async () => {
   const { problems } = holding("linux", "systemd-inhibit", "echo Access denied >&2; exit 1");
-  await expect.poll(() => problems.join(), PATIENCE).toContain("Access denied");
+  await expect.poll(() => problems.join()).toContain("Access denied");
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { button, chooseInMenu, composer, sharedBrowser } from "../support/browser.ts";
+import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld({ env: { SHELL: "/bin/bash" } });
@@ -17,7 +18,8 @@ test("a desk and a phone share a shell that outlives a reload, and its text goes
   await shows(desk, "@marked42");
   await desk.reload();
   await chooseInMenu(desk, "Shell");
-  const word = await rows(desk).getByText("@marked42").boundingBox();
+  // A row that is drawn anew just then has no box.
+  const word = await until(() => rows(desk).getByText("@marked42").boundingBox());
   await desk.mouse.dblclick(word.x + 20, word.y + 5);
   await button(desk, "Add to message").click();
   expect(await composer(desk).inputValue()).toBe("```text\n\\@marked42\n```\n");

@@ -2,8 +2,8 @@ import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Server } from "node:net";
 
-/** Below the ports that a system hands out by itself. */
-const [FIRST, LAST] = [20_000, 30_000];
+/** These lie above the ports that browsers refuse, and below those that Reins gives to workspaces. */
+const [FIRST, LAST] = [11_000, 20_000];
 
 /**
  * A free loopback port that nothing else takes, also while its server is down. This process holds the port above it

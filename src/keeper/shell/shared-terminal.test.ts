@@ -58,6 +58,7 @@ test("only what draws gets through, however the output is cut", () => {
         all.filter((each) => drawing.includes(each)).join(""),
       );
     }),
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 100) },
   );
   const filter = new OutputFilter();
   const pieces = ["a\x9b6n\x05", "\x1b\x1b[c[c", "\x1b[?1004;2004h", "\x1b]52;c;", "A".repeat(9_000), "AA\x1b", "\\b"];

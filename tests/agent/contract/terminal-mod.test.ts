@@ -76,6 +76,8 @@ test("its `ask` makes a request of a call that the mode allows, and its decision
   ui.terminal.press("\r");
   await noted("request").toBe("Write");
   await until(() => existsSync(join(setting.cwd, "made")));
+  // Until the dialog has gone, the UI would drop the next test's keys.
+  await ui.terminal.shows("done: ");
 });
 
 test("it can write a file at session.end", async () => {

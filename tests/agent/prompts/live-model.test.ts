@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAsAgent } from "../../support/agent-token.ts";
+import { transcriptText } from "../../support/outside.ts";
 import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
 import { crashHost } from "../restarts/rig.ts";
@@ -132,10 +133,8 @@ test("only a person's prompt claims a human origin", async () => {
   await (await connectAsAgent(world, chat)).call("chat/send", { chat: chat.id, prompt: "say relayed" });
   expect(await chat.reply()).toBe("relayed");
 
-  const files = () => readdirSync(world.root, { recursive: true, encoding: "utf8" });
-  const file = await until(() => files().find((name) => name.endsWith(`${agentSessionId}.jsonl`)));
   const transcript = await until(
-    () => readFileSync(join(world.root, file), "utf8"),
+    () => transcriptText(world, agentSessionId),
     (text) => text.includes('"text":"relayed"'),
   );
   const records = transcript

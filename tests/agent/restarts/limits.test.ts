@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SUBSCRIBER_TOKEN } from "../../../src/demo/model/subscription.ts";
@@ -65,11 +66,11 @@ test("a chat outlasts a usage limit and an outage with one continuation each, an
   expect(lastCall().headers["x-api-key"]).toBe(world.env.ANTHROPIC_API_KEY);
   expect(continuations()).toBe(2);
 
-  const stored = readdirSync(world.paths.home, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name !== "config.json")
-    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
   const told = [await world.client.call("config/get", {}), await world.client.call("agent/list", {})];
   for (const secret of [WORK_KEY, SUBSCRIBER_TOKEN]) {
-    expect([...stored, JSON.stringify(told)].some((text) => text.includes(secret))).toBe(false);
+    expect(JSON.stringify(told)).not.toContain(secret);
+    // The host still works there, and grep passes over a file that goes away.
+    const holders = spawnSync("grep", ["-rlF", "-D", "skip", secret, world.paths.home], { encoding: "utf8" }).stdout;
+    expect(holders).toBe(`${world.paths.config}\n`);
   }
 });
