@@ -34,7 +34,7 @@ import { exitFailure, NOTHING_TO_RESUME } from "./translate/failures.ts";
 import { modeFrom } from "./translate/modes.ts";
 import { wakeUpHook } from "./wake-ups.ts";
 
-type Ready = SdkQuery & { modes: ModeControl; status: StatusReporter; setup: Setup };
+type Ready = SdkQuery & { modes: ModeControl; status: StatusReporter; spending?: SpendingReporter; setup: Setup };
 
 /**
  * Drives one Claude Code process, from its launch or from reattaching to it, until it ends or is left to the keeper.
@@ -93,6 +93,7 @@ export class ClaudeRun implements AgentRun {
 
   prompt(prompt: Prompt): void {
     this.#tell(async (ready) => {
+      if (ready.spending) await ready.spending.beforePrompt();
       this.#reader.turns.prompted(prompt.id);
       await deliver(ready, prompt);
     });
@@ -260,9 +261,10 @@ export class ClaudeRun implements AgentRun {
       },
       past !== undefined,
     );
-    this.#ready = { ...connection, modes, status: new StatusReporter(query, this.#emit), setup: settings.setup };
-
+    const status = new StatusReporter(query, this.#emit);
     const spending = start.leftUsd ? new SpendingReporter(query, this.#emit) : undefined;
+    this.#ready = { ...connection, modes, status, spending, setup: settings.setup };
+
     let reported: unknown;
     bridge.listen({
       message: (message) => {

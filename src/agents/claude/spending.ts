@@ -14,6 +14,11 @@ export class SpendingReporter {
     this.#emit = emit;
   }
 
+  /** Notes the total that a prompt starts from. Once the prompt is sent, a model call may end ahead of the answer. */
+  beforePrompt(): Promise<void> {
+    return this.#measure().catch(() => {});
+  }
+
   follow(message: SDKMessage): void {
     const begins = message.type === "system" && message.subtype === "init";
     if (message.type === "result") this.#turn = {};

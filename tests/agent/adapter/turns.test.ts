@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
 import { REJECTED_KEY } from "../../../src/demo/model/server.ts";
 import { followVerbs } from "../../../src/demo/model/verbs.ts";
+import { spawnAgent } from "../../../src/keeper/process.ts";
 import { rig } from "./rig.ts";
 
 const DONE = { type: "done" };
@@ -211,4 +214,22 @@ test("the agent's shell names its own chat, and no enclosing session", async () 
   await chat.turn("run env");
   expect(chat.items()[0].output).toContain("REINS_CHAT=chat-1");
   expect(chat.items()[0].output).not.toContain("=outer");
+});
+
+test("a turn's first call counts towards a budget, though the host hears of the turn only after that call", async () => {
+  function spawn(command) {
+    const agent = spawnAgent(command);
+    const stdout = new PassThrough();
+    createInterface({ input: agent.stdout })
+      .on("line", (line) => {
+        if (line.includes('"subtype":"init"')) stdout.cork();
+        stdout.write(`${line}\n`);
+        if (/"subtype":"(can_use_tool|hook_callback)"/.test(line)) stdout.uncork();
+      })
+      .on("close", () => stdout.end());
+    return { ...agent, stdout };
+  }
+  const chat = (await rig()).launch({ leftUsd: 1, spawn });
+  await chat.turn("run touch x");
+  expect((await chat.next("spending")).usd).toBeGreaterThan(0);
 });
