@@ -5,6 +5,7 @@ import { checkout, IDENTITY } from "../support/checkout.ts";
 import { pairDevice } from "../support/devices.ts";
 import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
+import { crashHost } from "./restarts/rig.ts";
 
 const world = sharedWorld({ env: IDENTITY });
 
@@ -136,8 +137,7 @@ test("a merge can be cancelled, and one that a crash cuts short leaves git whole
   expect([(await a.branch()).merge, (await b.branch()).merge, (await a.state()).status]).toEqual([null, null, "idle"]);
 
   await start();
-  process.kill(world.host.pid, "SIGKILL");
-  await world.startHost();
+  await crashHost(world);
   writeFileSync(join(main.cwd, "go.env"), "");
   for (const chat of [a, b]) expect((await chat.branch()).merge.failure.message).toContain("host stopped");
   expect(main.sh("git rev-parse HEAD; git status --porcelain") + a.folder.sh("git status --porcelain")).toBe(tip);

@@ -60,6 +60,8 @@ test("a subscriber sees usage and no dollars, answers with previews and defaults
   );
   expect(await card(page).getByRole("link", { name: "Open shop.example" }).getAttribute("href")).toBe(url);
   await world.client.call("chat/send", { chat: chat.id, prompt: "say queued" });
+  // The queue moves the card as it appears, and a click at that moment is ignored.
+  await page.getByRole("list", { name: "Queue" }).getByText("say queued").waitFor();
   await button(page, "Allow").click();
   await button(page, "Stop").click();
   await becomes(chat, "idle");

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectAsAgent } from "../../support/agent-token.ts";
-import { transcriptText } from "../../support/outside.ts";
+import { saved, transcriptText } from "../../support/outside.ts";
 import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
 import { crashHost } from "../restarts/rig.ts";
@@ -147,7 +147,7 @@ test("only a person's prompt claims a human origin", async () => {
 
 test("an answer that outlived its agent applies to the same command under a new description", async () => {
   const chat = await world.newChat({ prompt: "run touch once" });
-  await chat.request();
+  await saved(world, chat, (await chat.request()).id);
   process.kill((await chat.state()).agentPid, "SIGKILL");
   await chat.until((state) => state.agentPid === null);
   await chat.allow();
