@@ -17,6 +17,7 @@ import { Attachments } from "./attachments/attachments.ts";
 import { storeEmbeddedImages } from "./attachments/embedded-images.ts";
 import { attachmentMethods } from "./attachments/methods.ts";
 import { raceMethods } from "./attempts/methods.ts";
+import { endInterruptedMerges } from "./branches/merge-queue.ts";
 import { branchMethods } from "./branches/methods.ts";
 import { Histories } from "./changes/histories.ts";
 import { changesMethods } from "./changes/methods.ts";
@@ -282,6 +283,7 @@ async function serve(
     Promise.all([commands.setups.recover(), commands.checks.recover(), commands.devServers.recover()]).catch((err) =>
       log.error({ err }, "A job was lost"),
     );
+    await endInterruptedMerges(services).catch((err) => log.error({ err }, "A merge was left in the queue"));
     new AutoChecks(services, log).start();
     await terminal.recover();
     return opened;

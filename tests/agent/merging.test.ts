@@ -139,7 +139,10 @@ test("a merge can be cancelled, and one that a crash cuts short leaves git whole
   await start();
   await crashHost(world);
   writeFileSync(join(main.cwd, "go.env"), "");
-  for (const chat of [a, b]) expect((await chat.branch()).merge.failure.message).toContain("host stopped");
+  for (const chat of [a, b]) {
+    expect((await chat.branch()).merge.failure.message).toContain("host stopped");
+    expect((await chat.items("notice")).filter(({ text }) => text.includes("host stopped"))).toHaveLength(1);
+  }
   expect(main.sh("git rev-parse HEAD; git status --porcelain") + a.folder.sh("git status --porcelain")).toBe(tip);
 
   // This hook runs once the base's files have moved, and before its ref has.

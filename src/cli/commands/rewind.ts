@@ -3,7 +3,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { withHost } from "../connection.ts";
 import { planLines } from "../format/changes.ts";
 import { printChat } from "../format/chat.ts";
-import { isJsonOutput, printLines } from "../output.ts";
+import { isJsonOutput, printLines, warn } from "../output.ts";
 import { readPrompt } from "../prompt.ts";
 
 export async function run(
@@ -21,12 +21,14 @@ export async function run(
     const plan = options.undo
       ? await client.call("changes/preview", { chat, turn: item, onward: true, ...selection })
       : undefined;
+    const { tasks } = await client.call("chat/get", { chat });
     const rewound = await client.call("chat/rewind", {
       chat,
       item,
       prompt,
       undo: plan && { ...selection, expect: plan.digest },
     });
+    if (tasks.length) warn(`Going back ended background work: ${tasks.map(({ title }) => title).join(", ")}`);
     if (plan && !isJsonOutput()) printLines([...planLines(plan), undoOutcome(plan), ""]);
     printChat(rewound);
   });

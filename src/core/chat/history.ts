@@ -13,13 +13,15 @@ import { beginTurn, clearFailure, titleFrom } from "./turns.ts";
 /** A copy of an agent session has the id `sessionId`. With `carriesOver`, the conversation goes on as text instead. */
 export type SessionCopy = { sessionId: string | null; carriesOver: boolean };
 
-/** The copy holds what came before the prompt `from`. */
-export type Rewind = SessionCopy & { from: string; resend?: NewPrompt };
+/** The copy holds what came before the prompt `from`. Making it has `ended` the background work of these titles. */
+export type Rewind = SessionCopy & { from: string; resend?: NewPrompt; ended?: string[] };
 
-export function rewind(tx: Transition, { from, resend, ...copy }: Rewind): void {
+export function rewind(tx: Transition, { from, resend, ended, ...copy }: Rewind): void {
   const { state } = tx;
   endMaintenance(tx);
   abandon(tx, from);
+  // The process's own notice of that has just gone with the turns.
+  if (ended?.length) addNotice(tx, { topic: "stopped", text: `Going back ended background work: ${ended.join(", ")}` });
   goOnIn(tx, copy);
   state.archived = false;
   state.todos = [];

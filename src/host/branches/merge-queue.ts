@@ -5,13 +5,14 @@ import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
 
 export type MergeOptions = { squash?: boolean; skipCheck?: boolean; by: Actor };
 
 type Pending = { entry: MergeEntry; done: Promise<MergeEntry>; isCancelled: boolean; settle(entry: MergeEntry): void };
 
-const INTERRUPTED = "The host stopped before this merge had ended. Merge it again.";
+const INTERRUPTED = "The host stopped before this merge had ended. If the branch has not landed, merge it again.";
 const CANCELLED = "It was taken out of the queue.";
 
 const load = () => import("./merge-one.ts");
@@ -27,10 +28,6 @@ export class MergeQueue {
 
   constructor(services: Services) {
     this.#services = services;
-    // A person asked for these under conditions that may no longer hold, so they are not taken up again.
-    for (const [root, { merge }] of services.journal.workspaces.all()) {
-      if (merge && isMerging(merge)) services.journal.workspaces.update(root, { merge: failed(merge, INTERRUPTED) });
-    }
   }
 
   list(): MergeEntry[] {
@@ -125,6 +122,16 @@ export class MergeQueue {
     pending.entry = merge;
     this.#services.journal.workspaces.update(workspace.root, { merge });
     this.#services.workspaces.changed(workspace);
+  }
+}
+
+/** The last host's git may still be at work, and what a person asked for may no longer hold, so no merge is taken up. */
+export async function endInterruptedMerges({ journal, chats }: Pick<Services, "journal" | "chats">): Promise<void> {
+  for (const [root, { merge }] of journal.workspaces.all()) {
+    if (!merge || !isMerging(merge)) continue;
+    journal.workspaces.update(root, { merge: failed(merge, INTERRUPTED) });
+    const chat = chats.find(merge.chat);
+    if (chat) appendNotice(chat, { text: INTERRUPTED });
   }
 }
 

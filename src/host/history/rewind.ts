@@ -36,6 +36,7 @@ export async function rewindChat(
   if (undo && expect !== undefined) await (await reviewOf(chat, services)).requireUnchanged(undo, expect);
   if (wasDone()) return;
 
+  const ended = chat.state.tasks.map(({ title }) => title);
   await chat.maintain("rewind", async () => {
     // Preparing may have added turns that happened elsewhere.
     const cut = findCut();
@@ -46,7 +47,7 @@ export async function rewindChat(
     // The model is about to forget what it was told with these prompts.
     journal.changes.moveNotes(id, null, cut.leftOut);
     void chat.dispatch(
-      { type: "rewind", from, resend, ...copy },
+      { type: "rewind", from, resend, ended, ...copy },
       receiptFor(journal, chat, "rewind", params.key).receipt,
     );
   });

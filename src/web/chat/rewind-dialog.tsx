@@ -73,6 +73,7 @@ export function RewindDialog({ chat, prompt, edit, onClose }: Rewinding & { chat
       <p className="text-sm font-medium empty:hidden">
         {!undoes && "Files are not reverted."}
         {isWorking(chat) && " The running turn stops."}
+        {chat.tasks.length > 0 && ` Background work ends: ${chat.tasks.map(({ title }) => title).join(", ")}.`}
       </p>
     </ConfirmDialog>
   );

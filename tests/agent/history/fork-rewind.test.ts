@@ -77,6 +77,15 @@ test("rewind goes past a turn that had no reply, and stops a running one", async
   await expectHistory(chat, ["say one"]);
 });
 
+test("rewind says which background work it has ended", async () => {
+  const chat = await chatWith("say one");
+  await chat.send("background hang");
+  const { tasks } = await chat.until(({ tasks }) => tasks.length);
+  const said = `Going back ended background work: ${tasks[0].title}`;
+  expect((await world.reins("rewind", chat.id, await idOf(chat, "say one"))).stderr).toContain(said);
+  expect((await chat.items("notice")).at(-1).text).toBe(said);
+});
+
 test.each(["/clear", "/compact"])("fork and rewind reach back before %s", async (command) => {
   const chat = await chatWith("say one", "say two", command, "say three", "say four");
   await chatFrom(world, "rewind", chat.id, await idOf(chat, "say four"));
