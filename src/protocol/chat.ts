@@ -77,6 +77,13 @@ export type TerminalState = {
   pendingLimits?: TimeLimit[];
   /** Without this, its requests and its mode do not show elsewhere. */
   observed: boolean;
+  /** Handing over would lose a folded `paste` in its prompt box, so it waits. An `unknown` box can't be read. */
+  unsent?: "paste" | "unknown";
+};
+
+export const UNSENT_WARNINGS = {
+  paste: "Its prompt box holds a paste or an image, which taking over would lose.",
+  unknown: "Anything typed there and not sent is lost when it hands over.",
 };
 
 export type PinnedPlan = { request: string; title: string };

@@ -58,11 +58,15 @@ export const TERMINAL_REPORT = z.strictObject({
   /** Whether the UI tells of its turns, requests and mode. */
   observed: z.boolean(),
   busy: z.boolean(),
+  unsent: z.enum(["paste", "unknown"]).optional(),
+  /** This is what all the turns of this process have cost. */
+  costUsd: z.number().min(0).optional(),
   /** These are in the order that the UI has had them. */
   sessions: z.array(name),
-  /** These four are sent only if the UI has told of them since the last report. */
+  /** These five are sent only if the UI has told of them since the last report. */
   mode: mode.optional(),
   model: name.optional(),
+  effort: name.nullable().optional(),
   addedFolders: z.array(z.string().min(1).max(4096)).optional(),
   todos: z.array(z.strictObject({ text: z.string(), status: z.enum(["pending", "active", "done"]) })).optional(),
   requests: z.array(z.strictObject({ request, fingerprint: z.string() })),

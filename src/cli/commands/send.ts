@@ -1,9 +1,10 @@
+import { UNSENT_WARNINGS } from "../../protocol/chat.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { describeMoment } from "../../protocol/schedule.ts";
 import { attachFiles } from "../attach.ts";
 import { withHost } from "../connection.ts";
 import { shortId } from "../format/text.ts";
-import { print } from "../output.ts";
+import { print, warn } from "../output.ts";
 import { readPrompt } from "../prompt.ts";
 import { suggest } from "../target.ts";
 
@@ -22,6 +23,8 @@ export async function run(id: string, argument: string | undefined, options: Opt
     const cancel = `${suggest("later")} ${shortId(chat.id)} --cancel ${shortId(promptId)}`;
     return print({ ...chat, promptId }, () => [`It will be sent ${describeMoment(later.at)}. To cancel: ${cancel}`]);
   }
+  if (chat.terminal?.unsent === "paste" && chat.terminal.leaving === "idle")
+    warn(`The message waits for the terminal. ${UNSENT_WARNINGS.paste}`);
   print({ ...chat, promptId }, () => [
     `${place ? `Queued as number ${place}` : "Sent"}. To see the reply: ${suggest("wait")} ${shortId(chat.id)}`,
   ]);

@@ -151,7 +151,8 @@ export class SessionReporter {
     }
     for (const [id, answer] of Object.entries(answers)) observer?.answer(id, answer);
     const news = observer?.news();
-    const isIdle = news && !news.busy && !news.requests.length;
+    // Only the UI's process holds a folded paste.
+    const isIdle = news && !news.busy && !news.requests.length && news.unsent !== "paste";
     if (leaving === "now" || (leaving === "idle" && isIdle)) void this.#end();
   }
 

@@ -79,7 +79,7 @@ type PendingChange = {
 
 /** A terminal session is one process of an agent's terminal UI, which drives the chat in the host's place. */
 export type TerminalSession = Pick<TerminalOpening, "wrapper"> &
-  Pick<TerminalReport, "process" | "observed" | "busy"> & {
+  Pick<TerminalReport, "process" | "observed" | "busy" | "unsent" | "costUsd"> & {
     id: string;
     /** The UI has this agent session open, and has had `sessionCount` of them. */
     session: string | null;

@@ -130,6 +130,7 @@ export function publicChat(state: ChatState): Chat {
           pendingMode: terminal.pending?.mode ?? null,
           pendingLimits: terminal.pending?.timeLimits,
           observed: terminal.observed,
+          unsent: terminal.unsent,
         }
       : null,
     agentPid: runOf(state)?.pid ?? null,

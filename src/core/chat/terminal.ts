@@ -112,12 +112,18 @@ function applyEvent(tx: Transition, event: TerminalEvent): void {
 
 function takeReport(tx: Transition, report: (TerminalEvent & { type: "report" })["report"]): void {
   const { state, context } = tx;
-  const { process, observed, busy } = report;
+  const { process, observed, busy, unsent, costUsd = 0 } = report;
   const before = terminalOf(state);
   if (before?.busy !== busy) touch(tx);
   if (before?.busy && !busy) state.unread = true;
   if (before?.busy !== busy || before.observed !== observed || before.process?.pid !== process?.pid) {
     updateTerminal(tx, { process, observed, busy });
+  }
+  if (before?.unsent !== unsent) updateTerminal(tx, { unsent });
+  const addedUsd = costUsd - (before?.costUsd ?? 0);
+  if (addedUsd > 0) {
+    state.usage = { ...state.usage, costUsd: state.usage.costUsd + addedUsd };
+    updateTerminal(tx, { costUsd });
   }
   for (const settled of report.settled) settle(tx, settled);
   for (const { request } of state.requests) {
@@ -126,6 +132,7 @@ function takeReport(tx: Transition, report: (TerminalEvent & { type: "report" })
   }
   if (report.mode) takeMode(tx, report.mode);
   if (report.model) state.settings = { ...state.settings, model: report.model };
+  if (report.effort !== undefined) applySettings(tx, { effort: report.effort });
   for (const path of report.addedFolders ?? [])
     applySettings(tx, { folder: { path, added: true, by: AT_THE_TERMINAL } });
   if (report.todos) state.todos = report.todos;
@@ -170,6 +177,10 @@ function endTerminalSession(tx: Transition, { recorded, exact, background }: Ter
   tx.items.push(...context.unfinishedItems().map(cutShort));
   if (wasWorking) addNotice(tx, { topic: "stopped", text: "Stopped" });
   if (background) addNotice(tx, { topic: "stopped", text: "Background work ended with the terminal UI" });
+  const { unsent, leave: asked } = terminalOf(state) ?? {};
+  if (unsent === "paste" && asked === "now") {
+    addNotice(tx, { topic: "info", text: "A paste or image that was not sent ended with the terminal UI" });
+  }
   addNotice(tx, { topic: "info", text: "Left the terminal" });
 
   // A UI that exits by itself before it has a session was given a wrong flag, which would fail every later launch too.

@@ -1,5 +1,5 @@
 import { SquareTerminal } from "lucide-react";
-import type { Chat, TerminalState } from "../../protocol/chat.ts";
+import { type Chat, type TerminalState, UNSENT_WARNINGS } from "../../protocol/chat.ts";
 import { MODE_LABELS } from "../../protocol/mode.ts";
 import { useClient } from "../connection/context.ts";
 import { ActionError } from "../ui/action-error.tsx";
@@ -11,7 +11,7 @@ import { useAction } from "../ui/use-action.ts";
 export function TerminalBar({ chat, terminal, onFork }: { chat: Chat; terminal: TerminalState; onFork(): void }) {
   const client = useClient();
   const action = useAction();
-  const { leaving, pendingMode, observed } = terminal;
+  const { leaving, pendingMode, observed, unsent } = terminal;
   const takeOver = () => action.run(() => client.call("chat/takeOver", { chat: chat.id }));
   // An open request needs the room, and can be answered from here as it is.
   if (chat.requests.length && !leaving && !pendingMode) return null;
@@ -38,6 +38,7 @@ export function TerminalBar({ chat, terminal, onFork }: { chat: Chat; terminal: 
         {pendingMode && (
           <p>{MODE_LABELS[pendingMode]} is pending. It applies once the terminal switches or you take over.</p>
         )}
+        {(unsent || !observed) && <p className="text-muted">{UNSENT_WARNINGS[unsent ?? "unknown"]}</p>}
         {!observed && <p className="text-muted">Its requests and changes of mode show only there.</p>}
       </Callout>
       <ActionError action={action} />
@@ -45,8 +46,9 @@ export function TerminalBar({ chat, terminal, onFork }: { chat: Chat; terminal: 
   );
 }
 
-function whatNext(chat: Chat, { leaving }: TerminalState): string {
+function whatNext(chat: Chat, { leaving, unsent }: TerminalState): string {
   if (leaving === "now") return "Taking over…";
+  if (leaving && unsent === "paste") return "It hands over once its prompt is sent or cleared.";
   if (leaving) return "It hands over when its turn ends. Taking over now stops that turn.";
   return `Its mode was last known to be ${MODE_LABELS[chat.mode]}.`;
 }

@@ -54,7 +54,7 @@ test("under a shell, it suspends and resumes, and a UI that is stuck or orphaned
   expect(JSON.parse(await chat.turn("history"))).toEqual(["one", "two", "three", "history"]);
 });
 
-test("going back, to-dos and the model travel, and a second terminal takes the chat from the first", async () => {
+test("going back, to-dos, the model, effort and cost travel, and a second terminal takes the chat from the first", async () => {
   const { terminal, chat } = await reinsClaude(world);
   await typeTurn(terminal, chat, "kept");
   await typeTurn(terminal, chat, "dropped");
@@ -66,15 +66,22 @@ test("going back, to-dos and the model travel, and a second terminal takes the c
   await typeTurn(terminal, chat, " not", "echo: dropped not");
   expect(await said(chat)).toEqual(["kept", "echo: kept", "dropped not", "echo: dropped not"]);
 
+  await terminal.submit("/effort low");
+  await terminal.shows("Set effort level");
   const second = desk(world, chat.cwd, "terminal", chat.id);
   await terminal.shows(LIVE_VIEW);
   await second.shows("echo: dropped not");
   await second.ready();
+  const { effort, usage } = await chat.state();
+  expect([effort, usage.costUsd > 0]).toEqual(["low", true]);
   await second.submit("/model haiku");
   await second.choose("Switch model", "\r");
   await chat.until(({ model }) => model === "haiku");
   await typeTurn(second, chat, "todo Sweep", "done:");
   await expect.poll(async () => (await chat.state()).todos).toEqual([{ text: "Sweep", status: "pending" }]);
+  // The second UI starts from the session's total, which must not count again.
+  const added = (await chat.until((now) => now.usage.costUsd > usage.costUsd)).usage.costUsd - usage.costUsd;
+  expect(added).toBeLessThan(usage.costUsd);
 });
 
 test("the picker finds the chat and its mode, and a copy becomes a chat of its own", async () => {
@@ -115,7 +122,7 @@ test("the picker finds the chat and its mode, and a copy becomes a chat of its o
 test("with hooks off, the timeline, the mode and handing over still work", async () => {
   const { terminal, chat } = await reinsClaude(world, [], { disableAllHooks: true });
   await typeTurn(terminal, chat, "unheard");
-  expect((await chat.state()).terminal.observed).toBe(false);
+  expect((await chat.state()).terminal).toMatchObject({ observed: false, unsent: "unknown" });
   await terminal.switchTo("edits");
   await chat.send("taken");
   await hears(chat, "echo: taken");

@@ -58,11 +58,23 @@ test("what was typed and not sent comes back with the terminal, or is printed on
   await terminal.holds('half "a" thought 你好');
   await typeTurn(terminal, chat, ", finished", 'echo: half "a" thought 你好, finished');
 
-  await terminal.submit(WAIT);
-  await runsTool(chat);
-  await terminal.compose("look at ");
-  terminal.press(`\x1b[200~${"a line\r".repeat(30)}\x1b[201~`);
-  await terminal.holds("[Pasted text");
+  // Only the UI's process holds a folded paste, so a message waits until that is sent or deleted.
+  const paste = async () => {
+    await terminal.compose("look at ");
+    terminal.press(`\x1b[200~${"a line\r".repeat(30)}\x1b[201~`);
+    await chat.until(({ terminal, status }) => terminal.unsent === "paste" && status === "idle");
+  };
+  await paste();
+  expect((await world.reins("send", chat.id, "patient")).stderr).toContain("waits for the terminal");
+  terminal.press("\r");
+  await hears(chat, "echo: patient");
+  expect((await said(chat)).at(-4)).toMatch(/^look at .*(a line\s+){29}/s);
+
+  await terminal.takeBack();
+  await paste();
+  terminal.press("\x15");
+  await chat.until(({ terminal }) => !terminal.unsent);
+  await paste();
   await world.reins("takeover", chat.id);
   await terminal.showsLiveView();
   terminal.press("\x03");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { modeNoteFile } from "../../../src/agents/claude/terminal/mode-notes.ts";
+import { noteFiles } from "../../../src/agents/claude/terminal/mod-notes.ts";
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { sharedWorld } from "../../support/world.ts";
 import {
@@ -65,7 +65,7 @@ test.runIf(process.platform === "linux")("a UI that is killed after a Shift+Tab 
   const ui = uiOf(terminal);
   const settings = readFileSync(`/proc/${ui.pid}/cmdline`, "utf8").split("\0");
   const folder = dirname(settings[settings.indexOf("--settings") + 1]);
-  await expect.poll(() => readFileSync(modeNoteFile(folder, "changed"), "utf8")).toBe("default");
+  await expect.poll(() => readFileSync(noteFiles(folder).changed, "utf8")).toBe("default");
   process.kill(ui.pid, "SIGKILL");
   expect((await returned(chat)).mode).toBe("ask");
 });

@@ -5,7 +5,7 @@ import type { HookCall } from "./hook-listener.ts";
 export const DRAFT = "Draft";
 
 /** These placeholders stand for content that only the UI's process holds. */
-const FOLDED_PASTE = /\[(?:Pasted text|Image) #\d+[^\]]*\]/g;
+export const FOLDED_PASTE = /\[(?:Pasted text|Image) #\d+[^\]]*\]/g;
 
 /** Carries what a person has typed and not sent from one process of the UI to the next. */
 export class Draft {

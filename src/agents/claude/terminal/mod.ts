@@ -2,9 +2,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import code from "../hooks/mod.ts?module";
 import type { ModSettings } from "../hooks/mod-api.ts";
-import { DRAFT } from "./draft.ts";
+import { DRAFT, FOLDED_PASTE } from "./draft.ts";
 import type { HookListener } from "./hook-listener.ts";
-import { modeNoteFile } from "./mode-notes.ts";
+import { noteFiles } from "./mod-notes.ts";
 import { STAND_IN } from "./stand-in.ts";
 
 /** Marks a request as the mod passes it down, since our own hook is among those that hear of it there. */
@@ -15,7 +15,8 @@ function source(listener: HookListener, hasDraft: boolean): string {
   const settings: ModSettings = {
     hookCommand: [command, ...args],
     hasDraft,
-    modeFiles: { changed: modeNoteFile(listener.folder, "changed"), left: modeNoteFile(listener.folder, "left") },
+    notes: noteFiles(listener.folder),
+    foldedPaste: FOLDED_PASTE.source,
     roles: { standIn: STAND_IN, draft: DRAFT },
     passedDown: PASSED_DOWN,
   };

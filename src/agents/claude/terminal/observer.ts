@@ -17,10 +17,11 @@ import { overriddenInPlan } from "../translate/rules.ts";
 import { categoryOf } from "../translate/tools.ts";
 import { Dialogs } from "./dialogs.ts";
 import { DRAFT, Draft } from "./draft.ts";
+import { lastEffort } from "./effort.ts";
 import { guard } from "./guard.ts";
 import type { HookCall, HookListener } from "./hook-listener.ts";
 import { PASSED_DOWN } from "./mod.ts";
-import { takeModeNote } from "./mode-notes.ts";
+import { readModNote, takeModeNote } from "./mod-notes.ts";
 import { StandIn } from "./stand-in.ts";
 
 const POLL_EVERY_MS = 100;
@@ -57,7 +58,7 @@ export class Observer implements TerminalObserver {
   /** This holds the session that the process has open, and how long its transcript was when it opened it. */
   #current: { id: string; size: number } | undefined;
   readonly #entering = pLimit(1);
-  #told: Pick<TerminalNews, "mode" | "model" | "todos" | "addedFolders"> = {};
+  #told: Pick<TerminalNews, "mode" | "model" | "effort" | "todos" | "addedFolders"> = {};
   #mode: Mode;
   #chat: Alignment;
   /** This holds every rule that the process has been given. It can't be made to drop one. */
@@ -71,6 +72,8 @@ export class Observer implements TerminalObserver {
   #idleLooks = 0;
   #hasBackground = false;
   #isEnding = false;
+  #unsent: TerminalNews["unsent"];
+  #costUsd = 0;
   /** The person left for another conversation in this mode, if the mod has told it. */
   #departedIn: Mode | undefined;
   /** The mod starts about when the first session does, unless a policy keeps it out. */
@@ -105,6 +108,8 @@ export class Observer implements TerminalObserver {
       ...told,
       observed: this.#context.observed,
       busy: this.#busy,
+      unsent: this.#unsent,
+      costUsd: this.#costUsd,
       sessions: this.#sessions,
       requests,
       settled,
@@ -163,7 +168,8 @@ export class Observer implements TerminalObserver {
   async finish(killed: boolean): ReturnType<TerminalObserver["finish"]> {
     clearInterval(this.#timer);
     this.#isEnding = true;
-    await this.#entering(() => {});
+    await this.#entering(() => this.#readEffort());
+    this.#readModNotes();
     const last = await this.#lastMode(killed).finally(this.#context.listener.close);
     return { ...last, ...(last.recorded && { recorded: this.#meant(last.recorded) }), background: this.#hasBackground };
   }
@@ -287,6 +293,7 @@ export class Observer implements TerminalObserver {
   }
 
   #look(pid: number): void {
+    this.#readModNotes();
     const note = readNote(this.#context.env, pid);
     if (!note) return;
     const { status, sessionId, cwd } = note;
@@ -304,6 +311,25 @@ export class Observer implements TerminalObserver {
     if (busy === this.#busy) return;
     this.#busy = busy;
     this.#context.changed();
+  }
+
+  #readModNotes(): void {
+    const { listener, observed, changed } = this.#context;
+    const hasNoMod = !observed || (!this.#standIn.hasBeenHeard && this.#modDueAt > 0 && Date.now() > this.#modDueAt);
+    const unsent = readModNote(listener.folder, "paste") ? "paste" : hasNoMod ? "unknown" : undefined;
+    // The note is empty for a moment as it is written.
+    const costUsd = Math.max(this.#costUsd, Number(readModNote(listener.folder, "cost")) || 0);
+    if (unsent === this.#unsent && costUsd === this.#costUsd) return;
+    this.#unsent = unsent;
+    this.#costUsd = costUsd;
+    changed();
+  }
+
+  /** Call this as the UI leaves a session. */
+  async #readEffort(): Promise<void> {
+    const transcript = !this.departure && (await this.#transcript());
+    const effort = transcript ? await lastEffort(transcript, this.#current?.size ?? 0).catch(() => {}) : undefined;
+    if (effort !== undefined) this.#told = { ...this.#told, effort };
   }
 
   /** `source` is SessionStart's, and empty without hooks. */
@@ -342,6 +368,7 @@ export class Observer implements TerminalObserver {
   }
 
   async #open(id: string): Promise<void> {
+    await this.#readEffort();
     this.#current = { id, size: (await findTranscript(this.#context.env, { id, cwd: this.cwd }))?.size ?? 0 };
   }
 

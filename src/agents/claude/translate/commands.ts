@@ -17,6 +17,12 @@ const EQUIVALENTS: Record<string, string> = {
 
 const IN_A_TERMINAL = "It works in Claude Code's terminal UI, where `reins terminal` opens this chat.";
 
+/** Reads a command's reply. `null` leaves the effort to the agent. */
+export function effortSetBy(said: string): string | null | undefined {
+  const level = /(?:Set effort level|Effort level set) to (low|medium|high|xhigh|max|auto)\b/.exec(said)?.[1];
+  return level === "auto" ? null : level;
+}
+
 /** Returns what follows from the reply to a slash command. That reply is the only sign of a changed setting. */
 export function commandEvents(reply: SDKAssistantMessage): AgentEvent[] {
   const { local_command_run: run, local_command_source: source, local_command_outcome: outcome } = fieldsOf(reply);
@@ -33,8 +39,8 @@ export function commandEvents(reply: SDKAssistantMessage): AgentEvent[] {
       return model && said.includes("Set model to") ? [{ type: "settings", change: { model } }] : [];
     }
     case "effort": {
-      const level = /(?:Set effort level|Effort level set) to (low|medium|high|xhigh|max|auto)\b/.exec(said)?.[1];
-      return level ? [{ type: "settings", change: { effort: level === "auto" ? null : level } }] : [];
+      const effort = effortSetBy(said);
+      return effort === undefined ? [] : [{ type: "settings", change: { effort } }];
     }
     case "fast":
       // Under the SDK, this command can only turn it off.
