@@ -1,5 +1,5 @@
 // What Reins adds to each command that an agent runs, and the time from Allow to a command's effect on the disk.
-import { watch } from "node:fs";
+import { watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { TestChat } from "../../tests/support/chat.ts";
@@ -25,10 +25,18 @@ export async function measure(bench: Bench) {
       bench.report({ what: `${what}, ${size}`, value: reins, unit: "ms", baseline, atMostTimes });
     }
 
+    // Reins can't tell from such a command which files it writes.
+    writeFileSync(join(cwd, "script.sh"), 'echo hello > "$1"\n');
+    const script = (file: string) => `run sh script.sh ${file}`;
+
     const free = await world.newChat({ cwd, mode: "full" });
     const freeBare = bareSession(world, cwd, { permissionMode: "bypassPermissions" });
     bench.atEnd(freeBare.close);
-    const commands = { reads: () => "run echo hello", writes: () => `run echo hello > ${newFile()}` };
+    const commands = {
+      reads: () => "run echo hello",
+      writes: () => `run echo hello > ${newFile()}`,
+      "runs a script": () => script(newFile()),
+    };
     for (const [kind, command] of Object.entries(commands)) {
       async function each(turn: (prompt: string) => Promise<unknown>) {
         await delay(PAUSE_MS);
@@ -55,21 +63,33 @@ export async function measure(bench: Bench) {
         new Promise((resolve) => onRequest(() => resolve({ behavior: "allow", updatedInput }))),
     });
     bench.atEnd(askingBare.close);
-    const times = await inTurns(7, {
-      async reins() {
+    const turns = {
+      Allow: (file: string) => [`run touch ${file}`],
+      "Allow for a script": (file: string) => [script(newFile()), script(file)],
+      "Allow for a script, as a turn's first call": (file: string) => [script(file)],
+    };
+    for (const [what, stepsFor] of Object.entries(turns)) {
+      /** Allows all the steps, and times the last. */
+      async function allowing(start: (prompt: string) => Promise<unknown>, next: () => Promise<() => unknown>) {
         const file = newFile();
-        await asking.send(`run touch ${file}`);
-        const params = { chat: asking.id, request: (await asking.request()).id, answer: { type: "allow" } };
-        return untilMade(file, () => world.client.call("chat/answer", params)).finally(() => asking.idle());
-      },
-      async bare() {
-        const file = newFile();
-        const request = new Promise<() => void>((resolve) => (onRequest = resolve));
-        const turn = askingBare.turn(`run touch ${file}`);
-        return untilMade(file, await request).finally(() => turn);
-      },
-    });
-    report("Allow, until the effect on disk", times, 1.3);
+        const steps = stepsFor(file);
+        const turn = start(steps.join(" ;; "));
+        for (const _earlier of steps.slice(1)) await (await next())();
+        return untilMade(file, await next()).finally(() => turn);
+      }
+      const times = await inTurns(7, {
+        reins: () =>
+          allowing(
+            (prompt) => asking.send(prompt),
+            async () => {
+              const params = { chat: asking.id, request: (await asking.request()).id, answer: { type: "allow" } };
+              return () => world.client.call("chat/answer", params);
+            },
+          ).finally(() => asking.idle()),
+        bare: () => allowing(askingBare.turn, () => new Promise((resolve) => (onRequest = resolve))),
+      });
+      report(`${what}, until the effect on disk`, times, 1.3);
+    }
   }
 }
 

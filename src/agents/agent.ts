@@ -145,9 +145,12 @@ export type RunSettings = LaunchSpec & {
 /** The longest that a call waits for the folder's snapshot. */
 export const CALL_WAIT_MS = 60_000;
 
+/** An edit changes `file` alone. A shell runs `command` in `folder`. */
+export type Announced = { file?: string; command?: string; folder?: string };
+
 export type CallWatcher = {
-  /** The call runs once this resolves. With `file`, it changes that one alone. */
-  before(id: string, file?: string): Promise<void>;
+  /** The call runs once this resolves. */
+  before(id: string, call?: Announced): Promise<void>;
   /** It has not run after all, and waits for a person. */
   waits(id: string): void;
 };

@@ -5,6 +5,8 @@ import { below, type ShellWrites } from "./shell-writes.ts";
 export const ONE_WRITE_MS = 100;
 /** An edit or a brief command has written by then. If it is still running, a person has had the time to save. */
 export const BRIEF_MS = 2_000;
+/** File times come from a coarser clock than `Date.now()`. */
+export const CLOCK_SLACK_MS = 10;
 
 /** This names a file's bytes by their id in the snapshot store, with its git mode. `null` is no file. */
 export type Version = { id: string; mode: string; permissions?: number } | null;
@@ -37,6 +39,12 @@ export type Call = {
   path?: string;
   startedAt?: number;
   endedAt?: number;
+  /** The paths that were read just before it and just after. Without this, the whole folder was. */
+  watched?: string[];
+  /** It can change no file but those. */
+  isConfined?: boolean;
+  /** It began as a person allowed it, who may have saved a file in the moment before. */
+  followsWait?: boolean;
   /** It was refused, or it is an edit that failed. */
   wroteNothing?: boolean;
   /** It is a person's own command, and no agent's call. */
@@ -47,10 +55,10 @@ export type Call = {
   shell?: ShellWrites & { firstWrites: Map<string, number> };
 };
 
-/** When a file was last written, and when it came to be. Both are 0 if that is not known. */
-export type Times = { changedAt: number; bornAt: number };
+/** When a file was last written, and when it came to be. A missing one was gone by `goneBy`. Each is 0 if it is not known. */
+export type Times = { changedAt: number; bornAt: number; goneBy?: number };
 
-/** What went on between two snapshots, as one turn sees it. */
+/** What went on between two looks at a file, as one turn sees it. */
 export type Interval = {
   own: Call[];
   others: Call[];
@@ -89,14 +97,41 @@ export function doubtAbout(
 
   // What a command moved or copied here may be the only copy that is left.
   const arrivals = own.flatMap(({ shell }) => shell?.arrivals ?? []).filter(({ to }) => below(to, file) !== undefined);
-  const isEdited = suspects.some((call) => call.path !== undefined && isEarlyIn(call, changedAt));
+  const provers = suspects.filter((call) => watches(call, change.path));
+  const isEdited = provers.some((call) => call.path !== undefined && isEarlyIn(call, changedAt));
   if (isEdited && !arrivals.length) return {};
-  const isNamed = suspects.some((call) => wrote(call, change, file, changedAt));
+  const isNamed = provers.some((call) => wrote(call, change, file, changedAt));
   if (change.before) return isNamed && !(change.after && arrivals.length) ? {} : during("command");
   const sources = arrivals.flatMap(({ from, to }) => (from ? sourcesOf(from, below(to, file) ?? "") : []));
   const isSoleArrival = arrivals.length === 1 || arrivals.every(({ to }) => to !== file);
   const movedFrom = isNamed && isSoleArrival ? sources.map((source) => removed.get(source)).find(Boolean) : undefined;
   return { ...during("appeared"), movedFrom };
+}
+
+function watches(call: Call, path: string): boolean {
+  return call.watched ? call.watched.includes(path) : (call.path ?? path) === path;
+}
+
+/**
+ * Keeps the calls that were running when a file changed, by its own times. It was last seen at `since`. That only decides
+ * which doubt it gets: if any call watched the file, nothing is left out, and no other call can prove a change.
+ */
+export function narrowed(interval: Interval, { path, before, after }: Change, times: Times, since: number): Interval {
+  const { own, others } = interval;
+  if ([...own, ...others].some((call) => watches(call, path))) return interval;
+  const time = (after ? (before ? times.changedAt : times.bornAt) : times.goneBy) ?? 0;
+  // A new file of unknown age may be a person's, and a command's new files are committed by default.
+  if (time < since - CLOCK_SLACK_MS) return before ? interval : { ...interval, own: [] };
+  const wasRunning = ({ startedAt = 0, endedAt = time, followsWait }: Call) =>
+    (followsWait ? time > startedAt : time >= startedAt - CLOCK_SLACK_MS) && (!after || time <= endedAt);
+  // Of two calls that the time fits, the later one is the likelier.
+  return { ...interval, own: own.filter(wasRunning).reverse(), others: others.filter(wasRunning) };
+}
+
+/** Whether a change was made before the turn's first call began at `firstAt`. */
+export function cameBefore(firstAt: number, { path }: Change, { own, unwatched }: Interval, times: Times): boolean {
+  const time = times.changedAt || times.goneBy || Number.POSITIVE_INFINITY;
+  return !unwatched && time <= firstAt && own.every((call) => call.isConfined && !watches(call, path));
 }
 
 /** Clears the doubt about each moved file that undo can put back where it came from. */

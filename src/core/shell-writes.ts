@@ -12,6 +12,10 @@ export type ShellWrites = {
   usesGit: boolean;
   /** It runs only known tools, which as a rule leave nobody the time to save a file. */
   isBrief: boolean;
+  /** All the files that it says it writes, also where that proves nothing. */
+  named: string[];
+  /** Which files it can change at all. */
+  reach: "none" | "named" | "any";
 };
 
 /** `follows` is the operator that joins it to the command before. */
@@ -19,6 +23,7 @@ type SimpleCommand = { words: string[]; outputs: string[]; follows: string; isOp
 
 const PRINTERS = /^(echo|printf|seq|date|true|:)$/;
 const READERS = /^(cat|ls|pwd|head|wc|grep|diff|sed|test|\[|mkdir|rmdir|touch)$/;
+const HARMLESS = /^(cat|ls|pwd|head|wc|grep|diff|test|\[|cd)$/;
 const CONDITIONS = /^(test|\[|grep|diff|ls)$/;
 const WRITERS = /^(chmod|truncate|black|rustfmt)$/;
 const FORMATTERS = /^(prettier|biome|eslint|ruff|gofmt|black|rustfmt)$/;
@@ -43,7 +48,16 @@ const QUOTED = /'([^']*)'|"((?:\\[\s\S]|[^"\\])*)"|\\([\s\S])/g;
 
 /** Reads only the plainest shell. Whatever it does not understand gives no evidence. */
 export function shellWrites(script: string, folder: string): ShellWrites {
-  const writes: ShellWrites = { targets: [], removals: [], possible: [], arrivals: [], usesGit: false, isBrief: true };
+  const writes: ShellWrites = {
+    targets: [],
+    removals: [],
+    possible: [],
+    arrivals: [],
+    usesGit: false,
+    isBrief: true,
+    named: [],
+    reach: "none",
+  };
   let cwd = folder;
   let isLiteral = false;
   let isConditional = false;
@@ -68,6 +82,12 @@ export function shellWrites(script: string, folder: string): ShellWrites {
 
     writes.isBrief &&= !isOpaque && (rewrites || isKnown);
     writes.usesGit ||= isGit ? !(rewrites || isKnown || GIT_SLOW.test(program)) : words.includes("git") && !isLiteral;
+    const named = [...written, ...(program === "touch" || (writes.isBrief && rewrites) ? names : [])];
+    writes.named.push(...named.map(at).filter((name) => name !== "/dev/null"));
+    if (!writes.isBrief || isGit || words[0] === "npx" || FORMATTERS.test(program) || program === "perl")
+      writes.reach = "any";
+    else if (writes.reach === "none" && (writes.named.length || !(PRINTERS.test(program) || HARMLESS.test(program))))
+      writes.reach = "named";
     if (program === "cd") cwd = at(names[0] ?? "/");
     if (writes.isBrief && isLiteral) targets.push(...written.map(at));
     if (writes.isBrief && rewrites) {

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
-import { accessSync, constants, lstatSync, readdirSync, type Stats } from "node:fs";
+import { accessSync, constants, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { readFile, readlink } from "node:fs/promises";
 import { MODES, type Version } from "../core/attribution.ts";
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { onDisk, parentsOf, shown } from "./git.ts";
+
+type Content = { bytes: Buffer; version: NonNullable<Version> };
 
 /** One look at a folder, which follows no link. Synchronous, as that is several times faster for many files. */
 export class Disk {
@@ -44,12 +46,14 @@ export class Disk {
   }
 
   /** A file or a link that can be kept, and the version that it is. */
-  async read(path: string, stats: Stats): Promise<{ bytes: Buffer; version: NonNullable<Version> }> {
+  async read(path: string, stats: Stats): Promise<Content> {
     const file = onDisk(this.#folder, path);
-    const bytes = await (stats.isSymbolicLink() ? readlink(file, "buffer") : readFile(file));
-    const id = blobId(bytes);
-    const mode = stats.isSymbolicLink() ? MODES.link : stats.mode & 0o100 ? MODES.executable : MODES.file;
-    return { bytes, version: { id, mode, permissions: privatePermissions(stats) } };
+    return withVersion(await (stats.isSymbolicLink() ? readlink(file, "buffer") : readFile(file)), stats);
+  }
+
+  readNow(path: string, stats: Stats): Content {
+    const file = onDisk(this.#folder, path);
+    return withVersion(stats.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file), stats);
   }
 
   canKeep(path: string, stats: Stats): boolean {
@@ -77,6 +81,11 @@ export class Disk {
       return undefined;
     }
   }
+}
+
+function withVersion(bytes: Buffer, stats: Stats): Content {
+  const mode = stats.isSymbolicLink() ? MODES.link : stats.mode & 0o100 ? MODES.executable : MODES.file;
+  return { bytes, version: { id: blobId(bytes), mode, permissions: privatePermissions(stats) } };
 }
 
 export function blobId(bytes: Buffer): string {

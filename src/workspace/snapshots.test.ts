@@ -239,14 +239,6 @@ test("a snapshot that git gives up on half way loses no change", async () => {
   expect(changes.map(({ path }) => path).sort()).toEqual(["edited", "gone"]);
 });
 
-test("one file is checked against the last snapshot without a scan", async () => {
-  const folder = await followed("echo 1 | tee same edited gone > script");
-  folder.sh("echo 2 | tee edited > new; rm gone; chmod +x script");
-  const names = ["same", "absent", "edited", "gone", "script", "new"];
-  const held = await Promise.all(names.map((name) => folder.snapshots.holds(name)));
-  expect(names.filter((_, at) => held[at])).toEqual(["same", "absent"]);
-});
-
 test("an archived worktree comes back though its branch has been deleted", async () => {
   const folder = await followed(`echo 1 > file; ${COMMIT}`);
   const worktree = { path: join(folder.root, "side"), branch: "side", source: folder.cwd };

@@ -1,4 +1,4 @@
-import { existsSync, type Stats } from "node:fs";
+import { existsSync, readFileSync, type Stats } from "node:fs";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { setImmediate as letOthersRun } from "node:timers/promises";
@@ -6,7 +6,7 @@ import { type Change, flagSurfaced, type Times, type Version } from "../core/att
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
 import { Disk, privatePermissions, standIn } from "./disk.ts";
-import { asBytes, asInput, type Environment, records, shown } from "./git.ts";
+import { asBytes, asInput, type Environment, parentsOf, records, shown } from "./git.ts";
 import { mainCheckout } from "./main-checkout.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { Repository } from "./repository.ts";
@@ -17,7 +17,18 @@ const FILES_A_PACK = 5_000;
 const FEWEST_FOR_A_PACK = 200;
 const LISTING_BYTES = 64 * 2 ** 20;
 
-export type Snapshot = { changes: Change[]; switchedBranch: boolean; timesOf(path: string): Times };
+/** When a file or a folder was looked at, and which branch was checked out then. `order` is by a steady clock. */
+export type Moment = { at: number; order: number; head: string };
+
+export type Snapshot = {
+  changes: Change[];
+  switchedBranch: boolean;
+  began: Moment;
+  previous: Moment;
+  timesOf(path: string): Times;
+  /** A file in the last snapshot and in this one. It has no `after` if it is there, but out of sight. */
+  versionsOf(path: string): { before: Version; after?: Version };
+};
 
 type Found = Map<string, Stats | undefined>;
 
@@ -32,7 +43,7 @@ export class Snapshots {
   #permissions = new Map<string, number>();
   /** The last snapshot was lost, so the next one can't tell what has changed. */
   #isRebuilding = false;
-  #last: { at: number; head: string } | undefined;
+  #last: Moment | undefined;
 
   private constructor(repository: Repository, store: Store, dataFolder: string) {
     this.#repository = repository;
@@ -59,19 +70,24 @@ export class Snapshots {
     );
   }
 
-  /** Whether the latest snapshot has this file as it is now. It needs no look at the rest of the folder. */
-  async holds(path: string): Promise<boolean> {
-    const disk = new Disk(this.#repository.cwd);
-    const [stats, known] = [disk.stat(path), this.#known.get(path)];
-    if (!stats || !known) return !stats && !known;
-    if (!disk.canKeep(path, stats)) return false;
-    const { mode, id, permissions } = (await disk.read(path, stats)).version;
-    return known === `${mode} ${id}` && permissions === this.#permissions.get(path);
+  /** Whether the latest snapshot has a file of this name. */
+  has(path: string): boolean {
+    return this.#known.has(path);
+  }
+
+  /** Names the branch that is checked out now. */
+  head(): string {
+    try {
+      return readFileSync(join(this.#repository.gitDir, "HEAD"), "utf8");
+    } catch {
+      // The repository is gone, which git will tell the next snapshot.
+      return "";
+    }
   }
 
   async #take(found: Found, unfinished: string[] = []): Promise<Snapshot> {
-    const at = Date.now();
-    const head = await readFile(join(this.#repository.gitDir, "HEAD"), "utf8");
+    const began = { at: Date.now(), order: performance.now(), head: this.head() };
+    const earlier = { known: this.#known, permissions: this.#permissions };
     const disk = new Disk(this.#repository.cwd);
     const listed = new Set<string>();
     const [touched] = await Promise.all([
@@ -83,15 +99,24 @@ export class Snapshots {
 
     const recorded = found.size ? await this.#record(found, disk) : [];
     const changes = this.#isRebuilding ? [] : recorded;
+    const now = { known: this.#known, permissions: this.#permissions };
+    const then = this.#isRebuilding ? now : earlier;
     this.#isRebuilding = false;
-    const last = this.#last;
-    this.#last = { at, head };
-    const older = changes.map(({ path }) => path).filter((path) => bornAt(found.get(path)) < (last?.at ?? 0));
+    const previous = this.#last ?? { at: 0, order: 0, head: began.head };
+    this.#last = began;
+    const older = changes.map(({ path }) => path).filter((path) => bornAt(found.get(path)) < previous.at);
     return {
       changes: flagSurfaced(changes, new Set(older)),
-      switchedBranch: !!last && last.head !== head,
+      switchedBranch: previous.head !== began.head,
+      began,
+      previous,
       // Looked at anew, as the file may have been written to since, and before git read it.
-      timesOf: (path) => ({ changedAt: past(disk.stat(path)?.ctimeMs), bornAt: past(found.get(path)?.birthtimeMs) }),
+      timesOf: (path) => ({ ...timesOf(disk, path), bornAt: past(found.get(path)?.birthtimeMs) }),
+      versionsOf(path) {
+        const after = versionOf(now.known.get(path), now.permissions.get(path));
+        const before = versionOf(then.known.get(path), then.permissions.get(path));
+        return !after && isThere(disk, path) ? { before } : { before, after };
+      },
     };
   }
 
@@ -169,7 +194,7 @@ export class Snapshots {
       if (bits === undefined) permissions.delete(path);
       else permissions.set(path, bits);
       const [before, after] = [this.#known.get(path), now.get(path)];
-      const isNowIgnored = !after && disk.stat(path)?.isDirectory() === false && disk.hasExactly(path);
+      const isNowIgnored = !after && isThere(disk, path);
       if (before === after || isNowIgnored) continue;
       changes.push({ path, before: versionOf(before, this.#permissions.get(path)), after: versionOf(after, bits) });
     }
@@ -214,6 +239,17 @@ async function look(path: string, disk: Disk, found: Found): Promise<Stats | und
   const stats = disk.stat(path);
   found.set(path, stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined);
   return stats;
+}
+
+function isThere(disk: Disk, path: string): boolean {
+  return disk.stat(path)?.isDirectory() === false && disk.hasExactly(path);
+}
+
+export function timesOf(disk: Disk, path: string): Times {
+  const stats = disk.stat(path);
+  if (stats) return { changedAt: past(stats.ctimeMs), bornAt: past(stats.birthtimeMs) };
+  const folder = ["", ...parentsOf(path)].map((each) => disk.stat(each)).findLast(Boolean);
+  return { changedAt: 0, bornAt: 0, goneBy: past(folder?.ctimeMs) };
 }
 
 function bornAt(stats: Stats | undefined): number {

@@ -165,6 +165,7 @@ test("a turn's record outlives the host, and what happened meanwhile is flagged"
     prompt: `run touch early ;; run ${WAIT} ;; run touch meanwhile`,
   });
   await until(() => chat.file(".git/began") === "");
+  expect(await doubts(chat)).toEqual({ early: "appeared" });
   await crashHost(world, async () => {
     checkout(chat.cwd).write(".git/go", "");
     await until(() => chat.file("meanwhile") === "");

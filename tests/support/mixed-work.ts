@@ -11,8 +11,8 @@ const step = (...kinds: string[]) => fc.record({ kind: fc.constantFrom(...kinds)
 /** One turn's steps, in which the agent, the person and git all change a few files. */
 export const mixedWork = fc.array(
   fc.oneof(
-    step("edit", "append", "sed", "move", "remove"),
-    step("save", "stage", "saveDuringTests", "saveAfterSed"),
+    step("edit", "append", "sed", "move", "remove", "script", "pattern"),
+    step("save", "stage", "look", "saveWhileAsking", "saveDuringTests", "saveAfterSed"),
     step("stashPop", "pull", "moveIgnored", "copyIgnored"),
   ),
   { minLength: 2, maxLength: 6 },
@@ -40,7 +40,11 @@ export async function playMixedWork(steps) {
     sed: (name) => run(sed(name)),
     move: (name, other) => exists(name) && name !== other && run(`mv ${name} ${other}`),
     remove: (name) => run(`rm -f ${name}`),
+    script: (name) => run(`sh -c 'echo ${line("agent")} >> ${name}'`),
+    pattern: () => run(`sed -i '1i ${line("agent")}' dir/* || true`),
     save,
+    look: () => chat.review.settled(),
+    saveWhileAsking: (name, other) => chat.allowed(`echo ${line("agent")} >> ${other}`, () => save(name)),
     stage: (name) => exists(name) && sh(`git add ${name}`),
     saveDuringTests: (name, other) => run(`ls ${other} || true`, () => save(name)),
     saveAfterSed: (name, other) =>

@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { createPatch } from "diff";
+import { CLOCK_SLACK_MS } from "../../src/core/attribution.ts";
 import { ChatRecorder } from "../../src/host/changes/chat-recorder.ts";
 import { Histories } from "../../src/host/changes/histories.ts";
 import { Review } from "../../src/host/changes/review.ts";
-import { CLOCK_SLACK_MS } from "../../src/host/changes/running-call.ts";
 import { Journal } from "../../src/journal/journal.ts";
 import { checkout, IDENTITY } from "./checkout.ts";
 import { person, SimulatedChat } from "./simulated-chat.ts";
@@ -45,14 +45,19 @@ export function recordedChat(setup: string, parent = tmpdir()) {
   const review = new Review(chat, journal, histories);
   const add = (item) => chat.append([{ ...item, at: Date.now() }]);
 
-  async function call(fields, work) {
+  /** With `whileAsking`, the call waits for a person that long. No snapshot follows it, unless the test looks. */
+  async function call({ whileAsking, ...fields }, work) {
     const item = { id: `call-${++ids}`, kind: "tool", text: "A call", ...fields };
     add({ ...item, status: "running" });
     // A real agent takes longer than this between two calls.
     await pause(2 * CLOCK_SLACK_MS);
-    await recorder.before(item.id, fields.path);
+    await recorder.before(item.id, { file: fields.path, command: fields.command });
+    if (whileAsking) {
+      recorder.waits(item.id);
+      await whileAsking();
+      await recorder.before(item.id, { file: fields.path, command: fields.command });
+    }
     add({ ...item, status: "done", ...(await work()) });
-    await review.settled();
   }
 
   return {
@@ -88,6 +93,14 @@ export function recordedChat(setup: string, parent = tmpdir()) {
       call({ tool: "Bash", category: "command", command: meanwhile ? `${script}; npm test` : script }, async () => {
         folder.sh(script);
         await meanwhile?.();
+      }),
+
+    /** A command that waits for a person, who does `whileAsking` before they allow it. */
+    allowed: (command: string, whileAsking: () => unknown) =>
+      call({ tool: "Bash", category: "command", command, whileAsking }, async () => {
+        // A real shell takes longer to start than a file's clock lags.
+        await pause(2 * CLOCK_SLACK_MS);
+        folder.sh(command);
       }),
 
     undo: (choice = {}) => review.reverse(choice, undefined, person),

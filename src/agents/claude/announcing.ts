@@ -1,26 +1,31 @@
 import type { CanUseTool, HookCallback, Options, PreToolUseHookInput } from "@anthropic-ai/claude-agent-sdk";
 import type { StandInRule } from "../../keeper/stand-in.ts";
-import { CALL_WAIT_MS, type CallWatcher } from "../agent.ts";
+import { type Announced, CALL_WAIT_MS, type CallWatcher } from "../agent.ts";
 import { type Fields, fieldsOf, listOf } from "../fields.ts";
 
 const CHANGING = /^(Bash|PowerShell|Write|Edit|NotebookEdit|mcp__.*)$/;
 
-/** Holds each changing call back until the host has looked at the folder, and again once a person has allowed it. */
+/** Holds each changing call back until the host has looked at its files, and again once a person has allowed it. */
 export function withAnnouncing<Given extends Options & { canUseTool: CanUseTool }>(
   options: Given,
   watcher: CallWatcher | undefined,
 ): Given {
   if (!watcher) return options;
+  // The shell stays where the last command left it, which only the hook is told.
+  const folders = new Map<string | undefined, string>();
   // The hook comes before the request, and a person may edit files for hours before they answer that.
   const canUseTool: CanUseTool = async (tool_name, tool_input, details) => {
     if (!CHANGING.test(tool_name)) return options.canUseTool(tool_name, tool_input, details);
     watcher.waits(details.toolUseID);
     const result = await options.canUseTool(tool_name, tool_input, details);
-    if (result?.behavior === "allow") await watcher.before(details.toolUseID, changedFile({ tool_name, tool_input }));
+    if (result?.behavior === "allow")
+      await watcher.before(details.toolUseID, announced({ tool_name, tool_input }, folders.get(details.agentID)));
     return result;
   };
   const hook: HookCallback = async (call) => {
-    if (call.hook_event_name === "PreToolUse") await watcher.before(call.tool_use_id, changedFile(call));
+    if (call.hook_event_name !== "PreToolUse") return {};
+    folders.set(call.agent_id, call.cwd);
+    await watcher.before(call.tool_use_id, announced(call, call.cwd));
     return {};
   };
   const others = options.hooks?.PreToolUse ?? [];
@@ -41,8 +46,8 @@ export function standInRule(initialize: Fields): StandInRule | undefined {
   };
 }
 
-/** Returns the one file that a call changes, if it has one. */
-function changedFile(call: Pick<PreToolUseHookInput, "tool_name" | "tool_input">): string | undefined {
-  const input = call.tool_input as { file_path?: string; notebook_path?: string };
-  return /^(Write|Edit|NotebookEdit)$/.test(call.tool_name) ? (input.file_path ?? input.notebook_path) : undefined;
+function announced(call: Pick<PreToolUseHookInput, "tool_name" | "tool_input">, folder?: string): Announced {
+  const input = call.tool_input as { file_path?: string; notebook_path?: string; command?: string };
+  if (/^(Bash|PowerShell)$/.test(call.tool_name)) return { command: input.command, folder };
+  return /^(Write|Edit|NotebookEdit)$/.test(call.tool_name) ? { file: input.file_path ?? input.notebook_path } : {};
 }

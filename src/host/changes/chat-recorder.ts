@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { CALL_WAIT_MS, type CallWatcher } from "../../agents/agent.ts";
+import { type Announced, CALL_WAIT_MS, type CallWatcher } from "../../agents/agent.ts";
 import { startedRunOf, terminalOf, turnOf } from "../../core/chat/owner.ts";
 import { titleFrom } from "../../core/chat/turns.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -11,7 +11,7 @@ import type { LiveChat } from "../chats/live-chat.ts";
 import type { RunningCall } from "./folder-history.ts";
 import type { Histories } from "./histories.ts";
 import { Recording } from "./recording.ts";
-import { describeCall } from "./running-call.ts";
+import { chooseWatched, describeCall, keepSampling } from "./running-call.ts";
 
 /** A turn that only answers never needs a snapshot. A longer one gets its first ahead of its first call. */
 const HEAD_START_MS = 1_000;
@@ -25,11 +25,15 @@ type Current = {
   timer: NodeJS.Timeout;
   /** The calls whose end has been seen. */
   ended: Set<string>;
+  /** The commands that can change no file, such as `ls`. */
+  harmless: Set<string>;
+  /** The calls that have waited for a person. */
+  asked: Set<string>;
   /** Stands for all the calls of an agent that tells of none. */
   whole?: RunningCall;
 };
 
-/** Follows one chat, and has its folder snapshotted around its turns and its calls. */
+/** Follows one chat, and has its folder snapshotted around its turns, and the files that a call names read around that call. */
 export class ChatRecorder implements CallWatcher {
   readonly #chat: LiveChat;
   readonly #histories: Histories;
@@ -49,26 +53,36 @@ export class ChatRecorder implements CallWatcher {
     this.#isFirstLook = false;
   }
 
-  async before(id: string, named?: string): Promise<void> {
+  async before(id: string, { file: named, command, folder }: Announced = {}): Promise<void> {
     const current = this.#current;
     if (!current) return;
+    const { recording } = current;
     const { id: chat, cwd } = this.#chat.state;
-    const file = named && resolved(resolve(cwd, named));
-    let timer: NodeJS.Timeout | undefined;
-    const overdue = new Promise<boolean>((resolve) => {
-      timer = setTimeout(resolve, CALL_WAIT_MS, true);
-    });
-    if (await Promise.race([current.recording.prepare(file), overdue])) current.recording.unannounced(true);
-    clearTimeout(timer);
+    const call: RunningCall = { chat, cwd, file: named && resolved(resolve(cwd, named)) };
+    const item = named || command ? undefined : this.#journal.timeline.get(chat, id);
+    describeCall(call, item?.kind === "tool" ? item : { command }, folder && folder !== cwd ? resolved(folder) : cwd);
+    if (call.shell?.reach === "none") return void current.harmless.add(id);
+    current.harmless.delete(id);
+    const history = this.#histories.of(cwd);
+    chooseWatched(call, (path) => history.has(path));
+    const needsSnapshot = recording.needsSnapshot(call);
+    if (needsSnapshot && (await isOverdue(recording.mark()))) recording.unannounced(true);
     if (current.ended.has(id) || !this.#current) return;
-    this.waits(id);
-    const call = this.#histories.begin({ chat, cwd, file, startedAt: Date.now() });
-    this.#calls.set(id, call);
-    const item = file ? undefined : this.#journal.timeline.get(chat, id);
-    if (item?.kind === "tool") describeCall(call, item);
+    this.#cancel(id);
+    call.followsWait = current.asked.has(id) && !needsSnapshot;
+    this.#calls.set(id, this.#histories.begin(call));
+    recording.callBegan(call, needsSnapshot);
+    keepSampling(call);
+    // The sooner that a snapshot sees what a person saved during the wait, the less can the call hide it.
+    if (call.followsWait) recording.markSoon();
   }
 
   waits(id: string): void {
+    this.#current?.asked.add(id);
+    this.#cancel(id);
+  }
+
+  #cancel(id: string): void {
     const call = this.#calls.get(id);
     if (call) this.#histories.cancel(call);
     this.#calls.delete(id);
@@ -105,7 +119,7 @@ export class ChatRecorder implements CallWatcher {
 
   #follow(item: Item): void {
     const current = this.#current;
-    if (!current || item.kind !== "tool" || current.ended.has(item.id)) return;
+    if (!current || item.kind !== "tool" || current.ended.has(item.id) || current.harmless.has(item.id)) return;
     const { state } = this.#chat;
     // Before a process is ready, rows come from its transcript's past.
     const mayHaveRun =
@@ -146,8 +160,8 @@ export class ChatRecorder implements CallWatcher {
       mayWrite: () => !this.#isDeleted && !this.#histories.isClosed,
     });
     const timer = setTimeout(() => void recording.begin(), isWatched ? HEAD_START_MS : 0).unref();
-    const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd, startedAt: Date.now() });
-    this.#current = { key, cwd, recording, timer, whole, ended: new Set() };
+    const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd });
+    this.#current = { key, cwd, recording, timer, whole, ended: new Set(), harmless: new Set(), asked: new Set() };
   }
 
   #finish(isIdle: boolean): void {
@@ -163,6 +177,16 @@ export class ChatRecorder implements CallWatcher {
     }
     this.#histories.inBackground(recording.finish());
   }
+}
+
+function isOverdue(snapshot: Promise<void>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, CALL_WAIT_MS, true);
+    void snapshot.then(() => {
+      clearTimeout(timer);
+      resolve(false);
+    });
+  });
 }
 
 /** A file that does not exist yet keeps its name. */

@@ -3,23 +3,41 @@ import { rm } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import pLimit from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
-import { type Call, ONE_WRITE_MS } from "../../core/attribution.ts";
+import { type Call, type Change, ONE_WRITE_MS } from "../../core/attribution.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
-import type { Snapshot, Snapshots } from "../../workspace/snapshots.ts";
+import type { Circumstances, NamedFiles } from "../../workspace/named-files.ts";
+import type { Snapshots } from "../../workspace/snapshots.ts";
 import type { Store } from "../../workspace/store.ts";
 
 /** How long the list of a folder's files stays in memory once no turn runs there. */
 const IDLE_MS = 300_000;
+/** Calls that follow each other at once put a snapshot off for no longer than this. */
+const LONGEST_DELAY_MS = 5_000;
 
-/** A call that may be changing files. `file` is absolute. */
-export type RunningCall = Omit<Call, "path"> & { chat: string; cwd: string; file?: string };
-
-export type Observer = {
-  /** `calls` are all that ran since the last snapshot, in this folder, above it or below it. */
-  observe(snapshot: Snapshot, calls: (Call & { chat: string })[]): void;
-  missed(): void;
+/** A call that may be changing files. `file` is absolute. `endedOrder` is by the steady clock. */
+export type RunningCall = Omit<Call, "path"> & {
+  chat: string;
+  cwd: string;
+  file?: string;
+  endedOrder?: number;
+  /** It did not run after all. */
+  isCancelled?: boolean;
 };
+
+export type SeenCall = Call & { chat: string };
+
+/** What a snapshot found. A file that calls named may have several changes, oldest first. */
+export type Observation = {
+  changes: Change[];
+  /** When the snapshot began, by the steady clock. */
+  order: number;
+  /** All that ran since the last snapshot, in this folder, above it or below it. */
+  calls: SeenCall[];
+  circumstancesOf(change: Change): Circumstances<SeenCall>;
+};
+
+export type Observer = { observe(observation: Observation): void; missed(): void };
 
 export type HistorySetting = {
   dataFolder: string;
@@ -45,11 +63,11 @@ export class FolderHistory {
   readonly #saved = new Map<string, string>();
   #ended: RunningCall[] = [];
   #store: Promise<Store> | undefined;
-  #snapshots: Snapshots | undefined;
+  #opened: { snapshots: Snapshots; named: NamedFiles<RunningCall> } | undefined;
   /** A snapshot that has not begun yet serves everyone who asks for one. */
   #next: Promise<void> | undefined;
   /** This is set while a snapshot is put off. */
-  #soon: NodeJS.Timeout | undefined;
+  #soon: { timer: NodeJS.Timeout; latest: number } | undefined;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(cwd: string, setting: HistorySetting) {
@@ -64,42 +82,59 @@ export class FolderHistory {
 
   leave(observer: Observer): void {
     if (!this.#observers.delete(observer) || this.#observers.size) return;
-    this.#idle = setTimeout(() => (this.#snapshots = undefined), IDLE_MS).unref();
+    this.#idle = setTimeout(() => (this.#opened = undefined), IDLE_MS).unref();
   }
 
   callEnded(call: RunningCall): void {
     if (this.#observers.size && this.#isNear(call)) this.#ended.push(call);
   }
 
+  /** Whether the last snapshot has a file at this path. */
+  has(path: string): boolean {
+    return !!this.#opened?.snapshots.has(path);
+  }
+
+  /** Whether a call has ended that only a snapshot can tell from the next one. */
+  get isSnapshotDue(): boolean {
+    return !this.#opened || this.#ended.some(({ watched }) => !watched);
+  }
+
+  /** Reads the files that a call of this folder watches, as it is about to begin or to end. */
+  look({ watched }: RunningCall): void {
+    if (!watched?.length || !this.#opened) return;
+    const { snapshots, named } = this.#opened;
+    named.look(watched, snapshots.head(), (order) => this.#callsSince(order));
+  }
+
   /** Resolves once a snapshot that began after this call has been handed to the observers. Never rejects. */
   mark(): Promise<void> {
-    clearTimeout(this.#soon);
+    clearTimeout(this.#soon?.timer);
     this.#soon = undefined;
     this.#next ??= this.inTurn(async () => {
       this.#next = undefined;
-      const ended = this.#ended.splice(0);
+      const ended = this.#ended.length;
       try {
-        const snapshot = this.#withoutSaves(await (await this.#open()).take());
-        const calls = [...ended, ...this.#ended, ...this.#setting.running].filter((call) => this.#isNear(call));
-        const seen = calls.map((call) => ({ ...call, path: call.file && this.#pathOf(call.file) }));
+        const observation = await this.#observe();
         this.problem = undefined;
-        for (const observer of this.#observers) observer.observe(snapshot, seen);
+        for (const observer of this.#observers) observer.observe(observation);
       } catch (error) {
         this.problem = messageOf(error);
-        this.#snapshots = undefined;
+        this.#opened = undefined;
         for (const observer of this.#observers) observer.missed();
         this.#setting.onFailure();
       }
+      this.#ended.splice(0, ended);
     });
     return this.#next;
   }
 
-  /**
-   * Takes a snapshot in a moment, or ahead of any other work here. So calls that follow each other at once share the one
-   * between them. A file's own time tells whether it was written after a call had ended.
-   */
+  /** Takes a snapshot once no call has ended for a moment, or ahead of any other work here. No call waits for it. */
   markSoon(): void {
-    if (!this.#next) this.#soon ??= setTimeout(() => void this.mark(), ONE_WRITE_MS).unref();
+    if (this.#next) return;
+    const latest = this.#soon?.latest ?? performance.now() + LONGEST_DELAY_MS;
+    clearTimeout(this.#soon?.timer);
+    const delay = Math.max(0, Math.min(ONE_WRITE_MS, latest - performance.now()));
+    this.#soon = { latest, timer: setTimeout(() => void this.mark(), delay).unref() };
   }
 
   /** Runs a person's `write` of a file, which returns the new blob's id. No turn that runs meanwhile gets that change. */
@@ -117,12 +152,6 @@ export class FolderHistory {
   /** Takes a snapshot only if a turn runs here, and a call in `cwd` could change this folder. */
   async markIfNear(cwd: string): Promise<void> {
     if (this.#observers.size && this.#isNear({ chat: "", cwd })) await this.mark();
-  }
-
-  /** Whether a snapshot taken now would tell nothing new of this file, or of the calls that have run. */
-  isCurrent(file: string): Promise<boolean> {
-    const check = async () => !this.#ended.length && !!(await this.#snapshots?.holds(this.#pathOf(file)));
-    return this.inTurn(check).catch(() => false);
   }
 
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -149,27 +178,64 @@ export class FolderHistory {
   /** The caller holds the folder's turn. */
   async removeStore(): Promise<void> {
     this.#store = undefined;
-    this.#snapshots = undefined;
+    this.#opened = undefined;
     await rm(this.#path, { recursive: true, force: true });
   }
 
-  async #open(): Promise<Snapshots> {
+  async #open() {
     const { dataFolder, env } = this.#setting;
-    const { Snapshots, requireRecordable } = await import("../../workspace/snapshots.ts");
-    this.#snapshots ??= await Snapshots.open(await requireRecordable(this.cwd, env), await this.store(), dataFolder);
-    return this.#snapshots;
+    const [{ Snapshots, requireRecordable }, { NamedFiles }] = await Promise.all([
+      import("../../workspace/snapshots.ts"),
+      import("../../workspace/named-files.ts"),
+    ]);
+    const snapshots = await Snapshots.open(await requireRecordable(this.cwd, env), await this.store(), dataFolder);
+    return { snapshots, named: new NamedFiles<RunningCall>(this.cwd) };
   }
 
-  #withoutSaves(snapshot: Snapshot): Snapshot {
-    if (!this.#saved.size) return snapshot;
-    const changes = snapshot.changes.flatMap((change): Snapshot["changes"] => {
+  async #observe(): Promise<Observation> {
+    this.#opened ??= await this.#open();
+    const { snapshots, named } = this.#opened;
+    const [snapshot, store] = [await snapshots.take(), await this.store()];
+    // A long call's files show before it ends, and are still followed afterwards.
+    for (const call of this.#setting.running) if (call.cwd === this.cwd) this.look(call);
+    const all = this.#callsSince(0);
+    const { changes, steps } = await named.split(snapshot, store, (order) => this.#callsSince(order));
+    const calls = this.#seen(all);
+    const { switchedBranch, previous, began } = snapshot;
+    return {
+      changes: this.#withoutSaves(changes),
+      order: began.order,
+      calls,
+      circumstancesOf: (change) => {
+        const step = steps.get(change);
+        if (step) return { ...step, calls: this.#seen(step.calls) };
+        return { calls, switchedBranch, since: previous.at, times: snapshot.timesOf(change.path) };
+      },
+    };
+  }
+
+  #callsSince(order: number): RunningCall[] {
+    const running = [...this.#setting.running].filter((call) => this.#isNear(call));
+    return [...this.#ended.filter(({ endedOrder = order }) => endedOrder >= order), ...running];
+  }
+
+  #seen(calls: RunningCall[]): SeenCall[] {
+    return calls.flatMap((call) => {
+      // The paths that a call watches are from its own folder.
+      const watched = call.watched && (call.cwd === this.cwd ? call.watched : []);
+      return call.isCancelled ? [] : { ...call, watched, path: call.file && this.#pathOf(call.file) };
+    });
+  }
+
+  #withoutSaves(changes: Change[]): Change[] {
+    const kept = changes.filter((change) => {
       const blob = this.#saved.get(change.path);
-      if (!blob) return [change];
-      // Something has written the file again since, so this change holds the person's and another.
-      return change.after?.id === blob ? [] : [{ ...change, doubt: change.doubt ?? "between" }];
+      // If something has written the file again since, this change may hold the person's and another.
+      if (blob) change.doubt ??= "between";
+      return !blob || change.after?.id !== blob;
     });
     this.#saved.clear();
-    return { ...snapshot, changes };
+    return kept;
   }
 
   #isNear({ cwd, file }: RunningCall): boolean {

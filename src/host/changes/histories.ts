@@ -50,6 +50,8 @@ export class Histories {
   }
 
   begin(call: RunningCall): RunningCall {
+    this.#folders.get(call.cwd)?.look(call);
+    call.startedAt = Date.now();
     this.#running.add(call);
     if (call.chat && this.#owners.get(call.chat) !== call.cwd) {
       this.#owners.set(call.chat, call.cwd);
@@ -60,10 +62,14 @@ export class Histories {
 
   /** Forgets a call that did not run after all. */
   cancel(call: RunningCall): void {
+    call.isCancelled = true;
     this.#running.delete(call);
   }
 
   end(call: RunningCall): void {
+    // This comes before the look, so that nothing which changes after that look is the call's.
+    call.endedOrder = performance.now();
+    this.#folders.get(call.cwd)?.look(call);
     call.endedAt = Date.now();
     this.#running.delete(call);
     for (const history of this.#folders.values()) history.callEnded(call);

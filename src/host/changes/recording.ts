@@ -1,10 +1,19 @@
-import { type Call, cameAfter, doubtAbout, isPersons, join, MODES } from "../../core/attribution.ts";
+import {
+  type Change,
+  CLOCK_SLACK_MS,
+  cameAfter,
+  cameBefore,
+  doubtAbout,
+  isPersons,
+  join,
+  MODES,
+  narrowed,
+} from "../../core/attribution.ts";
 import type { ChangeLog } from "../../journal/change-log.ts";
 import { Disk } from "../../workspace/disk.ts";
 import { parentsOf, shown } from "../../workspace/git.ts";
-import type { Snapshot } from "../../workspace/snapshots.ts";
-import type { FolderHistory, Observer } from "./folder-history.ts";
-import { CLOCK_SLACK_MS, shellPath } from "./running-call.ts";
+import type { FolderHistory, Observation, Observer, RunningCall } from "./folder-history.ts";
+import { shellPath } from "./running-call.ts";
 
 type Setting = {
   chat: string;
@@ -28,6 +37,10 @@ export class Recording implements Observer {
   /** Until a call has run, nothing that changes can be the turn's. */
   #hasRun: boolean;
   #isBlind: boolean;
+  readonly #joinedOrder = performance.now();
+  #snapshotOrder = 0;
+  /** The turn's calls so far. A snapshot that began after a call's `order` has all that was saved before that call. */
+  readonly #calls: { call: RunningCall; order: number }[] = [];
   #isIncomplete = false;
   #hasFailed = false;
   #endedAt = Number.POSITIVE_INFINITY;
@@ -52,10 +65,17 @@ export class Recording implements Observer {
     if (!this.#hasFailed) this.#setting.history.markSoon();
   }
 
-  /** Ahead of a call. One that changes just `file` needs no more than that file's present version. */
-  async prepare(file: string | undefined): Promise<void> {
-    const isUnderWay = this.#hasBaseline && this.#hasRun && !this.#isBlind;
-    if (!(file && isUnderWay && (await this.#setting.history.isCurrent(file)))) await this.mark();
+  /**
+   * Whether a call has to wait for a snapshot. One that may change any file does until the turn has a snapshot from its
+   * first call or later, so that what a person saved before that call can be brought back.
+   */
+  needsSnapshot({ watched, isConfined }: RunningCall): boolean {
+    if (!this.#hasBaseline || this.#isBlind || !watched || this.#setting.history.isSnapshotDue) return !this.#hasFailed;
+    return !isConfined && !this.#calls.some(({ call, order }) => !call.isCancelled && order <= this.#snapshotOrder);
+  }
+
+  callBegan(call: RunningCall, followsSnapshot: boolean): void {
+    this.#calls.push({ call, order: followsSnapshot ? 0 : performance.now() });
   }
 
   async begin(): Promise<void> {
@@ -84,44 +104,56 @@ export class Recording implements Observer {
     for (const [turn, { title }] of this.#written) log.writeTurn(chat, turn, { title, open: false, incomplete });
   }
 
-  observe({ changes, switchedBranch, timesOf }: Snapshot, calls: (Call & { chat: string })[]): void {
-    const { chat, history, log, isWatched, mayWrite } = this.#setting;
-    if (!mayWrite() || this.#hasFailed) return;
-    const own = calls.filter((call) => call.chat === chat);
-    const others = calls.filter((call) => call.chat !== chat);
+  observe({ changes, order, calls, circumstancesOf }: Observation): void {
+    const { chat, history, log, isWatched, isResumed, mayWrite } = this.#setting;
+    // A snapshot that was under way may lack the last turn's end.
+    if (!mayWrite() || this.#hasFailed || (!this.#hasBaseline && order < this.#joinedOrder)) return;
     const fileOf = (path: string) => `${shellPath(history.cwd)}/${shown(path)}`;
     const gone = changes.filter(({ before, after }) => !after && before?.mode !== MODES.notKept);
     const removed = new Map(gone.map(({ path }) => [fileOf(path), path]));
-    const interval = { own, others, unwatched: this.#isBlind || !isWatched, switchedBranch, removed };
+    const unwatched = this.#isBlind || !isWatched;
     // A call that has changed nothing yet may still turn out to wait for a person.
-    this.#hasRun ||= own.length > 0 && changes.length > 0;
+    this.#hasRun ||= calls.some((call) => call.chat === chat) && changes.length > 0;
     const counts = this.#hasBaseline && this.#hasRun;
     this.#hasBaseline = true;
     this.#isBlind = false;
+    this.#snapshotOrder = order;
     const turn = this.#openRow();
     if (!turn || !counts || !changes.length) return;
     const disk = new Disk(history.cwd);
-    const startedAt = Math.min(...own.map((call) => call.startedAt ?? Number.POSITIVE_INFINITY)) - CLOCK_SLACK_MS;
-    const isNew = (folder: string) => (disk.stat(folder)?.birthtimeMs ?? 0) >= startedAt;
+    const firstAt = (!isResumed && this.#calls.find(({ call }) => !call.isCancelled)?.call.startedAt) || 0;
     // A renamed folder keeps its time of birth, and its old name is gone.
     const wasRenamed = (folder: string, path: string, from: string) => {
       const rest = path.slice(folder.length);
       return from.endsWith(rest) && !disk.stat(from.slice(0, -rest.length));
     };
-    const joined = changes.flatMap((change) => {
-      const times = timesOf(change.path);
-      if (cameAfter(this.#endedAt, change, interval, times) || isPersons(change, interval)) return [];
-      const verdict = doubtAbout(change, fileOf(change.path), interval, times.changedAt);
+    const joined = new Map<string, Change>();
+    for (const change of changes) {
+      const { path } = change;
+      const { calls, times, since, switchedBranch } = circumstancesOf(change);
+      const [own, others] = [calls.filter((call) => call.chat === chat), calls.filter((call) => call.chat !== chat)];
+      const whole = { own, others, unwatched, switchedBranch, removed };
+      const earlier = joined.get(path) ?? log.file(chat, turn, path);
+      const isOutside =
+        cameAfter(this.#endedAt, change, whole, times) || (!earlier && cameBefore(firstAt, change, whole, times));
+      if (isOutside || isPersons(change, whole)) continue;
+      const interval = narrowed(whole, change, times, since);
+      const verdict = doubtAbout(change, fileOf(path), interval, interval === whole ? times.changedAt : 0);
+      // A file's clock lags, so one that was made as the last snapshot began can look older than that.
+      if (verdict.doubt === "existed" && !interval.own.length && times.bornAt >= since - CLOCK_SLACK_MS)
+        verdict.doubt = "between";
+      const startedAt = Math.min(...interval.own.map((call) => call.startedAt ?? Number.POSITIVE_INFINITY));
       const isMade = (folder: string) =>
-        isNew(folder) || (!!verdict.movedFrom && wasRenamed(folder, change.path, verdict.movedFrom));
-      const step = {
-        ...change,
-        ...verdict,
-        newFolder: change.before ? undefined : parentsOf(change.path).find(isMade),
-      };
-      return { turn, change: join(log.file(chat, turn, change.path), step, "unwatched") };
-    });
-    log.writeFiles(chat, joined, false);
+        (disk.stat(folder)?.birthtimeMs ?? 0) >= startedAt - CLOCK_SLACK_MS ||
+        (!!verdict.movedFrom && wasRenamed(folder, path, verdict.movedFrom));
+      const newFolder = change.before ? undefined : parentsOf(path).find(isMade);
+      joined.set(path, join(earlier, { ...change, ...verdict, newFolder }, "unwatched"));
+    }
+    log.writeFiles(
+      chat,
+      [...joined.values()].map((change) => ({ turn, change })),
+      false,
+    );
   }
 
   missed(): void {

@@ -35,7 +35,7 @@ export class PrewarmedAgent {
   constructor(agent: Agent, conditions: StartConditions, { keeper, exited }: { keeper: Keeper; exited(): void }) {
     this.#conditions = conditions;
     const calls: CallWatcher = {
-      before: async (id, file) => this.#adopter?.calls?.before(id, file),
+      before: async (id, call) => this.#adopter?.calls?.before(id, call),
       waits: (id) => this.#adopter?.calls?.waits(id),
     };
     const launch: Launch = {
