@@ -2,6 +2,8 @@
 import { watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import type { Store } from "../../src/client/store.ts";
+import type { Chat } from "../../src/protocol/chat.ts";
 import type { TestChat } from "../../tests/support/chat.ts";
 import { BARE_SDK, bareSession } from "../support/bare-sdk.ts";
 import { type Bench, openWorld } from "../support/bench.ts";
@@ -43,7 +45,7 @@ export async function measure(bench: Bench) {
         return (await timed(() => turn(Array.from({ length: COMMANDS }, command).join(" ;; ")))) / COMMANDS;
       }
       const times = await inTurns(3, {
-        reins: () => each((prompt) => turnIn(free, prompt)),
+        reins: () => each((prompt) => turnIn(free, world.client.chats(), prompt)).finally(() => free.idle()),
         bare: () => each(freeBare.turn),
       });
       report(`A command that ${kind}`, times, cwd === large ? 1.5 : 1.3);
@@ -93,7 +95,16 @@ export async function measure(bench: Bench) {
   }
 }
 
-async function turnIn(chat: TestChat, prompt: string) {
-  await chat.send(prompt);
-  await chat.idle();
+/** Hears of the turn's end as the app and the bare SDK do. Asking for it now and then would add to the time. */
+async function turnIn(chat: TestChat, chats: Store<Chat[] | undefined>, prompt: string) {
+  const hasStatus = (wanted: boolean) =>
+    new Promise<void>((resolve) => {
+      const stop = chats.subscribe(() => {
+        if ((chats.get()?.find(({ id }) => id === chat.id)?.status === "running") !== wanted) return;
+        stop();
+        resolve();
+      });
+    });
+  await Promise.all([hasStatus(true), chat.send(prompt)]);
+  await hasStatus(false);
 }

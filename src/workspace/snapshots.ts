@@ -15,6 +15,8 @@ import type { Store } from "./store.ts";
 /** Git looks through a pack's earlier files for each one that it adds. */
 const FILES_A_PACK = 5_000;
 const FEWEST_FOR_A_PACK = 200;
+/** Up to this many files are asked for by name, which fits any command line. */
+const MOST_NAMED = 25;
 const LISTING_BYTES = 64 * 2 ** 20;
 
 /** When a file or a folder was looked at, and which branch was checked out then. `order` is by a steady clock. */
@@ -26,7 +28,7 @@ export type Snapshot = {
   began: Moment;
   previous: Moment;
   timesOf(path: string): Times;
-  /** A file in the last snapshot and in this one. It has no `after` if it is there, but out of sight. */
+  /** A file in the last snapshot and in this one, until the next is taken. It has no `after` if it is there, but out of sight. */
   versionsOf(path: string): { before: Version; after?: Version };
 };
 
@@ -87,7 +89,6 @@ export class Snapshots {
 
   async #take(found: Found, unfinished: string[] = []): Promise<Snapshot> {
     const began = { at: Date.now(), order: performance.now(), head: this.head() };
-    const earlier = { known: this.#known, permissions: this.#permissions };
     const disk = new Disk(this.#repository.cwd);
     const listed = new Set<string>();
     const [touched] = await Promise.all([
@@ -95,12 +96,12 @@ export class Snapshots {
       this.#list("", disk, listed, found),
     ]);
     for (const path of [...touched, ...unfinished]) if (listed.has(path)) await look(path, disk, found);
-    for (const path of this.#known.keys()) if (!listed.has(path)) found.set(path, undefined);
+    for (const path of [...this.#known.keys(), ...unfinished]) if (!listed.has(path)) found.set(path, undefined);
 
+    const versionNow = (path: string) => versionOf(this.#known.get(path), this.#permissions.get(path));
+    const earlier = new Map(this.#isRebuilding ? [] : [...found.keys()].map((path) => [path, versionNow(path)]));
     const recorded = found.size ? await this.#record(found, disk) : [];
     const changes = this.#isRebuilding ? [] : recorded;
-    const now = { known: this.#known, permissions: this.#permissions };
-    const then = this.#isRebuilding ? now : earlier;
     this.#isRebuilding = false;
     const previous = this.#last ?? { at: 0, order: 0, head: began.head };
     this.#last = began;
@@ -113,8 +114,8 @@ export class Snapshots {
       // Looked at anew, as the file may have been written to since, and before git read it.
       timesOf: (path) => ({ ...timesOf(disk, path), bornAt: past(found.get(path)?.birthtimeMs) }),
       versionsOf(path) {
-        const after = versionOf(now.known.get(path), now.permissions.get(path));
-        const before = versionOf(then.known.get(path), then.permissions.get(path));
+        const after = versionNow(path);
+        const before = earlier.has(path) ? (earlier.get(path) ?? null) : after;
         return !after && isThere(disk, path) ? { before } : { before, after };
       },
     };
@@ -130,14 +131,15 @@ export class Snapshots {
       throw overLimit(`${CHANGE_LIMITS.files.toLocaleString("en")} files`);
     }
     for (const name of names) {
+      // Nearly every name is known, and this loop is most of the host's part in a snapshot.
+      if (this.#known.has(prefix + name)) {
+        listed.add(prefix + name);
+        continue;
+      }
       const path = prefix + (name.endsWith("/") ? name.slice(0, -1) : name);
       if (`${path}/`.startsWith(this.#excluded) || name === "./") continue;
       // A worktree of the same repository is a workspace of its own, even if it lies in this one.
       if (name.endsWith("/") && (await this.#isOwnWorktree(join(this.#repository.cwd, shown(path))))) continue;
-      if (this.#known.has(path) && !name.endsWith("/")) {
-        listed.add(path);
-        continue;
-      }
       if (isPlaceholder(this.#repository.cwd, path)) continue;
       const stats = await look(path, disk, found);
       if (found.get(path)) listed.add(path);
@@ -181,7 +183,7 @@ export class Snapshots {
         inBulk ? { "core.bigFileThreshold": "1" } : {},
       );
     }
-    return this.#compare(await this.#readIndex(), found, disk);
+    return this.#compare(await this.#readIndex([...found.keys()]), found, disk);
   }
 
   async #compare(now: Map<string, string>, found: Found, disk: Disk): Promise<Change[]> {
@@ -202,16 +204,22 @@ export class Snapshots {
       await writeFile(`${this.#permissionsFile}.new`, JSON.stringify([...permissions]));
       await rename(`${this.#permissionsFile}.new`, this.#permissionsFile);
     }
-    this.#known = now;
+    for (const path of found.keys()) {
+      const entry = now.get(path);
+      if (entry) this.#known.set(path, entry);
+      else this.#known.delete(path);
+    }
     this.#permissions = permissions;
     return changes;
   }
 
-  async #readIndex(): Promise<Map<string, string>> {
+  /** Returns the index's entries for at least these paths, or all of them. */
+  async #readIndex(paths?: string[]): Promise<Map<string, string>> {
+    const isFew = paths && paths.length <= MOST_NAMED && paths.every((path) => /^[ -~]+$/.test(path));
+    const args = ["--literal-pathspecs", "ls-files", "--stage", "-z", "--", ...(isFew ? paths : [])];
     const known = new Map<string, string>();
     // "MODE ID STAGE\tPATH", where all before the path has a fixed width.
-    for (const line of records(await this.#inFolder(["ls-files", "--stage", "-z"])))
-      known.set(line.slice(50), line.slice(0, 47));
+    for (const line of records(await this.#inFolder(args))) known.set(line.slice(50), line.slice(0, 47));
     return known;
   }
 
