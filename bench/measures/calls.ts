@@ -32,6 +32,8 @@ export async function measure(bench: Bench) {
     const script = (file: string) => `run sh script.sh ${file}`;
 
     const free = await world.newChat({ cwd, mode: "full" });
+    // The folder's first snapshot copies every file, and has a measure of its own.
+    await free.turn(script(newFile()));
     const freeBare = bareSession(world, cwd, { permissionMode: "bypassPermissions" });
     bench.atEnd(freeBare.close);
     const commands = {
