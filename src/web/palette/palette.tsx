@@ -1,7 +1,7 @@
-import { Search, X } from "lucide-react";
+import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { ActionError } from "../ui/action-error.tsx";
-import { Button } from "../ui/button.tsx";
+import { CloseButton } from "../ui/close-button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Keys } from "../ui/keys.tsx";
 import { Spinner } from "../ui/spinner.tsx";
@@ -68,9 +68,7 @@ export default function Palette({ onClose }: { onClose(): void }) {
           onKeyDown={onKeyDown}
           className="h-full min-w-0 flex-1 outline-none"
         />
-        <Button look="quiet" square aria-label="Close" onClick={onClose}>
-          <X className="size-4" />
-        </Button>
+        <CloseButton onClose={onClose} />
       </div>
       <div className="h-[min(26rem,52dvh)] scroll-py-8 overflow-y-auto overscroll-contain px-1.5 pb-1.5 text-sm">
         <div className="pt-1.5 empty:hidden">

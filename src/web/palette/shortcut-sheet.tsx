@@ -1,7 +1,6 @@
-import { X } from "lucide-react";
 import { COMMANDS, MOD, OPEN_PALETTE } from "../shell/commands.ts";
 import { SINGLE_KEYS_OFF } from "../shell/use-shortcuts.ts";
-import { Button } from "../ui/button.tsx";
+import { CloseButton } from "../ui/close-button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Keys } from "../ui/keys.tsx";
 
@@ -35,11 +34,9 @@ export default function ShortcutSheet({ onClose }: { onClose(): void }) {
   return (
     <Dialog label="Keyboard shortcuts" onClose={onClose} className="max-w-2xl">
       <div className="px-5 pt-3 pb-3 text-sm">
-        <div className="flex items-center justify-between">
+        <div className="-mr-2 flex items-center justify-between">
           <h2 className="text-base font-semibold">Keyboard shortcuts</h2>
-          <Button look="quiet" square aria-label="Close" onClick={onClose} className="-mr-2">
-            <X className="size-4" />
-          </Button>
+          <CloseButton onClose={onClose} />
         </div>
         <div className="gap-10 sm:columns-2">
           {Object.entries(GROUPS).map(([title, rows]) => (

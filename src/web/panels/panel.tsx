@@ -1,6 +1,6 @@
-import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
+import { CloseButton } from "../ui/close-button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 
 /** A panel is a dialog whose controls act at once, so it has nothing to confirm. */
@@ -10,9 +10,7 @@ export function Panel({ label, onClose, children }: { label: string; onClose(): 
       <div className="space-y-3 p-5 text-sm">
         <div className="-mt-1.5 -mr-2 flex items-center justify-between">
           <h2 className="text-base font-semibold">{label}</h2>
-          <Button look="quiet" square aria-label="Close" onClick={onClose}>
-            <X className="size-4" />
-          </Button>
+          <CloseButton onClose={onClose} />
         </div>
         {children}
       </div>

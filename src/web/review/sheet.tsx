@@ -1,6 +1,5 @@
-import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
-import { Button } from "../ui/button.tsx";
+import { CloseButton } from "../ui/close-button.tsx";
 
 /** A `heading` is shown in place of the label. */
 type Props = {
@@ -43,9 +42,7 @@ export function Sheet({ label, heading, tools, footer, onClose, children }: Prop
             <h2 className="min-w-0 flex-1 truncate font-semibold">{label}</h2>
           )}
           {tools}
-          <Button look="quiet" square aria-label="Close" onClick={onClose}>
-            <X className="size-4" />
-          </Button>
+          <CloseButton onClose={onClose} />
         </div>
       </header>
       {children}

@@ -7,7 +7,7 @@ import { RoleNote } from "../connection/role-gate.tsx";
 import { useChatMaker } from "../connection/use-chat-maker.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { HostSwitch } from "../shell/host-switch.tsx";
-import { ScreenHeader } from "../shell/screen-header.tsx";
+import { Page } from "../shell/page.tsx";
 import { age } from "../text/age.ts";
 import { withTilde } from "../text/paths.ts";
 import { ActionError } from "../ui/action-error.tsx";
@@ -22,34 +22,29 @@ export default function SessionsScreen() {
   const { value: sessions, error, refresh } = useQuery("session/list", {});
   const mayDrive = useMay("drive");
   return (
-    <>
-      <ScreenHeader
-        actions={
-          <Button look="quiet" square aria-label="Refresh" onClick={refresh} className="-mr-2">
-            <RefreshCw className="size-3.5" />
-          </Button>
-        }
-      >
-        <h1 className="text-sm font-semibold">Terminal sessions</h1>
-      </ScreenHeader>
-      <div className="min-h-0 flex-1 overflow-y-auto">
-        <div className="column space-y-6 py-5 md:py-8">
-          <p className="text-sm text-muted">
-            Sessions that were started outside Reins. Continue one here, or fork it and leave the original as it is.
-          </p>
-          <HostSwitch />
-          {!mayDrive && <RoleNote action="continue or fork one" />}
-          {error && <Callout tone="danger">{error}</Callout>}
-          {!sessions && !error && <Spinner />}
-          {sessions?.length === 0 && (
-            <p className="well px-4 py-10 text-center text-sm text-muted">There are none on this machine yet.</p>
-          )}
-          {[...byFolder(sessions ?? [])].map(([cwd, group]) => (
-            <FolderSessions key={cwd} cwd={cwd} sessions={group} />
-          ))}
-        </div>
-      </div>
-    </>
+    <Page
+      title="Terminal sessions"
+      spacing="space-y-6"
+      actions={
+        <Button look="quiet" square aria-label="Refresh" onClick={refresh} className="-mr-2">
+          <RefreshCw className="size-3.5" />
+        </Button>
+      }
+    >
+      <p className="text-sm text-muted">
+        Sessions that were started outside Reins. Continue one here, or fork it and leave the original as it is.
+      </p>
+      <HostSwitch />
+      {!mayDrive && <RoleNote action="continue or fork one" />}
+      {error && <Callout tone="danger">{error}</Callout>}
+      {!sessions && !error && <Spinner />}
+      {sessions?.length === 0 && (
+        <p className="well px-4 py-10 text-center text-sm text-muted">There are none on this machine yet.</p>
+      )}
+      {[...byFolder(sessions ?? [])].map(([cwd, group]) => (
+        <FolderSessions key={cwd} cwd={cwd} sessions={group} />
+      ))}
+    </Page>
   );
 }
 

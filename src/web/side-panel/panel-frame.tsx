@@ -1,7 +1,6 @@
-import { X } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
 import { Sheet } from "../review/sheet.tsx";
-import { Button } from "../ui/button.tsx";
+import { CloseButton } from "../ui/close-button.tsx";
 import { useChoices } from "../ui/use-draft.ts";
 
 const WIDE = "(min-width: 72rem)";
@@ -71,9 +70,7 @@ function BesidePanel({ label, heading, onClose, children }: Props) {
         <div className="flex min-w-0 flex-1">
           {heading || <h2 className="truncate text-sm font-semibold">{label}</h2>}
         </div>
-        <Button look="quiet" square aria-label="Close" onClick={onClose}>
-          <X className="size-4" />
-        </Button>
+        <CloseButton onClose={onClose} />
       </header>
       {children}
     </aside>
