@@ -163,10 +163,16 @@ test.runIf(process.platform === "linux")("the browser gets its link through a pr
   expect((await world.reinsWith({ env: { BROWSER: join(world.root, "none") } })).code).toBe(0);
 });
 
-test("the demo can be driven from a shell, and leaves nothing behind", async () => {
+test("the busy demo has chats to answer and merge, can be driven from a shell, and leaves nothing behind", async () => {
   const world = await ownWorld({ host: false });
-  const { child, exited, ready } = await foreground(["demo", "--no-open", "--json"], world.env);
+  const { child, exited, ready } = await foreground(["demo", "--busy", "--no-open", "--json"], world.env);
   const reins = (...args: string[]) => world.reinsWith({ env: { REINS_HOME: ready.home } }, ...args, "--json");
+  const { json: chats } = await reins("list");
+  const asking = chats.find(({ title }) => title.includes("rate limiting"));
+  expect(await reins("wait", asking.id)).toMatchObject({ code: 3, json: { requests: [{ kind: "question" }] } });
+  const merged = await reins("merge", ...chats.filter(({ worktree }) => worktree).map(({ id }) => id));
+  expect(merged.json).toMatchObject(Array(2).fill({ state: "landed", checked: true }));
+
   const { json: chat } = await reins("new", ready.prompt, "--cwd", ready.cwd, "--mode", "plan");
   expect(await reins("wait", chat.id)).toMatchObject({ code: 3, json: { requests: [{ kind: "plan" }] } });
   expect((await reins("restart")).code).toBe(1);
