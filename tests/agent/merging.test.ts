@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { checkout, IDENTITY } from "../support/checkout.ts";
 import { pairDevice } from "../support/devices.ts";
@@ -27,6 +27,7 @@ test("the queue lands what passes together, keeps what does not, and hands that 
   await d.turn("write d.txt four");
   expect(await d.branch()).toMatchObject({ uncommitted: 1, additions: 1, next: "commit" });
   expect(await world.client.call("branch/draftMessage", { chat: d.id })).toEqual({ message: "Write d.txt four" });
+  expect((await world.reins("list")).stdout).toContain(`  ${basename(main.cwd)} on ${(await d.branch()).branch}\n`);
   d.folder.sh("git add -A; git commit -qm Four");
 
   const merged = await world.reins("merge", a.id, b.id, c.id, d.id, "--json");

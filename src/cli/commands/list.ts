@@ -15,13 +15,14 @@ export async function run({ all, status, ...options }: Options): Promise<void> {
   print(chats, () => (chats.length ? chats.map(row) : [none]));
 }
 
-function row({ id, status, mode, updatedAt, title, cwd, archived }: Chat): Text {
+function row({ id, status, mode, updatedAt, title, cwd, worktree, archived }: Chat): Text {
+  const place = worktree ? `${basename(worktree.source)} on ${worktree.branch}` : basename(cwd);
   return [
     styled("bold", shortId(id)),
     styled(STATUS_STYLES[status], `  ${status.padEnd(7)}`),
-    `  ${mode.padEnd(5)}`,
+    `  ${mode.padEnd(7)}`,
     styled("dim", `  ${age(updatedAt).padStart(4)}`),
     `  ${oneLine(title)}`,
-    styled("dim", `  ${oneLine(basename(cwd))}${archived ? "  (archived)" : ""}`),
+    styled("dim", `  ${oneLine(place)}${archived ? "  (archived)" : ""}`),
   ];
 }
