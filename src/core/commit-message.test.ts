@@ -8,7 +8,8 @@ test("a commit message is drafted from the requests, or else from the files", ()
   expect(draftCommitMessage(["Add a cart", "parseDate needs a test."], ["a", "b"])).toBe(
     "Add a cart\n\n- parseDate needs a test",
   );
-  expect(draftCommitMessage([], ["a", "b"])).toBe("Update 2 files\n\n- a\n- b");
+  expect(draftCommitMessage([], ["a", "b"])).toBe("Update 2 files");
+  expect(draftCommitMessage(["Add a cart"], ["cart.js", "my-notes.txt"])).toBe("Add a cart");
   expect(draftCommitMessage(["word ".repeat(30)], ["a"])).toMatch(/^Word( word){13}…$/);
 });
 

@@ -3,11 +3,14 @@ import { countFiles } from "../protocol/changes.ts";
 const SUBJECT_CHARS = 72;
 const LISTED = 20;
 
-/** Drafts a message from what was asked for since the last commit, oldest first, or else from the files. */
+/**
+ * Drafts a message from what was asked for since the last commit, oldest first, or else from the files.
+ * It lists no files, since the commit may take only some of them.
+ */
 export function draftCommitMessage(requests: string[], files: string[]): string {
   const [first, ...later] = [...new Set(requests.map(asSentence).filter(Boolean))];
   const fallback = `Update ${files.length === 1 ? files[0] : countFiles(files.length)}`;
-  return withBody(first ?? fallback, later.length || files.length < 2 ? later : files);
+  return withBody(first ?? fallback, later);
 }
 
 /** A single commit keeps its message. Several are listed under the chat's title. */

@@ -93,3 +93,23 @@ test("on a phone Back closes the sheet, Watch reads no untracked file, and the c
   expect(await diff("--branch")).toEqual(uncommitted);
   expect((await world.reins("commit", chat.id, "--all", "-m", "Again")).stderr).toContain("nothing to commit");
 });
+
+test("in a person's own checkout, the header commits only the chat's lines", async () => {
+  const chat = await world.newChat({ cwd: await world.repository({ "list.js": LIST }), mode: "edits" });
+  const { sh } = checkout(chat.cwd);
+  sh("sed -i 45s/plain/mine/ list.js; echo mine > notes");
+  await chat.turn("read list.js ;; edit list.js item10 => tenth");
+  expect((await world.reins("branch", chat.id)).stdout).toMatch(/Next +reins commit \w+ -m MESSAGE/);
+
+  const page = await browser.paired(world, { chat });
+  const commit = button(region(page, "Branch"), "Commit");
+  await commit.click();
+  await button(page, "Commit 1 file").click();
+  await button(page, "Turns").waitFor({ state: "detached" });
+  expect(sh("git show --numstat --format=%b").trim()).toBe("1\t1\tlist.js");
+  expect(sh("git status --short")).toBe(" M list.js\n?? notes\n");
+
+  await commit.click();
+  await region(page, "notes").getByText("mine").waitFor();
+  expect(await page.getByRole("dialog").count()).toBe(0);
+});

@@ -27,7 +27,8 @@ export function run(
       }
       if (more) throw new Refusal("limit", "The chat has changed too many files to list. Commit them with git.");
       const open = files.filter(isUncommitted);
-      if (!open.length) throw new Refusal("conflict", "This chat's files have nothing left to commit.");
+      if (!open.length)
+        throw new Refusal("conflict", "This chat's files have nothing left to commit. Use --all for the rest.");
       const flagged = open.filter(needsPicking).map(({ path }) => path);
       if (flagged.length) warn(`Left out unless named, as they may hold someone else's work: ${flagged.join(", ")}`);
       const paths = open.filter((file) => !needsPicking(file)).map(({ path }) => path);

@@ -17,7 +17,7 @@ const COMMANDS: Record<NextStep, [string, string?]> = {
   resolve: ["resolve"],
   finish: ["update", "--continue"],
   abort: ["update", "--abort"],
-  commit: ["commit", "--all -m MESSAGE"],
+  commit: ["commit", "-m MESSAGE"],
   update: ["update"],
   push: ["push"],
   forcePush: ["push", "--force"],
@@ -59,7 +59,8 @@ export function branchLines(state: BranchState, chat: string): Lines {
     row("Check", check?.state),
     row("Pull request", pr && `#${pr.number} ${pr.state}  ${pr.url}`),
     row("Merge", merge && (merge.failure?.message ?? merge.state)),
-    row("Next", next && commandFor(next, chat)),
+    // Outside a worktree, what is uncommitted may be the person's own.
+    row("Next", next && `${commandFor(next, chat)}${next === "commit" && state.inWorktree ? " --all" : ""}`),
   ];
 }
 

@@ -65,7 +65,8 @@ export function useSteps(chat: Chat, state: BranchState, action: Action) {
   function take(step: BranchAction) {
     action.dismiss();
     setOutcome(undefined);
-    if (step === "commit") openReview({ commit: true });
+    // Outside a worktree, what is uncommitted may be the person's own, so only the chat's lines are offered.
+    if (step === "commit") openReview({ commit: true, view: chat.worktree ? "uncommitted" : "turns" });
     else if (step === "update" || step === "push" || step === "resolve" || step === "finish") start(step);
     else setAsking(step);
   }

@@ -24,15 +24,12 @@ export default function ChangesTab({ chat, target = {} }: TabProps<"changes">) {
     chat,
     picker: <Tabs label="Compare" options={VIEWS} value={view} onPick={(view) => openReview({ view })} />,
     footer: mayAct && comments.list.length > 0 ? <CommentFooter chat={chat.id} comments={comments} /> : undefined,
+    opensCommit: !!target.commit && mayAct,
     comments: mayAct ? comments : undefined,
     onBrowse: mayAct ? (path: string) => openPanel("files", { path }) : undefined,
     onEdit: mayEdit
       ? (path: string, line?: number) => openPanel("files", { path, line, editFrom: "changes" })
       : undefined,
   };
-  return view === "turns" ? (
-    <TurnsView {...shared} turns={turns} turn={turn} />
-  ) : (
-    <GitView {...shared} view={view} opensCommit={!!target.commit && mayAct} />
-  );
+  return view === "turns" ? <TurnsView {...shared} turns={turns} turn={turn} /> : <GitView {...shared} view={view} />;
 }

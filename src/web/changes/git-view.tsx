@@ -1,19 +1,18 @@
 import { GitCommitHorizontal, Undo2 } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import type { GitView as View } from "../../protocol/review.ts";
 import { useBranchState } from "../branch/use-branch-state.ts";
 import { useMay } from "../connection/role.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { AskForOpinion, Opinions } from "../opinions/opinions.tsx";
-import { closePanel } from "../side-panel/open-panel.ts";
 import { PanelFooter } from "../side-panel/panel-frame.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import type { FilePart } from "./file-card.tsx";
 import { FileList, type ViewProps } from "./file-list.tsx";
 import { GitCommitDialog, RestoreDialog, RevertDialog } from "./git-dialogs.tsx";
-import { openReview } from "./open-review.ts";
 import { useLiveWorkspace } from "./use-live-workspace.ts";
+import { useOpenedCommit } from "./use-opened-commit.ts";
 
 type Asking = { kind: "commit"; part?: FilePart } | { kind: "revert"; part: FilePart } | { kind: "restore" };
 
@@ -35,18 +34,10 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
     "review/list",
     asking?.kind === "commit" ? { ...source, view: "uncommitted" } : undefined,
   );
-  const hasCommitted = useRef(false);
-  function onClose() {
-    if (!opensCommit) setAsked(undefined);
-    // Someone who came to commit goes back to the chat, whose header has the step after that.
-    else if (hasCommitted.current) closePanel();
-    else openReview({ view });
-  }
-  function onCommitted(text: string) {
-    hasCommitted.current = opensCommit;
-    setDone(text);
-  }
-  const dialog = { chat, onDone: setDone, onClose };
+  const openedCommit = useOpenedCommit(view);
+  const dialog = opensCommit
+    ? { chat, ...openedCommit }
+    : { chat, onDone: setDone, onClose: () => setAsked(undefined) };
   const against = view === "branch" ? `where it left ${changes?.base}` : "its last commit";
 
   return (
@@ -92,7 +83,7 @@ export function GitView({ view, opensCommit, footer, ...shared }: ViewProps & { 
           </PanelFooter>
         ))}
       {asking?.kind === "commit" && uncommitted.value && (
-        <GitCommitDialog {...dialog} onDone={onCommitted} changes={uncommitted.value} part={asking.part} />
+        <GitCommitDialog {...dialog} changes={uncommitted.value} part={asking.part} />
       )}
       {asking?.kind === "revert" && <RevertDialog {...dialog} view={view} part={asking.part} />}
       {asking?.kind === "restore" && <RestoreDialog {...dialog} reverts={reverts} />}

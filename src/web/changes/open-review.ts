@@ -7,10 +7,10 @@ export type ReviewView = GitView | "turns";
 export type ReviewTarget = {
   view?: ReviewView;
   turn?: string;
-  /** The commit dialog opens too, with all that is uncommitted. */
+  /** The commit dialog opens too, with what the view shows that is uncommitted. */
   commit?: boolean;
 };
 
 export function openReview(target: ReviewTarget = {}): void {
-  openPanel("changes", target.commit ? { ...target, view: "uncommitted" } : target);
+  openPanel("changes", target);
 }

@@ -12,9 +12,12 @@ import { CommitDialog } from "./commit-dialog.tsx";
 import { FileList, type ViewProps } from "./file-list.tsx";
 import { openReview } from "./open-review.ts";
 import { UndoDialog } from "./undo-dialog.tsx";
+import { useOpenedCommit } from "./use-opened-commit.ts";
+
+type Props = ViewProps & { turns: ChangedTurn[]; turn?: string; opensCommit: boolean };
 
 /** Shows what the chat's turns changed, as Reins recorded it. */
-export function TurnsView({ turns, turn, footer, ...shared }: ViewProps & { turns: ChangedTurn[]; turn?: string }) {
+export function TurnsView({ turns, turn, opensCommit, footer, ...shared }: Props) {
   const { chat } = shared;
   const client = useClient();
   const mayAct = useMay("answer");
@@ -22,7 +25,13 @@ export function TurnsView({ turns, turn, footer, ...shared }: ViewProps & { turn
   const [done, setDone] = useState<string>();
   const scope = { chat: chat.id, turn };
   const { value: changes, error, refresh: refreshList } = useQuery("changes/list", scope);
-  const commit = useQuery("changes/previewCommit", mayAct && turns.length ? scope : undefined);
+  const commit = useQuery("changes/previewCommit", opensCommit || (mayAct && turns.length) ? scope : undefined);
+  const canCommit = commit.error ? false : commit.value?.files.some(isUncommitted);
+  const openedCommit = useOpenedCommit("turns");
+  useEffect(() => {
+    // What is left is not the chat's, so the person gets to look at it first.
+    if (opensCommit && canCommit === false) openReview({ view: "uncommitted" });
+  }, [opensCommit, canCommit]);
   const refresh = () => {
     refreshList();
     commit.refresh();
@@ -88,19 +97,16 @@ export function TurnsView({ turns, turn, footer, ...shared }: ViewProps & { turn
                 {turn ? "Undo turn…" : "Undo last turn…"}
               </Button>
             )}
-            <Button
-              look="primary"
-              disabled={!commit.value?.files.some(isUncommitted)}
-              onClick={() => setAsking("commit")}
-            >
+            <Button look="primary" disabled={!canCommit} onClick={() => setAsking("commit")}>
               <GitCommitHorizontal className="size-4" />
               Commit…
             </Button>
           </PanelFooter>
         ))}
-      {asking === "commit" && commit.value && (
+      {(asking === "commit" || (opensCommit && canCommit)) && commit.value && (
         <CommitDialog
           {...dialog}
+          {...(opensCommit && openedCommit)}
           preview={commit.value}
           isPartial={!!turn}
           reload={() => client.call("changes/previewCommit", scope)}
