@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../protocol/refusal.ts";
 import { type Environment, type GitOptions, git, gitEnvironment, NO_FILE, records, shown } from "./git.ts";
-import { repositoryRoot } from "./repository-root.ts";
+import { isUnlinked, repositoryRoot } from "./repository-root.ts";
 
 /** Settings that name a program which a commit or a checkout would run, or may bring one in on another branch. */
 const PROGRAMS =
@@ -32,11 +32,15 @@ export class Repository {
   static async find(cwd: string, hostEnv: Environment): Promise<Repository> {
     if (!existsSync(cwd)) throw new Refusal("not-found", `The folder ${cwd} no longer exists.`);
     const outside = new Refusal("unavailable", `The folder ${cwd} is not in a git repository.`);
-    if (!repositoryRoot(cwd)) throw outside;
+    const root = repositoryRoot(cwd);
+    if (!root) throw outside;
     const env = gitEnvironment(hostEnv);
     const { output } = await git(["rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir"], {
       cwd,
       env,
+    }).catch((error) => {
+      if (!isUnlinked(root)) throw error;
+      throw new Refusal("unavailable", `Git no longer knows this worktree. Its files are still in ${root}.`);
     });
     const [inside, up = "", ...gitDir] = output.toString().slice(0, -1).split("\n");
     if (inside !== "true") throw outside;

@@ -6,6 +6,7 @@ import { followFork } from "./destination.ts";
 import { Disk } from "./disk.ts";
 import { type Environment, onDisk, parentsOf, records, shown } from "./git.ts";
 import { Repository, untrustedPrograms } from "./repository.ts";
+import { isUnlinked } from "./repository-root.ts";
 import { emptySubmodules, submodulesHoldNoWork } from "./submodules.ts";
 import type { WorktreePlan } from "./worktree-plan.ts";
 
@@ -59,7 +60,9 @@ export function presenceOf(worktree: Worktree): WorktreeState["state"] {
 export async function inspectWorktree(worktree: Worktree, env: Environment): Promise<WorktreeState> {
   const state = presenceOf(worktree);
   if (state !== "present") return { state, ignored: [] };
-  if (!existsSync(join(worktree.path, ".git"))) return { state, ignored: [], keptBecause: "git no longer knows it" };
+  const isForgotten =
+    !existsSync(join(worktree.path, ".git")) || (existsSync(worktree.source) && isUnlinked(worktree.path));
+  if (isForgotten) return { state, ignored: [], keptBecause: "git no longer knows it" };
   const repository = await Repository.find(worktree.path, env).catch((error) =>
     existsSync(worktree.source) ? Promise.reject(error) : undefined,
   );

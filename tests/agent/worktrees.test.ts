@@ -69,3 +69,15 @@ test("a project's last choices hold no mode, and move with it", async () => {
   expect(lastChoices).toEqual({ agent: "claude", model: "haiku", worktree: true });
   expect(projectFolder(await chat.state())).toBe(moved);
 });
+
+test("a worktree that git has forgotten, as one from a backup, says so and can be archived", async () => {
+  const cwd = await world.repository();
+  const chat = await world.newChat({ cwd, worktree: true });
+  await expect.poll(() => world.client.call("setup/state", { chat: chat.id })).toEqual({ state: "done" });
+  renameSync(join(cwd, ".git/worktrees"), join(cwd, ".git/forgotten"));
+
+  expect((await world.reins("diff", chat.id, "--uncommitted")).stderr).toContain(`Its files are still in ${chat.cwd}`);
+  expect((await world.reins("archive", chat.id)).code).toBe(0);
+  expect((await chat.state()).archived).toBe(true);
+  expect(existsSync(join(chat.cwd, "hello-world.js"))).toBe(true);
+});

@@ -36,7 +36,7 @@ export async function run(options: Options): Promise<void> {
   });
   print({ url: relay.url, pid: process.pid }, () => [
     [styled("bold", "The relay is running"), ` at ${relay.url}`],
-    "Put HTTPS in front of it, then on each computer: reins start --relay https://ITS-NAME",
+    "Put HTTPS in front of it, then on each computer: reins restart --relay https://ITS-NAME",
     styled(
       "dim",
       token ? "Hosts need its token, in REINS_RELAY_TOKEN." : "Any host may use it. REINS_RELAY_TOKEN limits that.",
