@@ -99,6 +99,7 @@ export type RunningCheck = StartedJob & { tree: string };
 export type SetupRecord = {
   /** A set-up that a person has skipped is `done` too. */
   state: "due" | "running" | "failed" | "done";
+  wasSkipped?: boolean;
   /** This says why it failed. */
   problem?: string;
   job?: StartedJob;

@@ -79,6 +79,17 @@ test("the check sees the dependencies that would land, and no edit that would no
   expect(chat.folder.read("got.env")).toBe("mine\n");
 });
 
+test("a worktree that is older than the project's set-up gets it before its check, unless it was readied by hand", async () => {
+  const { main, task } = await project({ check: "test -e ready.env" });
+  const [bare, readied] = [await task("echo a > a"), await task("echo b > b; echo mine > ready.env")];
+  for (const { id } of [bare, readied])
+    await expect.poll(() => world.client.call("setup/state", { chat: id })).toEqual({ state: "done" });
+  await world.reins("commands", main.cwd, "--setup", "echo made > ready.env");
+
+  expect((await world.reins("merge", bare.id, readied.id)).code).toBe(0);
+  expect([bare, readied].map(({ folder }) => folder.read("ready.env"))).toEqual(["made\n", "mine\n"]);
+});
+
 test("a push goes to the branch's own name, and a discard loses only what its preview showed", async () => {
   const { main, task } = await project({ teardown: 'touch "$REINS_ROOT/down.env"' });
   main.sh(`git init -q --bare ${main.cwd}.git; git remote add origin ${main.cwd}.git; git push -q origin HEAD`);

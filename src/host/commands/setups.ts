@@ -69,14 +69,15 @@ export class Setups {
     return this.#attempt(root, chat, by).done;
   }
 
-  /** Works like `ensure`, and runs it again if the dependencies are no longer those that it installed. */
+  /** Works like `ensure`, and runs it again if it came too late for this worktree, or the dependencies have changed. */
   async ensureCurrent(chat: LiveChat, repository: Repository, by: Actor): Promise<Failure | undefined> {
     const root = chat.state.worktree?.path;
     const failure = await this.ensure(chat, by);
     if (failure || !root) return failure;
     const { dependencies, made } = this.#record(root) ?? {};
     const files = await load();
-    if (!dependencies || dependencies === (await files.dependenciesId(repository))) return undefined;
+    if (!dependencies) return (await this.#hasMissed(root, repository)) ? this.runAgain(chat, root, by) : undefined;
+    if (dependencies === (await files.dependenciesId(repository))) return undefined;
     // Nobody has asked for this run, and it might write over what a person has put in a file such as `.env`.
     const edited = await files.atRiskFromSetup(root, made);
     if (edited.length) {
@@ -116,7 +117,7 @@ export class Setups {
 
   /** Lets the agent start without it. A set-up that is running is ended, and whoever waits for it goes on. */
   async skip(root: string): Promise<void> {
-    this.#update(root, { state: "done", dependencies: undefined });
+    this.#update(root, { state: "done", dependencies: undefined, wasSkipped: true });
     await this.stop(root);
   }
 
@@ -162,6 +163,15 @@ export class Setups {
     // A teardown could run a fork's code, which nobody has agreed to unless they ran its set-up.
     if (fromFork && !setup) return undefined;
     return runTeardown(this.#services, root, chat);
+  }
+
+  /** Says whether a worktree is older than its project's set-up, and nobody has readied it by hand. */
+  async #hasMissed(root: string, repository: Repository): Promise<boolean> {
+    const { journal, workspaces, commands } = this.#services;
+    const { fromFork, setup } = journal.workspaces.get(root);
+    const { project } = await workspaces.of({ cwd: root });
+    if (fromFork || setup?.wasSkipped || !commands.find(project, "setup")?.acceptedBy) return false;
+    return !(await this.notMadeBySetup(root, await (await load()).ignoredEntries(repository))).length;
   }
 
   #attempt(root: string, chat: LiveChat | undefined, by?: Actor): Attempt {
