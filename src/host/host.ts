@@ -39,7 +39,6 @@ import { Jobs } from "./jobs/jobs.ts";
 import type { Address } from "./listeners/bind-address.ts";
 import { type Listeners, openListeners } from "./listeners/listeners.ts";
 import { reachMethods } from "./listeners/methods.ts";
-import { runChecks } from "./machine/doctor.ts";
 import { machineMethods } from "./machine/methods.ts";
 import { previewMethods } from "./preview/methods.ts";
 import { prewarmMethods } from "./prewarm/methods.ts";
@@ -221,7 +220,10 @@ async function serve(
       tailscale: listeners.tailscale(),
       restartDue: options.isOutdated?.() ?? false,
     }),
-    check: async () => runChecks({ paths, agents: agents.all, hostPort: listeners.port, ...(await listeners.reach()) }),
+    async check() {
+      const { runChecks } = await import("./machine/doctor.ts");
+      return runChecks({ paths, env, agents: agents.all, hostPort: listeners.port, ...(await listeners.reach()) });
+    },
     pairingLink: (link) => listeners.pairingLink(link),
     close,
   };

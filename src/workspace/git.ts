@@ -20,6 +20,12 @@ export type GitOptions = {
   silenceMs?: number;
 };
 
+/** Turns what `git version` prints into a number that can be compared, such as 2038 for 2.38. */
+export function gitRelease(version: string): number {
+  const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
+  return major * 1000 + minor;
+}
+
 /** These say who the person is, and where git and their settings are. Other `GIT_` variables would redirect a command. */
 const PERSONAL = /^GIT_(AUTHOR_|COMMITTER_|SSH|SSL_|EXEC_PATH$|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/;
 

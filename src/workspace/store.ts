@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm, stat, statfs, writeFile } from "node:fs/p
 import { join } from "node:path";
 import type { Version } from "../core/attribution.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { asInput, type Environment, type GitOptions, git, NO_FILE, records } from "./git.ts";
+import { asInput, type Environment, type GitOptions, git, gitRelease, NO_FILE, records } from "./git.ts";
 
 /** This outranks every `.gitattributes`, so that what is stored is the file's own bytes. */
 const AS_IT_IS = "* -text -eol -crlf -filter -ident -working-tree-encoding !diff !merge\n";
@@ -43,9 +43,7 @@ export class Store {
   async open(): Promise<void> {
     const attributes = join(this.path, "info", "attributes");
     await mkdir(join(this.path, "info"), { recursive: true });
-    const version = String(await this.git(["version"], { env: { GIT_DIR: NO_FILE } }));
-    const [, major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
-    const release = major * 1000 + minor;
+    const release = gitRelease(String(await this.git(["version"], { env: { GIT_DIR: NO_FILE } })));
     if (release < 2032) throw new Refusal("unavailable", "Git 2.32 or later is needed.");
     this.packsInBulk = release >= 2038;
     await this.#removePartialFiles();

@@ -1,5 +1,7 @@
-import { checkJournalFile, runChecks } from "../../host/machine/doctor.ts";
+import { existsSync } from "node:fs";
+import { runChecks } from "../../host/machine/doctor.ts";
 import { type Config, readConfig } from "../../host/settings/config.ts";
+import { checkJournal } from "../../journal/integrity.ts";
 import type { Check } from "../../protocol/host.ts";
 import { paths, withRunningHost } from "../connection.ts";
 import { EXIT, type Lines, print, styled } from "../output.ts";
@@ -28,8 +30,16 @@ async function checkWithoutHost(): Promise<Check[]> {
   const source = installed ? `the service's variables, from ${environmentFile}` : "this shell's environment";
   return [
     { name: "Host", ok: true, message: `Not running. These checks use ${source}.` },
-    ...(await runChecks({ paths, agents: knownAgents(env, agentSettings)() })),
+    ...(await runChecks({ paths, env, agents: knownAgents(env, agentSettings)() })),
   ];
+}
+
+/** The host is not asked, because it would block while the whole file is read. */
+function checkJournalFile(file: string): Check {
+  const name = "Journal";
+  if (!existsSync(file)) return { name, ok: true, message: "None yet." };
+  const problem = checkJournal(file);
+  return problem ? { name, ok: false, ...problem } : { name, ok: true, message: "Intact." };
 }
 
 /** A broken file is the Settings check's to report. */

@@ -1,13 +1,15 @@
 import { once } from "node:events";
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { dirname } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
+import type { Agent, Environment } from "../../agents/agent.ts";
 import type { DataPaths } from "../../client/paths.ts";
-import { checkJournal } from "../../journal/integrity.ts";
 import type { Check, RelayState, TailscaleState } from "../../protocol/host.ts";
 import { messageOf } from "../../protocol/refusal.ts";
+import { sandboxProblem } from "../../system/sandbox.ts";
 import { SYSTEM } from "../../system/traits.ts";
+import { git, gitEnvironment, gitRelease } from "../../workspace/git.ts";
 import { LOOPBACK, lastAddress } from "../listeners/bind-address.ts";
 import { readConfig } from "../settings/config.ts";
 
@@ -16,6 +18,7 @@ const LITTLE_ROOM_MB = 10;
 /** `hostPort`, `relay` and `tailscale` are set when the running host does the checking. */
 export type CheckOptions = {
   paths: DataPaths;
+  env: Environment;
   agents: Agent[];
   hostPort?: number;
   relay?: RelayState;
@@ -23,11 +26,13 @@ export type CheckOptions = {
 };
 
 /** Runs the checks of `reins doctor`, except the journal's. It changes nothing, and one failure does not hide the others. */
-export async function runChecks({ paths, agents, hostPort, relay, tailscale }: CheckOptions): Promise<Check[]> {
+export async function runChecks({ paths, env, agents, hostPort, relay, tailscale }: CheckOptions): Promise<Check[]> {
   const agentChecks = await Promise.all(agents.map(checkAgent));
   const { check: config, port } = checkConfig(paths.config);
   return [
     ...agentChecks.flat(),
+    await checkGit(env),
+    await checkSandbox(env),
     hostPort === undefined
       ? await checkPort(port ?? lastAddress(paths)?.port)
       : passed("Port", `The host listens on ${hostPort}.`),
@@ -52,6 +57,22 @@ async function checkAgent(agent: Agent): Promise<Check[]> {
   } catch (error) {
     return [failed(agent.name, messageOf(error), "Install Reins again.")];
   }
+}
+
+/** Chats work without git and without Sandbox, so neither is a failure. */
+async function checkGit(env: Environment): Promise<Check> {
+  const version = await git(["version"], { cwd: tmpdir(), env: gitEnvironment(env) }).then(
+    ({ output }) => String(output).trim(),
+    () => "",
+  );
+  if (gitRelease(version) >= 2038) return passed("Git", version);
+  const message = version ? `${version} is too old for merging.` : "Not found, so there is no undo, review or merging.";
+  return { ...passed("Git", message), fix: "Install git 2.38 or later, and run `reins restart`." };
+}
+
+async function checkSandbox(env: Environment): Promise<Check> {
+  const fix = await sandboxProblem(env);
+  return { ...passed("Sandbox", fix ? "Not available, which is fine unless you want it." : "Available."), fix };
 }
 
 async function checkPort(port: number | undefined): Promise<Check> {
@@ -121,13 +142,6 @@ function checkConfig(file: string): { check: Check; port?: number } {
   } catch (error) {
     return { check: failed("Settings", messageOf(error), "Correct the file, or delete it to get the defaults.") };
   }
-}
-
-/** The host must not call this, because it would block while the whole file is read. */
-export function checkJournalFile(file: string): Check {
-  if (!existsSync(file)) return passed("Journal", "None yet.");
-  const problem = checkJournal(file);
-  return problem ? failed("Journal", problem.message, problem.fix) : passed("Journal", "Intact.");
 }
 
 function passed(name: string, message: string): Check {

@@ -70,6 +70,9 @@ test("a command starts the host on the port that it last used, and says so if th
   }
   const { json: checks } = await world.reins("doctor", "--json");
   expect(checks.filter(({ ok }) => !ok).map(({ name }) => name)).toEqual(["Port"]);
+  expect(checks).toContainEqual({ name: "Git", ok: true, message: expect.stringMatching(/^git version \d/) });
+  const { stdout } = await world.reinsWith({ env: { PATH: world.root } }, "doctor");
+  expect(stdout).toMatch(/Git +Not found.*\n +Install git.*\n. Sandbox/);
 });
 
 test("usage errors name the remedy, and --host and --json may both come before the command", async () => {
