@@ -3,6 +3,7 @@
 // `--docs` takes only the manual's pictures, into docs/images. It needs pngquant, and the Inter font.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
@@ -22,6 +23,10 @@ const PUBLISHED = {
   "review-desk-light": { name: "review" },
   "queue-desk-light": { name: "merge", only: "dialog[open]" },
   "schedules-desk-light": { name: "schedules", clip: { x: 470, y: 56, width: 770, height: 260 } },
+  "doctor-desk-dark": { name: "doctor", only: ".xterm-screen" },
+  "terminal-desk-dark": { name: "terminal", only: ".xterm-screen" },
+  "terminal-phone-dark": { name: "terminal-card", only: '[aria-label^="Request: "]' },
+  "update-phone-light": { name: "update", clip: { x: 0, y: 0, width: 390, height: 104 } },
 };
 
 const { values, positionals } = parseArgs({ options: { docs: { type: "boolean" } }, allowPositionals: true });
@@ -29,7 +34,8 @@ const root = join(import.meta.dirname, "..");
 const folder = positionals[0] ?? join(root, values.docs ? "docs/images" : "dist/screenshots");
 
 execFileSync(process.execPath, [join(root, "scripts/prepare.mjs")], { stdio: "inherit" });
-const demo = spawn(process.execPath, [join(root, "dist/node/reins.js"), "demo", "--busy", "--no-open", "--json"], {
+const program = join(root, "dist/node/reins.js");
+const demo = spawn(process.execPath, [program, "demo", "--busy", "--no-open", "--json"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
 const browser = await chromium.launch(launchOptions());
@@ -55,11 +61,23 @@ async function save(page, shot, colorScheme) {
   if (!name) return;
   const path = join(folder, `${name}.png`);
   await page.emulateMedia({ colorScheme });
-  await (only ? page.locator(only) : page).screenshot({ path, clip, animations: "disabled" });
+  await (only ? page.locator(only).first() : page).screenshot({ path, clip, animations: "disabled" });
   if (values.docs) execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", path, path]);
 }
 
-async function walk({ link }) {
+/** Claude Code's UI would otherwise begin with its welcome, which calls its vendor, and with two questions. */
+function skipWelcome(demoHome, folder) {
+  const file = join(demoHome, ".claude/.claude.json");
+  const settings = {
+    ...JSON.parse(readFileSync(file, "utf8")),
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ["sk-ant-scripted-dummy-key".slice(-20)] },
+    projects: { [folder]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(file, JSON.stringify(settings));
+}
+
+async function walk({ link, home }) {
   const desk = await browser.newPage(SIZES.desk);
   const button = (name, page = desk) => page.getByRole("button", { name, exact: true }).first();
   await desk.goto(link);
@@ -134,6 +152,27 @@ async function walk({ link }) {
   await visit(chat);
   await shoot("merged", "Clean up");
 
+  // The app's own shell serves as the terminal, in a window that is as high as the picture should be.
+  const [demoHome, storefront] = [join(home, ".."), join(home, "../storefront")];
+  const run = (command) => desk.keyboard.type(`${command}\n`);
+  const printed = (text) => desk.locator(".xterm-rows").getByText(text).first().waitFor();
+  skipWelcome(demoHome, storefront);
+  await button("Chat menu").click();
+  await desk.getByRole("menuitem", { name: "Shell" }).click();
+  await desk.setViewportSize({ width: 1740, height: 320 });
+  await printed(/[$#%]/);
+  await run(`reins() { '${process.execPath}' '${program}' "$@"; }; cd '${storefront}'; PS1='$ '; clear`);
+  await run("reins doctor");
+  await printed("Intact.");
+  await shoot("doctor");
+  await desk.setViewportSize({ width: 1440, height: 520 });
+  await run("clear; reins claude 'Add rate limiting to the public API'");
+  await printed("IP address");
+  await phone.goto(new URL("/", link).href);
+  await phone.getByRole("heading", { name: "2 requests need you" }).waitFor();
+  await shoot("terminal");
+  await desk.setViewportSize(SIZES.desk.viewport);
+
   await visit("/settings");
   await onBoth((page) => button("Show a code", page).click());
   await shoot("settings", "Hide the code");
@@ -147,6 +186,14 @@ async function walk({ link }) {
   await shoot("search");
 
   await onBoth((page) => page.keyboard.press("Escape"));
+  // The app takes a page that names none of its files for a new release.
+  await onBoth((page) =>
+    page.evaluate(() => {
+      window.fetch = async () => new Response("");
+      dispatchEvent(new Event("vite:preloadError"));
+    }),
+  );
+  await shoot("update", "Reload");
   await onBoth((page) => page.evaluate(() => navigator.serviceWorker.ready.then(() => {})));
   demo.kill();
   await once(demo, "exit");
