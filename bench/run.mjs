@@ -1,5 +1,5 @@
 // Runs the measures in bench/measures, or those that are named. docs/internals/performance.md says what each one does.
-// Usage: npm run bench [-- NAME… --json]
+// Usage: npm run bench [-- NAME[:PART]… --json]
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { join, parse } from "node:path";
@@ -35,7 +35,7 @@ process.stdout.write(printed, () => process.exit(missed.length ? 1 : 0));
 function readArguments() {
   try {
     const { positionals, values } = parseArgs({ allowPositionals: true, options: { json: { type: "boolean" } } });
-    const unknown = positionals.find((name) => !known.includes(name));
+    const unknown = positionals.find((name) => !known.includes(name.split(":")[0]));
     if (unknown) throw new Error(`There is no measure "${unknown}". The measures are ${known.join(", ")}.`);
     return { names: positionals.length ? positionals : known, json: values.json };
   } catch (error) {
@@ -49,8 +49,10 @@ async function run(name) {
   const start = performance.now();
   say(`\n${name} (load ${result.load})`);
   try {
-    const module = await load(join(MEASURES, `${name}.ts`));
+    const [file, part] = name.split(":");
+    const module = await load(join(MEASURES, `${file}.ts`));
     await module.measure({
+      part,
       report(figure) {
         result.figures.push(judge(figure));
         say(describe(result.figures.at(-1)));

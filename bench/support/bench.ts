@@ -13,6 +13,8 @@ export type Figure = {
 
 /** What the runner hands to the `measure` that each file in `measures/` exports. */
 export type Bench = {
+  /** What follows a colon in the name, for a measure that can run one of its parts alone. */
+  part?: string;
   report(figure: Figure): void;
   /** Runs when the measure ends, however it does. The last to be added goes first. */
   atEnd(ending: () => unknown): void;
