@@ -8,7 +8,6 @@ import { pairDevice } from "../../tests/support/devices.ts";
 import { type Bench, openWorld } from "../support/bench.ts";
 import { openPage } from "../support/page.ts";
 import { PACKAGES, realRepository, spread } from "../support/real-files.ts";
-import { timed } from "../support/timing.ts";
 
 /** The first run loads what is loaded on first use, and does not count. */
 const SCALES = [1, 1, 10];
@@ -72,7 +71,12 @@ const PARTS = {
     const recorded = await world.newChat({ cwd: await world.repository({ "source.ts": SOURCE.slice(0, 12_000) }) });
     await recorded.turn("read source.ts ;; say That is the source.");
     const { agentSessionId } = await world.client.call("chat/sleep", { chat: recorded.id });
-    const path = join(world.env.CLAUDE_CONFIG_DIR, "projects", recorded.cwd.replace(/\W/g, "-"), `${agentSessionId}.jsonl`);
+    const path = join(
+      world.env.CLAUDE_CONFIG_DIR,
+      "projects",
+      recorded.cwd.replace(/\W/g, "-"),
+      `${agentSessionId}.jsonl`,
+    );
     const write = (turns) => {
       const id = randomUUID();
       writeFileSync(join(dirname(path), `${id}.jsonl`), repeated(readFileSync(path, "utf8"), turns, id));
@@ -109,7 +113,8 @@ const PARTS = {
     await app("File suggestions", () => composer(page).fill("@lines.t"), suggestion);
     await composer(page).fill("");
     const top = page.getByRole("navigation", { name: "Path" }).locator("button").first();
-    const press = (text) => () => page.locator(`aside button:text-is("${text}"), aside button:has(:text-is("${text}"))`).click();
+    const press = (text) => () =>
+      page.locator(`aside button:text-is("${text}"), aside button:has(:text-is("${text}"))`).click();
     await app("Files", () => chooseInMenu(page, "Files"), page.getByText("flat", { exact: true }));
     await app("A folder", press("flat"), page.getByText("entry-1.txt"));
     for (const [name, what] of Object.entries({ "lines.ts": "a file", "line.ts": "one long line" })) {
@@ -119,7 +124,8 @@ const PARTS = {
       await app(`Edit ${what}`, press("Edit"), editor);
       await editor.focus();
       await app(`A key in ${what}`, () => page.keyboard.press("x"), editor);
-      await app(`Save ${what}`, press("Save"), top);
+      await app(`Save ${what}`, press("Save"), page.locator('aside button:text-is("Done")'));
+      await press("Done")();
     }
   },
 
@@ -138,13 +144,13 @@ const PARTS = {
       const chat = await world.newChat({ cwd, mode: "full" });
       await chat.turn(`run ${command}`);
       await open(`/chat/${chat.id}`);
-      const line = page.locator("aside").getByText("By the agent");
+      const line = page.locator("aside section").getByText("By the agent");
       await app(`Review ${what}`, () => page.locator('button[aria-label="Changes"]').click(), line);
       await app(`Uncommitted, ${what}`, () => page.locator('aside button:text-is("Uncommitted")').click(), line);
     }
   },
 
-  /** There are two attachments of 1 MB, 10 schedules, a check that prints 1 MB, and two more devices. */
+  /** There are two attachments of 1 MB, 10 schedules, a check that prints 1 MB, and one more device. */
   async rest({ world, cli, app, open, page }, n) {
     const chat = await world.newChat();
     mkdirSync(join(chat.cwd, "files"));
@@ -172,7 +178,7 @@ const PARTS = {
     await app("Schedules", () => open("/schedules"), page.locator("main").getByText(`say chore ${10 * n}`));
     for (const { id } of schedules) await world.client.call("schedule/remove", { schedule: id });
 
-    for (let count = 0; count < 2 * n; count++) await pairDevice(world);
+    for (let count = 0; count < n; count++) await pairDevice(world);
     await cli("pair", "pair");
     await app("Settings", () => open("/settings"), page.locator("main").getByText("This device"));
     await cli("doctor", "doctor");
@@ -193,8 +199,9 @@ export async function measure(bench: Bench) {
   for (const name of part ? [part] : Object.keys(PARTS)) {
     const times = new Map<string, number[]>();
     async function time(what, work) {
-      let result;
-      const taken = await timed(async () => (result = await work()));
+      const start = performance.now();
+      const result = await work();
+      const taken = performance.now() - start;
       times.set(what, [...(times.get(what) ?? []), taken]);
       return result;
     }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { World } from "../../tests/support/world.ts";
 
@@ -29,5 +29,7 @@ export async function realRepository(world: World, count: number) {
   sh("git config user.name Reins; git config user.email reins@example.invalid");
   sh("git config gc.auto 0; git -c core.bigFileThreshold=1 add .; git commit -qm Packages");
   sh(`seq -f 'create refs/heads/topic-%g HEAD' ${count / 10} | git update-ref --stdin`);
-  return { cwd, sh, sources: files.filter((path) => /\.(js|ts)$/.test(path)) };
+  // Edits to both ends of these do not collide.
+  const isSource = (path) => /\.(js|ts)$/.test(path) && readFileSync(join(cwd, path), "utf8").split("\n").length > 5;
+  return { cwd, sh, sources: files.filter(isSource) };
 }

@@ -1,19 +1,21 @@
 import { createHash } from "node:crypto";
 import { renameSync, type Stats, unlinkSync } from "node:fs";
 import { chmod, mkdir, rm, rmdir, symlink, writeFile } from "node:fs/promises";
+import pLimit from "p-limit";
 import { type Change, isSame, MODES, type Version } from "../core/attribution.ts";
 import type { ChangedFile, UndoFile } from "../protocol/changes.ts";
 import { messageOf } from "../protocol/refusal.ts";
 import { describe, patchOf } from "./diffs.ts";
 import { Disk, folded, stampOf, standIn } from "./disk.ts";
 import { onDisk, parentsOf, shown } from "./git.ts";
-import type { Store } from "./store.ts";
+import type { Merge, Store } from "./store.ts";
 
 const CONFLICT_PATCH_BYTES = 8_000;
 const CONFLICT_PATCHES = 50;
 /** What a file is written as before it takes its place. */
 const TEMPORARY = ".reins-restoring";
 const BATCH_BYTES = 32 * 2 ** 20;
+const READS_AT_ONCE = 4;
 
 /** Taking back `change` turns the file from `before` into `after`. `newFolder` has to be made for that. */
 export type FileWrite<Given> = { change: Given; before: Version; after: Version; newFolder?: string };
@@ -40,6 +42,8 @@ export class Reversal<Given extends Change> {
   readonly #oldNames = new Map<string, string>();
   /** All the names in the plan, by their folded form. */
   readonly #spellings = new Map<string, string[]>();
+  /** The results of merges, by their versions' ids. */
+  readonly #merged = new Map<string, string | undefined>();
   #patches = 0;
 
   constructor(store: Store, folder: string) {
@@ -52,7 +56,7 @@ export class Reversal<Given extends Change> {
   async plan(changes: Given[], exclusion: Exclusion): Promise<void> {
     for (const { path } of changes)
       this.#spellings.set(folded(path), [...(this.#spellings.get(folded(path)) ?? []), path]);
-    const described = await this.#pair(changes);
+    const [described] = await Promise.all([this.#pair(changes), this.#mergeAhead(changes)]);
     // What goes away comes first, as it may make room for the rest.
     const order = ({ file }: (typeof described)[number]) => Number(file.status !== "added");
     for (const { file, parts } of described.sort((a, b) => order(a) - order(b))) {
@@ -142,6 +146,24 @@ export class Reversal<Given extends Change> {
     ];
   }
 
+  /** Merges, in one go, the files that have changed again since. A turn changes each path once. */
+  async #mergeAhead(changes: Given[]): Promise<void> {
+    await pLimit(READS_AT_ONCE).map(changes, (change) => this.#see(change));
+    const merges = changes.flatMap(({ path, before, after }): Merge[] => {
+      const sides = [this.#now(path), after, before];
+      const ids = sides.flatMap((side) =>
+        side && side.mode !== MODES.link && side.mode !== MODES.notKept ? side.id : [],
+      );
+      return new Set(ids).size === 3 ? [ids as Merge] : [];
+    });
+    for (const [at, id] of (await this.#store.mergeAll(merges)).entries()) this.#merged.set(String(merges[at]), id);
+  }
+
+  /** Returns what a file that has been seen holds after the steps so far. */
+  #now(path: string): Version {
+    return (this.#planned.has(path) ? this.#planned.get(path) : this.#seen.get(path)?.version) ?? null;
+  }
+
   #writes(): [string, Version][] {
     return [...this.#planned].filter(([path, version]) => !isSame(version, this.#seen.get(path)?.version ?? null));
   }
@@ -149,8 +171,7 @@ export class Reversal<Given extends Change> {
   async #reverse(change: Given, leaving: string[]): Promise<FileWrite<Given> | Conflict> {
     const { path, before: wanted, after: left } = change;
     const seen = await this.#see(change);
-    const planned = this.#planned.get(path);
-    const now = planned === undefined ? seen.version : planned;
+    const now = this.#now(path);
     const newFolder = now ? undefined : parentsOf(path).find((parent) => !this.#disk.stat(parent)?.isDirectory());
     const step = (after: Version) => ({ change, before: now, after, newFolder });
     if (isSame(now, wanted)) return step(now);
@@ -161,11 +182,11 @@ export class Reversal<Given extends Change> {
     if (isSame(now, left)) return step(wanted);
     if (now && left && wanted && [now, left, wanted].every(({ mode }) => mode !== MODES.link)) {
       const id =
-        now.id === left.id
+        now.id === left.id || now.id === wanted.id
           ? wanted.id
           : wanted.id === left.id
             ? now.id
-            : await this.#store.merge(now.id, left.id, wanted.id);
+            : this.#merged.get(String([now.id, left.id, wanted.id]));
       if (id) return step({ ...now, id, mode: now.mode === left.mode ? wanted.mode : now.mode });
     }
     if (!now) return { reason: "It has been deleted since." };

@@ -6,7 +6,7 @@ import { Refusal } from "../protocol/refusal.ts";
 import { type FileChoice, REVERT_KEPT_DAYS, type Revert } from "../protocol/review.ts";
 import { type Comparison, changedSinceShown, requireAsShown, withHunks } from "./comparison.ts";
 import { Disk, stampOf } from "./disk.ts";
-import { asInput, type Environment, shown } from "./git.ts";
+import { asInput, type Environment, onDisk, shown } from "./git.ts";
 import { Reversal } from "./reversal.ts";
 import { indexEntries } from "./scratch-objects.ts";
 import { Store } from "./store.ts";
@@ -38,7 +38,7 @@ export class Reverts {
     let staged: [string, Version][];
     try {
       await store.open();
-      const plan = await planRevert(comparison, choices, store);
+      const plan = await store.inScratch((scratch) => planRevert(comparison, choices, store, scratch));
       staged = plan.staged;
       reversal = await planExactly(store, root, plan.changes, ["restore", "remove", "none"], OUTCOME);
       const changes = plan.changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
@@ -92,17 +92,23 @@ export class Reverts {
 }
 
 /** Returns the changes to take back, as bytes on the disk, and the index entries that go back with them. */
-async function planRevert(comparison: Comparison, choices: FileChoice[], store: Store) {
+async function planRevert(comparison: Comparison, choices: FileChoice[], store: Store, scratch: string) {
   const { objects } = comparison;
   const disk = new Disk(objects.repository.root);
   const index = indexEntries(await objects.list(["ls-files", "--stage", "-z"]));
   const dirty = new Set(
     comparison.head ? await objects.list(["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"]) : index.keys(),
   );
-  const checkedOut = (path: string, id: string) => objects.git(["cat-file", "--filters", `--path=${shown(path)}`, id]);
+  const chosen = requireAsShown(comparison, choices, OUTCOME);
+  const whole = chosen.flatMap(({ parts, hunks }) => (hunks ? [] : parts));
+  const files = whole.filter(({ before }) => before?.mode === MODES.file || before?.mode === MODES.executable);
+  await objects.checkOut(
+    files.map(({ path, before }) => [path, before]),
+    scratch,
+  );
   const changes: Change[] = [];
   const staged: [string, Version][] = [];
-  for (const each of requireAsShown(comparison, choices, OUTCOME)) {
+  for (const each of chosen) {
     for (const { path, before, after, stamp } of each.parts) {
       const stats = disk.stat(path);
       const isFile = stats && !stats.isDirectory();
@@ -124,8 +130,10 @@ async function planRevert(comparison: Comparison, choices: FileChoice[], store: 
         const cleaned = await objects.read(after?.id ?? "");
         if (now?.bytes.equals(cleaned)) bytes = rest;
         else if (now?.bytes.equals(withCrlf(cleaned))) bytes = withCrlf(rest);
+        else bytes = await objects.git(["cat-file", "--filters", `--path=${shown(path)}`, entry.id]);
+      } else if (entry) {
+        bytes = await (entry.mode === MODES.link ? objects.read(entry.id) : readFile(onDisk(scratch, path)));
       }
-      if (entry) bytes ??= await (entry.mode === MODES.link ? objects.read(entry.id) : checkedOut(path, entry.id));
       const wanted = entry && bytes ? { mode: entry.mode, id: await store.write(bytes) } : null;
       changes.push({ path, before: wanted, after: now?.version ?? null });
       // A staged copy of what is reverted would bring it back with the next commit. Other staged work stays.

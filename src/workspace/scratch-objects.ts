@@ -86,6 +86,11 @@ export class ScratchObjects {
     });
   }
 
+  /** Writes these files under `folder` as a checkout would, through the filters and with their line endings. */
+  async checkOut(files: Entry[], folder: string): Promise<void> {
+    await this.#withIndex(files, (env) => this.git(["checkout-index", "--all", `--prefix=${folder}/`], { env }));
+  }
+
   async #withIndex<Result>(files: Entry[], work: (env: Environment) => Promise<Result>): Promise<Result> {
     const env = { GIT_INDEX_FILE: join(this.#folder, `index-${randomUUID()}`) };
     const lines = files.flatMap(([path, version]) => (version ? [`${version.mode} ${version.id}\t${path}`] : []));

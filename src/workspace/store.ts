@@ -1,8 +1,13 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rm, stat, statfs, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, stat, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
+import pLimit from "p-limit";
 import type { Version } from "../core/attribution.ts";
-import { Refusal } from "../protocol/refusal.ts";
+import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { blobId } from "./disk.ts";
 import { asInput, type Environment, type GitOptions, git, gitRelease, NO_FILE, records } from "./git.ts";
 
 /** This outranks every `.gitattributes`, so that what is stored is the file's own bytes. */
@@ -25,6 +30,10 @@ const BATCH_BYTES = 32 * 2 ** 20;
 const RESERVE_BYTES = 16 * 2 ** 20;
 /** Growth below this is not worth a repack. */
 const GROWTH_BYTES = 8 * 2 ** 20;
+const MERGES_AT_ONCE = 4;
+
+/** These ids name the versions of one file that a merge takes. */
+export type Merge = [current: string, from: string, to: string];
 
 type Extra = Partial<Omit<GitOptions, "env">> & { env?: Environment };
 
@@ -74,10 +83,27 @@ export class Store {
     return (await this.#run(args, extra)).output;
   }
 
-  /** The version is on the disk when this returns, as it may be about to become the only copy. */
+  /**
+   * The version is on the disk when this returns, as it may be about to become the only copy. It is written in git's
+   * format for a loose object, since a process for each of many files would take ten times as long.
+   */
   async write(bytes: Buffer): Promise<string> {
-    const config = { "core.fsync": "loose-object" };
-    return String(await this.git(["hash-object", "-w", "--no-filters", "--stdin"], { input: bytes, config })).trim();
+    const id = blobId(bytes);
+    const folder = join(this.path, "objects", id.slice(0, 2));
+    if (existsSync(join(folder, id.slice(2)))) return id;
+    const packed = await promisify(deflate)(Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]), {
+      level: 1,
+    });
+    const partial = join(folder, `tmp_obj_${randomUUID()}`);
+    await mkdir(folder, { recursive: true });
+    try {
+      await writeFile(partial, packed, { flush: true });
+      await rename(partial, join(folder, id.slice(2)));
+    } catch (error) {
+      await rm(partial, { force: true });
+      throw new Refusal("unavailable", `A version could not be saved in ${this.path}: ${messageOf(error)}`);
+    }
+    return id;
   }
 
   /** Reads many versions with one process. */
@@ -123,13 +149,25 @@ export class Store {
   }
 
   /** Applies the step from `from` to `to` to `current`. Returns nothing if they touch the same lines, or are not text. */
-  merge(current: string, from: string, to: string): Promise<string | undefined> {
+  async merge(current: string, from: string, to: string): Promise<string | undefined> {
+    return (await this.mergeAll([[current, from, to]]))[0];
+  }
+
+  /** Does the same for many files. Git merges one to a process, so a few run at once. */
+  async mergeAll(merges: Merge[]): Promise<(string | undefined)[]> {
+    if (!merges.length) return [];
     return this.inScratch(async (cwd) => {
-      const contents = await this.readAll([current, from, to]);
-      if (contents.some((bytes) => bytes.includes(0))) return undefined;
-      await Promise.all(contents.map((bytes, index) => writeFile(join(cwd, String(index)), bytes)));
-      const { output, code } = await this.#run(["merge-file", "-p", "0", "1", "2"], { cwd, answers: (n) => n < 128 });
-      return code ? undefined : this.write(output);
+      const texts = new Set<string>();
+      for await (const [id, bytes] of this.readEach(merges.flat())) {
+        if (bytes.includes(0)) continue;
+        await writeFile(join(cwd, id), bytes);
+        texts.add(id);
+      }
+      return pLimit(MERGES_AT_ONCE).map(merges, async (ids) => {
+        if (!ids.every((id) => texts.has(id))) return undefined;
+        const { output, code } = await this.#run(["merge-file", "-p", ...ids], { cwd, answers: (n) => n < 128 });
+        return code ? undefined : this.write(output);
+      });
     });
   }
 

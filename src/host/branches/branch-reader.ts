@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isMerging } from "../../protocol/branch.ts";
 import type { Overview } from "../../protocol/overview.ts";
 import type { BranchState, Workspace } from "../../protocol/workspace.ts";
 import type { BranchMemory } from "../../workspace/branch-state.ts";
@@ -76,6 +77,8 @@ export class BranchReader {
       known.set(chat.cwd, overview);
       if (!inRepository || roots.has(root)) continue;
       roots.add(root);
+      // Each step of a merge would outdate the answer, and its end asks again.
+      if (isMerging(records.get(root)?.merge)) continue;
       const age = performance.now() - (this.#readAt.get(root) ?? Number.NEGATIVE_INFINITY);
       const isOld = age > RECHECK.afterMs && (recheck || !this.#readAt.has(root));
       if (this.#changed.has(root) || (isOld && (!overview || roots.size <= RECHECK.workspaces)))
