@@ -34,6 +34,10 @@ const PARTS = {
     const { id } = await time("revert", () => world.client.call("review/revert", { ...scope, files }));
     await time("put back", () => world.client.call("review/restore", { chat: chat.id, id }));
     await cli("commit --all", "commit", chat.id, "--all", "-m", "The rest");
+    sh("xargs sed -i '$a // By the person, first' < .git/chosen");
+    const second = await world.newChat({ cwd, mode: "full" });
+    await second.turn("run xargs sed -i '1i // By the agent, second' < .git/chosen");
+    await cli("commit over earlier edits", "commit", second.id, ...paths, "-m", "Its lines alone");
   },
 
   /** There are 500 files and 50 branches. A branch has 5 commits, and so has its base. */
@@ -120,7 +124,7 @@ const PARTS = {
     for (const [name, what] of Object.entries({ "lines.ts": "a file", "line.ts": "one long line" })) {
       await top.click();
       await app(`View ${what}`, press(name), page.locator(`section[aria-label="${name}"]`));
-      const editor = page.locator("aside :is(textarea, [contenteditable])");
+      const editor = page.locator("aside [role=textbox]");
       await app(`Edit ${what}`, press("Edit"), editor);
       await editor.focus();
       await app(`A key in ${what}`, () => page.keyboard.press("x"), editor);

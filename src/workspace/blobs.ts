@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { MODES, type Version } from "../core/attribution.ts";
+import { batched } from "./batched.ts";
 import { asInput, records, shown } from "./git.ts";
 import type { Repository } from "./repository.ts";
-import type { Store } from "./store.ts";
+import { readObjects, type Store } from "./store.ts";
 
 /** What git does to a path as it adds it. Under `auto`, it converts line endings only in what looks like text. */
 type Conversion = "none" | "auto" | "text" | "filter";
@@ -29,6 +30,9 @@ export class Blobs {
   /** The ids of plain texts with CRLF, and the ids of the same texts with LF. */
   readonly #withLf = new Map<string, string>();
   readonly #cleaned = new Map<string, Promise<Version>>();
+  readonly #read = batched((ids: string[]) =>
+    readObjects(ids, (...call) => this.#git(...call), "The repository lacks"),
+  );
 
   constructor(repository: Repository, store: Store, config: Record<string, string>) {
     this.#repository = repository;
@@ -94,7 +98,7 @@ export class Blobs {
   /** Copies an entry of the repository into the store. */
   async toStore(entry: Version): Promise<Version> {
     if (!entry || entry.mode === MODES.notKept || this.#contents.has(entry.id)) return entry;
-    return { mode: entry.mode, id: await this.#store.write(await this.#git(["cat-file", "blob", entry.id])) };
+    return { mode: entry.mode, id: await this.#store.write(await this.#read(entry.id)) };
   }
 
   /** Copies versions into the repository as they are. Returns their ids there, by their ids in the store. */
@@ -107,7 +111,7 @@ export class Blobs {
   }
 
   async #isCommittedWithCrlf(id: string): Promise<boolean> {
-    return this.#contents.get(id)?.hasCrlf ?? (await this.#git(["cat-file", "blob", id])).includes("\r\n");
+    return this.#contents.get(id)?.hasCrlf ?? (await this.#read(id)).includes("\r\n");
   }
 
   async #git(args: string[], extra: Parameters<Repository["inert"]>[1] = {}): Promise<Buffer> {

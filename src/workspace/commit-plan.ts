@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { relative, sep } from "node:path";
+import pLimit from "p-limit";
 import { type Change, isSame, MODES, type Version } from "../core/attribution.ts";
 import type { CommitFile } from "../protocol/commit.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { batched } from "./batched.ts";
 import { Blobs } from "./blobs.ts";
 import { type CommitEntry, type PreparedCommit, requireNothingUnderWay } from "./commit.ts";
 import { type Described, describe } from "./diffs.ts";
@@ -20,6 +22,9 @@ const REASONS = {
   large: "It is over 20 MB or unreadable, so Reins has no copy of it.",
 };
 
+/** This many files are planned together, and share their git processes. */
+const FILES_AT_ONCE = 50;
+
 /** This is a file of the preview. Its entries have the store's ids. */
 type Planned = { file: CommitFile; entries: CommitEntry[] };
 
@@ -35,7 +40,12 @@ export class CommitPlan {
   readonly #disk: Disk;
   /** This path leads from the repository's root to the folder that the changes' paths start at. */
   readonly #prefix: string;
-  readonly #planned: Planned[] = [];
+  /** This counts the lines of a change to a file that stays. */
+  readonly #count = batched(async (changes: Change[]) => {
+    const byChange = new Map((await describe(this.#store, changes)).map(({ file, parts }) => [parts[0], file]));
+    return changes.map((change) => byChange.get(change));
+  });
+  #planned: Planned[] = [];
   #trustsModes = true;
 
   private constructor(repository: Repository, store: Store, status: Status, blobs: Blobs) {
@@ -104,20 +114,22 @@ export class CommitPlan {
       dirty.flatMap(({ before, after }) => [before, after]),
     );
     this.#trustsModes = (await this.#repository.ask("config", "--type=bool", "core.fileMode")) !== "false";
-    const remaining: Change[] = [];
-    for (const [path, steps] of stepsByPath) {
+    const limit = pLimit(FILES_AT_ONCE);
+    const remaining = await limit.map(stepsByPath, async ([path, steps]): Promise<Change[]> => {
       const before = await this.#uncommittedFrom(path, steps);
       const after = steps.at(-1)?.after ?? null;
-      if (!isSame(before, after)) remaining.push({ path, before, after });
-    }
-    for (const described of await describe(this.#store, remaining)) {
+      return isSame(before, after) ? [] : [{ path, before, after }];
+    });
+    const files: Described<Change>[] = [];
+    for (const described of await describe(this.#store, remaining.flat())) {
       // A new file that is committed already is no longer half of a rename.
       const isSplit = described.parts.length > 1 && described.parts.every(({ path }) => this.#entries(path).head);
       const halves = isSplit ? await Promise.all(described.parts.map((part) => describe(this.#store, [part]))) : [];
-      for (const each of isSplit ? halves.flat() : [described]) {
-        this.#planned.push(await this.#planFile(each, stepsByPath.get(each.parts.at(-1)?.path ?? "") ?? []));
-      }
+      files.push(...(isSplit ? halves.flat() : [described]));
     }
+    this.#planned = await limit.map(files, (each) =>
+      this.#planFile(each, stepsByPath.get(each.parts.at(-1)?.path ?? "") ?? []),
+    );
   }
 
   /** Returns the version that a file's uncommitted steps start from, as the earlier ones may be in the last commit. */
@@ -171,9 +183,8 @@ export class CommitPlan {
       entries.push({ path: this.#prefix + source.path, committed: null, staged: null, isWhole: isGone });
     }
     // If some of the lines are in the last commit already, the rest are fewer than the change has.
-    const rest = [{ path: target.path, before: head, after: committed }];
-    const [counted] = head?.id === before?.id ? [] : await describe(this.#store, rest);
-    const { added, removed } = counted?.file ?? file;
+    const rest = { path: target.path, before: head, after: committed };
+    const { added, removed } = (head?.id !== before?.id && (await this.#count(rest))) || file;
     return { file: { ...file, added, removed, state: "ready" }, entries };
   }
 

@@ -8,7 +8,7 @@ import { messageOf } from "../protocol/refusal.ts";
 import { describe, patchOf } from "./diffs.ts";
 import { Disk, folded, stampOf, standIn } from "./disk.ts";
 import { onDisk, parentsOf, shown } from "./git.ts";
-import type { Merge, Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 const CONFLICT_PATCH_BYTES = 8_000;
 const CONFLICT_PATCHES = 50;
@@ -149,14 +149,14 @@ export class Reversal<Given extends Change> {
   /** Merges, in one go, the files that have changed again since. A turn changes each path once. */
   async #mergeAhead(changes: Given[]): Promise<void> {
     await pLimit(READS_AT_ONCE).map(changes, (change) => this.#see(change));
-    const merges = changes.flatMap(({ path, before, after }): Merge[] => {
-      const sides = [this.#now(path), after, before];
-      const ids = sides.flatMap((side) =>
-        side && side.mode !== MODES.link && side.mode !== MODES.notKept ? side.id : [],
+    const merges = changes.map(async ({ path, before, after }) => {
+      const [now, left, wanted] = [this.#now(path), after, before].map((side) =>
+        side?.mode === MODES.link || side?.mode === MODES.notKept ? undefined : side?.id,
       );
-      return new Set(ids).size === 3 ? [ids as Merge] : [];
+      if (!now || !left || !wanted || new Set([now, left, wanted]).size < 3) return;
+      this.#merged.set(String([now, left, wanted]), await this.#store.merge(now, left, wanted));
     });
-    for (const [at, id] of (await this.#store.mergeAll(merges)).entries()) this.#merged.set(String(merges[at]), id);
+    await Promise.all(merges);
   }
 
   /** Returns what a file that has been seen holds after the steps so far. */

@@ -7,6 +7,7 @@ import { deflate } from "node:zlib";
 import pLimit from "p-limit";
 import type { Version } from "../core/attribution.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
+import { batched } from "./batched.ts";
 import { blobId } from "./disk.ts";
 import { asInput, type Environment, type GitOptions, git, gitRelease, NO_FILE, records } from "./git.ts";
 
@@ -32,9 +33,6 @@ const RESERVE_BYTES = 16 * 2 ** 20;
 const GROWTH_BYTES = 8 * 2 ** 20;
 const MERGES_AT_ONCE = 4;
 
-/** These ids name the versions of one file that a merge takes. */
-export type Merge = [current: string, from: string, to: string];
-
 type Extra = Partial<Omit<GitOptions, "env">> & { env?: Environment };
 
 /** A git repository of Reins' own, which holds the versions of one folder's files. It shares nothing with the person's. */
@@ -43,6 +41,7 @@ export class Store {
   /** Before 2.38, git would write a pack for every file. */
   packsInBulk = false;
   readonly #env: Environment;
+  readonly #merge = batched((merges: string[][]) => this.#mergeAll(merges));
 
   constructor(path: string, { PATH, SystemRoot }: Environment) {
     this.path = path;
@@ -107,18 +106,8 @@ export class Store {
   }
 
   /** Reads many versions with one process. */
-  async readAll(ids: string[]): Promise<Buffer[]> {
-    const output = await this.git(["cat-file", "--batch=%(objectsize)"], {
-      input: ids.map((id) => `${id}\n`).join(""),
-    });
-    let at = 0;
-    return ids.map((id) => {
-      const start = output.indexOf(10, at) + 1;
-      const size = Number(output.toString("latin1", at, start));
-      if (Number.isNaN(size)) throw new Refusal("unavailable", `The snapshots in ${this.path} have lost ${id}.`);
-      at = start + size + 1;
-      return output.subarray(start, start + size);
-    });
+  readAll(ids: string[]): Promise<Buffer[]> {
+    return readObjects(ids, (...call) => this.git(...call), `The snapshots in ${this.path} have lost`);
   }
 
   /** Reads each version once, with only a batch of them in memory. */
@@ -149,13 +138,12 @@ export class Store {
   }
 
   /** Applies the step from `from` to `to` to `current`. Returns nothing if they touch the same lines, or are not text. */
-  async merge(current: string, from: string, to: string): Promise<string | undefined> {
-    return (await this.mergeAll([[current, from, to]]))[0];
+  merge(current: string, from: string, to: string): Promise<string | undefined> {
+    return this.#merge([current, from, to]);
   }
 
-  /** Does the same for many files. Git merges one to a process, so a few run at once. */
-  async mergeAll(merges: Merge[]): Promise<(string | undefined)[]> {
-    if (!merges.length) return [];
+  /** Git merges one file to a process, so a few run at once, and their versions are read together. */
+  #mergeAll(merges: string[][]): Promise<(string | undefined)[]> {
     return this.inScratch(async (cwd) => {
       const texts = new Set<string>();
       for await (const [id, bytes] of this.readEach(merges.flat())) {
@@ -260,4 +248,21 @@ export class Store {
     await mkdir(folder, { recursive: true });
     return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
   }
+}
+
+/** Reads objects with one process. If one is missing, the refusal is `lost` and its id. */
+export async function readObjects(
+  ids: string[],
+  git: (args: string[], extra: { input: string }) => Promise<Buffer>,
+  lost: string,
+): Promise<Buffer[]> {
+  const output = await git(["cat-file", "--batch=%(objectsize)"], { input: ids.map((id) => `${id}\n`).join("") });
+  let at = 0;
+  return ids.map((id) => {
+    const start = output.indexOf(10, at) + 1;
+    const size = Number(output.toString("latin1", at, start));
+    if (Number.isNaN(size)) throw new Refusal("unavailable", `${lost} ${id}.`);
+    at = start + size + 1;
+    return output.subarray(start, start + size);
+  });
 }
