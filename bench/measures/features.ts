@@ -2,6 +2,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { button, chooseInMenu, composer } from "../../tests/support/browser.ts";
 import { TestChat } from "../../tests/support/chat.ts";
 import { pairDevice } from "../../tests/support/devices.ts";
@@ -149,8 +150,14 @@ const PARTS = {
       await chat.turn(`run ${command}`);
       await open(`/chat/${chat.id}`);
       const line = page.locator("aside section").getByText("By the agent");
-      await app(`Review ${what}`, () => page.locator('button[aria-label="Changes"]').click(), line);
-      await app(`Uncommitted, ${what}`, () => page.locator('aside button:text-is("Uncommitted")').click(), line);
+      const show = (selector) => async () => {
+        await page.locator(selector).click();
+        // A long diff opens when it is asked for.
+        const toggle = page.locator("aside section button[aria-expanded]").first();
+        if ((await toggle.getAttribute("aria-expanded")) === "false") await toggle.click();
+      };
+      await app(`Review ${what}`, show('button[aria-label="Changes"]'), line);
+      await app(`Uncommitted, ${what}`, show('aside button:text-is("Uncommitted")'), line);
     }
   },
 
@@ -194,11 +201,14 @@ export async function measure(bench: Bench) {
   if (part && !PARTS[part]) throw new Error(`The parts are ${Object.keys(PARTS).join(", ")}.`);
   const world = await openWorld(bench, { model: { record: false } });
   const page = await openPage(bench, world);
-  const open = (path) =>
-    page.evaluate((path) => {
+  async function open(path) {
+    await page.evaluate((path) => {
       history.pushState(null, "", path);
       dispatchEvent(new PopStateEvent("popstate"));
     }, path);
+    // Opening a chat has its own measure, and reads the branch for a moment longer.
+    if (path.startsWith("/chat/")) await delay(400);
+  }
 
   for (const name of part ? [part] : Object.keys(PARTS)) {
     const times = new Map<string, number[]>();

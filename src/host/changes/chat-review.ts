@@ -3,11 +3,12 @@ import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { CHANGE_LIMITS, type Changes, type DiffSummary, type UndoPlan } from "../../protocol/changes.ts";
+import { CHANGE_LIMITS, type Changes, type DiffSummary, type Doubt, type UndoPlan } from "../../protocol/changes.ts";
 import { writeValues } from "../../protocol/json-stream.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Stream } from "../../protocol/stream.ts";
+import { shown } from "../../workspace/git.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Histories } from "./histories.ts";
 import { Review, requireAsPreviewed, type UndoChoice } from "./review.ts";
@@ -45,6 +46,12 @@ export class ChatReview {
   async list(item: string | undefined): Promise<Changes> {
     const { lists, summary } = await this.#lists(item, CHANGE_LIMITS.listedFiles);
     return { files: lists.flatMap((list) => named(list.part, list).files), ...summary };
+  }
+
+  /** Returns why each change in the chat's present folder may be someone else's, by its path. */
+  async doubts(item: string | undefined): Promise<Map<string, Doubt | undefined>> {
+    const { changes } = await this.#current.review.standing(item);
+    return new Map(changes.map(({ path, doubt }) => [shown(path), doubt]));
   }
 
   /** Answers once the files are known, and goes on to write them all. */

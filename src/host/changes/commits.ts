@@ -19,9 +19,11 @@ type CommitRequest = { turn?: string; paths: string[]; message: string; expect?:
 /** Says what a commit of the changes that Review shows would take, file by file. */
 export async function previewCommit(chat: LiveChat, turn: string | undefined, needs: Needs): Promise<CommitPreview> {
   const review = await reviewOf(chat, needs);
-  const doubts = new Map((await review.list(turn)).files.map(({ path, doubt }) => [path, doubt]));
+  const doubts = await review.doubts(turn);
   return withPlan(chat, turn, await repositoryOf(chat, needs), needs, async ({ files: all, branch, digest }) => {
-    const files = all.slice(0, CHANGE_LIMITS.listedFiles).map((file) => ({ ...file, doubt: doubts.get(file.path) }));
+    const files = all
+      .slice(0, CHANGE_LIMITS.listedFiles)
+      .map((file) => ({ ...file, doubt: doubts.get(file.path) ?? doubts.get(file.from ?? "") }));
     return { files, more: all.length - files.length, branch, digest };
   });
 }

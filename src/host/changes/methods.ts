@@ -3,7 +3,7 @@ import type { LiveChat } from "../chats/live-chat.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { sendPicture } from "../rpc/send-picture.ts";
 import { reviewMethods } from "./review-methods.ts";
-import { reviewOf } from "./review-of.ts";
+import { reviewAsListed, reviewOf } from "./review-of.ts";
 
 const commits = () => import("./commits.ts");
 
@@ -26,9 +26,10 @@ export function changesMethods(services: Services) {
         .flatMap(({ open: _open, incomplete: _incomplete, ...turn }) => (turn.files ? [turn] : []));
     },
     "changes/list": async ({ chat, turn }) => (await review(chat)).list(turn),
-    "changes/patch": async ({ chat, turn, path, from }) => (await review(chat)).patch(turn, path, from),
+    "changes/patch": async ({ chat, turn, path, from }) =>
+      (await reviewAsListed(chat, services)).patch(turn, path, from),
     "changes/diff": async ({ chat, turn, patches, stream }) => (await review(chat)).diff(turn, patches, stream),
-    "changes/text": async ({ chat, turn, path }) => (await review(chat)).text(turn, path),
+    "changes/text": async ({ chat, turn, path }) => (await reviewAsListed(chat, services)).text(turn, path),
     "changes/picture": async ({ chat, turn, path, side, offset, stream }) =>
       sendPicture(stream, offset, await (await review(chat)).picture(turn, path, side)),
     "changes/preview": async ({ chat, ...choice }) => (await review(chat)).preview(choice),

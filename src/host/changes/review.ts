@@ -73,10 +73,15 @@ export class Review {
     return this;
   }
 
+  /** Returns the turn that an item names, or else all of them, and what they have changed. */
+  async standing(item: string | undefined) {
+    const turns = this.#scope(item, this.#log.turns(this.#id));
+    return { turns, changes: combined(item, await Promise.all(turns.map(({ turn }) => this.#attributed(turn)))) };
+  }
+
   /** `diffs` gives the listed files again, in batches. */
   async list(item: string | undefined, mostFiles: number) {
-    const turns = this.#scope(item, this.#log.turns(this.#id));
-    const changes = combined(item, await Promise.all(turns.map(({ turn }) => this.#attributed(turn))));
+    const { turns, changes } = await this.standing(item);
     const store = changes.length ? await this.#history.store() : undefined;
     const described = store ? await describe(store, changes) : [];
     const listed = described.slice(0, mostFiles);
