@@ -1,4 +1,4 @@
-import { type Change, CLOCK_SLACK_MS, isSame, type Times, type Version } from "../core/attribution.ts";
+import { type Change, isSame, ONE_WRITE_MS, type Times, type Version } from "../core/attribution.ts";
 import { Disk, standIn } from "./disk.ts";
 import { type Moment, type Snapshot, timesOf } from "./snapshots.ts";
 import type { Store } from "./store.ts";
@@ -60,7 +60,7 @@ export class NamedFiles<Call> {
       let from: Moment & Pick<Look<Call>, "version" | "bytes"> = first;
       for (const to of chain) {
         if (!isSame(from.version, to.version)) {
-          const isOlder = to.times.bornAt > 0 && to.times.bornAt < from.at - CLOCK_SLACK_MS;
+          const isOlder = to.times.bornAt > 0 && to.times.bornAt < from.at - ONE_WRITE_MS;
           const wasOutOfSight = surfaced.has(path) && (from.order === snapshot.previous.order || !to.bytes);
           const doubt = !from.version && (isOlder || wasOutOfSight) ? "existed" : undefined;
           const circumstances = { calls: to.calls, times: to.times, since: from.at };

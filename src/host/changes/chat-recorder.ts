@@ -25,8 +25,6 @@ type Current = {
   timer: NodeJS.Timeout;
   /** The calls whose end has been seen. */
   ended: Set<string>;
-  /** The commands that can change no file, such as `ls`. */
-  harmless: Set<string>;
   /** The calls that have waited for a person. */
   asked: Set<string>;
   /** Stands for all the calls of an agent that tells of none. */
@@ -40,6 +38,8 @@ export class ChatRecorder implements CallWatcher {
   readonly #journal: Journal;
   readonly #announcesCalls: () => boolean;
   readonly #calls = new Map<string, RunningCall>();
+  /** The running commands that can change no file, such as `ls`. A subagent's may outlast the turn. */
+  readonly #harmless = new Set<string>();
   #current: Current | undefined;
   #isDeleted = false;
   #isFirstLook = true;
@@ -61,8 +61,8 @@ export class ChatRecorder implements CallWatcher {
     const call: RunningCall = { chat, cwd, file: named && resolved(resolve(cwd, named)) };
     const item = named || command ? undefined : this.#journal.timeline.get(chat, id);
     describeCall(call, item?.kind === "tool" ? item : { command }, folder && folder !== cwd ? resolved(folder) : cwd);
-    if (call.shell?.reach === "none") return void current.harmless.add(id);
-    current.harmless.delete(id);
+    if (call.shell?.reach === "none") return void this.#harmless.add(id);
+    this.#harmless.delete(id);
     const history = this.#histories.of(cwd);
     chooseWatched(call, (path) => history.has(path));
     const needsSnapshot = recording.needsSnapshot(call);
@@ -119,7 +119,7 @@ export class ChatRecorder implements CallWatcher {
 
   #follow(item: Item): void {
     const current = this.#current;
-    if (!current || item.kind !== "tool" || current.ended.has(item.id) || current.harmless.has(item.id)) return;
+    if (!current || item.kind !== "tool" || current.ended.has(item.id)) return;
     const { state } = this.#chat;
     // Before a process is ready, rows come from its transcript's past.
     const mayHaveRun =
@@ -133,6 +133,7 @@ export class ChatRecorder implements CallWatcher {
       return;
     }
     current.ended.add(item.id);
+    if (this.#harmless.delete(item.id)) return;
     if (call) {
       call.wroteNothing = item.status === "denied" || (!!call.file && item.status === "failed");
       this.#calls.delete(item.id);
@@ -161,7 +162,7 @@ export class ChatRecorder implements CallWatcher {
     });
     const timer = setTimeout(() => void recording.begin(), isWatched ? HEAD_START_MS : 0).unref();
     const whole = isWatched ? undefined : this.#histories.begin({ chat, cwd });
-    this.#current = { key, cwd, recording, timer, whole, ended: new Set(), harmless: new Set(), asked: new Set() };
+    this.#current = { key, cwd, recording, timer, whole, ended: new Set(), asked: new Set() };
   }
 
   #finish(isIdle: boolean): void {
@@ -174,6 +175,7 @@ export class ChatRecorder implements CallWatcher {
     if (isIdle) {
       for (const call of this.#calls.values()) this.#histories.end(call);
       this.#calls.clear();
+      this.#harmless.clear();
     }
     this.#histories.inBackground(recording.finish());
   }

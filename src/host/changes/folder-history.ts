@@ -230,9 +230,11 @@ export class FolderHistory {
   #withoutSaves(changes: Change[]): Change[] {
     const kept = changes.filter((change) => {
       const blob = this.#saved.get(change.path);
-      // If something has written the file again since, this change may hold the person's and another.
-      if (blob) change.doubt ??= "between";
-      return !blob || change.after?.id !== blob;
+      if (!blob) return true;
+      if (change.after?.id === blob) return !this.#saved.delete(change.path);
+      // Something has written the file again since, so this change holds the person's and another.
+      change.doubt ??= "between";
+      return true;
     });
     this.#saved.clear();
     return kept;

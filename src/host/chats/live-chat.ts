@@ -47,6 +47,7 @@ export class LiveChat {
   /** Items that are streaming, with their text so far. Deltas are never journaled. */
   readonly #streaming = new Map<string, Item>();
   #stored: StoredChat;
+  #public: { of: ChatState; chat: Chat } | undefined;
   #deleted = false;
   /** A recovery that is not journaled yet. Until it is, the state speaks of a process that nothing listens to. */
   #recovery: { kept: boolean; timer: NodeJS.Timeout } | undefined;
@@ -76,7 +77,8 @@ export class LiveChat {
   }
 
   get public(): Chat {
-    return publicChat(this.state);
+    if (this.#public?.of !== this.state) this.#public = { of: this.state, chat: publicChat(this.state) };
+    return this.#public.chat;
   }
 
   /** Has committed, or thrown, when it returns. The promise is for the effects, as `Driver.perform` describes. */
