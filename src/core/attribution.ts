@@ -122,16 +122,19 @@ export function narrowed(interval: Interval, { path, before, after }: Change, ti
   const time = (after ? (before ? times.changedAt : times.bornAt) : times.goneBy) ?? 0;
   // A new file of unknown age may be a person's, and a command's new files are committed by default.
   if (time < since - CLOCK_SLACK_MS) return before ? interval : { ...interval, own: [] };
-  const wasRunning = ({ startedAt = 0, endedAt = time, followsWait }: Call) =>
-    (followsWait ? time > startedAt : time >= startedAt - CLOCK_SLACK_MS) && (!after || time <= endedAt);
+  const wasRunning = (call: Call) => time >= earliestWrite(call) && (!after || time <= (call.endedAt ?? time));
   // Of two calls that the time fits, the later one is the likelier.
   return { ...interval, own: own.filter(wasRunning).reverse(), others: others.filter(wasRunning) };
 }
 
-/** Whether a change was made before the turn's first call began at `firstAt`. */
-export function cameBefore(firstAt: number, { path }: Change, { own, unwatched }: Interval, times: Times): boolean {
+function earliestWrite({ startedAt = 0, followsWait }: Call): number {
+  return followsWait ? startedAt + 1 : startedAt - CLOCK_SLACK_MS;
+}
+
+/** Whether a change was made before the turn's `first` call began. */
+export function cameBefore(first: Call, { path }: Change, { own, unwatched }: Interval, times: Times): boolean {
   const time = times.changedAt || times.goneBy || Number.POSITIVE_INFINITY;
-  return !unwatched && time <= firstAt && own.every((call) => call.isConfined && !watches(call, path));
+  return !unwatched && time < earliestWrite(first) && own.every((call) => call.isConfined && !watches(call, path));
 }
 
 /** Clears the doubt about each moved file that undo can put back where it came from. */

@@ -121,7 +121,7 @@ export class Recording implements Observer {
     const turn = this.#openRow();
     if (!turn || !counts || !changes.length) return;
     const disk = new Disk(history.cwd);
-    const firstAt = (!isResumed && this.#calls.find(({ call }) => !call.isCancelled)?.call.startedAt) || 0;
+    const first = isResumed ? undefined : this.#calls.find(({ call }) => !call.isCancelled)?.call;
     // A renamed folder keeps its time of birth, and its old name is gone.
     const wasRenamed = (folder: string, path: string, from: string) => {
       const rest = path.slice(folder.length);
@@ -135,7 +135,8 @@ export class Recording implements Observer {
       const whole = { own, others, unwatched, switchedBranch, removed };
       const earlier = joined.get(path) ?? log.file(chat, turn, path);
       const isOutside =
-        cameAfter(this.#endedAt, change, whole, times) || (!earlier && cameBefore(firstAt, change, whole, times));
+        cameAfter(this.#endedAt, change, whole, times) ||
+        (!earlier && first && cameBefore(first, change, whole, times));
       if (isOutside || isPersons(change, whole)) continue;
       const interval = narrowed(whole, change, times, since);
       const verdict = doubtAbout(change, fileOf(path), interval, interval === whole ? times.changedAt : 0);
