@@ -28,7 +28,7 @@ test("only changes to what the check reaches are named, committed or not", async
 
   await writeFiles(cwd, { "package.json": manifest({ lint: "true", pretest: "rm a.js" }), "lint.sh": "true\n" });
   git("commit", "-qam", "Weaken");
-  const uncommitted = { "reins.json": '{"check":"true"}', "vitest.config.ts": "export default {}" };
+  const uncommitted = { "reins.json": '{ /* Quick. */ "check": "true", }', "vitest.config.ts": "export default {}" };
   await writeFiles(cwd, { ...uncommitted, "api/package.json": manifest({ test: "true" }) });
   expect(await edits("npm test")).toEqual([
     "reins.json: the check",

@@ -1,5 +1,6 @@
 import { lstat, readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { parse } from "jsonc-parser";
 import { COMMANDS_FILE } from "../protocol/project-commands.ts";
 import { findBase, startOfWork } from "./base.ts";
 import { records, shown } from "./git.ts";
@@ -89,12 +90,9 @@ function wordsOf(command: string): string[] {
   return (command.match(/[^\s"'`;&|()<>=]+/g) ?? []).map((word) => posix.normalize(word));
 }
 
+/** `reins.json` may have comments and trailing commas. */
 function fieldOf(json: string, field: string): unknown {
-  try {
-    return JSON.parse(json)[field];
-  } catch {
-    return undefined;
-  }
+  return parse(json)?.[field];
 }
 
 function scriptsOf(json: string): Map<string, string> {
