@@ -1,3 +1,4 @@
+import { wholeCharacters } from "../core/whole-characters.ts";
 import type { SearchHit } from "../protocol/chat.ts";
 import type { ItemBody } from "../protocol/item.ts";
 import type { Database } from "./database.ts";
@@ -98,10 +99,8 @@ function toHit({ chat, title, position, at, body }: HitRow, patterns: RegExp[]):
   const [first] = matches;
   if (!first || matches.includes(null)) return undefined;
   const end = first.index + first[0].length;
-  // With the u flag, this matches only the halves of a surrogate pair that the cut has split.
-  const whole = (part: string) => part.replace(/\p{Surrogate}/gu, "");
-  const leading = whole(text.slice(Math.max(0, first.index - SNIPPET_CHARS), first.index));
-  const snippet: SearchHit["snippet"] = [leading, first[0], whole(text.slice(end, end + SNIPPET_CHARS * 2))];
+  const leading = wholeCharacters(text.slice(Math.max(0, first.index - SNIPPET_CHARS), first.index));
+  const snippet: SearchHit["snippet"] = [leading, first[0], wholeCharacters(text.slice(end, end + SNIPPET_CHARS * 2))];
   return { chat, title: JSON.parse(title), item: item.id, kind: item.kind, position, at, snippet };
 }
 

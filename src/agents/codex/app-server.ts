@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { version } from "../../../package.json";
+import { wholeCharacters } from "../../core/whole-characters.ts";
 import type { Failure } from "../../protocol/chat.ts";
 import type { Environment, Launch, LaunchedProcess } from "../agent.ts";
 import { neutralFolder } from "../environment.ts";
@@ -138,7 +139,9 @@ export class AppServer {
   }
 
   #send(message: Fields): void {
-    this.process.stdin.write(`${JSON.stringify(message)}\n`);
+    // Codex drops a message that holds half of a character, and never replies to it.
+    const line = JSON.stringify(message, (_key, value) => (typeof value === "string" ? wholeCharacters(value) : value));
+    this.process.stdin.write(`${line}\n`);
   }
 }
 

@@ -46,6 +46,12 @@ test.each([
   expect(events).toEqual([]);
 });
 
+test("half of a character is never sent, as Codex would not reply", () => {
+  const { server, sent } = connect();
+  void server.call("thread/name/set", { threadId: "t", name: "🎉 done 🎉".slice(1) });
+  expect(sent[0].params.name).toBe(" done 🎉");
+});
+
 test("a rule allows its very command, in the chat's folder, with nothing else asked for", () => {
   const { sent, events, say } = connect(["Command(npm test)"]);
   const plain = { kind: "command", command: "/bin/bash -lc 'npm test'", cwd: "/w" };

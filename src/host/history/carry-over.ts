@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CARRY_OVER } from "../../core/chat/history.ts";
+import { wholeCharacters } from "../../core/whole-characters.ts";
 import type { Timeline } from "../../journal/timeline.ts";
 import type { DatedItem, Item } from "../../protocol/item.ts";
 
@@ -15,7 +16,9 @@ export function earlierConversation(timeline: Timeline, chat: string, promptId: 
   for (const item of timeline.backwards(chat, timeline.get(chat, promptId)?.position)) {
     const row = rowOf(item)?.replaceAll(`</${TAG}`, `<\\/${TAG}`);
     if (!row) continue;
-    rows.push(row.length > room ? `[What came before is left out.] ${wellFormed(row.slice(row.length - room))}` : row);
+    rows.push(
+      row.length > room ? `[What came before is left out.] ${wholeCharacters(row.slice(row.length - room))}` : row,
+    );
     room -= row.length;
     if (room < 0) break;
   }
@@ -53,10 +56,5 @@ function rowOf(item: Item): string | undefined {
 }
 
 function shortened(text: string): string {
-  return text.length > TOOL_CHARS ? `${wellFormed(text.slice(0, TOOL_CHARS))}…` : text;
-}
-
-/** A cut may fall inside a character, and an API refuses half of one. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "");
+  return text.length > TOOL_CHARS ? `${wholeCharacters(text.slice(0, TOOL_CHARS))}…` : text;
 }
