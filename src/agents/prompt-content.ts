@@ -21,7 +21,12 @@ const IMAGE_BYTES = 21_000_000;
 /** Attachments lie outside the chat's folder, where some agents refuse to read, so short texts go in the prompt. */
 const TEXT_BYTES = 200_000;
 
-export async function promptContent(prompt: Prompt, takesImages: boolean): Promise<ContentBlock[]> {
+/** `locate` gives the path at which the agent finds an attachment. */
+export async function promptContent(
+  prompt: Prompt,
+  takesImages: boolean,
+  locate = (path: string) => path,
+): Promise<ContentBlock[]> {
   const { text, context, note, attachments = [] } = prompt;
   const images: ContentBlock[] = [];
   const files: string[] = [];
@@ -30,12 +35,12 @@ export async function promptContent(prompt: Prompt, takesImages: boolean): Promi
     const kind = image ? "image" : "text";
     const bytes = size <= room[kind] ? await readFile(path).catch(() => undefined) : undefined;
     if (!bytes || (!image && (!isUtf8(bytes) || bytes.includes(0)))) {
-      files.push(path);
+      files.push(locate(path));
       continue;
     }
     room[kind] -= size;
     if (image) images.push({ type: "image", mimeType: image, data: bytes.toString("base64") });
-    files.push(image ? `${path} (shown)` : `${path} (shown):\n${bytes}`);
+    files.push(image ? `${locate(path)} (shown)` : `${locate(path)} (shown):\n${bytes}`);
   }
   const listing = ["<attached-files>", "The user attached these. Read any not shown.", ...files, "</attached-files>"];
   return [

@@ -47,6 +47,55 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   await expectPlan(await fork(world, chat), "forked.txt");
 });
 
+test("the person's allow rules write nothing in Plan, and apply again once the plan is approved", async () => {
+  const home = join(world.env.HOME, ".codex");
+  await writeFiles(home, { "rules/plan.rules": 'prefix_rule(pattern=["touch"], decision="allow")\n' });
+  onTestFinished(() => rmSync(join(home, "rules/plan.rules")));
+  const chat = await world.newChat({ agent: "codex", mode: "plan" });
+  expect(await chat.turn("run touch ruled")).toMatch(/^error/);
+  expect(chat.file("ruled")).toBeUndefined();
+  await chat.send("propose Touch it");
+  await chat.request();
+  await chat.answer({ type: "allow", mode: "ask" });
+  await chat.idle();
+  await chat.turn("run touch ruled");
+  expect(chat.file("ruled")).toBe("");
+});
+
+test.runIf(hasPrograms("sandbox"))(
+  "in Sandbox, commands get their own chat's attachments, and no secret variable",
+  async () => {
+    const settings = { agents: { codex: { env: { GH_TOKEN: "loquat" } } } };
+    writeFileSync(world.paths.config, JSON.stringify(settings));
+    onTestFinished(() => rmSync(world.paths.config));
+    const chat = await world.newChat({ agent: "codex", mode: "sandbox" });
+    const other = await world.newChat({ agent: "codex", mode: "ask" });
+    const run = (each, cmd) => each.turn(`tool exec_command ${JSON.stringify({ cmd, login: false })}`);
+    expect(await run(chat, 'echo "<$GH_TOKEN>"')).toContain("<>");
+
+    for (const [each, name] of [
+      [chat, "mine"],
+      [other, "theirs"],
+    ]) {
+      writeFileSync(join(world.root, name), `held-${name}\n`);
+      expect((await world.reins("send", each.id, "say seen", "--attach", join(world.root, name))).code).toBe(0);
+      await each.idle();
+    }
+    const [path] = /[^\s"]*\/mine(?= \(shown)/.exec(lastSent(world, "held-mine").replaceAll("\\n", " "));
+    const everywhere = ["attachments", "inboxes"].map((name) => join(world.paths.home, name)).join(" ");
+    const found = await run(chat, `cat ${path}; grep -rhs held- ${everywhere}; true`);
+    expect(found).toContain("held-mine");
+    expect(found).not.toContain("held-theirs");
+
+    await other.setMode("sandbox");
+    expect(await run(other, 'echo "<$GH_TOKEN>"')).toContain("<>");
+    await chat.setMode("edits");
+    expect(await run(chat, 'echo "<$GH_TOKEN>"')).toContain("<loquat>");
+    await world.client.call("chat/delete", { chat: other.id, keepTranscript: true });
+    expect(readdirSync(join(world.paths.home, "inboxes", other.id))).toEqual([]);
+  },
+);
+
 test.runIf(hasPrograms("sandbox"))(
   "in Sandbox, work in a worktree runs unasked and can't reach Reins, also in the terminal UI",
   async () => {
@@ -85,7 +134,6 @@ test.runIf(hasPrograms("sandbox"))(
     expect(await run("touch x || cat package.json")).toContain("tests passed");
     await chat.setMode("sandbox");
     expect(await run(look)).toContain("is-hidden");
-    await world.client.call("chat/sleep", { chat: chat.id });
     await chat.setMode("edits");
     expect(await run(look)).toContain("is-open");
     await chat.setMode("sandbox");

@@ -47,12 +47,11 @@ export function trustArgs(cwd: string, trusted: boolean): string[] {
   return ["--config", `projects={${entries.join(",")}}`];
 }
 
-/** Turns off what Codex would run outside its read-only sandbox: hooks, MCP servers, and commands that a rule allows. */
+/** Turns off what Codex would run outside its read-only sandbox, such as hooks and MCP servers. */
 export async function readOnlyArgs(env: Environment): Promise<string[]> {
   const config = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
   const servers = Object.keys(fieldsOf(config.mcp_servers)).map((name) => `${JSON.stringify(name)}={enabled=false}`);
-  const rules = await readdir(join(codexHome(env), "rules")).catch(() => []);
-  const features = ["hooks", "apps", "plugins", ...(rules.length ? ["shell_tool"] : [])];
+  const features = ["hooks", "apps", "plugins"];
   return [`mcp_servers={${servers}}`, ...features.map((name) => `features.${name}=false`)].flatMap((setting) => [
     "--config",
     setting,

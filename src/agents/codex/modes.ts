@@ -1,8 +1,8 @@
 import type { ModeOffer } from "../../protocol/host.ts";
 import { MODE_LABELS, MODES, type Mode } from "../../protocol/mode.ts";
 import type { Installation } from "./installation.ts";
+import { PLAN_PROFILE, SANDBOX_PROFILE } from "./profiles.ts";
 import type { Access, SandboxPolicy } from "./protocol.ts";
-import { SANDBOX_PROFILE } from "./sandbox.ts";
 
 const WORKSPACE: SandboxPolicy = {
   type: "workspaceWrite",
@@ -81,6 +81,7 @@ export function accessOf(
   if (!id) throw new Error(`${installation.name} does not offer ${MODE_LABELS[mode]}.`);
   const access = Object.hasOwn(PRESETS, id) && PRESETS[id];
   if (!access) throw new Error(`It has no mode "${id}". Use one of ${Object.keys(PRESETS).join(", ")}.`);
+  if (mode === "plan" && access === NARROWEST_ACCESS) return { ...ASKS, permissions: PLAN_PROFILE };
   if (!("sandboxPolicy" in access) || access.sandboxPolicy.type !== "workspaceWrite") return access;
   return { ...access, sandboxPolicy: { ...access.sandboxPolicy, ...temporary, writableRoots: extraFolders } };
 }

@@ -137,12 +137,13 @@ type InThread = { threadId: string };
 type InTurn = InThread & { turnId: string };
 type Message = InThread & { input: UserInput[]; clientUserMessageId: string };
 
-type ThreadOptions = Partial<Approvals> & {
+export type ThreadOptions = Partial<Approvals> & {
   cwd?: string;
   runtimeWorkspaceRoots?: string[];
   sandbox?: string;
   model?: string | null;
   developerInstructions?: string;
+  config?: Fields;
 };
 type Reopening = InThread & ThreadOptions & { excludeTurns: true };
 
@@ -161,8 +162,9 @@ export type Methods = {
   ];
   "mcpServerStatus/list": [InThread & { serverName: string }, Page<McpServerStatus>];
   "thread/start": [ThreadOptions, OpenedThread];
-  "thread/resume": [Reopening & { config?: Fields }, OpenedThread];
+  "thread/resume": [Reopening, OpenedThread];
   "thread/fork": [Reopening & { beforeTurnId?: string; deferGoalContinuation: true }, OpenedThread];
+  "thread/unsubscribe": [InThread, unknown];
   "thread/delete": [InThread, unknown];
   "thread/read": [InThread & { includeTurns?: boolean }, { thread: Thread }];
   "thread/list": [Paged & Fields, Page<Thread>];

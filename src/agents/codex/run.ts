@@ -7,6 +7,7 @@ import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
 import type { Answer } from "../../protocol/request.ts";
 import {
   type AgentRun,
+  type Environment,
   type Launch,
   type LaunchedProcess,
   type Prompt,
@@ -24,10 +25,11 @@ import { type Catalog, readCatalog } from "./details.ts";
 import { configFilesIn, readOnlyArgs } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { OPENING_ACCESS } from "./modes.ts";
+import { profileArgs } from "./profiles.ts";
 import type { Notification } from "./protocol.ts";
-import { sandboxArgs } from "./sandbox.ts";
+import { blankedSecrets, sandboxAccess } from "./sandbox.ts";
 import { inputOf, OpenThread, type ThreadContext } from "./thread.ts";
-import { chosenSettings } from "./thread-settings.ts";
+import { chosenSettings, type SettingsState } from "./thread-settings.ts";
 import { endOfRollout } from "./unreported-commands.ts";
 
 /** Deltas are not journaled, so they are acknowledged only to keep the keeper's buffer small. */
@@ -121,14 +123,7 @@ export class CodexRun implements AgentRun {
     const installation = this.#installation;
     // Codex reads no AGENTS.md in a folder that it distrusts, so one with nothing to trust counts as trusted.
     const trusted = (launch.trusted && !launch.readOnly) || !configFilesIn(installation.env, cwd).length;
-    // In a folder that can't be confined the profile is missing, so Codex refuses a later switch to it.
-    const withoutSandbox = (error: unknown) => {
-      if (mode.mode === "sandbox") throw new AgentFailure({ cause: "mode", message: errorText(error) });
-      return [];
-    };
-    const args = await (launch.readOnly
-      ? readOnlyArgs(installation.env)
-      : sandboxArgs(installation.env, cwd).catch(withoutSandbox));
+    const args = await accessArgs(installation.env, launch);
     this.#over.signal.throwIfAborted();
     const server = this.#connect(
       spawnAppServer(installation, { cwd, trusted, chatId, variables, args }, launch.spawn),
@@ -137,17 +132,7 @@ export class CodexRun implements AgentRun {
     await server.initialize();
     this.#catalog = await readCatalog(server, installation, cwd);
     const settings = chosenSettings(this.#catalog, launch, mode.mode);
-    // Only Full access has no sandbox to keep the host's socket from a command. These replace the person's own instructions.
-    const guided = [CHILDREN_GUIDE, this.#catalog.instructions].filter(Boolean).join("\n\n");
-    const developerInstructions = mode.mode === "full" ? guided : undefined;
-    // A resumed thread would keep the writable folders that it had in a terminal.
-    const options = {
-      cwd,
-      runtimeWorkspaceRoots: [cwd],
-      model: settings.model,
-      developerInstructions,
-      ...OPENING_ACCESS,
-    };
+    const options = this.#openingOptions(settings);
     const open = (threadId: string) => {
       const turns = { hasRecord: sessionId !== null, told: [], steered: [] };
       this.#thread = new OpenThread(this.#threadContext(server), { threadId, settings, turns });
@@ -198,6 +183,16 @@ export class CodexRun implements AgentRun {
     return thread;
   }
 
+  #openingOptions({ mode, model }: SettingsState) {
+    const { cwd } = this.#start;
+    // Only Full access has no sandbox to keep the host's socket from a command. These replace the person's own instructions.
+    const guided = [CHILDREN_GUIDE, this.#catalog?.instructions].filter(Boolean).join("\n\n");
+    const developerInstructions = mode === "full" ? guided : undefined;
+    const config = mode === "sandbox" ? blankedSecrets(this.#installation.env) : {};
+    // A resumed thread would keep the writable folders that it had in a terminal.
+    return { cwd, runtimeWorkspaceRoots: [cwd], model, developerInstructions, config, ...OPENING_ACCESS };
+  }
+
   #connect(process: LaunchedProcess, from: number): AppServer {
     let isDelta = false;
     this.#process = process;
@@ -231,9 +226,11 @@ export class CodexRun implements AgentRun {
       installation: this.#installation,
       server,
       cwd: this.#start.cwd,
+      chatId: this.#start.chatId,
       catalog: () => this.#catalog as Catalog,
       hasUntrustedConfig: () =>
         !this.#start.trusted && configFilesIn(this.#installation.env, this.#start.cwd).length > 0,
+      openingOptions: (settings) => this.#openingOptions(settings),
       rules: () => this.#rules,
       emit: this.#emit,
       save: () => this.#save(),
@@ -296,4 +293,15 @@ export class CodexRun implements AgentRun {
   readonly #emit = (event: AgentEvent): void => {
     if (!this.#over.signal.aborted) this.#listener(event);
   };
+}
+
+async function accessArgs(env: Environment, launch: Launch): Promise<string[]> {
+  const { cwd, chatId, readOnly } = launch;
+  if (readOnly) return [...(await profileArgs(env, { cwd })), ...(await readOnlyArgs(env))];
+  const sandbox = await sandboxAccess(env, { cwd, chatId }).catch((error) => {
+    // A folder that can't be confined still serves the other modes.
+    if (launch.mode.mode === "sandbox") throw new AgentFailure({ cause: "mode", message: errorText(error) });
+    return undefined;
+  });
+  return profileArgs(env, { cwd, sandbox });
 }

@@ -1,26 +1,24 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { dataPaths } from "../../client/paths.ts";
 import { contains } from "../../workspace/containment.ts";
 import { isPlaceholder, PROTECTED_NAMES } from "../../workspace/placeholders.ts";
 import { repositoryRoot } from "../../workspace/repository-root.ts";
 import type { Environment } from "../agent.ts";
-import { sandboxPolicy } from "../sandbox/policy.ts";
-import { parseToml } from "../toml.ts";
-import { codexHome } from "./installation.ts";
+import type { Fields } from "../fields.ts";
+import { SECRET_VARIABLES, sandboxPolicy } from "../sandbox/policy.ts";
 
-export const SANDBOX_PROFILE = "reins-sandbox";
+type Place = { cwd: string; chatId: string };
 
-/** Defines Sandbox as a permission profile of one process, whose threads may then enter it. */
-export async function sandboxArgs(env: Environment, cwd: string, opensIn?: string): Promise<string[]> {
-  const paths = dataPaths(env);
-  // The profile is fixed for the life of the process, so it can't name what comes later, such as one attachment.
-  const folders = ["attachments", "jobs", "snapshots", "comparisons", "reverts", "terminals"].map((name) =>
-    join(paths.home, name),
-  );
-  for (const folder of folders) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const policy = await sandboxPolicy(env, { cwd, attachments: [paths.attachments] });
+/** Returns Sandbox's access to each path, as a permission profile has it. */
+export async function sandboxAccess(env: Environment, place: Place): Promise<Fields> {
+  const { cwd, chatId } = place;
+  const { home } = dataPaths(env);
+  const inbox = join(realpathSync.native(home), "inboxes", chatId);
+  // The profile names each part of the data folder, so those that come on first use have to be there.
+  const parts = ["attachments", "inboxes", "jobs", "snapshots", "comparisons", "reverts", "terminals"];
+  for (const name of parts) mkdirSync(join(home, name), { recursive: true, mode: 0o700 });
+  const policy = await sandboxPolicy(env, { cwd });
   const { writable, readOnly, hidden, readable, gitFolder } = policy;
 
   const root = repositoryRoot(cwd);
@@ -39,19 +37,16 @@ export async function sandboxArgs(env: Environment, cwd: string, opensIn?: strin
       ...git.read,
       ...inFolder.map((name) => join(cwd, name)),
     ],
-    write: [...writable, ...git.write],
+    // Codex shows a folder inside a hidden one only if it is writable.
+    write: [...writable, ...git.write, inbox],
   };
-  const byPath = new Map(Object.entries(access).flatMap(([kind, paths]) => paths.map((path) => [path, kind])));
-  const entries = [...byPath].map(([path, kind]) => `${JSON.stringify(path)}="${kind}"`);
-  // Codex refuses a profile unless one is named as the default.
-  const own = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
-  const first = JSON.stringify(opensIn ?? own.default_permissions ?? ":read-only");
-  return [
-    "--config",
-    `default_permissions=${first}`,
-    "--config",
-    `permissions.${SANDBOX_PROFILE}={extends=":workspace",filesystem={${entries.join(",")}}}`,
-  ];
+  return Object.fromEntries(Object.entries(access).flatMap(([kind, paths]) => paths.map((path) => [path, kind])));
+}
+
+/** Returns the settings that blank the secret variables, as a profile has no say in those. */
+export function blankedSecrets(env: Environment): Record<string, string> {
+  const present = SECRET_VARIABLES.filter((name) => env[name]);
+  return Object.fromEntries(present.map((name) => [`shell_environment_policy.set.${name}`, ""]));
 }
 
 /** A thread that leaves the profile keeps what it hid, but not the exceptions. So nothing above one of those is hidden. */

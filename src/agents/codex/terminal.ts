@@ -1,12 +1,14 @@
 import type { Mode } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { findProgram } from "../../system/programs.ts";
+import type { Environment } from "../agent.ts";
 import { missing } from "../failures.ts";
 import type { AgentTerminal } from "../terminal.ts";
 import { codexHome, type Installation } from "./installation.ts";
 import { accessOf, SANDBOX_NAMES } from "./modes.ts";
+import { profileArgs, SANDBOX_PROFILE } from "./profiles.ts";
 import type { SandboxPolicy } from "./protocol.ts";
-import { sandboxArgs } from "./sandbox.ts";
+import { blankedSecrets, sandboxAccess } from "./sandbox.ts";
 import { watchModes } from "./sessions/recorded-modes.ts";
 
 /**
@@ -27,7 +29,9 @@ export function codexTerminal(installation: Installation): AgentTerminal {
       const access = accessOf(installation, mode, extraFolders);
       const { approvalPolicy, approvalsReviewer } = access;
       const sandbox =
-        "sandboxPolicy" in access ? policyArgs(access.sandboxPolicy) : await sandboxArgs(env, cwd, access.permissions);
+        "sandboxPolicy" in access
+          ? policyArgs(access.sandboxPolicy)
+          : await openingArgs(env, access.permissions, { cwd, chatId });
       const args = [
         ...[...installation.args, "resume", sessionId, "--no-daemon"],
         ...[...sandbox, "--ask-for-approval", approvalPolicy],
@@ -39,6 +43,14 @@ export function codexTerminal(installation: Installation): AgentTerminal {
       return { command, args, env: { ...env, ...variables, REINS_CHAT: chatId }, lastMode };
     },
   };
+}
+
+async function openingArgs(env: Environment, opensIn: string, place: { cwd: string; chatId: string }) {
+  const { cwd } = place;
+  if (opensIn !== SANDBOX_PROFILE) return profileArgs(env, { cwd, opensIn });
+  const sandbox = await sandboxAccess(env, place);
+  const blanked = Object.keys(blankedSecrets(env)).flatMap((setting) => ["--config", `${setting}=""`]);
+  return [...(await profileArgs(env, { cwd, sandbox, opensIn })), ...blanked];
 }
 
 /** By its name alone, a sandbox would get the network and the folders that the person's settings give it. */

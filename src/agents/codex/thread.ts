@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { dataPaths } from "../../client/paths.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
 import type { SettingsChange } from "../../core/chat/launch-spec.ts";
 import { MODE_LABELS, type Mode } from "../../protocol/mode.ts";
@@ -6,6 +7,7 @@ import type { Answer } from "../../protocol/request.ts";
 import type { Prompt } from "../agent.ts";
 import { AgentFailure, failureOf } from "../failures.ts";
 import { type ContentBlock, noteContent, promptContent, REJECTED } from "../prompt-content.ts";
+import { Inboxes } from "../sandbox/inboxes.ts";
 import { switchMode } from "../turn-modes.ts";
 import type { AppServer } from "./app-server.ts";
 import type { Checkpoint } from "./checkpoint.ts";
@@ -14,12 +16,15 @@ import { CodexInspector } from "./inspector.ts";
 import type { Installation } from "./installation.ts";
 import { accessOf } from "./modes.ts";
 import { OpenRequests } from "./open-requests.ts";
-import type { Notification, UserInput } from "./protocol.ts";
+import { hasRules } from "./profiles.ts";
+import type { Notification, ThreadOptions, UserInput } from "./protocol.ts";
+import { blankedSecrets } from "./sandbox.ts";
 import { commandIn } from "./slash-commands.ts";
 import { changedSettings, type SettingsState, threadSettingsOf } from "./thread-settings.ts";
 import { APPROVED } from "./translate/items.ts";
 import { Translator } from "./translate/translator.ts";
 import { type ChatTurn, Turns } from "./turns.ts";
+import { endOfRollout } from "./unreported-commands.ts";
 import { Work } from "./work.ts";
 
 const NARROWED =
@@ -30,8 +35,10 @@ export type ThreadContext = {
   installation: Installation;
   server: AppServer;
   cwd: string;
+  chatId: string;
   catalog(): Catalog;
   hasUntrustedConfig(): boolean;
+  openingOptions(settings: SettingsState): ThreadOptions;
   rules(): string[];
   emit(event: AgentEvent): void;
   /** Gives the keeper a checkpoint. */
@@ -99,16 +106,18 @@ export class OpenThread {
       await this.work.endCutCommands();
       state.leftCommands = undefined;
     }
+    if (state.turn?.next) await this.#reopenIfNeeded();
     if (state.turn?.next) await this.startTurn(state.turn, state.turn.next);
   }
 
   async prompt(prompt: Prompt): Promise<void> {
+    await this.#reopenIfNeeded();
     const { state } = this.turns;
     const { id, text } = prompt;
     const context = state.hasRecord ? undefined : prompt.context;
     const { command, words = "" } = commandIn(text) ?? {};
     if (!command) {
-      const input = inputOf(await promptContent({ ...prompt, text: text.replace(/^\/\$/, "$"), context }, true));
+      const input = await this.#inputFor({ ...prompt, text: text.replace(/^\/\$/, "$"), context });
       state.told = [id];
       // A turn that Codex has just begun by itself takes the prompt in.
       return this.startTurn({ ...state.turn, id }, input, id);
@@ -145,7 +154,7 @@ export class OpenThread {
 
   async steer(prompt: Prompt): Promise<void> {
     const { state } = this.turns;
-    const input = inputOf(await promptContent(prompt, true));
+    const input = await this.#inputFor(prompt);
     state.steered.push(prompt.id);
     state.told.push(prompt.id);
     const isSent = !commandIn(prompt.text) && (await this.#joinTurn(this.id, input, prompt.id));
@@ -186,13 +195,18 @@ export class OpenThread {
     const { mode } = this.settings;
     const access = accessOf(installation, mode);
     // A read-only sandbox reads everywhere, and Full access has none.
-    if (!change.folder || ("sandboxPolicy" in access && access.sandboxPolicy.type !== "workspaceWrite")) return;
+    const writes = "sandboxPolicy" in access ? access.sandboxPolicy.type === "workspaceWrite" : mode !== "plan";
+    if (!change.folder || !writes) return;
     if (!change.folder.added) await this.#stopWork(mode);
     else if (this.#turn?.runsIn) this.#notice(`Until its next turn, ${installation.name} asks before it writes there.`);
   }
 
   async apply(settings: SettingsState): Promise<void> {
+    const { installation, cwd } = this.#context;
     await this.#server.call("thread/settings/update", { threadId: this.id, ...this.#wireSettings(settings) });
+    const [from, to] = [this.settings.mode, settings.mode];
+    const hid = from === "sandbox" || (from === "plan" && hasRules(installation.env, cwd));
+    if (from !== to && (hid || this.#hidesVariables(to))) this.turns.state.needsReopening = true;
     this.settings = settings;
     this.#context.save();
   }
@@ -218,6 +232,38 @@ export class OpenThread {
 
   get #turn(): ChatTurn | undefined {
     return this.turns.state.turn;
+  }
+
+  #hidesVariables(mode: Mode): boolean {
+    return mode === "sandbox" && Object.keys(blankedSecrets(this.#context.installation.env)).length > 0;
+  }
+
+  /** An open thread keeps its variables, and what a profile has hidden. Opening it anew would end what still runs. */
+  async #reopenIfNeeded(): Promise<void> {
+    const { state } = this.turns;
+    if (!state.needsReopening) return;
+    const { translator, id: threadId, settings } = this;
+    const isBusy = this.#turn?.runsIn || translator.running.length || Object.keys(translator.state.working).length;
+    if (isBusy || !state.hasRecord) {
+      const exposed = "commands can still read secret variables, until a turn begins with no earlier work running";
+      if (this.#hidesVariables(settings.mode)) this.#notice(`${this.#context.installation.name}'s ${exposed}.`);
+      return;
+    }
+    await this.#server.call("thread/unsubscribe", { threadId });
+    // Codex loads an idle thread afresh if nobody listens to it and the call has a `config`.
+    const options = this.#context.openingOptions(settings);
+    const { thread } = await this.#server.call("thread/resume", { ...options, threadId, excludeTurns: true });
+    translator.state.rollout = endOfRollout(thread.path);
+    state.needsReopening = undefined;
+    await this.apply(settings);
+  }
+
+  async #inputFor(prompt: Prompt): Promise<UserInput[]> {
+    const { installation, chatId } = this.#context;
+    const inboxes = new Inboxes(dataPaths(installation.env).attachments);
+    // This fails for one that is there already, or is gone.
+    for (const { path } of prompt.attachments ?? []) await inboxes.deliver(chatId, path).catch(() => {});
+    return inputOf(await promptContent(prompt, true, (path) => inboxes.pathOf(chatId, path)));
   }
 
   #wireSettings(settings: SettingsState) {
@@ -266,6 +312,7 @@ export class OpenThread {
     try {
       if (answer.type !== "allow" || !answer.mode) return;
       await this.setMode(answer.mode);
+      await this.#reopenIfNeeded();
       const edited = answer.plan ? [`The user edited it. This is the plan now:\n\n${answer.plan}`] : [];
       next = [APPROVED, ...edited].map((text) => ({ type: "text", text }));
       this.#notice(

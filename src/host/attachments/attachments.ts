@@ -2,6 +2,7 @@ import { closeSync, createReadStream, existsSync, openSync, readdirSync, readSyn
 import { readdir, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Logger } from "pino";
+import { Inboxes } from "../../agents/sandbox/inboxes.ts";
 import type { AttachmentOwners } from "../../journal/attachment-owners.ts";
 import type { Attachment } from "../../protocol/attachment.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
@@ -74,7 +75,9 @@ export class Attachments {
   /** Removes the named attachments that no chat uses. */
   async discard(ids: string[]): Promise<void> {
     for (const id of ids) {
-      if (!this.#owners.owners(id).length) await rm(join(this.#folder, id), { recursive: true, force: true });
+      if (this.#owners.owners(id).length) continue;
+      await new Inboxes(this.#folder).remove(id);
+      await rm(join(this.#folder, id), { recursive: true, force: true });
     }
   }
 

@@ -1,0 +1,46 @@
+import { existsSync, readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { dataPaths } from "../../client/paths.ts";
+import { selfAndParents } from "../../workspace/containment.ts";
+import type { Environment } from "../agent.ts";
+import { type Fields, fieldsOf } from "../fields.ts";
+import { parseToml } from "../toml.ts";
+import { codexHome } from "./installation.ts";
+
+export const PLAN_PROFILE = "reins-plan";
+export const SANDBOX_PROFILE = "reins-sandbox";
+
+type Options = {
+  cwd: string;
+  /** This is Sandbox's access to each path. Without it, Codex refuses a switch to that profile. */
+  sandbox?: Fields;
+  opensIn?: string;
+};
+
+/** Defines the permission profiles of one process, whose threads may then enter them. */
+export async function profileArgs(env: Environment, { cwd, sandbox, opensIn }: Options): Promise<string[]> {
+  const config = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
+  // An allow rule takes its command out of the sandbox unasked, unless that hides something. Any file will do.
+  const againstRules = hasRules(env, cwd) ? { [dataPaths(env).journal]: "none" } : {};
+  const profiles = {
+    [PLAN_PROFILE]: { extends: ":read-only", filesystem: againstRules },
+    ...(sandbox && { [SANDBOX_PROFILE]: { extends: ":workspace", filesystem: sandbox } }),
+  };
+  // Codex refuses a profile unless one is named as the default.
+  const first = opensIn ?? config.default_permissions ?? ":read-only";
+  return [
+    `default_permissions=${inlineToml(first)}`,
+    ...Object.entries(profiles).map(([name, profile]) => `permissions.${name}=${inlineToml(profile)}`),
+  ].flatMap((setting) => ["--config", setting]);
+}
+
+export function hasRules(env: Environment, cwd: string): boolean {
+  const layers = ["/etc/codex", codexHome(env), ...selfAndParents(cwd).map((folder) => join(folder, ".codex"))];
+  return layers.map((layer) => join(layer, "rules")).some((rules) => existsSync(rules) && readdirSync(rules).length);
+}
+
+function inlineToml(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  return `{${Object.entries(fieldsOf(value)).map(([key, each]) => `${JSON.stringify(key)}=${inlineToml(each)}`)}}`;
+}
