@@ -89,6 +89,8 @@ export type UndoPlan = {
   /** How many files are left because they are flagged or skipped. */
   left: number;
   incomplete: boolean;
+  /** Edit calls wrote these too, but they are ignored by git or lie outside the chat's folder. */
+  unrecorded?: string[];
   digest: string;
 };
 
@@ -138,6 +140,11 @@ export function undoOutcome({ writes, conflicts, left }: UndoPlan, redo?: boolea
     Boolean,
   );
   return `${redo ? "Redid" : "Undid"} the changes to ${countFiles(writes)}.${rest.length ? ` Left alone: ${rest.join(", ")}.` : ""}`;
+}
+
+export function unrecordedWarning(paths: string[]): string {
+  const named = `${paths.slice(0, 10).join(", ")}${paths.length > 10 ? ", …" : ""}`;
+  return `Undo can't take back the edits to ${named}. It covers nothing that git ignores or that lies outside this folder.`;
 }
 
 /** Sorts a plan's files into the turn's own, which come first under no heading, and the rest by command or by doubt. */

@@ -82,7 +82,7 @@ export type TerminalState = {
 };
 
 export const UNSENT_WARNINGS = {
-  paste: "Its prompt box holds a paste or an image, which taking over would lose.",
+  paste: "Taking over loses an unsent paste in its prompt box.",
   unknown: "Anything typed there and not sent is lost when it hands over.",
 };
 

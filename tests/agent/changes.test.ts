@@ -209,6 +209,17 @@ test("a turn's changes are its own also where the settings turn hooks off", asyn
   expect(await doubts(chat)).toEqual({ "hello-world.js": "own" });
 });
 
+test("undo names the edits that it can't take back", async () => {
+  const cwd = await world.repository({ ".gitignore": ".env\n" });
+  const outside = join(world.root, "outside");
+  const prompt = `write .env A=1 ;; write b two ;; write ${outside} x`;
+  const chat = await world.newChat({ cwd, mode: "full", prompt });
+  await chat.idle();
+  const { stdout } = await world.reins("undo", chat.id, "--yes");
+  expect(stdout).toContain(`can't take back the edits to ${outside}, .env.`);
+  expect([chat.file("b"), chat.file(".env")]).toEqual([undefined, expect.stringContaining("A=1")]);
+});
+
 test("outside a git repository, undo says that it is unavailable", async () => {
   const cwd = mkdtempSync(join(world.root, "plain-"));
   const chat = await world.newChat({ cwd, mode: "full", prompt: "run touch x" });

@@ -6,6 +6,7 @@ import {
   type UndoFile,
   type UndoPlan,
   undoGroups,
+  unrecordedWarning,
 } from "../../protocol/changes.ts";
 import { type Lines, styled, type Text } from "../output.ts";
 import { diffLines, oneLine, quoted } from "./text.ts";
@@ -45,7 +46,7 @@ export function patchLines(patch: string): Text[] {
   return patch ? diffLines({ path: "", patch: patch.replaceAll("\r\n", "\n") }).slice(1) : [];
 }
 
-export function planLines({ title, files, more, incomplete }: UndoPlan): Lines {
+export function planLines({ title, files, more, incomplete, unrecorded }: UndoPlan): Lines {
   return [
     styled("bold", oneLine(title)),
     ...undoGroups(files).flatMap(({ command, doubt, files }) => [
@@ -55,6 +56,7 @@ export function planLines({ title, files, more, incomplete }: UndoPlan): Lines {
     more > 0 && `  and ${countFiles(more)} more`,
     files.some(({ action }) => action === "flagged") &&
       "A file that may hold someone else's work is left alone. `reins undo` takes it with --pick FILE or --pick-all.",
+    unrecorded && styled("yellow", oneLine(unrecordedWarning(unrecorded))),
     incomplete && styled("yellow", INCOMPLETE),
   ];
 }

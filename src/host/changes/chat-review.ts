@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { CHANGE_LIMITS, type Changes, type DiffSummary, type Doubt, type UndoPlan } from "../../protocol/changes.ts";
@@ -8,17 +8,20 @@ import { writeValues } from "../../protocol/json-stream.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Stream } from "../../protocol/stream.ts";
+import { contains } from "../../workspace/containment.ts";
 import { shown } from "../../workspace/git.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Histories } from "./histories.ts";
 import { Review, requireAsPreviewed, type UndoChoice } from "./review.ts";
+import { beyondSnapshots, editedFiles } from "./unrecorded-edits.ts";
 
 /** A file outside the chat's present folder is named by its full path, which begins with `prefix`. */
 type Part = { review: Review; folder: string; prefix: string };
 
 /** Joins the reviews of all the folders that a chat's agent has worked in. Nearly every chat has just one. */
 export class ChatReview {
-  readonly #chat: string;
+  readonly #chat: LiveChat;
+  readonly #histories: Histories;
   readonly #journal: Journal;
   readonly #current: Part;
   readonly #parts: Part[];
@@ -32,7 +35,8 @@ export class ChatReview {
     });
     const folders = new Set([launchPlace(chat.state).cwd, ...journal.changes.enteredFolders(id)]);
     folders.delete(cwd);
-    this.#chat = id;
+    this.#chat = chat;
+    this.#histories = histories;
     this.#journal = journal;
     this.#current = partOf(cwd);
     this.#parts = [this.#current, ...[...folders].map(partOf)];
@@ -94,7 +98,7 @@ export class ChatReview {
   }
 
   async preview(choice: UndoChoice): Promise<UndoPlan> {
-    return joined(await Promise.all(this.#split(choice).map(previewOf)));
+    return this.#withUnrecorded(joined(await Promise.all(this.#split(choice).map(previewOf))), choice);
   }
 
   async requireUnchanged(choice: UndoChoice, expect: string): Promise<void> {
@@ -110,13 +114,25 @@ export class ChatReview {
     for (const [index, share] of shares.entries()) {
       done.push(named(share, await share.review.reverse(share.choice, plans[index]?.digest ?? expect, by)));
     }
-    return joined(done);
+    return this.#withUnrecorded(joined(done), choice);
+  }
+
+  /** Names the edits that undo can't reach, which a person would otherwise take for undone. */
+  async #withUnrecorded(plan: UndoPlan, { onward, redo }: UndoChoice): Promise<UndoPlan> {
+    if (redo) return plan;
+    const { state } = this.#chat;
+    const listed = new Set(plan.files.map(({ path }) => resolve(state.cwd, path)));
+    const edited = editedFiles(this.#journal.timeline, state, plan.turn, onward).filter((file) => !listed.has(file));
+    const folders = this.#parts.map(({ folder }) => folder);
+    const beyond = await beyondSnapshots(edited, folders, this.#histories.env);
+    const unrecorded = beyond.map((file) => (contains(state.cwd, file) ? relative(state.cwd, file) : file));
+    return unrecorded.length ? { ...plan, unrecorded } : plan;
   }
 
   /** Gives each folder that the choice reaches its own share of it. */
   #split(choice: UndoChoice): (Part & { choice: UndoChoice })[] {
     if (this.#parts.length === 1) return [{ ...this.#current, choice }];
-    const turns = this.#journal.changes.turnsAnywhere(this.#chat);
+    const turns = this.#journal.changes.turnsAnywhere(this.#chat.state.id);
     const turn = choice.turn ?? turns.findLast(({ files, undone }) => (choice.redo ? undone : files))?.turn;
     const reached = this.#parts.filter(({ review }) => turn !== undefined && review.hasChanges(turn, choice.onward));
     const present = reached.filter(({ folder }) => existsSync(folder));

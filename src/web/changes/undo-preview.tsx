@@ -7,6 +7,7 @@ import {
   type UndoPlan,
   type UndoSelection,
   undoGroups,
+  unrecordedWarning,
 } from "../../protocol/changes.ts";
 import { useQuery } from "../connection/use-query.ts";
 import { Button } from "../ui/button.tsx";
@@ -57,6 +58,7 @@ export function UndoPreview({ plan, selection, onSelect }: Props) {
   return (
     <>
       {plan.incomplete && <Callout tone="warn">{INCOMPLETE}</Callout>}
+      {plan.unrecorded && <Callout tone="warn">{unrecordedWarning(plan.unrecorded)}</Callout>}
       <div className="max-h-[42dvh] divide-y divide-line overflow-y-auto rounded-lg border border-line empty:hidden">
         {groups.map(({ command, doubt, files }) => {
           const choices = files.filter(canTick);

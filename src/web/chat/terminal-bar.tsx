@@ -48,7 +48,7 @@ export function TerminalBar({ chat, terminal, onFork }: { chat: Chat; terminal: 
 
 function whatNext(chat: Chat, { leaving, unsent }: TerminalState): string {
   if (leaving === "now") return "Taking over…";
-  if (leaving && unsent === "paste") return "It hands over once its prompt is sent or cleared.";
+  if (leaving && unsent === "paste") return "It hands over once its paste is sent or deleted.";
   if (leaving) return "It hands over when its turn ends. Taking over now stops that turn.";
   return `Its mode was last known to be ${MODE_LABELS[chat.mode]}.`;
 }
