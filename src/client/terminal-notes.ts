@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { TERMINAL_OPENING, TERMINAL_REPORT } from "../protocol/terminal.ts";
+import { replaceFile } from "../system/replace-file.ts";
 import type { DataPaths } from "./paths.ts";
 
 /** It has an `opening` if no host has heard of the terminal session. */
@@ -18,10 +19,7 @@ export class TerminalNotes {
   }
 
   write(note: TerminalNote): void {
-    const file = this.#file(note.report.stay);
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.new`, JSON.stringify(note), { mode: 0o600 });
-    renameSync(`${file}.new`, file);
+    replaceFile(this.#file(note.report.stay), JSON.stringify(note));
   }
 
   read(id: string): TerminalNote | undefined {

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Query, Settings } from "@anthropic-ai/claude-agent-sdk";
 import { dataPaths } from "../../client/paths.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import { SYSTEM } from "../../system/traits.ts";
 import { contains } from "../../workspace/containment.ts";
 import type { Environment } from "../agent.ts";
@@ -60,11 +60,6 @@ export async function confirmSandbox(query: Query): Promise<void> {
 export function preludeVariables(env: Environment, cwd: string): Environment {
   if (!SYSTEM.hasPosixShell) return {};
   const file = join(dataPaths(env).home, "cache", "sandbox.sh");
-  if (!existsSync(file) || readFileSync(file, "utf8") !== PRELUDE) {
-    const draft = `${file}.${randomUUID()}`;
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, PRELUDE, { mode: 0o600 });
-    renameSync(draft, file);
-  }
+  if (!existsSync(file) || readFileSync(file, "utf8") !== PRELUDE) replaceFile(file, PRELUDE);
   return { CLAUDE_ENV_FILE: file, [FOLDER_VARIABLE]: cwd };
 }

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type DataPaths, dataPaths } from "../../client/paths.ts";
 import type { WantedAddress } from "../../host/listeners/bind-address.ts";
 import { answers } from "../../keeper/link.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import type { Manager } from "../../system/service/manager.ts";
 import { serviceManager } from "../../system/service/this-system.ts";
 import { relayToken } from "../relay-token.ts";
@@ -63,10 +64,7 @@ export class Service {
   }
 
   write<Name extends keyof Notes>(name: Name, note: Notes[Name]): void {
-    const file = this.#noteFile(name);
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify(note), { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    replaceFile(this.#noteFile(name), JSON.stringify(note));
   }
 
   #noteFile(name: keyof Notes): string {

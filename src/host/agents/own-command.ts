@@ -1,8 +1,8 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import { CHILDREN_GUIDE, guideFile } from "../../agents/children-guide.ts";
 import { nodeCommand } from "../../system/programs.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import { SYSTEM } from "../../system/traits.ts";
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
@@ -35,9 +35,7 @@ function afterProfile(folder: string, own: string | undefined): string {
 /** An agent of the last host may be reading the file just now. */
 function save(file: string, text: string): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.next`, text, { mode: 0o700 });
-    renameSync(`${file}.next`, file);
+    replaceFile(file, text, { mode: 0o700 });
   } catch {
     // A full disk is no reason to go without a host, and the last host's file is still there.
   }

@@ -1,7 +1,8 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { DataPaths } from "../../client/paths.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 
 export const DEFAULT_PORT = 7346;
 export const LOOPBACK = "127.0.0.1";
@@ -51,10 +52,8 @@ export function lastAddress(paths: DataPaths): Address | undefined {
 export function rememberAddress(paths: DataPaths, address: Address): void {
   // Replacing a file waits for the disk.
   if (JSON.stringify(lastAddress(paths)) === JSON.stringify(addressSchema.safeParse(address).data)) return;
-  const draft = `${addressFile(paths)}.new`;
   try {
-    writeFileSync(draft, JSON.stringify(address), { mode: 0o600 });
-    renameSync(draft, addressFile(paths));
+    replaceFile(addressFile(paths), JSON.stringify(address));
   } catch {
     // On a full disk the host still starts, and the last address stays.
   }

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
 import { applyEdits, modify, parse } from "jsonc-parser";
 import { z } from "zod";
 import { BUILT_IN, type ProfileSettings } from "../../agents/acp/profiles/profiles.ts";
 import { type Level, MODES, parseMode, unknownModeMessage } from "../../protocol/mode.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import { ACCOUNTS, AGENT_ID, PROFILE_FIELDS } from "./agent-settings.ts";
 import { parseJsonFile, readText } from "./json-file.ts";
 
@@ -165,17 +165,9 @@ export function setSetting(file: string, key: string, value: string): unknown {
     // Inserting last would part the property before it from a comment at the end of its line.
     getInsertionIndex: () => 0,
   });
-  replaceFile(file, applyEdits(text, edits));
-  return getSetting(file, key);
-}
-
-function replaceFile(file: string, text: string): void {
   // A link into a dotfiles repository stays a link.
-  const target = existsSync(file) ? realpathSync(file) : file;
-  const temporary = `${target}.${process.pid}.tmp`;
-  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileSync(temporary, text, { mode: 0o600, flush: true });
-  renameSync(temporary, target);
+  replaceFile(existsSync(file) ? realpathSync(file) : file, applyEdits(text, edits), { flush: true });
+  return getSetting(file, key);
 }
 
 function parseConfig(file: string, text: string, ignoredKey?: string): Config {

@@ -1,9 +1,10 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Environment } from "../../agents/agent.ts";
 import type { TailscaleState } from "../../protocol/host.ts";
 import { messageOf } from "../../protocol/refusal.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import type { ServeSession, TailscaleCommand } from "./command.ts";
 import type { ServeEntry } from "./entries.ts";
 
@@ -89,8 +90,7 @@ export class TailscaleServe {
         this.#retryLater(target);
       });
       this.#entry = entry;
-      writeFileSync(`${this.#file}.new`, JSON.stringify(entry));
-      renameSync(`${this.#file}.new`, this.#file);
+      replaceFile(this.#file, JSON.stringify(entry));
       await checkEntry(tailscale, entry);
       this.#retryMs = RETRY_MS.first;
     };

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { homeOf } from "../../../system/programs.ts";
+import { replaceFile } from "../../../system/replace-file.ts";
 import { SYSTEM } from "../../../system/traits.ts";
 import type { Environment } from "../../agent.ts";
 import { type Fields, fieldsOf, listOf } from "../../fields.ts";
@@ -38,11 +39,7 @@ export function geminiHome(env: Environment): string {
 
 export function policyArgs(env: Environment): string[] {
   const file = join(geminiHome(env), "tmp", "reins-plan.toml");
-  if (textIn(file) !== PLAN_POLICY) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, PLAN_POLICY);
-    renameSync(`${file}.${process.pid}`, file);
-  }
+  if (textIn(file) !== PLAN_POLICY) replaceFile(file, PLAN_POLICY, { mode: 0o644 });
   // The flag takes the place of the policies that the settings name.
   const system = join(SYSTEM.geminiPolicyFolder, "settings.json");
   const named = [env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || system, join(geminiHome(env), "settings.json")].flatMap(
