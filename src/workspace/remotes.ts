@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { PushResult } from "../protocol/branch.ts";
 import { messageOf, Refusal } from "../protocol/refusal.ts";
 import type { RemoteBranch } from "../protocol/workspace.ts";
 import type { Base } from "./base.ts";
 import { commitOf, countBetween, isAncestor, reflogOf } from "./commit-graph.ts";
 import { type Destination, destinationOf } from "./destination.ts";
+import { FolderQueues } from "./folder-queues.ts";
 import type { Repository } from "./repository.ts";
 
 /** Git reports its progress all along, so a long silence is a stall. A pre-push hook may run tests in silence. */
@@ -48,7 +48,7 @@ const REMEDIES: [RegExp, string][] = [
 ];
 
 /** Worktrees share their refs, so of two fetches at once in one repository, one would fail on a lock. */
-const fetches = new Map<string, LimitFunction>();
+const fetches = new FolderQueues();
 
 /** Compares a branch that has a commit with the one that it is pushed to. */
 export async function readRemoteBranch(
@@ -102,9 +102,7 @@ export async function fetchRemote(repository: Repository, remote: string): Promi
   ];
   if (!refspecs.length) refspecs.push(`+refs/heads/*:refs/remotes/${remote}/*`);
   const common = await repository.ask("rev-parse", "--path-format=absolute", "--git-common-dir");
-  const inTurn = fetches.get(common) ?? pLimit(1);
-  fetches.set(common, inTurn);
-  await inTurn(() =>
+  await fetches.run(common, () =>
     overNetwork(repository, [...args, ...refspecs], `Could not fetch from ${remote}.`, SILENCE_MS.network),
   );
 }

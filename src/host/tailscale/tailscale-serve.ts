@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { z } from "zod";
 import type { Environment } from "../../agents/agent.ts";
 import type { TailscaleState } from "../../protocol/host.ts";
@@ -23,7 +24,7 @@ export class TailscaleServe {
   #retry: NodeJS.Timeout | undefined;
   #retryMs = RETRY_MS.first;
   #problem: string | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
 
   constructor(options: Options) {
     this.#options = options;
@@ -108,7 +109,7 @@ export class TailscaleServe {
 
   /** Steps run one at a time, since each reads Tailscale's settings before it changes them. */
   #inTurn(step: Step): Promise<void> {
-    const done = this.#queue.then(async () => {
+    return this.#queue(async () => {
       const before = JSON.stringify(this.state);
       try {
         const [entries, { TailscaleCommand }] = await Promise.all([import("./entries.ts"), import("./command.ts")]);
@@ -121,8 +122,6 @@ export class TailscaleServe {
         if (JSON.stringify(this.state) !== before) this.#options.onChange?.();
       }
     });
-    this.#queue = done.catch(() => {});
-    return done;
   }
 }
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
 import { contains } from "../../workspace/containment.ts";
+import { FolderQueues } from "../../workspace/folder-queues.ts";
 import { mainCheckout } from "../../workspace/main-checkout.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { repositoryRoot } from "../../workspace/repository-root.ts";
@@ -16,7 +16,7 @@ type Place = Pick<ChatState, "cwd" | "worktree">;
 export class Workspaces {
   readonly #journal: Journal;
   readonly #env: Environment;
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #queues = new FolderQueues();
   readonly #listeners = new Set<(workspace: Workspace) => void>();
 
   constructor(journal: Journal, env: Environment) {
@@ -54,9 +54,7 @@ export class Workspaces {
 
   /** Runs `work` after all earlier work on that folder, which is a workspace's root or its project's. */
   inTurn<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
-    const queue = this.#queues.get(folder) ?? pLimit(1);
-    this.#queues.set(folder, queue);
-    return queue(work);
+    return this.#queues.run(folder, work);
   }
 
   /** Call this when its files, its branch or its record have changed. */

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Environment } from "../../agents/agent.ts";
 import { launchPlace } from "../../core/chat/launch-spec.ts";
 import type { ChatState } from "../../core/chat/state.ts";
@@ -9,6 +8,7 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Worktree, WorktreeState } from "../../protocol/changes.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
+import { FolderQueues } from "../../workspace/folder-queues.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { WorktreePlan, WorktreeRequest } from "../../workspace/worktree-plan.ts";
 import { workspaceVariables } from "../commands/ports.ts";
@@ -36,7 +36,7 @@ export class Worktrees {
   readonly #journal: Journal;
   readonly #folders: Folders;
   readonly #setups: () => Setups;
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #queues = new FolderQueues();
   /** This host has begun to make these. */
   readonly #made = new Set<string>();
 
@@ -81,7 +81,7 @@ export class Worktrees {
     const path = join(this.#folder, `${name}-${randomUUID().slice(0, 8)}`);
     const { workspaces } = this.#journal;
     // Git fails on another worktree that is half made, and two tasks may want the same name.
-    return this.#inTurn({ path: project }, async () => {
+    return this.#queues.run(project, async () => {
       await this.#discardAbandoned(repository, project);
       const fetched =
         pr === undefined
@@ -101,7 +101,7 @@ export class Worktrees {
       workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch, pr: fetched?.pr, fromFork });
       if (!fromFork) this.#setups().markDue(path);
       const discard = async () => {
-        await this.#inTurn({ path: project }, () => discardWorktree(repository, path, plan));
+        await this.#queues.run(project, () => discardWorktree(repository, path, plan));
         workspaces.delete(path);
       };
       const claim = () => workspaces.update(path, { unclaimed: undefined });
@@ -158,7 +158,7 @@ export class Worktrees {
   async ready(place: Place): Promise<void> {
     const { cwd, worktree } = launchPlace(place);
     if (!worktree) return;
-    await this.#inTurn(worktree, async () => {
+    await this.#queues.run(worktree.path, async () => {
       if (existsSync(worktree.path)) return;
       const { presenceOf, restoreWorktree } = await load();
       if (presenceOf(worktree) === "missing") {
@@ -170,8 +170,8 @@ export class Worktrees {
       const { trusted } = await this.#folders.inspect(worktree.source, place.agent);
       const { fromFork } = this.#journal.workspaces.get(worktree.path);
       if (!fromFork) this.#setups().markDue(worktree.path);
-      const project = { path: await projectPath(worktree.source) };
-      await this.#inTurn(project, () =>
+      const project = await projectPath(worktree.source);
+      await this.#queues.run(project, () =>
         restoreWorktree(worktree, cwd, { env: this.#env, trusted: trusted && !fromFork }),
       );
     });
@@ -186,7 +186,7 @@ export class Worktrees {
       detail,
       isKept: true,
     });
-    return this.#inTurn(worktree, async () => {
+    return this.#queues.run(worktree.path, async () => {
       const { removeWorktree, forgetWorktree } = await load();
       try {
         if (this.#users(worktree).every(({ archived }) => archived)) await this.#setups().stopJobs(worktree.path);
@@ -216,11 +216,5 @@ export class Worktrees {
     return this.#journal
       .chatsUnder(path)
       .filter((chat) => contains(path, chat.cwd) || contains(path, launchPlace(chat).cwd));
-  }
-
-  #inTurn<Result>({ path }: Pick<Worktree, "path">, work: () => Promise<Result>): Promise<Result> {
-    const queue = this.#queues.get(path) ?? pLimit(1);
-    this.#queues.set(path, queue);
-    return queue(work);
   }
 }
