@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Operation } from "../protocol/branch.ts";
 import { Disk } from "./disk.ts";
-import { records, shown } from "./git.ts";
+import { shown } from "./git.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
@@ -35,10 +35,10 @@ export async function readCheckout(repository: Repository, trusted: boolean): Pr
   const config = trusted ? {} : await repository.withoutFilters();
   const options = ["--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const args = ["status", "--porcelain=v2", "-z", "--ignore-submodules=dirty", ...options];
-  const { output } = await repository.inert(args, { cwd: repository.root, config });
+  const lines = await repository.list(args, { config });
   const operation = OPERATION_FILES.find(([name]) => existsSync(join(repository.gitDir, name)))?.[1] ?? null;
   const state: CheckoutState = { head: "", branch: null, changed: [], untracked: [], conflicts: [], operation };
-  for (const line of records(output)) {
+  for (const line of lines) {
     const fields = line.split(" ");
     const [kind, name, value = ""] = fields;
     if (kind === "?" && isPlaceholder(repository.root, line.slice(2))) continue;
@@ -56,9 +56,9 @@ export async function readCheckout(repository: Repository, trusted: boolean): Pr
 
 /** A file that was staged with markers that neither side had is still a conflict, though git would commit it. */
 async function stagedMarkers(repository: Repository, { operation, conflicts }: CheckoutState) {
-  const differFrom = async (side: string) => {
+  const differFrom = (side: string) => {
     const args = ["diff-index", "--cached", "--name-only", "--no-textconv", "-z", "-G^(<{7}|>{7}) ", side, "--"];
-    return records((await repository.inert(args, { cwd: repository.root, answers: () => true })).output);
+    return repository.list(args, { answers: () => true });
   };
   const unmerged = new Set(conflicts.map(({ path }) => path));
   const ours = (await differFrom("HEAD")).filter((path) => !unmerged.has(path));

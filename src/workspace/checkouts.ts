@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { records, shown } from "./git.ts";
+import { shown } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** A rebase or a bisection leaves its branch for a while, and names it in one of these files. */
@@ -12,7 +12,7 @@ export async function checkoutsOf(repository: Repository, branch: string): Promi
   const ref = `refs/heads/${branch}`;
   const roots: string[] = [];
   let root = "";
-  for (const line of records((await repository.inert(["worktree", "list", "--porcelain", "-z"])).output).map(shown)) {
+  for (const line of (await repository.list(["worktree", "list", "--porcelain", "-z"])).map(shown)) {
     if (line.startsWith("worktree ")) root = line.slice("worktree ".length);
     else if (line === `branch ${ref}`) roots.push(root);
     else if (line === "detached" && existsSync(join(root, ".git"))) {

@@ -38,7 +38,7 @@ export async function compare(
   const { repository } = objects;
   const [head, branch, mergeBase] = await Promise.all([
     repository.ask("rev-parse", "--quiet", "--verify", "HEAD"),
-    repository.ask("branch", "--show-current"),
+    repository.currentBranch(),
     base && mergeBaseOf(objects, base),
   ]);
   const from = mergeBase || head || (await objects.tree([]));

@@ -8,7 +8,7 @@ import { checkoutsOf } from "./checkouts.ts";
 import { commitOf } from "./commit-graph.ts";
 import { forkTracking } from "./destination.ts";
 import { Disk, stampOf } from "./disk.ts";
-import { type Environment, records, shown } from "./git.ts";
+import { type Environment, shown } from "./git.ts";
 import { isMerged, isSquashed, mergedTips } from "./merged.ts";
 import type { Repository } from "./repository.ts";
 import { submodulesHoldNoWork } from "./submodules.ts";
@@ -35,7 +35,7 @@ export async function fileLosses(repository: Repository, env: Environment): Prom
     throw new Refusal("conflict", `The worktree is locked. Unlock it with \`git worktree unlock ${root}\`.`);
   }
   const config = await repository.withoutFilters();
-  const list = async (...args: string[]) => records((await repository.inert(args, { cwd: root, config })).output);
+  const list = (...args: string[]) => repository.list(args, { config });
   const [checkout, index, status] = await Promise.all([
     readCheckout(repository, false),
     list("ls-files", "-z", "-v", "--stage"),

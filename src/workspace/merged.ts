@@ -1,7 +1,6 @@
 import type { PullRequest, WorkspaceRecord } from "../protocol/workspace.ts";
 import { type Base, mergeBase } from "./base.ts";
 import { countBetween, isAncestor, reflogOf, treeOf, trialMerge } from "./commit-graph.ts";
-import { records } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** A squash is looked for among this many of the base's latest commits, and tried against the oldest few that fit. */
@@ -32,8 +31,9 @@ export function mergedTips(pr: PullRequest | undefined): string[] {
 export async function isSquashed(repository: Repository, head: string, base: Base): Promise<boolean> {
   const start = await mergeBase(repository, base, head);
   if (!start) return false;
-  const list = async (...args: string[]) => records((await repository.inert(args, { cwd: repository.root })).output);
-  const untouched = new Set(await list("diff-tree", "-r", "--name-only", "--no-renames", "-z", start, head));
+  const untouched = new Set(
+    await repository.list(["diff-tree", "-r", "--name-only", "--no-renames", "-z", start, head]),
+  );
   const own = new Set(untouched);
   if (!own.size) return false;
   const format = ["--format=/%H", "--name-only", "--no-renames", "--no-show-signature", "-z"];
@@ -41,7 +41,7 @@ export async function isSquashed(repository: Repository, head: string, base: Bas
   // Only a commit by which the base has changed every one of the branch's files can hold all its work.
   const candidates = new Set<string>();
   let commit = "";
-  for (const field of await list("log", ...format, ...range)) {
+  for (const field of await repository.list(["log", ...format, ...range])) {
     const path = field.replace(/^\n/, "");
     if (path.startsWith("/")) commit = path.slice(1);
     else if (own.has(path)) {

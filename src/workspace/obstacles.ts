@@ -1,6 +1,6 @@
 import { type CheckoutState, uncommittedIn } from "./checkout-state.ts";
 import { Disk } from "./disk.ts";
-import { records, shown } from "./git.ts";
+import { shown } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /**
@@ -9,7 +9,7 @@ import type { Repository } from "./repository.ts";
  */
 export async function obstaclesTo(repository: Repository, checkout: CheckoutState, tree: string): Promise<string[]> {
   const args = ["diff-tree", "-r", "--raw", "--no-renames", "-z", checkout.head, tree];
-  const fields = records((await repository.inert(args, { cwd: repository.root })).output);
+  const fields = await repository.list(args);
   const changes = new Map<string, string>();
   for (let at = 0; at < fields.length; at += 2) changes.set(fields[at + 1] ?? "", fields[at] ?? "");
   const disk = new Disk(repository.root);

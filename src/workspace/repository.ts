@@ -94,9 +94,19 @@ export class Repository {
     return (await this.inert(args, { answers: (code) => code === 1 })).output.toString().trim();
   }
 
+  /** Returns the records that a command with `-z` prints, as bytes. Unless told otherwise, it runs at the root. */
+  async list(args: string[], extra: Extra = {}): Promise<string[]> {
+    return records((await this.inert(args, { cwd: this.root, ...extra })).output);
+  }
+
+  /** This is empty on a detached HEAD. */
+  currentBranch(): Promise<string> {
+    return this.ask("branch", "--show-current");
+  }
+
   /** The repository's own settings that name a program. The person's global ones are theirs. */
   async programSettings(pattern = PROGRAMS): Promise<string[]> {
-    const fields = records((await this.inert(["config", "--list", "--show-scope", "--name-only", "-z"])).output);
+    const fields = await this.list(["config", "--list", "--show-scope", "--name-only", "-z"], { cwd: this.cwd });
     return fields.filter((key, index) => /^(local|worktree)$/.test(fields[index - 1] ?? "") && pattern.test(key));
   }
 

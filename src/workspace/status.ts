@@ -1,5 +1,4 @@
 import type { Version } from "../core/attribution.ts";
-import { records } from "./git.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
@@ -21,8 +20,7 @@ export type Status = {
 
 /** `config` turns off the filters that may not run. */
 export async function readStatus(repository: Repository, config: Record<string, string>): Promise<Status> {
-  const list = async (...args: string[]) =>
-    records((await repository.inert(args, { cwd: repository.root, config })).output);
+  const list = (...args: string[]) => repository.list(args, { config });
   const options = ["--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const [tracked, lines] = await Promise.all([
     list("ls-files", "--stage", "-z"),

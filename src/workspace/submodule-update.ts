@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commitOf } from "./commit-graph.ts";
-import { records, shown } from "./git.ts";
+import { shown } from "./git.ts";
 import { fetchRemote } from "./remotes.ts";
 import type { Repository } from "./repository.ts";
 import { requireMayRun } from "./trust.ts";
@@ -12,7 +12,7 @@ import { requireMayRun } from "./trust.ts";
  */
 export async function followSubmodules(repository: Repository, from: string): Promise<void> {
   const args = ["diff-tree", "-r", "--raw", "--no-renames", "--ignore-submodules=none", "-z", from, "HEAD"];
-  const fields = records((await repository.inert(args, { cwd: repository.root })).output);
+  const fields = await repository.list(args);
   for (let at = 0; at < fields.length; at += 2) {
     const [, before, after] = /^:160000 160000 (\w+) (\w+)/.exec(fields[at] ?? "") ?? [];
     const folder = join(repository.root, shown(fields[at + 1] ?? ""));

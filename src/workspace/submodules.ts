@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Disk } from "./disk.ts";
-import { type Environment, onDisk, records, shown } from "./git.ts";
+import { type Environment, onDisk, shown } from "./git.ts";
 import { Repository } from "./repository.ts";
 
 const GITLINK = /^. 160000 (\w+) \d\t(.*)$/s;
@@ -16,8 +16,8 @@ function filledSubmodules(root: string, index: string[]): { path: string; commit
   });
 }
 
-async function indexOf(repository: Repository): Promise<string[]> {
-  return records((await repository.inert(["ls-files", "-z", "-v", "--stage"])).output);
+function indexOf(repository: Repository): Promise<string[]> {
+  return repository.list(["ls-files", "-z", "-v", "--stage"]);
 }
 
 /**

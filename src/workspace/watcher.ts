@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Disk } from "./disk.ts";
-import { asInput, isUnder, onDisk, parentsOf, records } from "./git.ts";
+import { asInput, isUnder, onDisk, parentsOf } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** Changes are gathered for this long. While they keep coming, the wait doubles up to the longest. */
@@ -69,10 +69,7 @@ export class CheckoutWatcher {
     const { root } = this.#repository;
     this.#needsScan = false;
     this.#isBlind = false;
-    const list = async (...args: string[]) =>
-      records(
-        (await this.#repository.inert(["ls-files", "-z", "-o", "--exclude-standard", ...args], { cwd: root })).output,
-      );
+    const list = (...args: string[]) => this.#repository.list(["ls-files", "-z", "-o", "--exclude-standard", ...args]);
     const [files, untracked] = await Promise.all([list("--cached"), list("--directory")]);
     const watchFolder = (folder: string) =>
       this.#isReinsData(folder) ||
@@ -93,8 +90,9 @@ export class CheckoutWatcher {
     if (!paths.length) return [];
     // The dot keeps a name that begins with a colon from being read as a pattern.
     const input = asInput(paths.map((path) => `./${path}`));
-    const options = { cwd: this.#repository.root, input, answers: () => true };
-    const ignored = new Set(records((await this.#repository.inert(["check-ignore", "-z", "--stdin"], options)).output));
+    const ignored = new Set(
+      await this.#repository.list(["check-ignore", "-z", "--stdin"], { input, answers: () => true }),
+    );
     return paths.filter((path) => !ignored.has(`./${path}`));
   }
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { records, shown } from "./git.ts";
+import { shown } from "./git.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import type { Repository } from "./repository.ts";
 
@@ -21,7 +21,7 @@ export async function workingTreeId(repository: Repository): Promise<string> {
 export async function editedSubmodules(repository: Repository): Promise<{ path: string; id: string }[]> {
   const { root } = repository;
   if (!existsSync(join(root, ".gitmodules"))) return [];
-  const index = records((await repository.inert(["ls-files", "-z", "--stage"], { cwd: root })).output);
+  const index = await repository.list(["ls-files", "-z", "--stage"]);
   const edited = [];
   for (const line of index.filter((each) => each.startsWith("160000 "))) {
     const path = shown(line.slice(line.indexOf("\t") + 1));
@@ -59,9 +59,7 @@ async function treeOfEverything(repository: Repository): Promise<string> {
     };
     const config = { ...filtersOff, "core.splitIndex": "false", "core.safecrlf": "false", "core.compression": "0" };
     const options = { cwd: repository.root, env, config };
-    const untracked = records(
-      (await repository.inert(["ls-files", "-z", "--others", "--exclude-standard"], options)).output,
-    );
+    const untracked = await repository.list(["ls-files", "-z", "--others", "--exclude-standard"], options);
     const leftOut = untracked
       .filter((path) => isPlaceholder(repository.root, path))
       .map((path) => `:(exclude,literal)${shown(path)}`);

@@ -42,7 +42,7 @@ export async function planWorktree(
   const [refs, remotes, current] = await Promise.all([
     repository.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").then(lines),
     repository.ask("remote").then(lines),
-    repository.ask("branch", "--show-current"),
+    repository.currentBranch(),
     request.branch !== undefined && requireBranchName(repository, request.branch),
   ]);
   remotes.sort((a, b) => Number(b === "origin") - Number(a === "origin"));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Worktree } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { commitOf } from "./commit-graph.ts";
 import type { Environment } from "./git.ts";
 import { Repository } from "./repository.ts";
 import { archivedHead } from "./worktree.ts";
@@ -19,7 +20,7 @@ export async function requireOwnRepository(worktree: Worktree, env: Environment)
 async function isOwn(repository: Repository, worktree: Worktree, env: Environment): Promise<boolean> {
   if (!existsSync(worktree.path)) {
     const { commit } = await archivedHead(worktree);
-    return Boolean(await repository.ask("rev-parse", "--quiet", "--verify", `${commit}^{commit}`));
+    return Boolean(await commitOf(repository, commit));
   }
   if (repository.root === worktree.path) return false;
   // A copy of a repository lists its worktrees too, and must not take one from the original.

@@ -99,7 +99,7 @@ export async function inspectWorktree(worktree: Worktree, env: Environment): Pro
 /** Removes the folder and keeps the branch. Without `force`, git checks once more that nothing is uncommitted. */
 export async function removeWorktree(worktree: Worktree, env: Environment, { force = false } = {}): Promise<void> {
   const repository = await Repository.find(worktree.path, env);
-  const head = [await repository.ask("rev-parse", "HEAD"), await repository.ask("branch", "--show-current")];
+  const head = [await repository.ask("rev-parse", "HEAD"), await repository.currentBranch()];
   if (!force) await emptySubmodules(repository, env);
   await writeFile(markOf(worktree), head.join("\n"));
   const config = { ...(await repository.withoutFilters()), "status.showUntrackedFiles": "normal" };

@@ -133,7 +133,7 @@ async function planDiscard(
   if (presence === "archived") at = await archivedHead(worktree);
   if (presence === "present") {
     const repository = await open(path);
-    at = { commit: await commitOf(repository, "HEAD"), branch: await repository.ask("branch", "--show-current") };
+    at = { commit: await commitOf(repository, "HEAD"), branch: await repository.currentBranch() };
     files = await fileLosses(repository, histories.env);
     files.ignored = await setups.notMadeBySetup(path, files.ignored);
   }

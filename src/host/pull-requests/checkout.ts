@@ -29,7 +29,7 @@ export async function readCheckout(
 ): Promise<Checkout> {
   const repository = await workspaces.repository(workspace);
   const [branch, head, base] = await Promise.all([
-    repository.ask("branch", "--show-current"),
+    repository.currentBranch(),
     commitOf(repository, "HEAD"),
     findBase(repository, journal.workspaces.get(workspace.root).base),
   ]);

@@ -1,6 +1,7 @@
 import { Refusal } from "../../protocol/refusal.ts";
 import type { PullRequest } from "../../protocol/workspace.ts";
 import { findBase } from "../../workspace/base.ts";
+import { commitOf } from "../../workspace/commit-graph.ts";
 import type { ForkBranch } from "../../workspace/destination.ts";
 import type { Environment } from "../../workspace/git.ts";
 import { overNetwork } from "../../workspace/remotes.ts";
@@ -42,7 +43,7 @@ export async function fetchPullRequest(
   const head = fromFork ? `refs/pull/${number}/head` : tracking(headRefName);
   const fetch = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--", remote];
   await overNetwork(repository, [...fetch, head, tracking(baseRefName)], `Could not fetch pull request #${number}.`);
-  if (!(await repository.ask("rev-parse", "--quiet", "--verify", `${request.headRefOid}^{commit}`))) {
+  if (!(await commitOf(repository, request.headRefOid))) {
     throw new Refusal("conflict", `Pull request #${number} changed while it was fetched. Try again.`);
   }
   const source = fromFork && request.headRepository?.nameWithOwner;

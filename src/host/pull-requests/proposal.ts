@@ -1,6 +1,6 @@
 import type { PullRequestProposal } from "../../protocol/pull-request.ts";
 import type { Base } from "../../workspace/base.ts";
-import { records, shown } from "../../workspace/git.ts";
+import { shown } from "../../workspace/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
 
 const LISTED_COMMITS = 100;
@@ -12,8 +12,7 @@ export async function draftText(
   repository: Repository,
   base: Base,
 ): Promise<Pick<PullRequestProposal, "title" | "body">> {
-  const list = async (...args: string[]) =>
-    records((await repository.inert(args, { cwd: repository.root })).output).map(shown);
+  const list = async (...args: string[]) => (await repository.list(args)).map(shown);
   const [messages, files] = await Promise.all([
     list(
       "log",
