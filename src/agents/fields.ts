@@ -1,3 +1,5 @@
+import { shellQuote } from "../core/shell-quote.ts";
+
 /** A model or a server wrote a tool's input or result, so no field can be relied on. */
 export type Fields = Record<string, unknown>;
 
@@ -33,6 +35,6 @@ export function oneLine(text: string): string {
 
 /** Joins a command's words as a shell would need them. */
 export function commandLineOf(words: unknown[]): string {
-  const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word));
   return words.map((word) => quoted(String(word))).join(" ");
 }

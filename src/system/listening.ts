@@ -5,6 +5,7 @@ import { endianness } from "node:os";
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Refusal } from "../protocol/refusal.ts";
+import { orUndefined } from "./or-undefined.ts";
 import { findProgram } from "./programs.ts";
 
 type Socket = { address: string; port: number };
@@ -22,12 +23,12 @@ export async function listeners(): Promise<Listener[]> {
 }
 
 export async function listenersFromProc(proc: string): Promise<Listener[]> {
-  const read = (file: string) => attempt(() => readFileSync(`${proc}/${file}`, "utf8")) ?? "";
-  const follow = (link: string) => attempt(() => readlinkSync(`${proc}/${link}`));
+  const read = (file: string) => orUndefined(() => readFileSync(`${proc}/${file}`, "utf8")) ?? "";
+  const follow = (link: string) => orUndefined(() => readlinkSync(`${proc}/${link}`));
   const sockets = parseProcSockets(read("net/tcp") + read("net/tcp6"));
   const found: Listener[] = [];
   for (const pid of readdirSync(proc).filter((name) => /^\d+$/.test(name))) {
-    const open = attempt(() => readdirSync(`${proc}/${pid}/fd`)) ?? [];
+    const open = orUndefined(() => readdirSync(`${proc}/${pid}/fd`)) ?? [];
     for (const socket of open.flatMap((fd) => sockets.get(follow(`${pid}/fd/${fd}`) ?? "") ?? [])) {
       // Node names its main thread, so `comm` would not say what the program is.
       const program = basename(read(`${pid}/cmdline`).split(/\0| (?![^\0]*\/)/)[0] ?? "");
@@ -107,13 +108,4 @@ export function runLsof(args: string[]): Promise<string> {
       else reject(new Refusal("unavailable", `lsof could not list the ports: ${error.message}`));
     });
   });
-}
-
-/** A process may end at any moment, or be another user's. */
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

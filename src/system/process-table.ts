@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { uptime } from "node:os";
 import { MARKER_VARIABLE, OUTSIDE_ANY_RUN } from "./marker.ts";
+import { orUndefined } from "./or-undefined.ts";
 
 /** A pid is used again, so only together with its start time does it name one process. */
 export type Identity = { pid: number; start: string };
@@ -84,23 +85,15 @@ export function signalIfAlive(target: Identity, signal: NodeJS.Signals): void {
 
 /** Tells whether a process outside every run locks a file whose path ends that way. Only Linux says who holds a lock. */
 export function isLockedOutsideRuns(pathEnd: string): boolean {
-  const locks = attempt(() => readFileSync("/proc/locks", "latin1")) ?? "";
+  const locks = orUndefined(() => readFileSync("/proc/locks", "latin1")) ?? "";
   return [...locks.matchAll(FLOCK_HOLDER)].some(([, pid]) => {
     // A process that is ending has no environment.
-    const environment = attempt(() => readFileSync(`/proc/${pid}/environ`, "latin1"));
+    const environment = orUndefined(() => readFileSync(`/proc/${pid}/environ`, "latin1"));
     const marker = MARKER.exec(environment ?? "")?.[1];
     if (!environment || (marker && marker !== OUTSIDE_ANY_RUN[MARKER_VARIABLE])) return false;
-    const open = attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
-    return open.some((fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`))?.endsWith(pathEnd));
+    const open = orUndefined(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+    return open.some((fd) => orUndefined(() => readlinkSync(`/proc/${pid}/fd/${fd}`))?.endsWith(pathEnd));
   });
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function rowOf(pid: number): ProcessRow | undefined {
@@ -133,7 +126,7 @@ function fromProc(pid: number): ProcessRow[] {
 }
 
 function fromPs(selection: string[]): ProcessRow[] {
-  return parsePs(attempt(() => execFileSync("/bin/ps", [...selection, ...PS_COLUMNS], PS_OPTIONS)) ?? "");
+  return parsePs(orUndefined(() => execFileSync("/bin/ps", [...selection, ...PS_COLUMNS], PS_OPTIONS)) ?? "");
 }
 
 function fromPsLater(selection: string[]): Promise<ProcessRow[]> {

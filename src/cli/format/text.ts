@@ -1,3 +1,4 @@
+import { shellQuote } from "../../core/shell-quote.ts";
 import type { Diff } from "../../protocol/request.ts";
 import { type Style, styled, type Text } from "../output.ts";
 
@@ -14,7 +15,7 @@ export function oneLine(text: string): string {
 
 /** Quotes a word of a suggested command, so that it is safe to paste into a shell. */
 export function shellWord(text: string): string {
-  return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w./:@-]+$/.test(text) ? text : shellQuote(text);
 }
 
 export function splitLines(text: string): string[] {

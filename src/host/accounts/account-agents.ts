@@ -4,6 +4,7 @@ import { Refusal } from "../../protocol/refusal.ts";
 import { homeOf } from "../../system/programs.ts";
 import { knownAgents } from "../agents/known-agents.ts";
 import type { Config } from "../settings/config.ts";
+import { expandHome } from "../workspaces/folders.ts";
 
 /** An inherited key would win over an account's own login, and bill somebody else. */
 const SIGN_IN =
@@ -46,7 +47,7 @@ export class AccountAgents {
   }
 
   #expanded(variables: Record<string, string>): Record<string, string> {
-    const expand = (value: string) => value.replace(/^~(?=[\\/]|$)/, () => homeOf(this.#env));
+    const expand = (value: string) => expandHome(value, homeOf(this.#env));
     return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, expand(value)]));
   }
 }

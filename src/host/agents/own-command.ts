@@ -1,18 +1,17 @@
 import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "../../agents/agent.ts";
 import { CHILDREN_GUIDE, guideFile } from "../../agents/children-guide.ts";
+import { shellQuote } from "../../core/shell-quote.ts";
 import { nodeCommand } from "../../system/programs.ts";
 import { replaceFile } from "../../system/replace-file.ts";
 import { SYSTEM } from "../../system/traits.ts";
-
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Returns the agents' environment, in which `reins` runs `program`, however that was installed. */
 export function withOwnCommand(env: Environment, home: string, program: string): Environment {
   const folder = join(home, "cache", "bin");
   const { command, args } = nodeCommand([program]);
   const words = [command, ...args];
-  if (SYSTEM.hasPosixShell) save(join(folder, "reins"), `#!/bin/sh\nexec ${words.map(quoted).join(" ")} "$@"\n`);
+  if (SYSTEM.hasPosixShell) save(join(folder, "reins"), `#!/bin/sh\nexec ${words.map(shellQuote).join(" ")} "$@"\n`);
   else save(join(folder, "reins.cmd"), `@"${words.join('" "')}" %*\r\n`);
   save(guideFile(home), CHILDREN_GUIDE);
   return {
@@ -28,7 +27,7 @@ function afterProfile(folder: string, own: string | undefined): string {
   // Bash expands the variable as if it stood in double quotes.
   const value = file.replace(/[$`\\]/g, "\\$&");
   const theirs = own && own !== value ? `[ ! -r "${own}" ] || . "${own}"\n` : "";
-  save(file, `${theirs}case ":$PATH:" in *:${quoted(folder)}:*) ;; *) PATH=${quoted(folder)}:$PATH ;; esac\n`);
+  save(file, `${theirs}case ":$PATH:" in *:${shellQuote(folder)}:*) ;; *) PATH=${shellQuote(folder)}:$PATH ;; esac\n`);
   return value;
 }
 

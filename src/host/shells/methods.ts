@@ -1,4 +1,4 @@
-import { portOf } from "../commands/ports.ts";
+import { workspaceVariables } from "../commands/ports.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
 import { requireInUse } from "../workspaces/end-unused.ts";
 
@@ -11,8 +11,9 @@ export function shellMethods({ shells, workspaces, worktrees, journal, chats }: 
     "shell/open": async ({ chat, reuse, room = FIRST_SIZE }) => {
       requireInUse(chat);
       await worktrees.ready(chat.state);
-      const { root, project } = await workspaces.of(chat.state);
-      const env = { REINS_ROOT: project, REINS_PORT: String(await portOf(journal.workspaces, root)) };
+      const workspace = await workspaces.of(chat.state);
+      const { root } = workspace;
+      const env = await workspaceVariables(journal.workspaces, workspace);
       const all = await shells.load();
       // The chat may have been archived or deleted meanwhile.
       requireInUse(chats.get(chat.state.id), root);

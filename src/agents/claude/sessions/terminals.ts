@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { orUndefined } from "../../../system/or-undefined.ts";
 import { identify, isRunning as isPidInUse, startTime } from "../../../system/process-table.ts";
 import { SYSTEM } from "../../../system/traits.ts";
 import type { Environment } from "../../agent.ts";
@@ -35,11 +36,11 @@ export class Terminals {
 
 /** Reads the note that a process keeps of itself. Returns `undefined` while it is missing, or half written. */
 export function readNote(env: Environment, pid: number | string): Fields | undefined {
-  return attempt(() => fieldsOf(JSON.parse(readFileSync(join(notesFolder(env), `${pid}.json`), "utf8"))));
+  return orUndefined(() => fieldsOf(JSON.parse(readFileSync(join(notesFolder(env), `${pid}.json`), "utf8"))));
 }
 
 function readNotes(env: Environment): Fields[] {
-  const names = attempt(() => readdirSync(notesFolder(env))) ?? [];
+  const names = orUndefined(() => readdirSync(notesFolder(env))) ?? [];
   return names.flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? []).map((pid) => readNote(env, pid) ?? {});
 }
 
@@ -54,12 +55,4 @@ function isRunning({ pid, procStart, startedAt }: Fields): boolean {
   if (start === undefined) return true;
   if (SYSTEM.countsStartInTicks && procStart !== undefined) return start.endsWith(` ${procStart}`);
   return !(startTime(start) > Number(startedAt) + CLOCK_SLACK_MS);
-}
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }
