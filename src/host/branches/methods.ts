@@ -1,16 +1,15 @@
-import { requirePrompt } from "../prompts/new-prompt.ts";
+import { sendWrittenPrompt } from "../prompts/new-prompt.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import { receiptFor } from "../rpc/receipts.ts";
 import { BranchReader } from "./branch-reader.ts";
 import { MergeQueue } from "./merge-queue.ts";
 
-const state = () => import("./state.ts");
-const actions = () => import("./actions.ts");
-const discarding = () => import("./discard.ts");
+const loadState = () => import("./state.ts");
+const loadActions = () => import("./actions.ts");
+const loadDiscard = () => import("./discard.ts");
 
 /** These methods take a workspace's branch to its base, or throw it away. */
 export function branchMethods(services: Services) {
-  const { journal, chats, workspaces, invalidations, attachments } = services;
+  const { journal, chats, workspaces, invalidations } = services;
   const queue = new MergeQueue(services);
   const reader = new BranchReader(services);
   workspaces.onChange(({ root, project }) => {
@@ -23,19 +22,17 @@ export function branchMethods(services: Services) {
   return {
     "branch/state": ({ chat }) => reader.read(chat),
     "workspace/overviews": ({ recheck = false }) => reader.overviews(recheck),
-    "branch/draftMessage": async ({ chat }) => ({ message: await (await state()).draftMessage(services, chat) }),
-    "branch/update": async ({ chat }) => (await actions()).update(services, chat),
+    "branch/draftMessage": async ({ chat }) => ({ message: await (await loadState()).draftMessage(services, chat) }),
+    "branch/update": async ({ chat }) => (await loadActions()).update(services, chat),
     "branch/push": async ({ chat, ...options }, caller) => {
       if (options.force || options.base) caller.requireAccess("person");
-      return (await actions()).push(services, chat, options);
+      return (await loadActions()).push(services, chat, options);
     },
-    "branch/finish": async ({ chat }) => (await actions()).finish(services, chat),
-    "branch/abort": async ({ chat }) => (await actions()).abort(services, chat),
+    "branch/finish": async ({ chat }) => (await loadActions()).finish(services, chat),
+    "branch/abort": async ({ chat }) => (await loadActions()).abort(services, chat),
     "branch/resolve": async ({ chat, key }, caller) => {
       const text = await (await import("./hand-over.ts")).handOverPrompt(services, chat);
-      const prompt = requirePrompt({ prompt: text }, caller, attachments);
-      const { receipt, earlier } = receiptFor(journal, chat, "send", key, prompt.id);
-      if (earlier === undefined) void chat.dispatch({ type: "send", prompt, steer: false }, receipt);
+      sendWrittenPrompt(services, { chat, text, key }, caller);
       return chat.public;
     },
 
@@ -51,7 +48,7 @@ export function branchMethods(services: Services) {
       return null;
     },
 
-    "discard/preview": async ({ chat }) => (await discarding()).previewDiscard(services, chat),
-    "discard/run": async ({ chat, expect }) => (await discarding()).discard(services, chat, expect),
+    "discard/preview": async ({ chat }) => (await loadDiscard()).previewDiscard(services, chat),
+    "discard/run": async ({ chat, expect }) => (await loadDiscard()).discard(services, chat, expect),
   } satisfies Partial<Handlers>;
 }

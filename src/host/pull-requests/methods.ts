@@ -1,28 +1,19 @@
 import { isOpen } from "../../protocol/pull-request.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
-import { requirePrompt } from "../prompts/new-prompt.ts";
-import type { Caller } from "../rpc/caller.ts";
+import { sendWrittenPrompt } from "../prompts/new-prompt.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
-import { receiptFor } from "../rpc/receipts.ts";
 import type { PullRequests } from "./pull-requests.ts";
 
 /** These methods are about the pull request of a chat's workspace. */
 export function pullRequestMethods(services: Services) {
-  const { journal, workspaces, attachments, invalidations } = services;
+  const { workspaces, invalidations } = services;
   workspaces.onChange(() => invalidations.publish("pr/get"));
   let loaded: Promise<PullRequests> | undefined;
 
   async function open(chat: LiveChat) {
     loaded ??= import("./pull-requests.ts").then(({ PullRequests }) => new PullRequests(services));
     return { requests: await loaded, workspace: await workspaces.of(chat.state) };
-  }
-
-  function send(chat: LiveChat, text: string, key: string | undefined, caller: Caller) {
-    const prompt = requirePrompt({ prompt: text }, caller, attachments);
-    const { receipt, earlier } = receiptFor(journal, chat, "send", key, prompt.id);
-    if (earlier === undefined) void chat.dispatch({ type: "send", prompt, steer: false }, receipt);
-    return { promptId: earlier ?? prompt.id };
   }
 
   return {
@@ -47,11 +38,13 @@ export function pullRequestMethods(services: Services) {
     },
     "pr/sendChecks": async ({ chat, key }, caller) => {
       const { requests, workspace } = await open(chat);
-      return send(chat, await requests.checksPrompt(workspace), key, caller);
+      const text = await requests.checksPrompt(workspace);
+      return { promptId: sendWrittenPrompt(services, { chat, text, key }, caller) };
     },
     "pr/sendComments": async ({ chat, key, ids }, caller) => {
       const { requests, workspace } = await open(chat);
-      return send(chat, await requests.commentsPrompt(workspace, ids), key, caller);
+      const text = await requests.commentsPrompt(workspace, ids);
+      return { promptId: sendWrittenPrompt(services, { chat, text, key }, caller) };
     },
     "pr/merge": async ({ chat, ...shown }, caller) => {
       const { requests, workspace } = await open(chat);
