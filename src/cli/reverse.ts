@@ -1,10 +1,10 @@
 import { shortPromptId } from "../core/chat/short-ids.ts";
 import { countFiles, type UndoSelection, undoOutcome } from "../protocol/changes.ts";
-import { canAsk, confirm } from "./confirm.ts";
+import { confirmPreview } from "./confirm.ts";
 import { withHost } from "./connection.ts";
 import { planLines } from "./format/changes.ts";
 import { shortId } from "./format/text.ts";
-import { EXIT, print, printLines, warn } from "./output.ts";
+import { EXIT, print, warn } from "./output.ts";
 import { suggest } from "./target.ts";
 
 type Choice = UndoSelection & { chat: string; turn?: string; redo?: boolean };
@@ -20,9 +20,7 @@ export function reverse(choice: Choice, yes?: boolean): Promise<void> {
         return warn(
           `There is nothing to ${verb.toLowerCase()}${preview.left ? " among the files that are included" : ""}.`,
         );
-      if (!canAsk()) return warn("This is a preview, and nothing was changed. Add --yes to go ahead.");
-      if (!(await confirm(`${verb} the changes to ${countFiles(preview.writes)}?`)))
-        return printLines(["Nothing was changed."]);
+      if (!(await confirmPreview(`${verb} the changes to ${countFiles(preview.writes)}?`))) return;
     }
     const done = await client.call("changes/undo", {
       ...choice,

@@ -1,7 +1,7 @@
-import { canAsk, confirm } from "../confirm.ts";
+import { confirmPreview } from "../confirm.ts";
 import { withHost } from "../connection.ts";
 import { discardLines } from "../format/branch.ts";
-import { isJsonOutput, print, printLines, warn } from "../output.ts";
+import { isJsonOutput, print, printLines } from "../output.ts";
 
 export function run(chat: string, { yes }: { yes?: boolean }): Promise<void> {
   return withHost(async (client) => {
@@ -9,11 +9,7 @@ export function run(chat: string, { yes }: { yes?: boolean }): Promise<void> {
     await client.call("pr/state", { chat });
     const preview = await client.call("discard/preview", { chat });
     if (!isJsonOutput()) printLines(discardLines(preview));
-    if (!yes && !canAsk()) {
-      print({ ...preview, applied: false }, () => []);
-      return warn("This is a preview, and nothing was changed. Add --yes to go ahead.");
-    }
-    if (!yes && !(await confirm("Discard it?"))) return printLines(["Nothing was changed."]);
+    if (!yes && !(await confirmPreview("Discard it?"))) return print({ ...preview, applied: false }, () => []);
     const done = await client.call("discard/run", { chat, expect: preview.digest });
     print({ ...done, applied: true }, () => [done.merged ? "Cleaned up." : "Discarded."]);
   });
