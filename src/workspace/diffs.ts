@@ -16,14 +16,16 @@ const NO_PATCH: FilePatch = { patch: "", clipped: false };
 const DIFF = ["diff", "--no-color", "--no-ext-diff", "--no-textconv"];
 /** This has to be more than one file may show, so that every batch holds at least one. */
 const BATCH_BYTES = 4 * CHANGE_LIMITS.shownBytes;
+const FILES_FOR_ONE_PROCESS = 500;
 
 /** Counts lines and pairs up renames. */
 export async function describe<Given extends Change>(store: Objects, changes: Given[]): Promise<Described<Given>[]> {
   if (!changes.length) return [];
-  const sides = (["before", "after"] as const).map((side) =>
-    store.tree(changes.map((each) => [each.path, each[side]])),
-  );
-  const fields = records(await store.git(["diff-tree", "-r", "-z", "-M", "--numstat", ...(await Promise.all(sides))]));
+  // Git counts on one core. A file that stays is never half of a rename, so a second process can take some of those.
+  const staying = changes.filter(({ before, after }) => before && after);
+  const apart = new Set(staying.length > FILES_FOR_ONE_PROCESS ? staying.slice(0, changes.length / 2) : []);
+  const shares = [changes.filter((change) => !apart.has(change)), [...apart]].filter((share) => share.length);
+  const fields = (await Promise.all(shares.map((share) => countLines(store, share)))).flat();
   const counted = new Map<string, { added: string; removed: string; from?: string }>();
   for (let at = 0; at < fields.length; at++) {
     const [, added = "", removed = "", path] = /^(\S+)\t(\S+)\t(.*)$/s.exec(fields[at] ?? "") ?? [];
@@ -52,6 +54,13 @@ export async function describe<Given extends Change>(store: Objects, changes: Gi
     };
     return { file, parts: source ? [source, change] : [change] };
   });
+}
+
+async function countLines(store: Objects, changes: Change[]): Promise<string[]> {
+  const trees = (["before", "after"] as const).map((side) =>
+    store.tree(changes.map((each) => [each.path, each[side]])),
+  );
+  return records(await store.git(["diff-tree", "-r", "-z", "-M", "--numstat", ...(await Promise.all(trees))]));
 }
 
 export async function patchOf(
@@ -92,11 +101,13 @@ export function sidesOf({ parts }: Described<Change>): Sides {
 async function patchesOf(store: Objects, files: Sides[]): Promise<FilePatch[]> {
   // Each file is named by its place, which keeps them in order and needs no unquoting. Only contents are compared.
   async function treeOf(side: 0 | 1) {
-    const entries = files.map((sides, place) => {
+    const entries = files.flatMap((sides, place) => {
       const id = isKept(sides) && sides[side]?.id;
-      return id ? `${MODES.file} blob ${id}\t${String(place).padStart(6, "0")}\n` : "";
+      return id ? [Buffer.from(`${MODES.file} ${String(place).padStart(6, "0")}\0`), Buffer.from(id, "hex")] : [];
     });
-    return String(await store.git(["mktree", "--missing"], { input: entries.join("") })).trim();
+    // Unlike `mktree`, this opens none of the files.
+    const args = ["hash-object", "-t", "tree", "-w", "--stdin"];
+    return String(await store.git(args, { input: Buffer.concat(entries) })).trim();
   }
   const trees = await Promise.all([treeOf(0), treeOf(1)]);
   const args = [...DIFF, "--no-renames", "--no-prefix", "-O/dev/null", ...trees];

@@ -73,7 +73,9 @@ export class ScratchObjects {
   }
 
   tree(files: Entry[]): Promise<string> {
-    return this.#withIndex(files, async (env) => String(await this.git(["write-tree"], { env })).trim());
+    return this.#withIndex(files, async (env) =>
+      String(await this.git(["write-tree", "--missing-ok"], { env })).trim(),
+    );
   }
 
   /** Stores these files from the disk as `git add` would over the given entries, which decide modes and line endings. */
