@@ -5,7 +5,7 @@ import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type Rolldown } from "vite";
-import { CONTENT_POLICY, FIRST_SCRIPT, policyText } from "./src/protocol/content-policy.ts";
+import { inlineStart } from "./scripts/inline-start.mjs";
 
 const ROOT = join(import.meta.dirname, "src/web");
 const WORKER = "service-worker.js";
@@ -16,7 +16,7 @@ function isOptional(file: Rolldown.OutputBundle[string]): boolean {
   return sources.some((id) => /node_modules\/(@?shiki|temml|@xterm|@fontsource|@mermaid-js\/.*\.js$)/.test(id));
 }
 
-/** Builds the service worker, and tells it which files make up this release. */
+/** Builds the service worker, and tells it which files make up this release. A page compares its id with `release.txt`. */
 function serviceWorker(): Plugin {
   return {
     name: "service-worker",
@@ -31,31 +31,14 @@ function serviceWorker(): Plugin {
       const files = ["", ...copied, ...assets.map((file) => file.fileName)].map((name) => `/${name}`);
       const hash = createHash("sha256").update(files.join());
       for (const name of copied) hash.update(readFileSync(join(ROOT, "public", name)));
-      const id = hash
-        .update(FIRST_SCRIPT)
-        .update(readFileSync(join(ROOT, "index.html")))
-        .digest("hex")
-        .slice(0, 12);
+      const page = bundle["index.html"] as Rolldown.OutputAsset;
+      const id = hash.update(page.source).digest("hex").slice(0, 12);
+      page.source = String(page.source).replace("<html ", `<html data-release="${id}" `);
+      this.emitFile({ type: "asset", fileName: "release.txt", source: id });
       const worker = bundle[WORKER];
       if (worker?.type === "chunk") worker.code = `const RELEASE=${JSON.stringify({ id, files })};${worker.code}`;
     },
   };
-}
-
-/** Puts the policy in the page itself, for a static server that sends no headers. */
-function contentPolicy(): Plugin {
-  const attrs = { "http-equiv": "Content-Security-Policy", content: policyText(CONTENT_POLICY) };
-  return { name: "content-policy", apply: "build", transformIndexHtml: () => [{ tag: "meta", attrs }] };
-}
-
-/** Inlines the script that can't wait for a request. It goes ahead of the styles, which would hold it up. */
-function firstScript(): Plugin {
-  const lines = readFileSync(join(ROOT, "first-script.js"), "utf8").split("\n");
-  const code = lines.flatMap((line) => (/^\s*(\/\/|$)/.test(line) ? [] : line.trim())).join("\n");
-  const hash = `'sha256-${createHash("sha256").update(code).digest("base64")}'`;
-  if (hash !== FIRST_SCRIPT) throw new Error(`Set FIRST_SCRIPT in src/protocol/content-policy.ts to ${hash}.`);
-  const handler = (html: string) => html.replace("</title>", () => `</title><script>${code}</script>`);
-  return { name: "first-script", transformIndexHtml: { order: "post", handler } };
 }
 
 /** Chromium then compiles the app on another thread as it arrives, and not function by function on the page's. */
@@ -93,7 +76,7 @@ function precompress(): Plugin {
 
 export default defineConfig({
   root: ROOT,
-  plugins: [react(), tailwindcss(), contentPolicy(), firstScript(), compileHint(), serviceWorker(), precompress()],
+  plugins: [react(), tailwindcss(), inlineStart(), compileHint(), serviceWorker(), precompress()],
   build: {
     outDir: join(import.meta.dirname, "dist/web"),
     emptyOutDir: true,

@@ -106,6 +106,7 @@ function buildIfStale({ name, config, output, reads }) {
     "package-lock.json",
     "tsconfig.json",
     config,
+    "scripts/inline-start.mjs",
     "scripts/standalone-scripts.mjs",
     ...sources.sort(),
   ]) {

@@ -1,4 +1,6 @@
-import { JSONRPCClient, type JSONRPCError, type JSONRPCResponse } from "json-rpc-2.0";
+import type { JSONRPCError, JSONRPCResponse } from "json-rpc-2.0";
+// The package's own entry would bring its server into the app.
+import { JSONRPCClient } from "json-rpc-2.0/dist/client.js";
 import { LIMITS } from "../protocol/limits.ts";
 import type { MethodName, Notifications, Params, Result } from "../protocol/methods.ts";
 import type { Multiplexer } from "../protocol/multiplexer.ts";

@@ -23,3 +23,7 @@ for (const slot of Object.keys(localStorage)) {
     // The app dials again, and says what is wrong.
   }
 }
+
+// A browser is slow to format its first number and its first date. That is done while the key exchange travels.
+if (location.pathname.startsWith("/chat/"))
+  Object.values(earlySockets)[0]?.addEventListener("open", () => setTimeout(() => [0, new Date()].toLocaleString()));

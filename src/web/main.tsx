@@ -1,11 +1,13 @@
 import "./connection/start.ts";
 import { createRoot } from "react-dom/client";
+import { allChats } from "./connection/hosts.ts";
 import { watchUnsent } from "./connection/unsent.ts";
 import { PUSH_SLOT } from "./install/platform.ts";
 import { keepCurrent } from "./install/updates.ts";
 import { takeLink } from "./pairing/arriving-link.ts";
 import { App } from "./shell/app.tsx";
 import { navigate } from "./shell/route.tsx";
+import { warmUpMarkdown } from "./text/markdown.tsx";
 
 takeLink();
 addEventListener("hashchange", takeLink);
@@ -17,3 +19,4 @@ navigator.serviceWorker?.addEventListener("message", ({ data }) => navigate(data
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);
+if (location.pathname.startsWith("/chat/")) setTimeout(() => allChats.get().length || warmUpMarkdown());

@@ -64,6 +64,34 @@ test("a chat that was read can be read offline, with no card, until it is delete
   await page.waitForFunction(() => !JSON.stringify(localStorage).includes("kept words"));
 });
 
+test("a notification's card waits from the page's opening, and in full if the page was touched", async () => {
+  const chat = await world.newChat({ prompt: "run touch x" });
+  const { id } = await chat.request();
+  const page = await browser.paired(world, { chat, phone: true });
+  await page.addInitScript(() => {
+    const { age, tap } = Object.fromEntries(new URLSearchParams(location.search));
+    performance.now = () => Number(age);
+    // This is after the page's own scripts, and before the app's.
+    if (tap) document.onreadystatechange = () => dispatchEvent(new PointerEvent("pointerdown"));
+    window.startsReady = new Promise((resolve) => {
+      new MutationObserver(() => {
+        const buttons = document.querySelector("[data-request] > fieldset");
+        if (buttons) resolve(buttons.ariaDisabled === "false");
+      }).observe(document, { subtree: true, childList: true });
+    });
+  });
+  async function startsReady(query) {
+    await page.goto(`${world.host.url}/chat/${chat.id}?${query}`);
+    return page.evaluate(() => window.startsReady);
+  }
+  expect(await startsReady(`request=${id}&age=499`)).toBe(false);
+  expect(await startsReady(`request=${id}&age=900&tap=1`)).toBe(false);
+  expect(await startsReady("request=another&age=900")).toBe(false);
+  expect(await startsReady(`request=${id}&age=900`)).toBe(true);
+  await button(page, "Allow").tap();
+  await becomes(chat, "idle");
+});
+
 test("a new release never reloads the page by itself, and the old page's lazy chunks still load", async () => {
   // Serves a copy of the app that the test can upgrade, and passes the channel on to the host.
   const root = join(world.root, "web");
@@ -92,15 +120,11 @@ test("a new release never reloads the page by itself, and the old page's lazy ch
   });
 
   const read = (name) => readFileSync(join(root, name), "utf8");
-  const [styles] = /assets\/index-[\w-]+\.css/.exec(read("index.html"));
   const [palette] = /assets\/palette-[\w-]+\.js/.exec(read("service-worker.js"));
-  cpSync(join(root, styles), join(root, "assets/next.css"));
+  const release = read("release.txt");
   rmSync(join(root, palette));
-  writeFileSync(join(root, "index.html"), read("index.html").replace(styles, "assets/next.css"));
-  const worker = read("service-worker.js")
-    .replace(/"id":"\w+"/, '"id":"next"')
-    .replace(palette, "assets/next.css");
-  writeFileSync(join(root, "service-worker.js"), worker);
+  for (const name of ["index.html", "service-worker.js", "release.txt"])
+    writeFileSync(join(root, name), read(name).replace(release, "next").replace(`,"/${palette}"`, ""));
   for (const end of channels) end.destroy();
 
   await page.getByText("New version").waitFor();
@@ -110,7 +134,7 @@ test("a new release never reloads the page by itself, and the old page's lazy ch
   expect(await page.evaluate(() => window.oldPage)).toBe(true);
 
   await page.getByRole("link", { name: "Settings" }).click();
-  await page.locator('link[href$="next.css"]').waitFor({ state: "attached" });
+  await page.locator("html[data-release=next]").waitFor({ state: "attached" });
   await page.getByRole("link", { name: "New chat" }).first().click();
   expect(await composer(page).inputValue()).toBe("half a thought");
 });

@@ -209,6 +209,9 @@ describe("HTTP", () => {
       "content-security-policy": expect.stringMatching(/default-src 'self';.*frame-ancestors 'none'/),
       "x-content-type-options": "nosniff",
     });
+    const { etag } = await fetchRaw(listeners, "/");
+    expect(await fetchRaw(listeners, "/new", { "if-none-match": etag })).toMatchObject({ status: 304, body: "" });
+    expect(await fetchRaw(listeners, "/new", { "if-none-match": '"earlier"' })).toMatchObject({ body: "page" });
     expect(await fetchRaw(listeners, "/assets/a.js", { "accept-encoding": "gzip, br" })).toMatchObject({
       body: "packed",
       "content-encoding": "br",

@@ -1,4 +1,13 @@
-import { memo, type ReactNode, useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import {
+  memo,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import type { ChatHandle } from "../../client/client.ts";
 import type { ChatView } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
@@ -44,7 +53,8 @@ export const ChatScreen = memo(({ id }: { id: string }) => {
   const client = useClient();
   const [handle, setHandle] = useState<ChatHandle>();
   const [resets, setResets] = useState(0);
-  useEffect(() => {
+  // A chat that has arrived already is then in the first frame.
+  useLayoutEffect(() => {
     const opened = client.openChat(id, ({ type }) => {
       if (type !== "text" && type !== "commit") view.flush();
       if (type === "reset" || type === "window") setResets((count) => count + 1);

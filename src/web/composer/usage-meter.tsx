@@ -2,7 +2,6 @@ import type { Chat } from "../../protocol/chat.ts";
 import { SubscriptionMeter } from "./subscription-meter.tsx";
 
 const NEARLY_FULL = 80;
-const TOKENS = new Intl.NumberFormat(undefined, { notation: "compact" });
 
 export function UsageMeter({ chat: { usage, subscription }, onContext }: { chat: Chat; onContext?(): void }) {
   const { costUsd, contextTokens } = usage;
@@ -30,7 +29,8 @@ export function UsageMeter({ chat: { usage, subscription }, onContext }: { chat:
 
 function ContextMeter({ contextTokens, contextLimit }: Chat["usage"]) {
   if (!contextTokens) return null;
-  if (!contextLimit) return <span title="Context used">{TOKENS.format(contextTokens)} tokens</span>;
+  if (!contextLimit)
+    return <span title="Context used">{contextTokens.toLocaleString([], { notation: "compact" })} tokens</span>;
   const percent = Math.min(100, Math.ceil((100 * contextTokens) / contextLimit));
   const context = `Context used: ${percent}%, ${contextTokens.toLocaleString()} of ${contextLimit.toLocaleString()} tokens`;
   return (

@@ -5,6 +5,7 @@ import { Outbox } from "../../client/outbox.ts";
 import { createStore, type Store } from "../../client/store.ts";
 import { byRecency } from "../../core/view.ts";
 import type { Chat } from "../../protocol/chat.ts";
+import type { MethodName } from "../../protocol/methods.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Wire } from "../../protocol/wire.ts";
 import { deviceName } from "./device-name.ts";
@@ -12,7 +13,6 @@ import { keepTypedText, reloadKept } from "./kept-text.ts";
 import { deviceKeys, eraseHost, hostStorage, knownHosts, noteDrafts, saveHost } from "./known-hosts.ts";
 import { keepLastKnown, NAME_SLOT, readLastKnown } from "./last-known.ts";
 import { Owners } from "./owners.ts";
-import { invalidate, invalidateIn } from "./query-cache.ts";
 import { StoredChats } from "./recent-chats.ts";
 
 /** A link is the host that a part of the page talks to. `key` is its public key. */
@@ -36,6 +36,9 @@ export const hosts: Store<HostState[]> = states;
 
 /** This holds the chats of all hosts, most recently updated first. */
 export const allChats: Store<Chat[]> = chats;
+
+/** These hear of each method whose answers have changed on the host with that key. */
+export const invalidationListeners = new Set<(key: string, method: MethodName, folder?: string) => void>();
 
 /** New chats start on this host, and its sessions and settings are the ones shown. */
 export const chosenHost = createStore(localStorage.getItem(CHOICE_SLOT));
@@ -135,9 +138,9 @@ function open(key: string, url: string, firstWire?: Wire): void {
     recent.follow(client),
     client.connection.subscribe(publish),
     client.chats().subscribe(publish),
-    client.onInvalidate(
-      (method, folder) => void (folder ? invalidateIn(folder, key, method) : invalidate(key, method)),
-    ),
+    client.onInvalidate((method, folder) => {
+      for (const listener of invalidationListeners) listener(key, method, folder);
+    }),
   ];
   opened.set(key, {
     link: { key, url, client, outbox },

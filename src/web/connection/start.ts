@@ -1,4 +1,5 @@
-// The app imports this first, so that the handshake is under way while the rest of its code runs.
+// The build puts this in the page itself, with all that it imports, so it connects while the app is fetched.
+import "./opening.ts";
 import { connectToHosts, hosts, ownerOf } from "./hosts.ts";
 
 connectToHosts();

@@ -2,7 +2,12 @@ import { useQuery as useCachedQuery } from "@tanstack/react-query";
 import { type Client, Disconnected } from "../../client/client.ts";
 import type { MethodName, Params, Result } from "../../protocol/methods.ts";
 import { useConnection, useHostLink } from "./context.ts";
-import { hostQuery, invalidate, type QueryKey, queryCache } from "./query-cache.ts";
+import { invalidationListeners } from "./hosts.ts";
+import { hostQuery, invalidate, invalidateIn, type QueryKey, queryCache } from "./query-cache.ts";
+
+invalidationListeners.add((host, method, folder) => {
+  void (folder ? invalidateIn(folder, host, method) : invalidate(host, method));
+});
 
 /**
  * Asks the host once there are `params`. It asks again on every connection, and whenever the host says that the

@@ -12,23 +12,21 @@ export function keepCurrent(): void {
   const registered = new Promise((loaded) => addEventListener("load", loaded))
     .then(() => worker?.register("/service-worker.js"))
     .catch(() => undefined);
-  const ownFiles = [...document.querySelectorAll("script[src], link[rel=stylesheet]")].map(
-    (tag) => tag.getAttribute("src") ?? tag.getAttribute("href") ?? "",
-  );
 
   async function check() {
-    const response = await fetch("/");
-    const page = await response.text();
-    if (!response.ok || ownFiles.every((file) => page.includes(file))) return;
+    const response = await fetch("/release.txt", { cache: "no-store" });
+    if (!response.ok || (await response.text()) === document.documentElement.dataset.release) return;
     outdated.set(true);
     await (await registered)?.update();
   }
 
   let before = 0;
-  hosts.subscribe(() => {
+  function checkIfBack() {
     const online = hosts.get().filter(({ status }) => status === "online").length;
     if (online > before) check().catch(() => {});
     before = online;
-  });
+  }
+  checkIfBack();
+  hosts.subscribe(checkIfBack);
   addEventListener("vite:preloadError", () => check().catch(() => {}));
 }

@@ -31,7 +31,7 @@ type Props = {
 export function Card({ request, title = request.title, icon, tool, busy, children, actions }: Props) {
   const card = useRef<HTMLElement>(null);
   const buttons = useRef<HTMLFieldSetElement>(null);
-  const ready = useSettled(buttons) && !busy;
+  const ready = useSettled(buttons, request.id) && !busy;
   const pressedEarly = useRef(false);
   const mayAnswer = useMay("answer");
   useCardFocus(card);

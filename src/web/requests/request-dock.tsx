@@ -1,9 +1,10 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useLayoutEffect, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { ModeOffer } from "../../protocol/host.ts";
 import type { Answer } from "../../protocol/request.ts";
 import { useClient } from "../connection/context.ts";
+import { endOpening } from "../connection/opening.ts";
 import { useMay } from "../connection/role.ts";
 import { useAskedRequest } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
@@ -16,9 +17,11 @@ import { useAnswering } from "./use-answering.ts";
 /** A chat's open requests, one at a time. A refusal, such as who answered first, outlasts its card. */
 export function RequestDock({ chat, offers }: { chat: Chat; offers: ModeOffer[] }) {
   const answering = useAnswering(chat);
-  const [shownId, setShownId] = useState<string | null>();
   const asked = useAskedRequest();
+  const [shownId, setShownId] = useState<string | null | undefined>(asked);
   useEffect(() => setShownId(asked), [asked]);
+  // This runs after the first card's own effects. A card that comes or moves later waits its full time.
+  useLayoutEffect(endOpening, []);
   const { requests } = chat;
   const index = Math.max(
     0,

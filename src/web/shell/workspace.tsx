@@ -7,6 +7,7 @@ import { keptTexts } from "../connection/kept-text.ts";
 import { countRequests, justRead } from "../home/groups.ts";
 import { FollowOverviews } from "../home/overviews.ts";
 import { onDemand } from "../ui/on-demand.tsx";
+import { useMedia } from "../ui/use-media.ts";
 import { Boundary } from "./boundary.tsx";
 import { overlay } from "./commands.ts";
 import { FullMessage, Loading } from "./full-message.tsx";
@@ -71,6 +72,7 @@ export function Workspace({ fallback }: { fallback: HostState }) {
     if (!main.current?.contains(document.activeElement)) main.current?.focus();
   }, [place]);
 
+  const isWide = useMedia("(min-width: 48rem)");
   const shown = useStore(overlay);
   const Overlay = shown && OVERLAYS[shown];
   return (
@@ -89,7 +91,7 @@ export function Workspace({ fallback }: { fallback: HostState }) {
           Skip the list of chats
         </button>
         <div className="flex min-h-0 flex-1">
-          <Sidebar chats={chats} />
+          {isWide && <Sidebar chats={chats} />}
           <main ref={main} tabIndex={-1} aria-label={title} className="flex min-w-0 flex-1 flex-col outline-none">
             <Boundary key={route.screen === "home" ? place : `${place} ${host.link.key}`}>
               {isUnplaced ? <Unplaced hosts={hosts} /> : <Screen route={route} chats={chats} />}

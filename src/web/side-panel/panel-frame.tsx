@@ -1,7 +1,8 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useSyncExternalStore } from "react";
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef } from "react";
 import { Sheet } from "../review/sheet.tsx";
 import { CloseButton } from "../ui/close-button.tsx";
 import { useChoices } from "../ui/use-draft.ts";
+import { useMedia } from "../ui/use-media.ts";
 
 const WIDE = "(min-width: 72rem)";
 /** The panel takes this share of the room beside the list of chats, in percent. */
@@ -15,12 +16,7 @@ export function PanelFrame(props: Props) {
 }
 
 export function useIsWide(): boolean {
-  return useSyncExternalStore(onResize, () => matchMedia(WIDE).matches);
-}
-
-function onResize(listener: () => void): () => void {
-  addEventListener("resize", listener);
-  return () => removeEventListener("resize", listener);
+  return useMedia(WIDE);
 }
 
 function BesidePanel({ label, heading, onClose, children }: Props) {

@@ -67,6 +67,11 @@ function keptAddress(url: string): string {
   return url;
 }
 
+/** The parser's first run costs several later ones, so it is best spent while the page waits. */
+export function warmUpMarkdown(): void {
+  ReactMarkdown({ children: "Text with *a* `mark`\n\n1. and a [link](to)", remarkPlugins: PLUGINS });
+}
+
 /** Only a block that is still growing has `closeMarks`. */
 const Block = memo(({ text, closeMarks }: { text: string; closeMarks?(text: string): string }) => {
   if (text.length > MOST_PARSED_CHARS) {
