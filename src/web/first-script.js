@@ -24,6 +24,5 @@ for (const slot of Object.keys(localStorage)) {
   }
 }
 
-// A browser is slow to format its first number and its first date. That is done while the key exchange travels.
-if (location.pathname.startsWith("/chat/"))
-  Object.values(earlySockets)[0]?.addEventListener("open", () => setTimeout(() => [0, new Date()].toLocaleString()));
+// A browser is slow to format its first number and its first date. That is done while the socket opens.
+if (location.pathname.startsWith("/chat/")) setTimeout(() => [0, new Date()].toLocaleString());

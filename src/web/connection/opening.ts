@@ -3,7 +3,7 @@ import { hosts } from "./hosts.ts";
 /** The page was opened for this request, has shown nothing to aim at, and has not been touched. */
 let awaited = new URLSearchParams(location.search).get("request");
 
-export function isOpeningFor(request: string): boolean {
+export function isOpeningFor(request?: string): boolean {
   return request === awaited;
 }
 

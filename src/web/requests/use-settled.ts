@@ -11,7 +11,7 @@ const changes = createStore(0);
 const countChange = () => changes.set(changes.get() + 1);
 
 /** Whether the buttons have been in sight, and in one place, for long enough to be pressed on purpose. */
-export function useSettled(buttons: RefObject<HTMLElement | null>, request: string): boolean {
+export function useSettled(buttons: RefObject<HTMLElement | null>, request?: string): boolean {
   const [settled, setSettled] = useState(false);
   const place = useRef<number>(undefined);
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
