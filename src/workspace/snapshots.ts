@@ -95,8 +95,10 @@ export class Snapshots {
       this.#inFolder(["diff-files", "--name-only", "-z"]).then(records),
       this.#list("", disk, listed, found),
     ]);
+    // So far only the new files are found, so counting tells whether any known one is gone.
+    const mayBeGone = listed.size - found.size === this.#known.size ? [] : [...this.#known.keys()];
     for (const path of [...touched, ...unfinished]) if (listed.has(path)) await look(path, disk, found);
-    for (const path of [...this.#known.keys(), ...unfinished]) if (!listed.has(path)) found.set(path, undefined);
+    for (const path of [...mayBeGone, ...unfinished]) if (!listed.has(path)) found.set(path, undefined);
 
     const versionNow = (path: string) => versionOf(this.#known.get(path), this.#permissions.get(path));
     const earlier = new Map(this.#isRebuilding ? [] : [...found.keys()].map((path) => [path, versionNow(path)]));
