@@ -6,7 +6,7 @@ export type ContentBlock = { type: "text"; text: string } | { type: "image"; mim
 
 /** Matches what Reins sends along with a person's words. Some agents replay all of a prompt's blocks as one. */
 export const ADDED_TO_PROMPT =
-  /^<earlier-conversation>[\s\S]*<\/earlier-conversation>|<reins-update>[^<]*<\/reins-update>|<attached-files>[\s\S]*<\/attached-files>/g;
+  /^<earlier-conversation>[\s\S]*<\/earlier-conversation>|<reins-update>[^<]*(?:<(?!\/?reins-update>)[^<]*)*<\/reins-update>|<attached-files>[\s\S]*<\/attached-files>/g;
 /** Matches a message from Reins, which belongs to the turn before it. */
 export const NOTE = /^<reins-note>/;
 
