@@ -11,6 +11,7 @@ import {
   rewrittenNote,
 } from "../../protocol/commit.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { TrustNote } from "../branch/trust-note.tsx";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { Callout } from "../ui/callout.tsx";
@@ -125,11 +126,7 @@ function CommitForm<Preview extends Listing>({ drafted, ...props }: Props<Previe
         <Callout tone="warn">Not listed, and not committed: {countFiles(preview.more)} more.</Callout>
       )}
       {props.children}
-      {needsTrust && (
-        <p className="text-sm text-muted">
-          Trusting the folder also lets agents load its settings, hooks and MCP servers.
-        </p>
-      )}
+      {needsTrust && <TrustNote />}
     </ConfirmDialog>
   );
 }

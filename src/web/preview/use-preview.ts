@@ -1,13 +1,14 @@
-import { type RefObject, useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
+import { type RefObject, useEffect, useEffectEvent, useState } from "react";
 import type { PreviewView } from "../../protocol/preview-methods.ts";
 import { useClient, useConnection, useStore } from "../connection/context.ts";
+import { usePageVisible } from "../ui/use-page-visible.ts";
 import { PreviewLink } from "./preview-link.ts";
 
 /** Watches the chat's preview while there is a `view`, the host is online and the app is on screen. */
 export function usePreview(chat: string, view: PreviewView | undefined, canvas: RefObject<HTMLCanvasElement | null>) {
   const client = useClient();
   const isOnline = useConnection().status === "online";
-  const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const isVisible = usePageVisible();
   const isWanted = isOnline && isVisible && !!view;
   const [attempt, setAttempt] = useState(0);
   const [link, setLink] = useState(() => new PreviewLink());
@@ -30,9 +31,4 @@ export function usePreview(chat: string, view: PreviewView | undefined, canvas: 
   }, [link, isLive, view]);
 
   return { state, isLive, isOnline, error, send: link.send, retry: () => setAttempt(attempt + 1) };
-}
-
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener("visibilitychange", listener);
-  return () => document.removeEventListener("visibilitychange", listener);
 }

@@ -2,6 +2,7 @@ import { type FormEvent, useState } from "react";
 import type { Chat } from "../../protocol/chat.ts";
 import type { PullRequestProposal } from "../../protocol/pull-request.ts";
 import { Refusal } from "../../protocol/refusal.ts";
+import { TrustNote } from "../branch/trust-note.tsx";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
 import { RoleGate, RoleNote } from "../connection/role-gate.tsx";
@@ -81,11 +82,7 @@ export function NewRequest({ chat, proposal, onClose }: Props) {
         </RoleGate>
       )}
       <ActionError action={action} />
-      {needsTrust && (
-        <p className="text-sm text-muted">
-          Trusting the folder also lets agents load its settings, hooks and MCP servers.
-        </p>
-      )}
+      {needsTrust && <TrustNote />}
       {page && (
         <p role="status" className="text-sm">
           The branch is pushed. <ForgeLink url={page}>Finish the request on {new URL(page).host}</ForgeLink>

@@ -1,8 +1,9 @@
-import { useEffect, useSyncExternalStore } from "react";
+import { useEffect } from "react";
 import { may } from "../../protocol/access.ts";
 import type { Chat } from "../../protocol/chat.ts";
 import { SHOWING } from "../../protocol/device.ts";
 import type { HostState } from "../connection/hosts.ts";
+import { usePageVisible } from "../ui/use-page-visible.ts";
 
 /** The tab's title and the installed app's badge count the open requests. */
 export function useRequestCount(requests: number, title: string): void {
@@ -25,7 +26,7 @@ export function useRequestCount(requests: number, title: string): void {
 
 /** A chat that is open in a tab that can be seen is read, and its news is not pushed. */
 export function useOnScreen({ link: { client }, status, host }: HostState, chat: Chat | undefined): void {
-  const visible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const visible = usePageVisible();
   const { updatedAt: seen = 0, unread } = chat ?? {};
   const id = visible && status === "online" ? chat?.id : undefined;
   const mayMark = may(host?.device?.role ?? "watch", "answer");
@@ -43,9 +44,4 @@ export function useOnScreen({ link: { client }, status, host }: HostState, chat:
       show(null);
     };
   }, [client, id]);
-}
-
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener("visibilitychange", listener);
-  return () => document.removeEventListener("visibilitychange", listener);
 }

@@ -1,4 +1,5 @@
-import { useCallback, useState, useSyncExternalStore } from "react";
+import { useCallback, useState } from "react";
+import { usePageVisible } from "./use-page-visible.ts";
 
 /** Tells whether the element that gets `ref` is on the screen, in a tab that is visible. */
 export function useInView() {
@@ -8,11 +9,6 @@ export function useInView() {
     if (element) observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
-  return { ref, isInView: isInView && !isHidden };
-}
-
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener("visibilitychange", listener);
-  return () => document.removeEventListener("visibilitychange", listener);
+  const isVisible = usePageVisible();
+  return { ref, isInView: isInView && isVisible };
 }
