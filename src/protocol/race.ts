@@ -7,10 +7,10 @@ export const MOST_ATTEMPTS = 8;
 export type Attempt = { number: number; workedMs: number; workingSince?: number };
 
 /** `stops` says that work is under way in that worktree, and is stopped first. */
-export type Discarding = DiscardPreview & { chat: string; label: string; stops: boolean };
+export type AttemptDiscard = DiscardPreview & { chat: string; label: string; stops: boolean };
 
 /** The digest stands for exactly what all the discards would lose. */
-export type KeepPreview = { kept: string; label: string; discards: Discarding[]; digest: string };
+export type KeepPreview = { kept: string; label: string; discards: AttemptDiscard[]; digest: string };
 
 export function attemptsOf(chats: Chat[], race: string | undefined): Chat[] {
   return chats

@@ -25,7 +25,7 @@ export function isDependencyFolder(path: string): boolean {
 }
 
 /** Set-up filled a folder until `at`, except in the `gaps` between its runs. */
-export type Filling = { at: number; gaps?: [from: number, to: number][] };
+export type SetupTimes = { at: number; gaps?: [from: number, to: number][] };
 
 /**
  * Lists what was written in a dependency folder other than by set-up, leaving out tools' caches. A long list names the
@@ -34,7 +34,7 @@ export type Filling = { at: number; gaps?: [from: number, to: number][] };
 export async function editsIn(
   root: string,
   folder: string,
-  { at, gaps = [] }: Filling,
+  { at, gaps = [] }: SetupTimes,
   { onlyPatches = false } = {},
 ): Promise<string[]> {
   if (isOutput(root, folder)) return [];

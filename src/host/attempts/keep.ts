@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { activityOf } from "../../core/chat/activity.ts";
 import { refuseInTerminal } from "../../core/chat/terminal.ts";
-import { attemptLabel, attemptsOf, type Discarding, type KeepPreview } from "../../protocol/race.ts";
+import { type AttemptDiscard, attemptLabel, attemptsOf, type KeepPreview } from "../../protocol/race.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { discardAll, previewDiscard, requireNotMerging, STALE } from "../branches/discard.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
@@ -16,7 +16,7 @@ export async function previewKeep(services: Services, kept: LiveChat): Promise<K
   );
   const alongside = others.map((other) => chats.get(other.id));
   const previews = await Promise.all(
-    others.map(async (other): Promise<Discarding> => {
+    others.map(async (other): Promise<AttemptDiscard> => {
       const preview = await previewDiscard(services, chats.get(other.id), alongside);
       const stops = preview.chats.some((each) => activityOf(chats.get(each.id).state));
       return { ...preview, chat: other.id, label: attemptLabel(other), stops };

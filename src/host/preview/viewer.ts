@@ -7,9 +7,9 @@ import { FramePacer, type Grade } from "./frame-pacer.ts";
 export class Viewer {
   readonly stream: Stream;
   readonly frames: FramePacer;
-  #told = "";
+  #sentState = "";
   #state = "";
-  #isTelling = false;
+  #isSending = false;
 
   constructor(stream: Stream, capture: (grade: Grade) => void) {
     this.stream = stream;
@@ -18,13 +18,13 @@ export class Viewer {
 
   async tell(state: PreviewState): Promise<void> {
     this.#state = JSON.stringify(state);
-    if (this.#isTelling) return;
-    this.#isTelling = true;
-    while (this.#told !== this.#state) {
-      this.#told = this.#state;
-      await this.stream.write(Buffer.from(this.#told));
+    if (this.#isSending) return;
+    this.#isSending = true;
+    while (this.#sentState !== this.#state) {
+      this.#sentState = this.#state;
+      await this.stream.write(Buffer.from(this.#sentState));
     }
-    this.#isTelling = false;
+    this.#isSending = false;
   }
 
   /** Returns when the stream has closed. */

@@ -6,7 +6,7 @@ import { chatPath, navigate } from "../shell/route.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Spinner } from "../ui/spinner.tsx";
-import { usePreview } from "../ui/use-preview.ts";
+import { useLossPreview } from "../ui/use-loss-preview.ts";
 import { useSteady } from "../ui/use-steady.ts";
 import { useAgentName } from "./agent-choice.tsx";
 
@@ -15,7 +15,7 @@ export function KeepDialog({ chat, onClose }: { chat: string; onClose(): void })
   const client = useClient();
   const chats = useChats();
   const find = (wanted: string) => chats?.find(({ id }) => id === wanted);
-  const { preview, loading, confirm } = usePreview(() => client.call("race/previewKeep", { chat }));
+  const { preview, loading, confirm } = useLossPreview(() => client.call("race/previewKeep", { chat }));
   const isSteady = useSteady(preview?.digest ?? "");
 
   async function keep() {

@@ -6,13 +6,13 @@ import { Exact } from "../text/exact.tsx";
 import { ActionError } from "../ui/action-error.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
 import { Spinner } from "../ui/spinner.tsx";
-import { usePreview } from "../ui/use-preview.ts";
+import { useLossPreview } from "../ui/use-loss-preview.ts";
 import { useSteady } from "../ui/use-steady.ts";
 
 /** Shows what would be lost with the worktree and its branch, and then removes exactly that. */
 export default function DiscardDialog({ chat, onClose }: { chat: string; onClose(): void }) {
   const client = useClient();
-  const { preview, loading, confirm } = usePreview(() => client.call("discard/preview", { chat }));
+  const { preview, loading, confirm } = useLossPreview(() => client.call("discard/preview", { chat }));
 
   async function discard() {
     if (await confirm((expect) => client.call("discard/run", { chat, expect }))) navigate("/");

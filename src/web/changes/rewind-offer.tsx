@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import type { UndoSelection } from "../../protocol/changes.ts";
 import { Callout } from "../ui/callout.tsx";
-import { UndoPreview, usePreview } from "./undo-preview.tsx";
+import { UndoPreview, useUndoPreview } from "./undo-preview.tsx";
 
 export type RewindUndo = UndoSelection & { expect: string };
 
@@ -9,7 +9,7 @@ type Props = { chat: string; turn: string; attempts: number; onChoice(undo: Rewi
 
 /** What a rewind would undo. It is looked at again after each of the `attempts` that was refused. */
 export default function RewindOffer({ chat, turn, attempts, onChoice }: Props) {
-  const { plan, shown, error, selection, select, refresh } = usePreview({ chat, turn, onward: true });
+  const { plan, shown, error, selection, select, refresh } = useUndoPreview({ chat, turn, onward: true });
   useEffect(() => onChoice(plan && { ...selection, expect: plan.digest }), [plan]);
   useEffect(() => void (attempts && refresh()), [attempts]);
   if (error) return <Callout tone="danger">{error}</Callout>;

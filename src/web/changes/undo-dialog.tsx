@@ -3,14 +3,14 @@ import type { Chat } from "../../protocol/chat.ts";
 import { useClient } from "../connection/context.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/dialog.tsx";
-import { UndoPreview, usePreview } from "./undo-preview.tsx";
+import { UndoPreview, useUndoPreview } from "./undo-preview.tsx";
 
 type Props = { chat: Chat; turn: string; redo: boolean; onDone(text: string): void; onClose(): void };
 
 export function UndoDialog({ chat, turn, redo, onDone, onClose }: Props) {
   const client = useClient();
   const choice = { chat: chat.id, turn, redo };
-  const { plan, shown, error, selection, select, refresh } = usePreview(choice);
+  const { plan, shown, error, selection, select, refresh } = useUndoPreview(choice);
   const verb = redo ? "Redo" : "Undo";
 
   async function apply() {

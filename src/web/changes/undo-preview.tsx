@@ -27,7 +27,7 @@ const ACTIONS = {
   none: "No change",
 };
 
-export function usePreview(choice: { chat: string; turn: string; redo?: boolean; onward?: boolean }) {
+export function useUndoPreview(choice: { chat: string; turn: string; redo?: boolean; onward?: boolean }) {
   const [selection, select] = useState<UndoSelection>({});
   const { value, error, refresh } = useQuery("changes/preview", { ...choice, ...selection });
   // The list holds still while a new selection is worked out.

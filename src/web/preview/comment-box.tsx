@@ -1,10 +1,10 @@
 import type { PickedElement } from "../../protocol/preview.ts";
 import { Button } from "../ui/button.tsx";
 import { TextArea } from "../ui/text-field.tsx";
-import type { Telling } from "./use-telling.ts";
+import type { Feedback } from "./use-feedback.ts";
 
-export function CommentBox({ telling, picked }: { telling: Telling; picked: PickedElement }) {
-  const { comment, setComment, sendComment, cancel, action } = telling;
+export function CommentBox({ feedback, picked }: { feedback: Feedback; picked: PickedElement }) {
+  const { comment, setComment, sendComment, cancel, action } = feedback;
   return (
     <section
       aria-label="Comment on the element"

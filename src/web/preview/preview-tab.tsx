@@ -23,8 +23,8 @@ import { Keyboard } from "./keyboard.tsx";
 import { PageDialog } from "./page-dialog.tsx";
 import { PortChoice } from "./port-choice.tsx";
 import { Screen } from "./screen.tsx";
+import { useFeedback } from "./use-feedback.ts";
 import { usePreview } from "./use-preview.ts";
-import { useTelling } from "./use-telling.ts";
 import { type Size, useView } from "./use-view.ts";
 
 /** The panel keeps its target, and a return to the tab must not load that address again. */
@@ -44,7 +44,7 @@ export default function PreviewTab({ chat, target, onStartServer }: TabProps<"pr
   const [mistake, setMistake] = useState<string>();
   const url = wanted ?? lastAddresses.get(chat.id) ?? "";
   const { state, isLive, isOnline, error, send, retry } = usePreview(chat.id, url ? fitted?.view : undefined, canvas);
-  const telling = useTelling(chat.id, send);
+  const feedback = useFeedback(chat.id, send);
   const isOnHost = useIsOnHost();
 
   function go(text: string): boolean {
@@ -69,7 +69,7 @@ export default function PreviewTab({ chat, target, onStartServer }: TabProps<"pr
     if (state?.url.startsWith("http")) lastAddresses.set(chat.id, state.url);
   }, [state?.url]);
   useEffect(() => {
-    if (hasTouchKeyboard()) field.current?.[state?.isTyping && !telling.isPointing ? "focus" : "blur"]();
+    if (hasTouchKeyboard()) field.current?.[state?.isTyping && !feedback.isPointing ? "focus" : "blur"]();
   }, [state?.isTyping]);
 
   const shown = wanted ?? (state?.url || url);
@@ -116,7 +116,7 @@ export default function PreviewTab({ chat, target, onStartServer }: TabProps<"pr
             canvas={canvas}
             view={fitted?.view}
             send={send}
-            onPick={telling.isPointing ? telling.pick : undefined}
+            onPick={feedback.isPointing ? feedback.pick : undefined}
             onMouseDown={() => field.current?.focus()}
           />
           <Keyboard field={field} send={send} />
@@ -159,25 +159,25 @@ export default function PreviewTab({ chat, target, onStartServer }: TabProps<"pr
               <p>{notice}</p>
             </Callout>
           )}
-          <ActionError action={telling.action} />
-          {telling.isPointing && telling.picked && <CommentBox telling={telling} picked={telling.picked} />}
+          <ActionError action={feedback.action} />
+          {feedback.isPointing && feedback.picked && <CommentBox feedback={feedback} picked={feedback.picked} />}
         </div>
       </div>
       <footer hidden={!url} className="border-t border-line pb-[var(--safe-bottom,env(safe-area-inset-bottom))]">
         <div className="flex items-center gap-2 px-2 py-1.5">
           <Button
-            look={telling.isPointing ? "primary" : "plain"}
-            aria-pressed={telling.isPointing}
+            look={feedback.isPointing ? "primary" : "plain"}
+            aria-pressed={feedback.isPointing}
             disabled={!isLive}
-            onClick={telling.isPointing ? telling.cancel : telling.start}
+            onClick={feedback.isPointing ? feedback.cancel : feedback.start}
           >
             <MousePointerClick className="size-4" /> Point
           </Button>
           <p role="status" className="min-w-0 flex-1 truncate text-sm text-muted">
-            {telling.isPointing ? !telling.picked && "Choose an element" : telling.wasSent && "Sent"}
+            {feedback.isPointing ? !feedback.picked && "Choose an element" : feedback.wasSent && "Sent"}
           </p>
-          {problems > 0 && !telling.isPointing && (
-            <Button disabled={!isLive || telling.action.busy} onClick={telling.sendProblems}>
+          {problems > 0 && !feedback.isPointing && (
+            <Button disabled={!isLive || feedback.action.busy} onClick={feedback.sendProblems}>
               <TriangleAlert className="size-4 text-danger" /> Send {problems} {problems === 1 ? "error" : "errors"}
             </Button>
           )}

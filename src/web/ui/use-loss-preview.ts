@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { useAction } from "./use-action.ts";
 
 /** Loads what a destructive step would do. It does not change under the person's hands: only a refusal brings a newer one. */
-export function usePreview<Preview extends { digest: string }>(read: () => Promise<Preview>) {
+export function useLossPreview<Preview extends { digest: string }>(read: () => Promise<Preview>) {
   const loading = useAction();
   const [preview, setPreview] = useState<Preview>();
   const load = async () => setPreview(await read());

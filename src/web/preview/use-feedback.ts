@@ -6,7 +6,7 @@ import { useAction } from "../ui/use-action.ts";
 import { useDraft } from "../ui/use-draft.ts";
 
 /** Holds what a person is telling the agent about the page. It goes through the outbox, like any message. */
-export function useTelling(chat: string, send: (input: PreviewInput) => void) {
+export function useFeedback(chat: string, send: (input: PreviewInput) => void) {
   const { client, outbox } = useHostLink();
   const action = useAction();
   const [isPointing, setPointing] = useState(false);
@@ -63,4 +63,4 @@ export function useTelling(chat: string, send: (input: PreviewInput) => void) {
   };
 }
 
-export type Telling = ReturnType<typeof useTelling>;
+export type Feedback = ReturnType<typeof useFeedback>;
