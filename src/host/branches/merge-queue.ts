@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import pLimit, { type LimitFunction } from "p-limit";
+import pLimit from "p-limit";
 import { isMerging, type MergeEntry } from "../../protocol/branch.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { Workspace } from "../../protocol/workspace.ts";
+import { FolderQueues } from "../../workspace/folder-queues.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
@@ -20,7 +21,7 @@ const load = () => import("./merge-one.ts");
 /** Lands branches one at a time in each project. Each workspace's record has its last entry. */
 export class MergeQueue {
   readonly #services: Services;
-  readonly #projects = new Map<string, LimitFunction>();
+  readonly #projects = new FolderQueues();
   /** These are the entries that wait or run, by the root of their workspace. */
   readonly #pending = new Map<string, Pending>();
   /** Requests join the queue in the order in which they came. */
@@ -97,18 +98,18 @@ export class MergeQueue {
       requireWanted();
       this.#save(workspace, pending, { ...pending.entry, ...progress });
     };
-    const inTurn = this.#projects.get(workspace.project) ?? pLimit(1);
-    this.#projects.set(workspace.project, inTurn);
-    inTurn(async () => {
-      const { mergeOne } = await load();
-      if (pending.isCancelled) return;
-      const outcome = await mergeOne(this.#services, chat, entry.head, { ...options, report, requireWanted });
-      this.#end(workspace, pending, { ...pending.entry, ...outcome });
-    }).catch((error) => {
-      // The journal may be what failed, so the entry ends without a write.
-      if (this.#pending.get(workspace.root) === pending) this.#pending.delete(workspace.root);
-      settle(failed(pending.entry, messageOf(error)));
-    });
+    this.#projects
+      .run(workspace.project, async () => {
+        const { mergeOne } = await load();
+        if (pending.isCancelled) return;
+        const outcome = await mergeOne(this.#services, chat, entry.head, { ...options, report, requireWanted });
+        this.#end(workspace, pending, { ...pending.entry, ...outcome });
+      })
+      .catch((error) => {
+        // The journal may be what failed, so the entry ends without a write.
+        if (this.#pending.get(workspace.root) === pending) this.#pending.delete(workspace.root);
+        settle(failed(pending.entry, messageOf(error)));
+      });
     return pending;
   }
 
