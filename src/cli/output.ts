@@ -47,8 +47,12 @@ export function printLines(lines: Lines): void {
   write(lines.map((line) => (line === false || line === undefined ? "" : [line, "\n"])));
 }
 
+export function hasColours(): boolean {
+  return process.stdout.isTTY && process.stdout.hasColors();
+}
+
 export function write(text: Text): void {
-  process.stdout.write(process.stdout.isTTY && process.stdout.hasColors() ? coloured(text) : harmless(plain(text)));
+  process.stdout.write(hasColours() ? coloured(text) : harmless(plain(text)));
 }
 
 /** Waits until all that was written has been taken. It gives false if the reader, such as `head`, has gone. */

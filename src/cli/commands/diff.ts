@@ -4,7 +4,7 @@ import { readValues } from "../../protocol/json-stream.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { GIT_VIEWS, WITHHELD } from "../../protocol/review.ts";
 import { withHost } from "../connection.ts";
-import { fileLine, patchLines } from "../format/changes.ts";
+import { fileLine, patchText } from "../format/changes.ts";
 import { oneLine } from "../format/text.ts";
 import { isJsonOutput, isOutputRead, type Lines, print, printLines, styled, write } from "../output.ts";
 
@@ -52,7 +52,7 @@ export function run(
 function linesOf(file: FileDiff, patches: boolean): Lines {
   return [
     fileLine(file),
-    ...patchLines(file.patch ?? ""),
+    ...patchText(file.patch ?? ""),
     file.withheld && patches && styled("dim", WITHHELD),
     file.clipped && styled("dim", "The rest of this diff is too long to show."),
   ];

@@ -8,7 +8,7 @@ import {
   undoGroups,
   unrecordedWarning,
 } from "../../protocol/changes.ts";
-import { type Lines, styled, type Text } from "../output.ts";
+import { hasColours, type Lines, styled, type Text } from "../output.ts";
 import { diffLines, oneLine, quoted } from "./text.ts";
 
 const LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
@@ -44,6 +44,11 @@ export function fileLine(file: ChangedFile): Text {
 
 export function patchLines(patch: string): Text[] {
   return patch ? diffLines({ path: "", patch: patch.replaceAll("\r\n", "\n") }).slice(1) : [];
+}
+
+/** Gives the same as one text, which is several times faster where lines get no colours. */
+export function patchText(patch: string): Text[] {
+  return hasColours() || !patch ? patchLines(patch) : [patch.replace(/\r\r?\n/g, "\n").replace(/\n$/, "")];
 }
 
 export function planLines({ title, files, more, incomplete, unrecorded }: UndoPlan): Lines {
