@@ -304,7 +304,10 @@ command("commands", "show a project's commands, accept them, or keep some in Rei
   .option("--check <COMMAND>", 'what says whether work is good; "" removes it')
   .option("--dev <NAME=COMMAND>", 'a dev server; may be repeated, and "NAME=" removes it', collect)
   .option("--include <FILE>", 'the ignored files that a new worktree gets; may be repeated, and "" is none', collect);
-command("setup <CHAT>", "run the set-up of a chat's worktree again").option("--skip", "start without it instead");
+command("setup <CHAT>", "run the set-up of a chat's worktree again")
+  .option("--skip", "start without it instead")
+  .option("--no-sandbox", "run it with your own access, even on what an agent wrote in Sandbox");
+command("teardown <CHAT>", "run the teardown of a chat's worktree now, with your own access");
 command("check <CHAT>", "run the project's check now; exit 1 if it fails")
   .option("--auto [COMMAND]", "instead, run it or this command after each later turn, as `reins new --check` does")
   .option("--no-auto", "stop running it after each turn");

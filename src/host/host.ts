@@ -137,7 +137,7 @@ async function serve(
   const folders = new Folders(journal, agents, env.HOME || homedir());
   const attachments = new Attachments(paths.attachments, journal.attachments);
   const histories = new Histories(paths, env, journal, log);
-  const worktrees = new Worktrees(paths.home, env, journal, folders, () => commands.setups);
+  const worktrees = new Worktrees(paths.home, env, journal, folders, () => commands);
   const keeper = keeperOf(paths, options.keeperProgram);
   const prewarmed = new PrewarmPool(keeper);
   const transcripts = new Transcripts(agents, journal);

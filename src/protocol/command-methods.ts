@@ -42,11 +42,18 @@ export const COMMAND_METHODS = {
     include: z.array(projectFile).max(200).optional(),
   }),
 
-  "setup/state": method<Pick<SetupRecord, "state" | "problem">>("read")({ chat }),
+  "setup/state": method<Pick<SetupRecord, "state" | "problem" | "wasSandboxed">>("read")({ chat }),
   /** A prompt that set-up has held back is sent afterwards. With `wait`, this is refused if set-up fails. */
-  "setup/run": method<Chat>("answer")({ chat, wait: z.boolean().optional() }),
+  "setup/run": method<Chat>("answer")({
+    chat,
+    wait: z.boolean().optional(),
+    /** This one run has the person's own access, so it needs the Full role. */
+    outsideSandbox: z.boolean().optional(),
+  }),
   /** This ends the set-up if it is running, and sends the prompt that it has held back. */
   "setup/skip": method<Chat>("answer")({ chat }),
+  /** Runs the teardown now, with the person's own access. This is refused if it fails. */
+  "teardown/run": method<Chat>("person")({ chat }),
 
   "check/state": method<CheckState | null>("read")({ chat }),
   /** This returns once the check has ended. `output` is the end of its log, as plain text. */

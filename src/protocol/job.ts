@@ -35,4 +35,5 @@ export type JobSummary = {
   /** A job that nobody started by hand has no `by`. */
   by?: Actor;
   acceptedBy?: Actor;
+  sandboxed?: boolean;
 };

@@ -102,6 +102,8 @@ export type SetupRecord = {
   wasSkipped?: boolean;
   /** This says why it failed. */
   problem?: string;
+  /** It failed in the sandbox, so a person may want to run it outside. */
+  wasSandboxed?: boolean;
   job?: StartedJob;
   /** While the job runs, these are the ignored entries that were there before and are not set-up's own. */
   before?: string[];
@@ -113,6 +115,15 @@ export type SetupRecord = {
 
 /** Reins keeps this of a dev server's last run. It has no `exit` while it runs. */
 export type DevServerRun = { job: StartedJob; port: number; exit?: JobExit };
+
+/** The agents of these chats have worked in Sandbox in a workspace, or in the one that it was made from. */
+export type SandboxMark = {
+  chats: string[];
+  project: string;
+  branch?: string;
+  /** A person has run the teardown themselves since, so a removal does not run it again. */
+  isTornDown?: boolean;
+};
 
 /** Reins keeps this of a workspace, beside what git knows. */
 export type WorkspaceRecord = {
@@ -126,6 +137,7 @@ export type WorkspaceRecord = {
   fromFork?: true;
   /** This is the first of its ten ports. It gets them with its first job or agent. */
   port?: number;
+  sandboxed?: SandboxMark;
   setup?: SetupRecord;
   tearingDown?: StartedJob;
   checking?: RunningCheck;

@@ -19,6 +19,7 @@ export class Repository {
   readonly gitDir: string;
   readonly #commonDir: string;
   readonly #env: Environment;
+  #config: Record<string, string> = {};
 
   private constructor(cwd: string, root: string, gitDir: string, env: Environment) {
     this.cwd = cwd;
@@ -52,6 +53,13 @@ export class Repository {
     return Repository.find(cwd, this.#env);
   }
 
+  /** Returns a copy that runs no hook, as one may call the scripts in files that nobody has reviewed. */
+  withoutHooks(): Repository {
+    const copy = new Repository(this.cwd, this.root, this.gitDir, this.#env);
+    copy.#config = { "core.hooksPath": NO_FILE };
+    return copy;
+  }
+
   /** Runs no hook, monitor or transport. Only for commands that read no file's content, or with `withoutFilters`. */
   inert(args: string[], extra: Extra = {}) {
     const config = { "core.fsmonitor": "false", "core.hooksPath": NO_FILE, ...extra.config };
@@ -72,7 +80,8 @@ export class Repository {
     if (existsSync(pointer)) {
       throw new Refusal("conflict", `${pointer} points git at another repository's settings. Remove it first.`);
     }
-    return git(args, { cwd: this.cwd, ...extra, env: { ...env, ...extra.env } });
+    const config = { ...extra.config, ...this.#config };
+    return git(args, { cwd: this.cwd, ...extra, config, env: { ...env, ...extra.env } });
   }
 
   /**

@@ -117,13 +117,17 @@ export async function archivedHead(worktree: Worktree): Promise<{ commit: string
   return { commit, branch };
 }
 
-export async function restoreWorktree(worktree: Worktree, cwd: string, setting: Setting): Promise<void> {
+export async function restoreWorktree(
+  worktree: Worktree,
+  cwd: string,
+  setting: Setting & { skipsHooks?: boolean },
+): Promise<void> {
   const { commit, branch } = await archivedHead(worktree);
   const repository = await Repository.find(worktree.source, setting.env);
   // A branch is often deleted once it has been merged.
   const isGone = branch && !(await repository.ask("rev-parse", "--quiet", "--verify", `refs/heads/${branch}`));
   const args = isGone ? ["-b", branch, "--", worktree.path, commit] : ["--", worktree.path, branch || commit];
-  await checkOut(repository, args, setting.trusted);
+  await checkOut(setting.skipsHooks ? repository.withoutHooks() : repository, args, setting.trusted);
   await mkdir(cwd, { recursive: true });
   await forgetWorktree(worktree);
 }

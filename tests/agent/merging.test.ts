@@ -79,6 +79,26 @@ test("the check sees the dependencies that would land, and no edit that would no
   expect(chat.folder.read("got.env")).toBe("mine\n");
 });
 
+test("every check follows a change to the dependencies, committed or not, with one set-up", async () => {
+  const { main, task } = await project({
+    setup: "cat deps.lock >> got.env; echo made > made.lock",
+    check: "grep -qf deps.lock got.env",
+  });
+  main.sh("echo 1 > deps.lock; git add -A; git commit -qm Dependencies");
+  const chat = await task();
+  const check = () => world.client.call("check/run", { chat: chat.id });
+  await check();
+  chat.folder.write("deps.lock", "2\n");
+  expect(await check()).toMatchObject({ passed: true });
+  chat.folder.sh("git add -A; git commit -qm Upgrade");
+  await check();
+
+  await world.client.call("chat/setCheck", { chat: chat.id, check: {} });
+  await chat.send("read deps.lock ;; edit deps.lock 2 => 3");
+  await chat.until(({ autoCheck }) => autoCheck.state === "passed");
+  expect(chat.folder.read("got.env")).toBe("1\n2\n3\n");
+});
+
 test("a worktree that is older than the project's set-up gets it before its check, unless it was readied by hand", async () => {
   const { main, task } = await project({ check: "test -e ready.env" });
   const [bare, readied] = [await task("echo a > a"), await task("echo b > b; echo mine > ready.env")];

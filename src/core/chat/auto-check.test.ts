@@ -88,16 +88,6 @@ test.for([
   expect(chat.chat).toMatchObject({ status: "idle", autoCheck: { state: "unchecked" } });
 });
 
-test("a check leaves the sandbox only for a wider level", () => {
-  const chat = new SimulatedChat("sandbox");
-  chat.do({ type: "setCheck", choice: { command: "npm test", rounds: 2, by: person }, by: person });
-  const confined = ["edits", "plan", "full"].map((mode) => {
-    chat.do({ type: "setMode", mode, by: person });
-    return chat.state.autoCheck.sandboxed;
-  });
-  expect(confined).toEqual([true, true, false]);
-});
-
 test("a chat that is halted during its check can be discarded", () => {
   const chat = working();
   end(chat);

@@ -1,17 +1,12 @@
 import { nextQueued } from "../../protocol/chat.ts";
 import { type Actor, REINS } from "../../protocol/request.ts";
 import { type AutoCheck, isChecking } from "../../protocol/unattended.ts";
-import { isWider } from "../modes.ts";
 import { quoteText } from "../quote-text.ts";
 import { activityOf, isDelegating } from "./activity.ts";
 import { addNotice, moveCheck, type Transition, touch } from "./transition.ts";
 import { beginTurn, clearFailure, fail } from "./turns.ts";
 
-export type CheckChoice = Pick<AutoCheck, "command" | "rounds"> & {
-  by: Actor;
-  /** The check runs in the sandbox. A fork inherits this. */
-  sandboxed?: boolean;
-};
+export type CheckChoice = Pick<AutoCheck, "command" | "rounds"> & { by: Actor };
 
 /** The host runs the check for as long as `attempt` is set, and names it with the result, which so counts once. */
 export type AutoCheckState = AutoCheck & CheckChoice & { attempt?: { id: string; since: number } };
@@ -34,13 +29,6 @@ export function stopCheck(tx: Transition): void {
   if (!isChecking(tx.state.autoCheck)) return;
   moveCheck(tx, "unchecked");
   if (!activityOf(tx.state)?.unfinished) addNotice(tx, { topic: "stopped", text: "Stopped" });
-}
-
-/** A check stays in the sandbox when the chat narrows, which its agent can do itself. Only a wider level lets it out. */
-export function confineCheck({ state }: Transition): void {
-  const { autoCheck: check, level } = state;
-  const sandboxed = level === "sandbox";
-  if (check && !isWider("sandbox", level) && sandboxed !== !!check.sandboxed) state.autoCheck = { ...check, sandboxed };
 }
 
 /** Begins a check that is due once the agent has nothing else to do. Whatever takes the chat meanwhile ends it. */

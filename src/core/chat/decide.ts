@@ -16,7 +16,6 @@ import {
   advanceCheck,
   type CheckChoice,
   type CheckOutcome,
-  confineCheck,
   finishCheck,
   retryCheck,
   setCheck,
@@ -412,7 +411,6 @@ function finish(tx: Transition, before: ChatState): Step {
   if (beginQueuedTurn(tx)) advanceTurn(tx);
   // Ending a process journals its pending mode, whose time may be up already.
   expire(tx);
-  confineCheck(tx);
   dropUnusedTicket(tx);
   advanceCheck(tx);
   countTime(tx);

@@ -56,7 +56,7 @@ export async function mergeOne(
 }
 
 async function landChat(services: Services, chat: LiveChat, head: string, turn: Turn) {
-  const { workspaces, journal, checks, setups } = services;
+  const { workspaces, journal, checks, sandboxedWork } = services;
   const { workspace, repository } = await openBranch(services, chat, "A merge").catch((error) => {
     const isUntrusted = error instanceof Refusal && error.reason === "untrusted";
     throw isUntrusted ? new MergeFailed({ cause: "untrusted", message: error.message }) : error;
@@ -71,13 +71,13 @@ async function landChat(services: Services, chat: LiveChat, head: string, turn: 
       throw new Refusal("conflict", `${cause}: ${nameFiles(edited)}. Commit or revert them first.`);
     }
     turn.requireWanted();
-    const problem = await setups.ensureCurrent(chat, repository, turn.by);
-    turn.requireWanted();
-    if (problem) throw new Refusal("conflict", `The check did not run. ${problem.message}`);
-    const tree = await workingTreeId(repository);
-    turn.requireWanted();
-    const { passed, exitCode, job, tree: checked } = await checks.run(workspace, chat, turn.by);
-    turn.requireWanted();
+    let tree: string | undefined;
+    const afterSetup = async () => {
+      tree = await workingTreeId(repository);
+      turn.requireWanted();
+    };
+    const running = checks.run(workspace, chat, turn.by, { afterSetup });
+    const { passed, exitCode, job, tree: checked } = await running.finally(() => turn.requireWanted());
     if (exitCode === null) throw new Refusal("conflict", "Its check was stopped before it had ended.");
     if (!passed)
       throw new MergeFailed({ cause: "check", message: `Its check failed, with exit code ${exitCode}.`, job });
@@ -86,7 +86,7 @@ async function landChat(services: Services, chat: LiveChat, head: string, turn: 
 
   return holdingChats(services, workspace, chat, "merge", () =>
     land({
-      repository,
+      repository: sandboxedWork.rulesFor(workspace, chat.state.id) ? repository.withoutHooks() : repository,
       record: journal.workspaces.get(workspace.root),
       head,
       report: turn.report,

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import pLimit, { type LimitFunction } from "p-limit";
-import { allRules } from "../../core/chat/launch-spec.ts";
 import type { ProjectCommand } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
@@ -21,10 +20,22 @@ type RunOptions = {
   since?: number;
   /** The check does not start once this has aborted. */
   signal?: AbortSignal;
+  /** This runs between the set-up and the check, and may throw to stop there. */
+  afterSetup?(): Promise<void>;
 };
 
 const NO_CHECK =
   'This project has no check. Set one in the app, with `reins commands --check COMMAND`, or as "check" in reins.json.';
+
+/** The check did not run, because its set-up has not passed. */
+export class NotSetUp extends Refusal {
+  readonly problem: string;
+
+  constructor(problem: string) {
+    super("conflict", `The check did not run. ${problem}`);
+    this.problem = problem;
+  }
+}
 
 /** Runs a project's check, one at a time in each workspace, and keeps the last result with the tree that it is for. */
 export class Checks {
@@ -41,31 +52,27 @@ export class Checks {
   }
 
   /**
-   * Refuses with `not-found` if there is no check, and with `untrusted` if its text is not accepted. It does not use
-   * `workspaces.inTurn`, so a caller may hold that. If a check of the same tree is running, its result is this one's.
+   * Refuses with `not-found` if there is no check, and with `untrusted` if its text is not accepted. Set-up runs first
+   * if that is due. It does not use `workspaces.inTurn`, so a caller may hold that.
+   * If a check of the same tree is running, its result is this one's.
    */
-  async run(
-    workspace: Workspace,
-    chat: LiveChat | undefined,
-    by: Actor,
-    options: RunOptions = {},
-  ): Promise<CheckResult> {
+  async run(workspace: Workspace, chat: LiveChat, by: Actor, options: RunOptions = {}): Promise<CheckResult> {
     const { journal, workspaces, workspaceJobs } = this.#services;
     const { command, since = Number.POSITIVE_INFINITY, signal } = options;
     if (!command) this.requireCommand(workspace, chat);
     const earlier = journal.workspaces.get(workspace.root).checking?.id;
     return this.#inTurn(workspace, async () => {
-      await this.#services.setups.settled(workspace.root);
+      signal?.throwIfAborted();
+      if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
+      const failure = await this.#services.setups.ensureCurrent(chat, by);
+      if (failure) throw new NotSetUp(failure.message);
+      await options.afterSetup?.();
       const { text, acceptedBy } = command ?? this.requireCommand(workspace, chat);
       const last = journal.workspaces.get(workspace.root).check;
       const isRecent = last && last.exitCode !== null && (last.job === earlier || last.at >= since);
       if (isRecent && last.command === text && (await this.#holds(workspace, last))) return last;
-      if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
       const tree = await this.#treeOf(workspace);
-      // A check runs what the agent wrote.
-      const isConfined = chat?.state.level === "sandbox" || chat?.state.autoCheck?.sandboxed;
-      const sandboxed = isConfined ? { rules: allRules(chat.state) } : undefined;
-      const request = { kind: "check" as const, commands: [text], chat: chat?.state.id, by, acceptedBy, sandboxed };
+      const request = { kind: "check" as const, commands: [text], chat: chat.state.id, by, acceptedBy };
       const job = await workspaceJobs.start(workspace, request, (started) => {
         signal?.throwIfAborted();
         journal.workspaces.update(workspace.root, { checking: { ...started, tree } });

@@ -49,10 +49,11 @@ export function commandMethods(services: Services) {
     return worktree.path;
   }
 
-  /** Sends the prompt that has waited for the set-up, in each chat of the worktree. */
-  function resumeChats(root: string, caller: Caller): void {
+  /** Sends the prompt or runs the check that has waited for the set-up, in each chat of the worktree. */
+  function resumeChats(root: string, caller: Caller, hadFailed: boolean): void {
     for (const { id, worktree, status, failure, archived } of chats.list()) {
-      const waits = worktree?.path === root && status === "failed" && failure?.cause === "setup" && !archived;
+      const isHeldBack = failure?.cause === "setup" || (failure?.cause === "check" && hadFailed);
+      const waits = worktree?.path === root && status === "failed" && isHeldBack && !archived;
       if (waits) void chats.get(id).dispatch({ type: "retry", by: caller.actor });
     }
   }
@@ -90,31 +91,45 @@ export function commandMethods(services: Services) {
 
     "setup/state": ({ chat }) => {
       const setup = chat.state.worktree && journal.workspaces.get(chat.state.worktree.path).setup;
-      return { state: setup?.state ?? "done", problem: setup?.state === "failed" ? setup.problem : undefined };
+      const { state = "done", problem, wasSandboxed } = setup ?? {};
+      return state === "failed" ? { state, problem, wasSandboxed } : { state };
     },
-    "setup/run": async ({ chat, wait }, caller) => {
+    "setup/run": async ({ chat, wait, outsideSandbox }, caller) => {
+      if (outsideSandbox) caller.requireAccess("person");
       const root = await worktreeOf(chat);
-      const done = setups.runAgain(chat, root, caller.actor);
-      resumeChats(root, caller);
+      const hadFailed = journal.workspaces.get(root).setup?.state === "failed";
+      const done = setups.runAgain(chat, root, { by: caller.actor, outsideSandbox });
+      resumeChats(root, caller, hadFailed);
       const failure = wait ? await done : undefined;
       if (failure) throw new Refusal("unavailable", [failure.detail, failure.message].filter(Boolean).join("\n"));
       return chat.public;
     },
     "setup/skip": async ({ chat }, caller) => {
       const root = await worktreeOf(chat);
+      const hadFailed = journal.workspaces.get(root).setup?.state === "failed";
       if (!setups.isReady(root)) {
         appendNotice(chat, { text: `Set-up was skipped by ${caller.actor.name}` });
         await setups.skip(root);
       }
-      resumeChats(root, caller);
+      resumeChats(root, caller, hadFailed);
+      return chat.public;
+    },
+    "teardown/run": async ({ chat }, caller) => {
+      const { worktree, id } = chat.state;
+      if (!worktree || !existsSync(worktree.path))
+        throw new Refusal("conflict", "Teardown is for worktrees, and this chat has none.");
+      const problem = await setups.tearDownNow(worktree.path, id, caller.actor);
+      if (problem)
+        throw new Refusal(
+          "unavailable",
+          `${problem.detail ?? problem.output ?? ""}\nThe teardown did not finish.`.trim(),
+        );
       return chat.public;
     },
 
     "check/state": async ({ chat }) => checks.state(await workspaces.of(chat.state), chat),
     "check/run": async ({ chat }, caller) => {
       await requirePresent(chat);
-      const failure = await setups.ensure(chat, caller.actor);
-      if (failure) throw new Refusal("conflict", `The check did not run. ${failure.message}`);
       const result = await checks.run(await workspaces.of(chat.state), chat, caller.actor);
       return { ...result, output: stripVTControlCharacters(jobs.tail(result.job, OUTPUT_CHARS)) };
     },

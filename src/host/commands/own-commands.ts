@@ -37,7 +37,7 @@ export class OwnCommands {
       throw new Refusal("limit", `${AT_ONCE} of your commands are running in this chat. Stop one first.`);
     let recorded: OwnCommand | undefined;
     try {
-      const request = { kind: "own" as const, commands: [text], cwd, chat: id, by };
+      const request = { kind: "own" as const, commands: [text], cwd, chat: id, by, outsideSandbox: true };
       const job = await workspaceJobs.start(workspace, request, (job) => {
         recorded = { job, chat: id, root };
         journal.ownCommands.add(recorded);

@@ -4,12 +4,14 @@ import type { Services } from "../rpc/handler.ts";
 import { Checks } from "./checks.ts";
 import { OwnCommands } from "./own-commands.ts";
 import { Commands } from "./project-commands.ts";
+import { SandboxedWork } from "./sandboxed-work.ts";
 import { Setups } from "./setups.ts";
 import { WorkspaceJobs } from "./workspace-jobs.ts";
 
 export type CommandServices = {
   jobs: Jobs;
   commands: Commands;
+  sandboxedWork: SandboxedWork;
   setups: Setups;
   checks: Checks;
   ownCommands: OwnCommands;
@@ -21,9 +23,11 @@ type Needs = Pick<Services, "journal" | "chats" | "workspaces" | "histories" | "
 export function commandServices(needs: Needs): CommandServices {
   const { jobs, journal, chats } = needs;
   const commands = new Commands(journal);
-  const shared = { ...needs, commands, workspaceJobs: new WorkspaceJobs(jobs, journal, chats) };
+  const sandboxedWork = new SandboxedWork(needs);
+  const shared = { ...needs, commands, workspaceJobs: new WorkspaceJobs(jobs, journal, chats, sandboxedWork) };
   const devServers = new DevServerRunner(shared);
   const ownCommands = new OwnCommands(shared);
   const setups = new Setups({ ...shared, ownCommands, devServers });
-  return { jobs, commands, setups, ownCommands, devServers, checks: new Checks({ ...shared, setups }) };
+  const checks = new Checks({ ...shared, setups });
+  return { jobs, commands, sandboxedWork, setups, ownCommands, devServers, checks };
 }

@@ -12,7 +12,7 @@ import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
 import { notAccepted } from "./project-commands.ts";
 import { runTeardown, type TeardownProblem } from "./teardown.ts";
-import { describeExit, type WorkspaceJobs } from "./workspace-jobs.ts";
+import { describeExit, outsideRemedy, type WorkspaceJobs } from "./workspace-jobs.ts";
 
 const load = () => import("./worktree-files.ts");
 
@@ -22,6 +22,9 @@ type Needs = Pick<
 > & {
   workspaceJobs: WorkspaceJobs;
 };
+
+/** `outsideSandbox` is a person's choice for one run. */
+type Asker = { by?: Actor; outsideSandbox?: boolean };
 
 type Attempt = { done: Promise<Failure | undefined>; waiting: Set<LiveChat>; isStopped: boolean };
 
@@ -66,26 +69,27 @@ export class Setups {
   ensure(chat: LiveChat, by?: Actor): Promise<Failure | undefined> {
     const root = chat.state.worktree?.path;
     if (!root || this.isReady(root)) return Promise.resolve(undefined);
-    return this.#attempt(root, chat, by).done;
+    return this.#attempt(root, chat, { by }).done;
   }
 
   /** Works like `ensure`, and runs it again if it came too late for this worktree, or the dependencies have changed. */
-  async ensureCurrent(chat: LiveChat, repository: Repository, by: Actor): Promise<Failure | undefined> {
+  async ensureCurrent(chat: LiveChat, by: Actor): Promise<Failure | undefined> {
     const root = chat.state.worktree?.path;
     const failure = await this.ensure(chat, by);
     if (failure || !root) return failure;
     const { dependencies, made } = this.#record(root) ?? {};
+    if (!dependencies) return (await this.#hasMissed(root)) ? this.runAgain(chat, root, { by }) : undefined;
     const files = await load();
-    if (!dependencies) return (await this.#hasMissed(root, repository)) ? this.runAgain(chat, root, by) : undefined;
-    if (dependencies === (await files.dependenciesId(repository))) return undefined;
+    if (dependencies === files.dependenciesId(await files.readManifests(await this.#repository(root))))
+      return undefined;
     // Nobody has asked for this run, and it might write over what a person has put in a file such as `.env`.
     const edited = await files.atRiskFromSetup(root, made);
     if (edited.length) {
       const cause = `The dependencies have changed, and set-up might undo changes to ${nameFiles(edited)}.`;
-      return { cause: "setup", message: `${cause} Run it yourself with \`reins setup\`, then merge again.` };
+      return { cause: "setup", message: `${cause} Run it yourself with \`reins setup\`, then try again.` };
     }
     appendNotice(chat, { text: "The dependencies have changed, so set-up runs again" });
-    return this.runAgain(chat, root, by);
+    return this.runAgain(chat, root, { by });
   }
 
   /** Works like `ensure`. Once every chat that waits has been stopped or archived, the set-up is ended too. */
@@ -110,9 +114,9 @@ export class Setups {
   }
 
   /** Runs it once more, even if it is done. */
-  runAgain(chat: LiveChat, root: string, by: Actor): Promise<Failure | undefined> {
+  runAgain(chat: LiveChat, root: string, asker: Asker): Promise<Failure | undefined> {
     if (this.isReady(root)) this.#update(root, { state: "due" });
-    return this.ensure(chat, by);
+    return this.#attempt(root, chat, asker).done;
   }
 
   /** Lets the agent start without it. A set-up that is running is ended, and whoever waits for it goes on. */
@@ -159,25 +163,40 @@ export class Setups {
   /** Call this just before a worktree is removed. If the project's teardown fails, it returns why. */
   async tearDown(root: string, chat?: string): Promise<TeardownProblem | undefined> {
     await this.stopJobs(root);
-    const { fromFork, setup } = this.#services.journal.workspaces.get(root);
+    const { fromFork, setup, sandboxed } = this.#services.journal.workspaces.get(root);
+    if (sandboxed?.isTornDown) return undefined;
     // A teardown could run a fork's code, which nobody has agreed to unless they ran its set-up.
     if (fromFork && !setup) return undefined;
-    return runTeardown(this.#services, root, chat);
+    return runTeardown(this.#services, root, { chat });
+  }
+
+  /** Runs the teardown with a person's own access, in place of the one that a removal would run in the sandbox. */
+  async tearDownNow(root: string, chat: string, by: Actor): Promise<TeardownProblem | undefined> {
+    await this.stopJobs(root);
+    const problem = await runTeardown(this.#services, root, { chat, by, outsideSandbox: true });
+    if (!problem) this.#setTornDown(root, true);
+    return problem;
+  }
+
+  #setTornDown(root: string, isTornDown: true | undefined): void {
+    const { workspaces } = this.#services.journal;
+    const { sandboxed } = workspaces.get(root);
+    if (sandboxed) workspaces.update(root, { sandboxed: { ...sandboxed, isTornDown } });
   }
 
   /** Says whether a worktree is older than its project's set-up, and nobody has readied it by hand. */
-  async #hasMissed(root: string, repository: Repository): Promise<boolean> {
+  async #hasMissed(root: string): Promise<boolean> {
     const { journal, workspaces, commands } = this.#services;
     const { fromFork, setup } = journal.workspaces.get(root);
     const { project } = await workspaces.of({ cwd: root });
     if (fromFork || setup?.wasSkipped || !commands.find(project, "setup")?.acceptedBy) return false;
-    return !(await this.notMadeBySetup(root, await (await load()).ignoredEntries(repository))).length;
+    return !(await this.notMadeBySetup(root, await (await load()).ignoredEntries(await this.#repository(root)))).length;
   }
 
-  #attempt(root: string, chat: LiveChat | undefined, by?: Actor): Attempt {
+  #attempt(root: string, chat: LiveChat | undefined, asker: Asker = {}): Attempt {
     const running = this.#attempts.get(root);
     if (running) return running;
-    const done = this.#run(root, chat, by, () => attempt.isStopped)
+    const done = this.#run(root, chat, asker, () => attempt.isStopped)
       .catch((error): Failure => ({ cause: "setup", message: `Set-up could not run. ${messageOf(error)}` }))
       .then((failure) => {
         this.#attempts.delete(root);
@@ -192,11 +211,12 @@ export class Setups {
     return attempt;
   }
 
-  async #run(root: string, chat: LiveChat | undefined, by: Actor | undefined, isStopped: () => boolean) {
+  async #run(root: string, chat: LiveChat | undefined, asker: Asker, isStopped: () => boolean) {
     const { journal, workspaces, workspaceJobs, commands, jobs } = this.#services;
     const { job: earlier, made } = this.#record(root) ?? {};
     if (earlier) return this.#finish(root, earlier);
-    this.#update(root, { state: "running" });
+    this.#update(root, { state: "running", dependencies: undefined, wasSandboxed: undefined });
+    this.#setTornDown(root, undefined);
     const [files, workspace] = await Promise.all([load(), workspaces.of({ cwd: root })]);
     const { project } = workspace;
     const command = commands.find(project, "setup");
@@ -210,7 +230,7 @@ export class Setups {
     // An edit among the packages that outlives this run is still not set-up's own.
     this.#update(root, { before, made: made && { ...made, gaps: [...(made.gaps ?? []), [made.at, Date.now()]] } });
     for (const notice of await files.copyFiles(project, worktree, paths)) if (chat) appendNotice(chat, notice);
-    const dependencies = await files.dependenciesId(worktree);
+    const manifests = await files.readManifests(worktree);
     const acceptedBy = command?.acceptedBy ?? undefined;
     const refusal = command && !acceptedBy && { cause: "setup" as const, message: notAccepted(command).message };
     const failure = isStopped() ? STOPPED : refusal || undefined;
@@ -218,10 +238,16 @@ export class Setups {
       await this.#recordMade(root, Date.now());
       return failure;
     }
-    const request = { kind: "setup" as const, commands: texts, chat: chat?.state.id, by, acceptedBy };
+    const request = { kind: "setup" as const, commands: texts, chat: chat?.state.id, acceptedBy, ...asker };
+    const dependencies = files.dependenciesId(manifests);
     const job = await workspaceJobs.start(workspace, request, (job) => this.#update(root, { job, dependencies }));
     if (isStopped()) await jobs.stop(job.id);
-    return this.#finish(root, job);
+    const outcome = await this.#finish(root, job);
+    if (outcome) return outcome;
+    // A lockfile that set-up has made is no change. The others count as they were, since an agent may have been at work.
+    const installed = new Map([...(await files.readManifests(worktree)), ...manifests]);
+    if (!this.isReady(root)) this.#update(root, { dependencies: files.dependenciesId(installed) });
+    return undefined;
   }
 
   async #finish(root: string, job: StartedJob): Promise<Failure | undefined> {
@@ -231,15 +257,22 @@ export class Setups {
     workspaces.changed(await workspaces.of({ cwd: root }));
     if (exit.exitCode === 0) return undefined;
     const detail = stripVTControlCharacters(jobs.tail(job.id, FAILURE_CHARS)).trimEnd();
-    return { cause: "setup", message: `${describeExit(job, exit)}.`, ...(detail && { detail }) };
+    const wasSandboxed = job.sandboxed && exit.exitCode !== null;
+    if (wasSandboxed) this.#update(root, { wasSandboxed });
+    const remedy = wasSandboxed ? ` ${outsideRemedy(job)}` : "";
+    return { cause: "setup", message: `${describeExit(job, exit)}.${remedy}`, ...(detail && { detail }) };
   }
 
   async #recordMade(root: string, at: number): Promise<void> {
     const { ignoredEntries } = await load();
-    const worktree = await this.#services.workspaces.repository({ root, project: root, inRepository: true });
+    const worktree = await this.#repository(root);
     const before = new Set(this.#record(root)?.before);
     const paths = (await ignoredEntries(worktree)).filter((path) => !before.has(path));
     this.#update(root, { before: undefined, made: { ...this.#record(root)?.made, paths, at } });
+  }
+
+  #repository(root: string): Promise<Repository> {
+    return this.#services.workspaces.repository({ root, project: root, inRepository: true });
   }
 
   #record(root: string): SetupRecord | undefined {

@@ -7,7 +7,7 @@ import { copyLocalFiles, hasChangedSince, ignoredEntries, localFiles } from "../
 import type { Repository } from "../../workspace/repository.ts";
 import { readText } from "../settings/json-file.ts";
 
-export { dependenciesId } from "../../workspace/dependencies.ts";
+export { dependenciesId, readManifests } from "../../workspace/dependencies.ts";
 export { ignoredEntries };
 
 const NAMED_FILES = 50;

@@ -78,6 +78,7 @@ export class DevServerRunner {
             chat: chat.state.id,
             by,
             acceptedBy: command.acceptedBy ?? undefined,
+            outsideSandbox: true,
           },
           (job) => this.#record(root, name, { job, port }),
         );

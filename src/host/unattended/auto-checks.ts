@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { AutoCheckState, CheckOutcome } from "../../core/chat/auto-check.ts";
 import { REINS } from "../../protocol/request.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
+import { NotSetUp } from "../commands/checks.ts";
 import type { Services } from "../rpc/handler.ts";
 
 const OUTPUT_CHARS = 8_000;
@@ -59,9 +60,10 @@ export class AutoChecks {
     const giveUp = () => chat.state.budget?.seconds || report({ exitCode: null, output: "", problem: TOO_LONG });
     const timer = setTimeout(giveUp, LONGEST_MS).unref();
     wanted.signal.addEventListener("abort", () => clearTimeout(timer));
-    this.#run(chat, check, wanted.signal).then(report, ({ message }: Error) => {
+    this.#run(chat, check, wanted.signal).then(report, (error: Error) => {
+      const problem = error instanceof NotSetUp ? error.problem : error.message;
       // A host that is stopping leaves the attempt to the next.
-      if (!this.#services.jobs.isClosed) report({ exitCode: null, output: "", problem: message });
+      if (!this.#services.jobs.isClosed) report({ exitCode: null, output: "", problem });
     });
   }
 

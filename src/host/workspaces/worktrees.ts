@@ -12,7 +12,7 @@ import { FolderQueues } from "../../workspace/folder-queues.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { WorktreePlan, WorktreeRequest } from "../../workspace/worktree-plan.ts";
 import { workspaceVariables } from "../commands/ports.ts";
-import type { Setups } from "../commands/setups.ts";
+import type { CommandServices } from "../commands/services.ts";
 import { projectPath } from "../rules/projects.ts";
 import type { Folders } from "./folders.ts";
 
@@ -20,6 +20,8 @@ const load = () => import("../../workspace/worktree.ts");
 
 const FROM_FORK =
   "These files come from a fork, so they are not trusted, and set-up has not run. Once you have read them, `reins setup` runs it.";
+
+type Commands = Pick<CommandServices, "setups" | "sandboxedWork">;
 
 type Place = Pick<ChatState, "id" | "cwd" | "agent" | "worktree" | "launchedIn">;
 
@@ -35,17 +37,17 @@ export class Worktrees {
   readonly #env: Environment;
   readonly #journal: Journal;
   readonly #folders: Folders;
-  readonly #setups: () => Setups;
+  readonly #commands: () => Commands;
   readonly #queues = new FolderQueues();
   /** This host has begun to make these. */
   readonly #made = new Set<string>();
 
-  constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders, setups: () => Setups) {
+  constructor(dataFolder: string, env: Environment, journal: Journal, folders: Folders, commands: () => Commands) {
     this.#folder = join(realpathSync.native(dataFolder), "worktrees");
     this.#env = env;
     this.#journal = journal;
     this.#folders = folders;
-    this.#setups = setups;
+    this.#commands = commands;
   }
 
   /** Returns the worktree that a folder lies in. */
@@ -89,17 +91,20 @@ export class Worktrees {
           : await (await import("./pull-request-start.ts")).planPullRequest(repository, pr, this.#env, trusted);
       const plan = fetched?.plan ?? (await planWorktree(repository, request, this.#branchesOfChats(project)));
       const fromFork = fetched?.fromFork || this.#startsFromFork(repository.root, plan) || undefined;
+      const sandboxed = await this.#commands().sandboxedWork.inheritedBy(plan, repository.root, project);
       this.#made.add(path);
-      workspaces.update(path, { unclaimed: { project, branch: plan.branch, start: plan.start } });
+      workspaces.update(path, { unclaimed: { project, branch: plan.branch, start: plan.start }, sandboxed });
       const setting = { trusted: trusted && !fromFork, withChanges };
-      const cwd = await addWorktree(repository, path, plan, setting).catch((error) => {
-        workspaces.delete(path);
-        throw error;
-      });
+      const cwd = await addWorktree(sandboxed ? repository.withoutHooks() : repository, path, plan, setting).catch(
+        (error) => {
+          workspaces.delete(path);
+          throw error;
+        },
+      );
       // A fork is another attempt at the same task, so it lands where its source would.
       const base = (withChanges && workspaces.get(repository.root).base) || plan.base;
       workspaces.update(path, { base, madeBranch: plan.existed ? null : plan.branch, pr: fetched?.pr, fromFork });
-      if (!fromFork) this.#setups().markDue(path);
+      if (!fromFork) this.#commands().setups.markDue(path);
       const discard = async () => {
         await this.#queues.run(project, () => discardWorktree(repository, path, plan));
         workspaces.delete(path);
@@ -148,7 +153,7 @@ export class Worktrees {
   async inspect({ id, worktree }: Place): Promise<WorktreeState | null> {
     if (!worktree) return null;
     const state = await (await load()).inspectWorktree(worktree, this.#env);
-    state.ignored = await this.#setups().notMadeBySetup(worktree.path, state.ignored);
+    state.ignored = await this.#commands().setups.notMadeBySetup(worktree.path, state.ignored);
     const isShared =
       state.state === "present" && this.#users(worktree).some((other) => other.id !== id && !other.archived);
     return isShared ? { ...state, keptBecause: "another chat works in it" } : state;
@@ -169,10 +174,11 @@ export class Worktrees {
       }
       const { trusted } = await this.#folders.inspect(worktree.source, place.agent);
       const { fromFork } = this.#journal.workspaces.get(worktree.path);
-      if (!fromFork) this.#setups().markDue(worktree.path);
+      if (!fromFork) this.#commands().setups.markDue(worktree.path);
       const project = await projectPath(worktree.source);
+      const skipsHooks = !!this.#commands().sandboxedWork.rulesFor({ root: worktree.path, project });
       await this.#queues.run(project, () =>
-        restoreWorktree(worktree, cwd, { env: this.#env, trusted: trusted && !fromFork }),
+        restoreWorktree(worktree, cwd, { env: this.#env, trusted: trusted && !fromFork, skipsHooks }),
       );
     });
   }
@@ -189,7 +195,8 @@ export class Worktrees {
     return this.#queues.run(worktree.path, async () => {
       const { removeWorktree, forgetWorktree } = await load();
       try {
-        if (this.#users(worktree).every(({ archived }) => archived)) await this.#setups().stopJobs(worktree.path);
+        if (this.#users(worktree).every(({ archived }) => archived))
+          await this.#commands().setups.stopJobs(worktree.path);
         const { state, keptBecause, ignored = [] } = (await this.inspect(place)) ?? {};
         if (state !== "present") return undefined;
         if (keptBecause) return kept(keptBecause);
@@ -198,7 +205,7 @@ export class Worktrees {
           return kept("it holds ignored files", ignored.slice(0, 50).join("\n"));
         // A message may have brought the chat back meanwhile.
         if (this.#users(worktree).some(({ archived }) => !archived)) return undefined;
-        const problem = await this.#setups().tearDown(worktree.path, place.id);
+        const problem = await this.#commands().setups.tearDown(worktree.path, place.id);
         if (problem) return kept(problem.reason, problem.detail);
         await removeWorktree(worktree, this.#env);
         return {

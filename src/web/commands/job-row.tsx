@@ -30,6 +30,7 @@ export default function JobRow({ notice, job, chatId, open, onToggle }: Props) {
   const action = useAction();
   const isOwn = job.kind === "own";
   const mayStop = useMay(job.kind === "dev" || job.kind === "own" ? "person" : "answer");
+  const isOwner = useMay("person");
   const [isClosed, setClosed] = useState(false);
   // A dev server runs for hours, and its log is in the side panel.
   const isServing = job.kind === "dev" && job.status === "running";
@@ -55,6 +56,11 @@ export default function JobRow({ notice, job, chatId, open, onToggle }: Props) {
       {job.status === "running" && mayStop && (
         <Button disabled={action.busy} onClick={() => action.run(stop)}>
           {isSetup ? "Skip set-up" : "Stop"}
+        </Button>
+      )}
+      {job.kind === "teardown" && job.sandboxed && job.status === "failed" && isOwner && (
+        <Button disabled={action.busy} onClick={() => action.run(() => client.call("teardown/run", { chat: chatId }))}>
+          Run outside the sandbox
         </Button>
       )}
       <ActionError action={action} />

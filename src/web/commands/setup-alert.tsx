@@ -34,6 +34,8 @@ export default function SetupAlert({ chat, source }: { chat: Chat; source: strin
       {label}
     </Button>
   );
+  const mayLeaveSandbox = mayEdit && setup?.wasSandboxed;
+  const runOutside = () => client.call("setup/run", { chat: chat.id, outsideSandbox: true });
   const startAnyway = button("Start anyway", () => client.call("setup/skip", { chat: chat.id }));
   return (
     <>
@@ -50,7 +52,8 @@ export default function SetupAlert({ chat, source }: { chat: Chat; source: strin
                 </Button>
               )}
               {startAnyway}
-              {button("Run again", runAgain, "primary")}
+              {button("Run again", runAgain, mayLeaveSandbox ? undefined : "primary")}
+              {mayLeaveSandbox && button("Run outside the sandbox", runOutside, "primary")}
             </>
           }
         >

@@ -106,6 +106,7 @@ const ADMITTED = {
   "setup/run": ANSWERERS,
   "setup/skip": ANSWERERS,
   "setup/state": EVERYONE,
+  "teardown/run": OWNERS,
   "shell/attach": OWNERS,
   "shell/close": OWNERS,
   "later/cancel": DRIVERS,

@@ -1,19 +1,21 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasPrograms } from "../../../scripts/programs.mjs";
 import { writeFiles } from "../../../src/demo/repository.ts";
 import { TestChat } from "../../support/chat.ts";
+import { checkout, IDENTITY } from "../../support/checkout.ts";
 import { REINS } from "../../support/cli.ts";
+import { pairDevice } from "../../support/devices.ts";
 import { until } from "../../support/until.ts";
 import { sharedWorld } from "../../support/world.ts";
 import { crashHost } from "../restarts/rig.ts";
 import { asked, desk, hears, takeOver, trustedFolder, typeTurn } from "../terminal/rig.ts";
 
-const world = sharedWorld();
+const world = sharedWorld({ env: IDENTITY });
 
 const PROJECT = {
   ".gitignore": "node_modules\n",
@@ -99,6 +101,45 @@ describe.runIf(hasPrograms("sandbox"))("in Sandbox", () => {
     });
     expect(existsSync(outside)).toBe(false);
     expect((await waiting.state()).status).toBe("waiting");
+  });
+
+  test("what its agent wrote stays in the sandbox when Reins runs it, until a person lets one run out", async () => {
+    await setSettings({});
+    const log = join(world.root, "ran-outside");
+    const ranOutside = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").filter(Boolean) : []);
+    const commands = { setup: "sh task.sh setup", check: "sh task.sh check || true", teardown: "sh task.sh teardown" };
+    const files = { "reins.json": JSON.stringify(commands), "task.sh": `echo $1 >> ${log}`, "deps.lock": "1" };
+    const main = checkout(await world.repository(files));
+    await world.reins("trust", main.cwd);
+    const chat = await world.newChat({ mode: "sandbox", cwd: main.cwd, worktree: true });
+    await chat.turn("run echo 2 > deps.lock && git commit -qam Upgrade");
+    main.sh("git commit -q --allow-empty -m Moved");
+    for (const name of ["post-merge", "post-checkout"])
+      writeFileSync(join(main.cwd, ".git/hooks", name), `#!/bin/sh\nsh task.sh ${name}`, { mode: 0o755 });
+    await chat.setMode("ask");
+
+    const merged = await world.reins("merge", chat.id);
+    expect(ranOutside()).toEqual(["setup"]);
+    expect(merged.stdout).toMatch(/Set-up failed in the sandbox.*reins setup \w+ --no-sandbox/s);
+    const phone = await pairDevice(world, { role: "approve" });
+    const leaving = phone.call("setup/run", { chat: chat.id, outsideSandbox: true });
+    await expect(leaving).rejects.toMatchObject({ reason: "forbidden" });
+    expect((await world.reins("setup", chat.id, "--no-sandbox")).code).toBe(0);
+
+    const neighbour = await world.newChat({ mode: "ask", cwd: chat.cwd });
+    expect(await world.client.call("check/run", { chat: neighbour.id })).toMatchObject({ passed: true });
+    const base = (await chat.state()).worktree.branch;
+    const next = await world.newChat({ mode: "ask", cwd: main.cwd, worktree: true, base, prompt: "say ready" });
+    expect((await next.settled()).failure.message).toContain("failed in the sandbox");
+
+    await world.client.call("chat/archive", { chat: next.id, archived: true });
+    expect((await next.items("notice")).at(-1).detail).toContain("reins teardown");
+    expect((await world.reins("teardown", next.id)).code).toBe(0);
+    await world.client.call("chat/archive", { chat: next.id, archived: true });
+    expect(existsSync(next.cwd)).toBe(false);
+    await world.client.call("chat/archive", { chat: next.id, archived: false });
+    await expect(world.client.call("setup/run", { chat: next.id, wait: true })).rejects.toThrow("in the sandbox");
+    expect(ranOutside()).toEqual(["setup", "setup", "teardown"]);
   });
 
   test("it begins and ends live, asks for a host, and holds on every way to a process", async () => {
