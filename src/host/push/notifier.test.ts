@@ -10,11 +10,11 @@ const chatIn = (status, fields = {}) => ({ id: "c", title: "T", status, requests
 const waitingFor = (...ids) =>
   chatIn("waiting", { requests: ids.map((id) => ({ id, kind: "permission", title: id })) });
 
-function rig() {
+function rig(last = (_chat, _kind) => undefined) {
   const sent = [];
   const sender = { subscribers: () => ["phone"], post: (_, { kind, request }) => sent.push(request ?? kind) };
   const log = { error: ({ err }) => sent.push(err) };
-  const notifier = new Notifier({ sender, timeline: { last() {}, outcome() {} }, news: { set() {} }, log });
+  const notifier = new Notifier({ sender, timeline: { last, outcome() {} }, news: { set() {} }, log });
   const become = (...chats) => {
     for (const chat of chats) notifier.hear({ type: "chat", chat });
   };
@@ -47,6 +47,29 @@ test("news waits for the last screen, and a finished turn that was read is no ne
   show(desk, "another");
   expect(sent).toEqual([]);
   show(phone, null);
+  expect(sent).toEqual(["done"]);
+});
+
+test("while a parent works, only what needs a person is pushed of its children", () => {
+  const { sent, become } = rig((chat, kind) => {
+    if (kind === "user") return { kind, position: 1, by: { kind: chat === "prompted" ? "device" : "agent" } };
+    if (kind === "assistant") return { kind, position: 2, text: chat.startsWith("asks") ? "Should I?" : "Fixed." };
+  });
+  const end = (id, fields = {}) =>
+    become(chatIn("running", { id, parent: "c" }), chatIn("idle", { id, parent: "c", unread: true, ...fields }));
+  become(chatIn("running"));
+  end("done");
+  end("asks");
+  end("asks and is answered");
+  become(chatIn("running", { id: "asks and is answered", parent: "c" }));
+  expect(sent).toEqual([]);
+  end("failed", { status: "failed", failure: { message: "No." } });
+  end("prompted");
+  expect(sent.splice(0)).toEqual(["failed", "done"]);
+
+  become(chatIn("idle", { unread: true }));
+  expect(sent.splice(0)).toEqual(["done", "question"]);
+  end("outlasts its parent");
   expect(sent).toEqual(["done"]);
 });
 

@@ -65,12 +65,14 @@ export class Notifier {
       ended: (ended || wasWorking) && !isWorking(chat) && chat.unread,
     });
     this.#review(chat.id);
+    if (!isWorking(chat)) this.#reviewChildren(chat.id);
   }
 
   #deleted(id: string): void {
     const watched = this.#watched.get(id);
     this.#watched.delete(id);
     if (watched?.announced.length) this.#tell(settledMessage(watched.chat, undefined));
+    this.#reviewChildren(id);
   }
 
   #review(id: string): void {
@@ -90,27 +92,41 @@ export class Notifier {
       // The device that answered has the app open, which clears its own notifications.
       this.#tell(settledMessage(chat, outcome), outcome?.type === "answered" ? outcome.by.deviceId : undefined);
     }
-    if (watched.ended && unseen) {
-      watched.ended = false;
-      this.#tellEnd(chat);
-    }
+    if (watched.ended && unseen) watched.ended = !this.#tellEnd(chat);
     if (!isWorking(chat) && !watched.ended) this.#watched.delete(id);
     const news = { announced: watched.announced, ended: watched.ended };
     if (!isDeepStrictEqual(news, watched.stored)) this.#options.news.set(id, news);
     watched.stored = news;
   }
 
-  #tellEnd(chat: Chat): void {
+  /** Returns false if the news has to wait for the chat's parent. */
+  #tellEnd(chat: Chat): boolean {
     const { timeline, sender } = this.#options;
-    if (!sender.subscribers().length) return;
-    const begun = timeline.last(chat.id, "user")?.position ?? 0;
+    if (!sender.subscribers().length) return true;
+    const prompt = timeline.last(chat.id, "user");
+    const begun = prompt?.position ?? 0;
     const [notice, reply] = (["notice", "assistant"] as const)
       .map((kind) => timeline.last(chat.id, kind))
       .map((item) => (item && item.position > begun ? item : undefined));
     const topic = notice?.kind === "notice" && notice.position > (reply?.position ?? 0) && notice.topic;
     // A person ended these, and the chat is unread because of an earlier turn.
-    if ((topic !== "stopped" && topic !== "rewind") || chat.failure?.cause === "budget")
-      this.#tell(endMessage(chat, reply?.text));
+    if ((topic === "stopped" || topic === "rewind") && chat.failure?.cause !== "budget") return true;
+    const message = endMessage(chat, reply?.text);
+    const asker = prompt?.kind === "user" ? prompt.by?.kind : undefined;
+    const isForParent = asker !== "device" && asker !== "shell" && this.#isAtWork(chat.parent);
+    // A parent that works on reports its children's results itself, and may yet answer what one of them asks.
+    if (isForParent && message.kind !== "failed") return message.kind === "done";
+    this.#tell(message);
+    return true;
+  }
+
+  #isAtWork(id: string | null): boolean {
+    const chat = id && this.#watched.get(id)?.chat;
+    return !!chat && isWorking(chat);
+  }
+
+  #reviewChildren(parent: string): void {
+    for (const { chat, ended } of this.#watched.values()) if (ended && chat.parent === parent) this.#review(chat.id);
   }
 
   #tell(message: PushMessage, except?: string): void {
