@@ -22,6 +22,7 @@ const hosted = { name: "origin", isHosted: true, exists: true, unpushed: 0, unpu
 test.each([
   [null, { ahead: 0 }],
   ["commit", { uncommitted: 1, behind: 1 }],
+  ["update", { uncommitted: 1, behind: 1, onlyOthersWork: true }],
   ["update", { behind: 1 }],
   ["resolve", { operation: "merge", conflicts: ["a"], unresolved: ["a"], uncommitted: 1 }],
   ["finish", { operation: "rebase", branch: null, conflicts: ["a"], uncommitted: 1 }],

@@ -1,7 +1,10 @@
 import { canHandOver, isMerging, type NextStep } from "../protocol/branch.ts";
 import type { BranchState } from "../protocol/workspace.ts";
 
-export type BranchFacts = Omit<BranchState, "next" | "steps">;
+export type BranchFacts = Omit<BranchState, "next" | "steps"> & {
+  /** None of what is uncommitted comes from the chat. */
+  onlyOthersWork?: boolean;
+};
 
 /** Returns every step that can be taken now, and the one to offer first. */
 export function nextSteps(facts: BranchFacts): Pick<BranchState, "next" | "steps"> {
@@ -35,5 +38,6 @@ export function nextSteps(facts: BranchFacts): Pick<BranchState, "next" | "steps
   const steps = possible.flatMap(([step, isPossible]) => (isPossible ? [step] : []));
   // A step that destroys something is never suggested, and neither is a merge that would bypass an open request.
   const unsuggested: NextStep[] = ["forcePush", "abort", "discard", ...(hasRequest ? ["merge" as const] : [])];
+  if (facts.onlyOthersWork) unsuggested.push("commit");
   return { next: steps.find((step) => !unsuggested.includes(step)) ?? null, steps };
 }

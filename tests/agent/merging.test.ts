@@ -110,6 +110,18 @@ test("a worktree that is older than the project's set-up gets it before its chec
   expect([bare, readied].map(({ folder }) => folder.read("ready.env"))).toEqual(["made\n", "mine\n"]);
 });
 
+test("in a person's own checkout, Commit is the next step only while some of the chat's work is uncommitted", async () => {
+  const main = checkout(await world.repository({ "list.txt": "a\n1\n2\n3\n4\n5\n6\n7\nz\n" }));
+  main.write("list.txt", main.read("list.txt").replace("z", "mine"));
+  const chat = await world.newChat({ cwd: main.cwd, mode: "edits" });
+  const branch = () => world.client.call("branch/state", { chat: chat.id });
+  expect(await branch()).toMatchObject({ uncommitted: 1, next: null, steps: ["commit"] });
+  await chat.turn("read list.txt ;; edit list.txt a => b");
+  expect((await branch()).next).toBe("commit");
+  await world.client.call("changes/commit", { chat: chat.id, paths: ["list.txt"], message: "Work" });
+  expect(await branch()).toMatchObject({ uncommitted: 1, next: null, steps: ["commit"] });
+});
+
 test("a push goes to the branch's own name, and a discard loses only what its preview showed", async () => {
   const { main, task } = await project({ teardown: 'touch "$REINS_ROOT/down.env"' });
   main.sh(`git init -q --bare ${main.cwd}.git; git remote add origin ${main.cwd}.git; git push -q origin HEAD`);

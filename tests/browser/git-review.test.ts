@@ -109,7 +109,9 @@ test("in a person's own checkout, the header commits only the chat's lines", asy
   expect(sh("git show --numstat --format=%b").trim()).toBe("1\t1\tlist.js");
   expect(sh("git status --short")).toBe(" M list.js\n?? notes\n");
 
-  await commit.click();
+  await commit.waitFor({ state: "detached" });
+  await button(page, "Branch menu").click();
+  await page.getByRole("menuitem", { name: "Commit" }).click();
   await region(page, "notes").getByText("mine").waitFor();
   expect(await page.getByRole("dialog").count()).toBe(0);
 });

@@ -7,6 +7,7 @@ import type { BranchState } from "../../protocol/workspace.ts";
 import { type BranchMemory, readBranch } from "../../workspace/branch-state.ts";
 import { readCheckout, uncommittedIn } from "../../workspace/checkout-state.ts";
 import { asBytes, shown } from "../../workspace/git.ts";
+import { hasUncommitted } from "../changes/commits.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "../rpc/handler.ts";
 
@@ -35,7 +36,10 @@ export async function branchState(
   const isOver = merge?.failure && (git.merged || (merge.failure.cause === "check" && check?.state === "passed"));
   const isCurrent = isMerging(merge) || (merge?.head === git.head && !isOver);
   const facts = { ...git, check, pr, merge: isCurrent ? merge : null, inWorktree: !!state.worktree };
-  return { ...facts, ...nextSteps(facts) };
+  // Outside a worktree, what is uncommitted may be the person's own. If that can't be told, Commit stays on offer.
+  const onlyOthersWork =
+    !state.worktree && git.uncommitted > 0 && !(await hasUncommitted(chat, services).catch(() => true));
+  return { ...facts, ...nextSteps({ ...facts, onlyOthersWork }) };
 }
 
 /** The message comes from the prompts whose turns changed the files that are uncommitted now. */

@@ -1,6 +1,12 @@
 import type { Change } from "../../core/attribution.ts";
 import { CHANGE_LIMITS } from "../../protocol/changes.ts";
-import { type CommitPreview, type CommitResult, commitSummary, rewrittenNote } from "../../protocol/commit.ts";
+import {
+  type CommitPreview,
+  type CommitResult,
+  commitSummary,
+  isUncommitted,
+  rewrittenNote,
+} from "../../protocol/commit.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { commit, requireMayCommit, stalePreview } from "../../workspace/commit.ts";
 import { CommitPlan } from "../../workspace/commit-plan.ts";
@@ -26,6 +32,16 @@ export async function previewCommit(chat: LiveChat, turn: string | undefined, ne
       .map((file) => ({ ...file, doubt: doubts.get(file.path) ?? doubts.get(file.from ?? "") }));
     return { files, more: all.length - files.length, branch, digest };
   });
+}
+
+/** Says whether any of the chat's own changes is left to commit. */
+export async function hasUncommitted(chat: LiveChat, needs: Needs): Promise<boolean> {
+  const { state } = chat;
+  await needs.histories.of(state.cwd).settled();
+  if (!needs.journal.changes.in(state).turns(state.id).length) return false;
+  return withPlan(chat, undefined, await repositoryOf(chat, needs), needs, async ({ files }) =>
+    files.some(isUncommitted),
+  );
 }
 
 /** With `expect`, this commits just what the preview with that digest showed, or nothing. */
