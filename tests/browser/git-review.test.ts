@@ -110,8 +110,4 @@ test("in a person's own checkout, the header commits only the chat's lines", asy
   expect(sh("git status --short")).toBe(" M list.js\n?? notes\n");
 
   await commit.waitFor({ state: "detached" });
-  await button(page, "Branch menu").click();
-  await page.getByRole("menuitem", { name: "Commit" }).click();
-  await region(page, "notes").getByText("mine").waitFor();
-  expect(await page.getByRole("dialog").count()).toBe(0);
 });

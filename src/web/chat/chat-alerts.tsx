@@ -4,6 +4,7 @@ import { MODE_LABELS } from "../../protocol/mode.ts";
 import { RateLimitNote } from "../composer/rate-limit-note.tsx";
 import { useClient } from "../connection/context.ts";
 import { useMay } from "../connection/role.ts";
+import { useQuery } from "../connection/use-query.ts";
 import { within } from "../text/paths.ts";
 import { ActionError } from "../ui/action-error.tsx";
 import { Button } from "../ui/button.tsx";
@@ -24,6 +25,10 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
   const client = useClient();
   const action = useAction();
   const { id, cwd, failure, skippedConfig, rateLimit, offeredMode, archived } = chat;
+
+  // If a failed set-up has held the check back, its own alert has the remedy.
+  const setup = useQuery("setup/state", failure?.cause === "check" ? { chat: id } : undefined).value;
+  const isAboutSetup = failure?.cause === "setup" || (failure?.cause === "check" && !!setup?.problem);
 
   const isOwner = useMay("person");
   const [isMoving, setMoving] = useState(false);
@@ -83,7 +88,7 @@ export function ChatAlerts({ chat, onFork }: { chat: Chat; onFork(): void }) {
       ) : (
         rateLimit && <RateLimitNote limit={rateLimit} />
       )}
-      {failure && failure.cause !== "setup" && (
+      {failure && !isAboutSetup && (
         <Callout
           tone="danger"
           actions={
