@@ -8,6 +8,7 @@ import { requireJobOutput } from "../jobs/job-output.ts";
 import { sendLog } from "../jobs/send-log.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Handlers, Services } from "../rpc/handler.ts";
+import { setArchived } from "../workspaces/archive.ts";
 
 /** `check/run` and `run/wait` answer with this much of the end of the output. */
 const OUTPUT_CHARS = 200_000;
@@ -124,6 +125,8 @@ export function commandMethods(services: Services) {
           "unavailable",
           `${problem.detail ?? problem.output ?? ""}\nThe teardown did not finish.`.trim(),
         );
+      // The worktree of an archived chat was kept for this.
+      if (chat.state.archived) await setArchived(services, chat, true);
       return chat.public;
     },
 

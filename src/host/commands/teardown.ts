@@ -49,5 +49,5 @@ async function finish({ journal, jobs, workspaceJobs }: Needs, root: string, job
   if (exit.exitCode === 0) return undefined;
   const output = jobs.tail(job.id, 1_000);
   if (!job.sandboxed) return { reason: "its teardown failed", output };
-  return { reason: "its teardown failed in the sandbox", detail: `${outsideRemedy(job)} Then try again.`, output };
+  return { reason: "its teardown failed in the sandbox", detail: outsideRemedy(job), output };
 }

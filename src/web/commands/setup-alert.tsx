@@ -46,7 +46,7 @@ export default function SetupAlert({ chat, source }: { chat: Chat; source: strin
           tone="danger"
           actions={
             <>
-              {mayEdit && (
+              {mayEdit && !mayLeaveSandbox && (
                 <Button look="quiet" onClick={() => setEditing(true)}>
                   Edit…
                 </Button>

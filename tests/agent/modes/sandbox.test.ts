@@ -135,7 +135,6 @@ describe.runIf(hasPrograms("sandbox"))("in Sandbox", () => {
     await world.client.call("chat/archive", { chat: next.id, archived: true });
     expect((await next.items("notice")).at(-1).detail).toContain("reins teardown");
     expect((await world.reins("teardown", next.id)).code).toBe(0);
-    await world.client.call("chat/archive", { chat: next.id, archived: true });
     expect(existsSync(next.cwd)).toBe(false);
     await world.client.call("chat/archive", { chat: next.id, archived: false });
     await expect(world.client.call("setup/run", { chat: next.id, wait: true })).rejects.toThrow("in the sandbox");
