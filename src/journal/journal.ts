@@ -209,6 +209,11 @@ export class Journal {
     if (id) this.#db.run("INSERT OR IGNORE INTO own_sessions VALUES (?, ?)", id, Number(hasBegun));
   }
 
+  /** From now on, no chat's deletion takes this session along. */
+  keepSession(id: string): void {
+    this.#db.run("UPDATE own_sessions SET begun = 0 WHERE id = ?", id);
+  }
+
   hasBegunSession(id: string): boolean {
     return this.#db.get("SELECT 1 FROM own_sessions WHERE id = ? AND begun", id) !== undefined;
   }

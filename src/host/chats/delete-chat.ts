@@ -18,8 +18,9 @@ export async function previewDeletion(services: Services, { state }: LiveChat): 
 export async function deleteChat(services: Services, chat: LiveChat, keepTranscript = false): Promise<Deleted> {
   const { journal, chats, attachments, histories, jobs, worktrees } = services;
   const { id } = chat.state;
-  const { hasUnseenTurns, deleteTranscripts } = await ownTranscripts();
+  const { hasUnseenTurns, deleteTranscripts, keepTranscripts } = await ownTranscripts();
   const hasUnseen = !keepTranscript && (await hasUnseenTurns(services, chat.state));
+  if (keepTranscript) keepTranscripts(services, chat.state);
   await dismissReviewers(services, chat);
   const attached = journal.attachments.of(id);
   const ownJobs = journal.timeline.ownCommandIds(id);

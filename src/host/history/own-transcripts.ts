@@ -14,9 +14,10 @@ const sessionsOf = (state: ChatState) => [...new Set([state.agentSessionId ?? []
 export async function hasUnseenTurns(services: Services, state: ChatState): Promise<boolean> {
   const { agents, journal, transcripts } = services;
   const { id, agentSessionId: session } = state;
-  // A process has caught up as it started.
-  if (!session || runOf(state) || !journal.hasBegunSession(session) || !agents.knowsAccount(state)) return false;
+  if (!session || !journal.hasBegunSession(session) || !agents.knowsAccount(state)) return false;
   if (!agents.of(state).sessions.remove) return false;
+  // A process has caught up as it started, but another may have written since.
+  if (runOf(state)) return transcripts.wentOnElsewhere(state);
   try {
     for await (const { items } of transcripts.read(state, state.transcriptCursor)) {
       if (items.some((item) => item.kind === "user" && !journal.timeline.has(id, item.id))) return true;
@@ -42,7 +43,9 @@ export function transcriptFate({ agents, journal }: Services, state: ChatState, 
   const needed = new Set(journal.chats().flatMap((other) => (other.id === state.id ? [] : sessionsOf(other))));
 
   function whyKept(id: string): string | undefined {
-    if (!journal.hasBegunSession(id)) return "as it was begun in a terminal, outside Reins or by an earlier release";
+    if (!journal.hasBegunSession(id)) {
+      return "as it was kept before, or begun in a terminal, outside Reins or by an earlier release";
+    }
     if (!sessions.remove) return "as Reins can't delete it";
     if (needed.has(id)) return "until the other chats that build on it are deleted";
     const isCurrent = id === state.agentSessionId;
@@ -61,12 +64,19 @@ export function transcriptFate({ agents, journal }: Services, state: ChatState, 
 export async function deleteTranscripts(services: Services, state: ChatState, hasUnseen: boolean) {
   const { doomed, kept } = transcriptFate(services, state, hasUnseen);
   const { cwd } = launchPlace(state);
+  // A fork that builds on this session can't tell that it has gone on.
+  if (hasUnseen && state.agentSessionId) services.journal.keepSession(state.agentSessionId);
   try {
     for (const id of doomed) for (const store of storesOf(services, state)) await store.remove?.({ id, cwd });
     return kept;
   } catch (error) {
     return `${services.agents.of(state).name}'s own transcript could not be deleted. ${messageOf(error)}`;
   }
+}
+
+/** What a person has chosen to keep must not go later, with a fork or with a chat that imports it. */
+export function keepTranscripts({ journal }: Services, state: ChatState): void {
+  for (const id of sessionsOf(state)) journal.keepSession(id);
 }
 
 /** A chat that changed its account has left a copy with the earlier one. */

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REINS } from "../../support/cli.ts";
-import { continueOutside, outsideSession, transcriptText } from "../../support/outside.ts";
+import { continueOutside, outsideSession, saved, transcriptText } from "../../support/outside.ts";
 import { isAlive } from "../../support/processes.ts";
 import { Terminal } from "../../support/terminal.ts";
 import { sharedWorld } from "../../support/world.ts";
@@ -90,11 +90,22 @@ test("a transcript outlives its chat while a fork needs it, if it was imported o
 
   const kept = await world.newChat({ prompt: "say celesta" });
   const session = (await kept.idle()).agentSessionId;
+  const keptFork = await world.client.call("chat/fork", { chat: kept.id });
   await json("delete", kept.id, "--keep-transcript");
-  const again = await world.client.call("session/import", { session });
-  await continueOutside(world, { id: session, cwd: kept.cwd }, "say more");
-  expect((await json("delete", again.id)).keptCopies).toEqual([expect.stringContaining("gone on outside")]);
+  await json("delete", keptFork.id);
   expect(transcriptText(world, session)).toContain("celesta");
+  await json("delete", (await world.client.call("session/import", { session })).id);
+  expect(transcriptText(world, session)).toContain("celesta");
+
+  const awake = await world.newChat({ prompt: "say oboe" });
+  const { agentSessionId: id } = await awake.idle();
+  await saved(world, awake, '"text":"oboe"');
+  await continueOutside(world, { id, cwd: awake.cwd }, "say piccolo");
+  const wentOn = { deletesTranscript: false, keptCopies: [expect.stringContaining("gone on outside")] };
+  expect(await world.client.call("chat/previewDeletion", { chat: awake.id })).toEqual(wentOn);
+  await world.client.call("chat/sleep", { chat: awake.id });
+  expect((await json("delete", awake.id)).keptCopies).toEqual(wentOn.keptCopies);
+  expect(transcriptText(world, id)).toContain("piccolo");
 
   const outside = await outsideSession(world, "say bassoon");
   const imported = await world.client.call("session/import", { session: outside.id });
