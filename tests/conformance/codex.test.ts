@@ -47,6 +47,20 @@ test("Plan that Codex entered itself, and an option, hold after a restart and in
   await expectPlan(await fork(world, chat), "forked.txt");
 });
 
+test("what the person's own profile hides stays hidden, in every mode but Full access", async () => {
+  const cwd = await world.repository({ private: "kumquat" });
+  const file = join(world.env.HOME, ".codex/config.toml");
+  const config = readFileSync(file, "utf8");
+  onTestFinished(() => writeFileSync(file, config));
+  const own = `permissions.mine = { extends = ":read-only", filesystem = { "${cwd}/private" = "none" } }`;
+  writeFileSync(file, `default_permissions = "mine"\n${own}\n${config}`);
+  const chat = await world.newChat({ agent: "codex", mode: "ask", cwd });
+  for (const mode of ["ask", "full", "edits"]) {
+    await chat.setMode(mode);
+    expect([mode, (await chat.turn("read private")).includes("kumquat")]).toEqual([mode, mode === "full"]);
+  }
+});
+
 test("the person's allow rules write nothing in Plan, and apply again once the plan is approved", async () => {
   const home = join(world.env.HOME, ".codex");
   await writeFiles(home, { "rules/plan.rules": 'prefix_rule(pattern=["touch"], decision="allow")\n' });

@@ -23,7 +23,12 @@ export function acpAgent(installation: Installation): Agent {
     steers: false,
     optional: profile.builtIn,
     absence,
-    modes: async () => modeOffers(profile),
+    async modes() {
+      const unavailable = await profile.planProblem?.(env);
+      return modeOffers(profile).map((offer) =>
+        unavailable && offer.mode === "plan" ? { ...offer, unavailable } : offer,
+      );
+    },
     async details() {
       const problem = absence();
       return problem ? { models: [], problem } : (await import("./probe.ts")).readDetails(installation);

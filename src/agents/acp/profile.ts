@@ -36,6 +36,8 @@ export type Profile = {
   environment?(env: Environment, distrusted: string[]): Environment;
   /** These arguments keep the person's own rules from overriding a mode. The terminal UI gets them too. */
   guardArgs?(env: Environment): string[];
+  /** Says why, if Plan would not hold on this machine. */
+  planProblem?(env: Environment): Promise<string | undefined>;
   /** Some slash commands are not bound by the mode. `args` make the agent print its settings as JSON. */
   commandGuard?: { args: string[]; whyNeedsFull(command: string, settings: unknown): string | undefined };
   sideChannel?(): Promise<SideChannel>;

@@ -15,6 +15,8 @@ export type Catalog = {
   hasSubscription: boolean;
   instructions?: string;
   temporaryFolders?: TemporaryFolders;
+  /** The person has a permission profile of their own, which may hide files. */
+  hasOwnProfile?: boolean;
 };
 
 const FAST = "priority";
@@ -45,6 +47,7 @@ export async function readCatalog(server: AppServer, { options = {} }: Installat
       excludeSlashTmp: exclude_slash_tmp === true,
       excludeTmpdirEnvVar: exclude_tmpdir_env_var === true,
     },
+    hasOwnProfile: /^[^:]/.test(textOf(config.default_permissions)),
     hasSubscription: account?.type === "chatgpt",
     instructions: textOf(config.developer_instructions),
   };

@@ -141,6 +141,7 @@ export type ThreadOptions = Partial<Approvals> & {
   cwd?: string;
   runtimeWorkspaceRoots?: string[];
   sandbox?: string;
+  permissions?: string;
   model?: string | null;
   developerInstructions?: string;
   config?: Fields;

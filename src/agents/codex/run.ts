@@ -25,7 +25,7 @@ import { type Catalog, readCatalog } from "./details.ts";
 import { configFilesIn, readOnlyArgs } from "./folder-config.ts";
 import type { Installation } from "./installation.ts";
 import { OPENING_ACCESS } from "./modes.ts";
-import { profileArgs } from "./profiles.ts";
+import { OPENING_PROFILE, profileArgs } from "./profiles.ts";
 import type { Notification } from "./protocol.ts";
 import { blankedSecrets, sandboxAccess } from "./sandbox.ts";
 import { inputOf, OpenThread, type ThreadContext } from "./thread.ts";
@@ -189,8 +189,9 @@ export class CodexRun implements AgentRun {
     const guided = [CHILDREN_GUIDE, this.#catalog?.instructions].filter(Boolean).join("\n\n");
     const developerInstructions = mode === "full" ? guided : undefined;
     const config = mode === "sandbox" ? blankedSecrets(this.#installation.env) : {};
+    const own = this.#catalog?.hasOwnProfile && { sandbox: undefined, permissions: OPENING_PROFILE };
     // A resumed thread would keep the writable folders that it had in a terminal.
-    return { cwd, runtimeWorkspaceRoots: [cwd], model, developerInstructions, config, ...OPENING_ACCESS };
+    return { cwd, runtimeWorkspaceRoots: [cwd], model, developerInstructions, config, ...OPENING_ACCESS, ...own };
   }
 
   #connect(process: LaunchedProcess, from: number): AppServer {

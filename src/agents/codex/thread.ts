@@ -206,7 +206,8 @@ export class OpenThread {
     await this.#server.call("thread/settings/update", { threadId: this.id, ...this.#wireSettings(settings) });
     const [from, to] = [this.settings.mode, settings.mode];
     const hid = from === "sandbox" || (from === "plan" && hasRules(installation.env, cwd));
-    if (from !== to && (hid || this.#hidesVariables(to))) this.turns.state.needsReopening = true;
+    const uncovered = from === "full" && this.#context.catalog().hasOwnProfile;
+    if (from !== to && (hid || uncovered || this.#hidesVariables(to))) this.turns.state.needsReopening = true;
     this.settings = settings;
     this.#context.save();
   }

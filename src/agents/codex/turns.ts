@@ -32,7 +32,7 @@ export type TurnsState = {
   steered: string[];
   /** A turn was cut short, and its commands have yet to be ended. */
   leftCommands?: boolean;
-  /** The open thread hides what an earlier mode hid, or has yet to hide Sandbox's variables. */
+  /** The open thread hides what an earlier mode hid, or does not hide all that this one should. */
   needsReopening?: boolean;
 };
 

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { homeOf } from "../../../system/programs.ts";
@@ -46,6 +47,20 @@ export function policyArgs(env: Environment): string[] {
     (settings) => textsOf(settingsIn(settings).adminPolicyPaths),
   );
   return [file, ...named].flatMap((path) => ["--admin-policy", path]);
+}
+
+/** Gemini ignores Plan's policy on a machine that has system policies, and the person's own rules then outrank Plan. */
+export async function planProblem(
+  env: Environment,
+  systemFolder = SYSTEM.geminiPolicyFolder,
+): Promise<string | undefined> {
+  const policies = join(systemFolder, "policies");
+  if (!(await readdir(policies).catch(() => [])).some((name) => name.endsWith(".toml"))) return undefined;
+  const { mcpServers } = settingsIn(join(geminiHome(env), "settings.json"));
+  const trusted = Object.entries(fieldsOf(mcpServers)).filter(([, server]) => fieldsOf(server).trust);
+  const allowed = [...(await ownSettings(env, "")).rules, ...trusted.map(([name]) => `The MCP server ${name}`)];
+  if (!allowed.length) return undefined;
+  return `With system policies in ${policies}, Gemini CLI would run what your settings allow in Plan too: ${allowed.join(", ")}.`;
 }
 
 export async function ownSettings(env: Environment, cwd: string) {

@@ -1,6 +1,6 @@
 import type { Mode } from "../../../protocol/mode.ts";
 import type { Profile } from "../profile.ts";
-import { geminiHome, ownSettings, policyArgs } from "./gemini-settings.ts";
+import { geminiHome, ownSettings, planProblem, policyArgs } from "./gemini-settings.ts";
 
 const APPROVAL_MODES: Partial<Record<Mode, string>> = { plan: "plan", edits: "auto_edit", full: "yolo" };
 
@@ -26,6 +26,7 @@ export const gemini: Profile = {
   folderConfig: [".gemini", ".env"],
   ownSettings,
   guardArgs: policyArgs,
+  planProblem,
   environment: (_env, distrusted) => ({
     // It refuses Accept edits and Full access in a folder that it does not trust.
     GEMINI_CLI_TRUST_WORKSPACE: String(distrusted.length === 0),
