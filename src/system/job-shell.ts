@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
 import { basename } from "node:path";
+import { shellQuote } from "../core/shell-quote.ts";
 import type { Command } from "./programs.ts";
 
 type Environment = Record<string, string | undefined>;
@@ -49,6 +50,12 @@ export function shellCommands(text: string, cwd: string, mark: string, env: Envi
     { command: shell, args, env: withJob, printedMark: mark },
     { command: "/bin/sh", args: ["-c", SCRIPT], env: withJob, printedMark: mark },
   ];
+}
+
+/** Makes a job's command run in a folder below the job's own. */
+export function inSubfolder(folder: string, command: string, platform = process.platform): string {
+  // Windows's `cmd` knows only double quotes, which no name there can hold.
+  return `cd ${platform === "win32" ? `"${folder}"` : shellQuote(`./${folder}`)} && ${command}`;
 }
 
 /** Returns the shell that a terminal starts. */

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { inSubfolder } from "./job-shell.ts";
 import { findProgram, withoutShim } from "./programs.ts";
 import { endWindowsTree, respellVariables } from "./windows.ts";
 
@@ -77,4 +78,9 @@ test("without taskkill, the process is ended all the same", async () => {
   const exited = once(child, "exit");
   await endWindowsTree(child, folder);
   expect(await exited).toEqual([null, "SIGKILL"]);
+});
+
+test("a check in a subfolder is quoted for the shell that runs it", () => {
+  expect(inSubfolder("apps\\Jo's app", "npm test", "win32")).toBe(`cd "apps\\Jo's app" && npm test`);
+  expect(inSubfolder("-a b", "npm test", "linux")).toBe("cd './-a b' && npm test");
 });

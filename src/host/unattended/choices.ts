@@ -1,11 +1,11 @@
 import { relative } from "node:path";
 import type { z } from "zod";
 import type { CheckChoice } from "../../core/chat/auto-check.ts";
-import { shellQuote } from "../../core/shell-quote.ts";
 import type { CommandTexts } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import { type BudgetLimits, DEFAULT_ROUNDS } from "../../protocol/unattended.ts";
 import type { CHECK_CHOICE } from "../../protocol/unattended-methods.ts";
+import { inSubfolder } from "../../system/job-shell.ts";
 import type { Caller } from "../rpc/caller.ts";
 import type { Services } from "../rpc/handler.ts";
 
@@ -21,7 +21,7 @@ export async function chooseCheck(
   const workspace = await workspaces.of({ cwd });
   // Checks run at the workspace's root, and a person means their own command for the chat's folder.
   const folder = relative(workspace.root, cwd);
-  const own = command && folder ? `cd ${shellQuote(`./${folder}`)} && ${command}` : command;
+  const own = command && folder ? inSubfolder(folder, command) : command;
   return { command: own ?? accept?.check ?? checks.requireCommand(workspace).text, rounds, by: caller.actor };
 }
 
