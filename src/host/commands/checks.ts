@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { ProjectCommand } from "../../protocol/project-commands.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { CheckResult, CheckState, RunningCheck, Workspace } from "../../protocol/workspace.ts";
+import { FolderQueues } from "../../workspace/folder-queues.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import type { Services } from "../rpc/handler.ts";
 import { notAccepted } from "./project-commands.ts";
@@ -40,7 +40,7 @@ export class NotSetUp extends Refusal {
 /** Runs a project's check, one at a time in each workspace, and keeps the last result with the tree that it is for. */
 export class Checks {
   readonly #services: Needs;
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #queues = new FolderQueues();
 
   constructor(services: Needs) {
     this.#services = services;
@@ -61,7 +61,7 @@ export class Checks {
     const { command, since = Number.POSITIVE_INFINITY, signal } = options;
     if (!command) this.requireCommand(workspace, chat);
     const earlier = journal.workspaces.get(workspace.root).checking?.id;
-    return this.#inTurn(workspace, async () => {
+    return this.#queues.run(workspace.root, async () => {
       signal?.throwIfAborted();
       if (!existsSync(workspace.root)) throw new Refusal("not-found", `The folder ${workspace.root} no longer exists.`);
       const failure = await this.#services.setups.ensureCurrent(chat, by);
@@ -96,7 +96,7 @@ export class Checks {
     const { journal, workspaces } = this.#services;
     const finishing = [...journal.workspaces.all()].map(([root, { checking }]) => {
       if (checking)
-        return this.#inTurn({ root }, async () => this.#finish(await workspaces.of({ cwd: root }), checking, root));
+        return this.#queues.run(root, async () => this.#finish(await workspaces.of({ cwd: root }), checking, root));
       return undefined;
     });
     await Promise.all(finishing);
@@ -144,11 +144,5 @@ export class Checks {
     if (!workspace.inRepository) return "";
     const { workingTreeId } = await import("../../workspace/working-tree.ts");
     return workingTreeId(await this.#services.workspaces.repository(workspace));
-  }
-
-  #inTurn<Result>({ root }: Pick<Workspace, "root">, work: () => Promise<Result>): Promise<Result> {
-    const queue = this.#queues.get(root) ?? pLimit(1);
-    this.#queues.set(root, queue);
-    return queue(work);
   }
 }

@@ -1,9 +1,9 @@
-import pLimit from "p-limit";
 import type { DevServer, DevServers, RunningServers } from "../../protocol/dev-servers.ts";
 import type { ProjectCommand } from "../../protocol/project-commands.ts";
 import { messageOf, Refusal } from "../../protocol/refusal.ts";
 import type { Actor } from "../../protocol/request.ts";
 import type { DevServerRun, Workspace } from "../../protocol/workspace.ts";
+import { FolderQueues } from "../../workspace/folder-queues.ts";
 import type { LiveChat } from "../chats/live-chat.ts";
 import { PORTS_EACH, portOf } from "../commands/ports.ts";
 import { notAccepted } from "../commands/project-commands.ts";
@@ -24,7 +24,7 @@ const NONE =
 /** Runs a project's `dev` commands, each at most once in a workspace. Its record holds the last run of each. */
 export class DevServerRunner {
   readonly #services: Needs;
-  readonly #queues = new Map<string, ReturnType<typeof pLimit>>();
+  readonly #queues = new FolderQueues();
   /** Each of these resolves once its job has ended and the record says so. */
   readonly #endings = new Map<string, Promise<void>>();
 
@@ -59,7 +59,7 @@ export class DevServerRunner {
 
   start(workspace: Workspace, chat: LiveChat, by: Actor, choice: { name?: string; restart?: boolean }): Promise<void> {
     const { root, project } = workspace;
-    return this.#inTurn(root, async () => {
+    return this.#queues.run(root, async () => {
       requireInUse(chat, root);
       const chosen = this.requireCommands(project, choice.name);
       if (choice.restart) await Promise.all(chosen.map(({ name }) => this.#stop(root, name)));
@@ -90,17 +90,17 @@ export class DevServerRunner {
   async stop(workspace: Workspace, name: string): Promise<void> {
     const { servers } = this.list(workspace);
     if (!servers.some((each) => each.name === name)) throw unknownServer(name, servers);
-    await this.#inTurn(workspace.root, () => this.#stop(workspace.root, name));
+    await this.#queues.run(workspace.root, () => this.#stop(workspace.root, name));
   }
 
   async stopAll(root: string): Promise<void> {
-    await this.#inTurn(root, () => Promise.all(this.#running(root).map(([name]) => this.#stop(root, name))));
+    await this.#queues.run(root, () => Promise.all(this.#running(root).map(([name]) => this.#stop(root, name))));
   }
 
   /** Ends the servers of each workspace whose chats are all archived, deleted or moved away. */
   async stopUnused(): Promise<void> {
     // A start that is under way has no record yet.
-    await Promise.all([...this.#queues.keys()].map((root) => this.#inTurn(root, async () => {})));
+    await this.#queues.settled();
     const unused = (await this.running()).filter(({ chats }) => !chats.length);
     await Promise.all(unused.map(({ root }) => this.stopAll(root)));
   }
@@ -186,12 +186,6 @@ export class DevServerRunner {
     const { journal, invalidations } = this.#services;
     journal.workspaces.update(root, { servers: [...this.#runs(root).set(name, run)] });
     invalidations.publish("dev/list", "dev/running", "ports/list");
-  }
-
-  #inTurn<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
-    const queue = this.#queues.get(root) ?? pLimit(1);
-    this.#queues.set(root, queue);
-    return queue(work);
   }
 }
 
