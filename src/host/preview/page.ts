@@ -26,6 +26,8 @@ export class Page {
   state: Omit<PreviewState, "problems" | "notice"> = { url: "", isLoading: false, canGoBack: false, isTyping: false };
   readonly #listeners: Listeners;
   #acknowledgeAt = 0;
+  /** This is set while frames are wanted. */
+  #capture: { quality: number; maxWidth: number } | undefined;
 
   constructor(id: string, session: Session, listeners: Listeners) {
     this.id = id;
@@ -40,9 +42,14 @@ export class Page {
       onFrame(Buffer.from(data, "base64"));
     });
     session.on("Page.frameStartedLoading", ({ frameId }) => frameId === id && this.#set({ isLoading: true }));
-    session.on("Page.frameStoppedLoading", ({ frameId }) => frameId === id && this.#set({ isLoading: false }));
+    session.on("Page.frameStoppedLoading", ({ frameId }) => {
+      if (frameId !== id) return;
+      this.#restartCapture();
+      this.#set({ isLoading: false });
+    });
     session.on("Page.frameNavigated", ({ frame }) => {
       if (frame.parentId) return;
+      this.#restartCapture();
       this.problems.clear();
       this.#set({ isTyping: false });
       this.#arrive(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ""));
@@ -91,12 +98,12 @@ export class Page {
   }
 
   capture({ shownWidth }: PreviewView, { quality, scale }: Grade): void {
-    this.stopCapture();
-    const maxWidth = Math.ceil(shownWidth * scale);
-    this.session.call("Page.startScreencast", { format: "jpeg", quality, maxWidth }).catch(ignore);
+    this.#capture = { quality, maxWidth: Math.ceil(shownWidth * scale) };
+    this.#restartCapture();
   }
 
   stopCapture(): void {
+    this.#capture = undefined;
     this.session.call("Page.stopScreencast").catch(ignore);
   }
 
@@ -148,6 +155,13 @@ export class Page {
 
   unpick(): void {
     this.session.call("Overlay.disable").catch(ignore);
+  }
+
+  /** Chrome refuses to start while one document gives way to the next, so this is done again after each navigation. */
+  #restartCapture(): void {
+    if (!this.#capture) return;
+    this.session.call("Page.stopScreencast").catch(ignore);
+    this.session.call("Page.startScreencast", { format: "jpeg", ...this.#capture }).catch(ignore);
   }
 
   async #evaluate(expression: string) {
