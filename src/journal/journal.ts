@@ -190,8 +190,7 @@ export class Journal {
       this.#db.run("INSERT OR IGNORE INTO meta VALUES ('fragments', '')");
     });
     this.#db.checkpoint();
-    // One rewrite serves all the chats that are deleted together.
-    if (!this.discardedChatIds().length && statSync(this.#file).size <= REWRITE_AT_ONCE_BYTES) this.dropFragments();
+    if (statSync(this.#file).size <= REWRITE_AT_ONCE_BYTES) this.dropFragments();
   }
 
   /** SQLite zeroes a deleted row, but not the copies that moving it has left in pages. Only a rewrite drops those. */
