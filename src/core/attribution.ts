@@ -45,6 +45,8 @@ export type Call = {
   isConfined?: boolean;
   /** It began as a person allowed it, who may have saved a file in the moment before. */
   followsWait?: boolean;
+  /** The same branch was checked out before it and after. */
+  keptBranch?: boolean;
   /** It was refused, or it is an edit that failed. */
   wroteNothing?: boolean;
   /** It is a person's own command, and no agent's call. */
@@ -119,12 +121,14 @@ function watches(call: Call, path: string): boolean {
 export function narrowed(interval: Interval, { path, before, after }: Change, times: Times, since: number): Interval {
   const { own, others } = interval;
   if ([...own, ...others].some((call) => watches(call, path))) return interval;
-  const time = (after ? (before ? times.changedAt : times.bornAt) : times.goneBy) ?? 0;
+  const time = (after ? (!before && times.bornAt) || times.changedAt : times.goneBy) ?? 0;
   // A new file of unknown age may be a person's, and a command's new files are committed by default.
   if (time < since - CLOCK_SLACK_MS) return before ? interval : { ...interval, own: [] };
   const wasRunning = (call: Call) => time >= earliestWrite(call) && (!after || time <= (call.endedAt ?? time));
   // Of two calls that the time fits, the later one is the likelier.
-  return { ...interval, own: own.filter(wasRunning).reverse(), others: others.filter(wasRunning) };
+  const running = own.filter(wasRunning).reverse();
+  const switchedBranch = interval.switchedBranch && running.some(({ keptBranch }) => !keptBranch);
+  return { ...interval, own: running, others: others.filter(wasRunning), switchedBranch };
 }
 
 function earliestWrite({ startedAt = 0, followsWait }: Call): number {

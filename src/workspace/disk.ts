@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { readFile, readlink } from "node:fs/promises";
-import { MODES, type Version } from "../core/attribution.ts";
+import { MODES, type Times, type Version } from "../core/attribution.ts";
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { onDisk, parentsOf, shown } from "./git.ts";
 
@@ -21,12 +21,18 @@ export class Disk {
     return this.obstacle(path) ? undefined : this.#lstat(path);
   }
 
+  /** Takes a folder's path with its final slash. Unlike `stat`, it spares the search for links on the way. */
+  statFolder(folder: string): Stats | undefined {
+    const stats = this.#lstat(folder.slice(0, -1));
+    return stats?.isDirectory() ? stats : undefined;
+  }
+
   /** Whether each folder on the way lists the name in just this spelling. A disk that ignores case finds others too. */
   hasExactly(path: string): boolean {
     return [...parentsOf(path), path].every((each) => {
       const slash = each.lastIndexOf("/");
       const folder = each.slice(0, slash + 1);
-      if (!this.#names.has(folder)) this.#names.set(folder, new Set(this.#list(folder)));
+      if (!this.#names.has(folder)) this.#names.set(folder, new Set(this.list(folder)));
       return this.#names.get(folder)?.has(each.slice(slash + 1));
     });
   }
@@ -66,7 +72,7 @@ export class Disk {
     }
   }
 
-  #list(folder: string): string[] {
+  list(folder: string): string[] {
     try {
       return readdirSync(onDisk(this.#folder, folder), "latin1");
     } catch {
@@ -81,6 +87,18 @@ export class Disk {
       return undefined;
     }
   }
+}
+
+export function timesOf(disk: Disk, path: string): Times {
+  const stats = disk.stat(path);
+  if (stats) return { changedAt: past(stats.ctimeMs), bornAt: past(stats.birthtimeMs) };
+  const folder = ["", ...parentsOf(path)].map((each) => disk.stat(each)).findLast(Boolean);
+  return { changedAt: 0, bornAt: 0, goneBy: past(folder?.ctimeMs) };
+}
+
+/** A time in the future is from another machine's clock. */
+export function past(time = 0): number {
+  return Math.floor(time) <= Date.now() ? Math.floor(time) : 0;
 }
 
 function withVersion(bytes: Buffer, stats: Stats): Content {

@@ -1,6 +1,6 @@
 import { type Change, isSame, ONE_WRITE_MS, type Times, type Version } from "../core/attribution.ts";
-import { Disk, standIn } from "./disk.ts";
-import { type Moment, type Snapshot, timesOf } from "./snapshots.ts";
+import { Disk, standIn, timesOf } from "./disk.ts";
+import type { Moment, Snapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
 
 /** What is known about a change besides its versions. `calls` are all that ran since the file was last seen. */

@@ -5,8 +5,9 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type Change, flagSurfaced, type Times, type Version } from "../core/attribution.ts";
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
-import { Disk, privatePermissions, standIn } from "./disk.ts";
-import { asBytes, asInput, type Environment, parentsOf, records, shown } from "./git.ts";
+import { Disk, past, privatePermissions, standIn, timesOf } from "./disk.ts";
+import { FolderListings, type Sighting } from "./folder-listings.ts";
+import { asBytes, asInput, type Environment, records, shown } from "./git.ts";
 import { mainCheckout } from "./main-checkout.ts";
 import { isPlaceholder } from "./placeholders.ts";
 import { Repository } from "./repository.ts";
@@ -28,6 +29,8 @@ export type Snapshot = {
   began: Moment;
   previous: Moment;
   timesOf(path: string): Times;
+  /** The files that were seen to have come or gone before this snapshot. */
+  sightings: ReadonlyMap<string, Sighting>;
   /** A file in the last snapshot and in this one, until the next is taken. It has no `after` if it is there, but out of sight. */
   versionsOf(path: string): { before: Version; after?: Version };
 };
@@ -42,6 +45,7 @@ export class Snapshots {
   readonly #excluded: string;
   /** "MODE ID" by path. */
   #known = new Map<string, string>();
+  readonly #listings: FolderListings;
   #permissions = new Map<string, number>();
   /** The last snapshot was lost, so the next one can't tell what has changed. */
   #isRebuilding = false;
@@ -50,6 +54,7 @@ export class Snapshots {
   private constructor(repository: Repository, store: Store, dataFolder: string) {
     this.#repository = repository;
     this.#store = store;
+    this.#listings = new FolderListings(repository.cwd);
     this.#excluded = `${asBytes(relative(repository.cwd, dataFolder).replaceAll(sep, "/"))}/`;
   }
 
@@ -57,6 +62,7 @@ export class Snapshots {
     const snapshots = new Snapshots(repository, store, dataFolder);
     snapshots.#isRebuilding = await store.dropDamagedIndex();
     snapshots.#known = await snapshots.#readIndex();
+    for (const path of snapshots.#known.keys()) snapshots.#listings.record(path, true);
     snapshots.#permissions = await readFile(snapshots.#permissionsFile, "utf8")
       .then((text) => new Map<string, number>(JSON.parse(text)))
       .catch(() => new Map());
@@ -75,6 +81,11 @@ export class Snapshots {
   /** Whether the latest snapshot has a file of this name. */
   has(path: string): boolean {
     return this.#known.has(path);
+  }
+
+  /** Notes which files have come and gone since the latest snapshot, for the next one to tell. */
+  checkFolders(): void {
+    if (this.#last) void this.#listings.check(this.#last.at);
   }
 
   /** Names the branch that is checked out now. */
@@ -113,6 +124,7 @@ export class Snapshots {
       switchedBranch: previous.head !== began.head,
       began,
       previous,
+      sightings: this.#listings.handOver(began.order),
       // Looked at anew, as the file may have been written to since, and before git read it.
       timesOf: (path) => ({ ...timesOf(disk, path), bornAt: past(found.get(path)?.birthtimeMs) }),
       versionsOf(path) {
@@ -210,6 +222,7 @@ export class Snapshots {
       const entry = now.get(path);
       if (entry) this.#known.set(path, entry);
       else this.#known.delete(path);
+      this.#listings.record(path, !!entry);
     }
     this.#permissions = permissions;
     return changes;
@@ -255,20 +268,8 @@ function isThere(disk: Disk, path: string): boolean {
   return disk.stat(path)?.isDirectory() === false && disk.hasExactly(path);
 }
 
-export function timesOf(disk: Disk, path: string): Times {
-  const stats = disk.stat(path);
-  if (stats) return { changedAt: past(stats.ctimeMs), bornAt: past(stats.birthtimeMs) };
-  const folder = ["", ...parentsOf(path)].map((each) => disk.stat(each)).findLast(Boolean);
-  return { changedAt: 0, bornAt: 0, goneBy: past(folder?.ctimeMs) };
-}
-
 function bornAt(stats: Stats | undefined): number {
   return stats ? stats.birthtimeMs || stats.mtimeMs : Number.POSITIVE_INFINITY;
-}
-
-/** A time in the future is from another machine's clock. */
-function past(time = 0): number {
-  return Math.floor(time) <= Date.now() ? Math.floor(time) : 0;
 }
 
 function versionOf(entry: string | undefined, permissions: number | undefined): Version {

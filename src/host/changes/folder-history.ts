@@ -6,6 +6,7 @@ import type { Environment } from "../../agents/agent.ts";
 import { type Call, type Change, ONE_WRITE_MS } from "../../core/attribution.ts";
 import { messageOf } from "../../protocol/refusal.ts";
 import { contains } from "../../workspace/containment.ts";
+import type { Sighting } from "../../workspace/folder-listings.ts";
 import type { Circumstances, NamedFiles } from "../../workspace/named-files.ts";
 import type { Snapshots } from "../../workspace/snapshots.ts";
 import type { Store } from "../../workspace/store.ts";
@@ -15,12 +16,15 @@ const IDLE_MS = 300_000;
 /** Calls that follow each other at once put a snapshot off for no longer than this. */
 const LONGEST_DELAY_MS = 5_000;
 
-/** A call that may be changing files. `file` is absolute. `endedOrder` is by the steady clock. */
+/** A call that may be changing files. `file` is absolute. The orders are by the steady clock. */
 export type RunningCall = Omit<Call, "path"> & {
   chat: string;
   cwd: string;
   file?: string;
+  startedOrder?: number;
   endedOrder?: number;
+  /** The branch that was checked out as it began. */
+  head?: string;
   /** It did not run after all. */
   isCancelled?: boolean;
 };
@@ -85,6 +89,11 @@ export class FolderHistory {
     this.#idle = setTimeout(() => (this.#opened = undefined), IDLE_MS).unref();
   }
 
+  callBegins(call: RunningCall): void {
+    if (this.#observers.size) this.#opened?.snapshots.checkFolders();
+    this.look(call);
+  }
+
   callEnded(call: RunningCall): void {
     if (this.#observers.size && this.#isNear(call)) this.#ended.push(call);
   }
@@ -99,11 +108,14 @@ export class FolderHistory {
     return !this.#opened || this.#ended.some(({ watched }) => !watched);
   }
 
-  /** Reads the files that a call of this folder watches, as it is about to begin or to end. */
-  look({ watched }: RunningCall): void {
-    if (!watched?.length || !this.#opened) return;
+  /** Reads the branch, and the files that a call of this folder watches, as it is about to begin or to end. */
+  look(call: RunningCall): void {
+    if (!this.#opened) return;
     const { snapshots, named } = this.#opened;
-    named.look(watched, snapshots.head(), (order) => this.#callsSince(order));
+    const head = snapshots.head();
+    if (!call.startedAt) call.head = head;
+    call.keptBranch = call.head === head;
+    if (call.watched) named.look(call.watched, head, (order) => this.#callsSince(order));
   }
 
   /** Resolves once a snapshot that began after this call has been handed to the observers. Never rejects. */
@@ -207,9 +219,15 @@ export class FolderHistory {
       order: began.order,
       calls,
       circumstancesOf: (change) => {
-        const step = steps.get(change);
-        if (step) return { ...step, calls: this.#seen(step.calls) };
-        return { calls, switchedBranch, since: previous.at, times: snapshot.timesOf(change.path) };
+        const { path } = change;
+        const step = steps.get(change) ?? {
+          calls: all,
+          switchedBranch,
+          since: previous.at,
+          times: snapshot.timesOf(path),
+        };
+        const known = withSighting(step, change, snapshot.sightings.get(path));
+        return { ...known, calls: known.calls === all ? calls : this.#seen(known.calls) };
       },
     };
   }
@@ -251,4 +269,19 @@ export class FolderHistory {
   get #path(): string {
     return join(this.#setting.dataFolder, "snapshots", storeName(this.cwd));
   }
+}
+
+/** If a file was seen to come or to go, the times from then count, and no later call did it. */
+function withSighting(
+  circumstances: Circumstances<RunningCall>,
+  { path, before, after }: Change,
+  sighting: Sighting | undefined,
+): Circumstances<RunningCall> {
+  if (!sighting || (sighting.isThere ? before : after)) return circumstances;
+  // A call that watched the file was seen more closely than this.
+  if (circumstances.calls.some(({ watched }) => watched?.includes(path) ?? true)) return circumstances;
+  const { bornAt, changedAt, goneBy } = sighting.times;
+  const calls = circumstances.calls.filter(({ startedOrder = 0 }) => startedOrder < sighting.order);
+  const times = { ...circumstances.times, ...(after ? { bornAt: bornAt || changedAt } : { goneBy }) };
+  return { ...circumstances, calls, times };
 }

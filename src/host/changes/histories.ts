@@ -50,7 +50,8 @@ export class Histories {
   }
 
   begin(call: RunningCall): RunningCall {
-    this.#folders.get(call.cwd)?.look(call);
+    this.#folders.get(call.cwd)?.callBegins(call);
+    call.startedOrder = performance.now();
     call.startedAt = Date.now();
     this.#running.add(call);
     if (call.chat && this.#owners.get(call.chat) !== call.cwd) {

@@ -74,6 +74,46 @@ test("a file that a person makes while a request waits is not the command's, eve
   expect(await chat.doubts()).toEqual({ added: "between", left: "between", named: "between", made: "appeared" });
 });
 
+test("a file that a person makes between calls is not the command's, even if that replaces it", async () => {
+  const chat = chatIn("mkdir dir; touch dir/old");
+  const replace = (names) => `sh -c 'sed -i s/mine/ours/ ${names}; echo 1 > made'`;
+  await chat.turn(async () => {
+    await chat.run("sh -c true");
+    await chat.allowed(replace("asked dir/new/deep"), () =>
+      chat.meanwhile("mkdir dir/new; echo mine | tee asked > dir/new/deep"),
+    );
+    await chat.meanwhile("echo mine | tee dir/unasked > edited");
+    await chat.run(replace("dir/unasked edited"));
+    await chat.edit("edited", (text) => `${text}more\n`);
+  });
+  expect(await chat.doubts()).toEqual({
+    ...{ asked: "between", "dir/new/deep": "between", "dir/unasked": "between", edited: "between" },
+    made: "appeared",
+  });
+});
+
+test("what git brought in is not the next command's, even if that replaces it", async () => {
+  const chat = chatIn("git commit -qm Start --allow-empty; echo mine > new; git stash -qu");
+  await chat.turn(async () => {
+    await chat.run("git stash pop");
+    await chat.run("sh -c 'sed -i s/mine/ours/ new'");
+  });
+  expect(await chat.doubts()).toEqual({ new: "git" });
+});
+
+test("a person's deletion is not put down to a call that writes beside it", async () => {
+  const chat = chatIn("echo 1 | tee first rewritten > later");
+  await chat.turn(async () => {
+    await chat.history.mark();
+    await chat.meanwhile("rm first");
+    await chat.edit("own", () => "new\n");
+    await chat.history.mark();
+    await chat.allowed("sh -c 'echo 3 > made'", () => chat.meanwhile("rm later rewritten"));
+    await chat.edit("rewritten", () => "2\n");
+  });
+  expect(await chat.doubts()).toEqual({ own: "own", made: "appeared", later: "between", rewritten: "between" });
+});
+
 test.each([
   ["echo 2 > a; rm new", {}],
   ["echo 2 > a", {}],
@@ -126,8 +166,9 @@ test("a switch of branch puts only its own files in doubt", async () => {
     await chat.edit("a", () => "2\n");
     await chat.run("git switch -q other");
     await chat.edit("c", () => "2\n");
+    await chat.run("sh -c 'echo 1 > made'");
   });
-  expect(await chat.doubts()).toEqual({ a: "own", b: "branch", c: "own" });
+  expect(await chat.doubts()).toEqual({ a: "own", b: "branch", c: "own", made: "appeared" });
 });
 
 test.each([
