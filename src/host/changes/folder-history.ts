@@ -274,10 +274,10 @@ export class FolderHistory {
 /** If a file was seen to come or to go, the times from then count, and no later call did it. */
 function withSighting(
   circumstances: Circumstances<RunningCall>,
-  { path, before, after }: Change,
+  { path, before, after, doubt }: Change,
   sighting: Sighting | undefined,
 ): Circumstances<RunningCall> {
-  if (!sighting || (sighting.isThere ? before : after)) return circumstances;
+  if (!sighting || doubt || (sighting.isThere ? before : after)) return circumstances;
   // A call that watched the file was seen more closely than this.
   if (circumstances.calls.some(({ watched }) => watched?.includes(path) ?? true)) return circumstances;
   const { bornAt, changedAt, goneBy } = sighting.times;

@@ -138,6 +138,12 @@ test("an ignored file that a call names is not stored, and a new rule puts only 
   expect(String(await store.readAll(await store.allObjects()))).not.toContain("secret");
 });
 
+test("an old file that a command brings into view is listed, and flagged", async () => {
+  const chat = chatIn("echo old > .gitignore; echo 1 > old");
+  await chat.turn(() => chat.run("sh -c ': > .gitignore'"));
+  expect(await chat.doubts()).toEqual({ ".gitignore": "command", old: "existed" });
+});
+
 test("calls that run during a snapshot are recorded in their order", async () => {
   const chat = chatIn("echo 1 | tee a > b");
   await chat.turn(async () => {
