@@ -185,7 +185,9 @@ export class CommitPlan {
     // If some of the lines are in the last commit already, the rest are fewer than the change has.
     const rest = { path: target.path, before: head, after: committed };
     const { added, removed } = (head?.id !== before?.id && (await this.#count(rest))) || file;
-    return { file: { ...file, added, removed, state: "ready" }, entries };
+    const isRenamedAlready = source !== target && !isMoving && !!head;
+    const left = isRenamedAlready ? { ...file, status: "modified" as const, from: undefined } : file;
+    return { file: { ...left, added, removed, state: "ready" }, entries };
   }
 
   /** Returns `current` with the step from `from` to `to` applied, or `undefined` if the two collide. */

@@ -5,10 +5,12 @@ import { describe, patchOf } from "./diffs.ts";
 
 const FIRST = Number(process.env.SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 4) }, (_, at) => FIRST + at);
+/** This one commits a rename, and then more lines of that file. */
+const RENAME_THEN_LINES = 99;
 const STEPS = 30;
 
 /** Every line that is ever written is unique and names its writer, so a line in the wrong place gives itself away. */
-test.each(SEEDS)(
+test.each([...SEEDS, RENAME_THEN_LINES])(
   "a commit equals its preview, and keeps the person's index and files (seed %i)",
   async (seed) => {
     let state = seed * 7919;
