@@ -60,6 +60,9 @@ export function recordedChat(setup: string, parent = tmpdir()) {
     add({ ...item, status: "done", ...(await work()) });
   }
 
+  /** A real shell takes longer to start than a file's clock lags. */
+  const runInShell = (script: string) => pause(3 * CLOCK_SLACK_MS).then(() => folder.sh(script));
+
   return {
     ...folder,
     ...{ root, home, env, chat, journal, histories, review, call },
@@ -91,16 +94,14 @@ export function recordedChat(setup: string, parent = tmpdir()) {
     /** A command. With `meanwhile`, it goes on to run tests, for as long as that takes. */
     run: (script: string, meanwhile?: () => unknown) =>
       call({ tool: "Bash", category: "command", command: meanwhile ? `${script}; npm test` : script }, async () => {
-        folder.sh(script);
+        await runInShell(script);
         await meanwhile?.();
       }),
 
     /** A command that waits for a person, who does `whileAsking` before they allow it. */
     allowed: (command: string, whileAsking: () => unknown) =>
       call({ tool: "Bash", category: "command", command, whileAsking }, async () => {
-        // A real shell takes longer to start than a file's clock lags.
-        await pause(2 * CLOCK_SLACK_MS);
-        folder.sh(command);
+        await runInShell(command);
       }),
 
     undo: (choice = {}) => review.reverse(choice, undefined, person),

@@ -18,7 +18,7 @@ function chatIn(setup: string) {
     doubts: async () =>
       Object.fromEntries((await chat.review.list(undefined)).files.map(({ path, doubt }) => [path, doubt ?? "own"])),
     /** A person does this between two calls. */
-    meanwhile: (script: string) => pause(2 * CLOCK_SLACK_MS).then(() => chat.sh(script)),
+    meanwhile: (script: string) => pause(5 * CLOCK_SLACK_MS).then(() => chat.sh(script)),
   };
 }
 
