@@ -27,7 +27,7 @@ export function commandServices(needs: Needs): CommandServices {
   const shared = { ...needs, commands, workspaceJobs: new WorkspaceJobs(jobs, journal, chats, sandboxedWork) };
   const devServers = new DevServerRunner(shared);
   const ownCommands = new OwnCommands(shared);
-  const setups = new Setups({ ...shared, ownCommands, devServers });
+  const setups = new Setups({ ...shared, sandboxedWork, ownCommands, devServers });
   const checks = new Checks({ ...shared, setups });
   return { jobs, commands, sandboxedWork, setups, ownCommands, devServers, checks };
 }

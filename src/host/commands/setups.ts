@@ -11,6 +11,7 @@ import type { LiveChat } from "../chats/live-chat.ts";
 import { appendNotice } from "../chats/notices.ts";
 import type { Services } from "../rpc/handler.ts";
 import { notAccepted } from "./project-commands.ts";
+import type { SandboxedWork } from "./sandboxed-work.ts";
 import { runTeardown, type TeardownProblem } from "./teardown.ts";
 import { describeExit, outsideRemedy, type WorkspaceJobs } from "./workspace-jobs.ts";
 
@@ -21,6 +22,7 @@ type Needs = Pick<
   "journal" | "chats" | "workspaces" | "commands" | "jobs" | "invalidations" | "devServers" | "ownCommands"
 > & {
   workspaceJobs: WorkspaceJobs;
+  sandboxedWork: SandboxedWork;
 };
 
 /** `outsideSandbox` is a person's choice for one run. */
@@ -82,6 +84,12 @@ export class Setups {
     const files = await load();
     if (dependencies === files.dependenciesId(await files.readManifests(await this.#repository(root))))
       return undefined;
+    // An installer may delete the packages and then be unable to fetch them, while nobody is there to let it out.
+    const { sandboxedWork, workspaces } = this.#services;
+    if (by.kind === "reins" && sandboxedWork.rulesFor(await workspaces.of(chat.state), chat.state.id)) {
+      appendNotice(chat, { text: "The dependencies have changed. This check uses what is installed now" });
+      return undefined;
+    }
     // Nobody has asked for this run, and it might write over what a person has put in a file such as `.env`.
     const edited = await files.atRiskFromSetup(root, made);
     if (edited.length) {

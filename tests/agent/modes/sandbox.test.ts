@@ -112,7 +112,11 @@ describe.runIf(hasPrograms("sandbox"))("in Sandbox", () => {
     const main = checkout(await world.repository(files));
     await world.reins("trust", main.cwd);
     const chat = await world.newChat({ mode: "sandbox", cwd: main.cwd, worktree: true });
-    await chat.turn("run echo 2 > deps.lock && git commit -qam Upgrade");
+    await world.client.call("chat/setCheck", { chat: chat.id, check: {} });
+    await chat.send("run echo 2 > deps.lock && git commit -qam Upgrade");
+    // Set-up would fail in the sandbox, and end the night's work.
+    const checked = await chat.until(({ autoCheck }) => ["passed", "failed"].includes(autoCheck.state));
+    expect(checked).toMatchObject({ failure: null, autoCheck: { state: "passed" } });
     main.sh("git commit -q --allow-empty -m Moved");
     for (const name of ["post-merge", "post-checkout"])
       writeFileSync(join(main.cwd, ".git/hooks", name), `#!/bin/sh\nsh task.sh ${name}`, { mode: 0o755 });
