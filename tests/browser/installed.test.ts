@@ -92,6 +92,22 @@ test("a notification's card waits from the page's opening, and in full if the pa
   await becomes(chat, "idle");
 });
 
+test("a page that was kept while the server still sent an earlier release's policy opens", async () => {
+  const body = readFileSync(join(BUILT, "index.html"));
+  const headers = { "Content-Type": "text/html", "Content-Security-Policy": "default-src 'self'" };
+  const app = staticApp(BUILT, (_, path) => (path === "/" ? { status: 200, body, headers } : undefined));
+  const server = createServer(app).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+
+  const page = await browser.blank({ installed: true });
+  await page.goto(`http://127.0.0.1:${server.address().port}/new`);
+  await controlled(page);
+  const response = await page.goto(`${page.url()}?request=any`);
+  expect(response.headers()["content-security-policy"]).toBe("frame-ancestors 'none'");
+  await page.getByText("Only paired devices").waitFor();
+});
+
 test("a new release never reloads the page by itself, and the old page's lazy chunks still load", async () => {
   // Serves a copy of the app that the test can upgrade, and passes the channel on to the host.
   const root = join(world.root, "web");

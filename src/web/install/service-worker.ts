@@ -60,7 +60,14 @@ async function open({ chat, request }: Partial<Pick<PushMessage, "chat" | "reque
 }
 
 async function install(): Promise<void> {
-  await (await caches.open(CACHE)).addAll(RELEASE.files);
+  const cache = await caches.open(CACHE);
+  await cache.addAll(RELEASE.files);
+  // A server that was updated and not yet restarted sends its old policy, which would block this page's scripts for
+  // as long as it is kept. The page carries all of its own policy but this.
+  const page = (await cache.match("/", { ignoreVary: true })) as Response;
+  const headers = new Headers(page.headers);
+  headers.set("Content-Security-Policy", "frame-ancestors 'none'");
+  await cache.put("/", new Response(await page.blob(), { headers }));
   await self.skipWaiting();
 }
 
