@@ -93,7 +93,12 @@ export function PermissionCard({
       {onSandbox && request.tool === "Bash" && !request.input && (
         <p className="text-xs leading-5 text-muted">
           Commands run without asking in Sandbox, and can write only here.{" "}
-          <button type="button" className="font-medium text-accent underline" onClick={onSandbox}>
+          {/* This allows too, so it takes no tap before the card's buttons do. */}
+          <button
+            type="button"
+            className="font-medium text-accent underline group-has-[>fieldset[aria-disabled=true]]/card:pointer-events-none"
+            onClick={onSandbox}
+          >
             Switch to Sandbox and run it
           </button>
         </p>
