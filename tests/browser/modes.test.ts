@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
+import { hasPrograms } from "../../scripts/programs.mjs";
 import { button, card, pick, send, sharedBrowser, timeline } from "../support/browser.ts";
+import { until } from "../support/until.ts";
 import { sharedWorld } from "../support/world.ts";
 
 const world = sharedWorld();
@@ -25,6 +27,29 @@ test("Full access stays when another browser sends, and does not spread to a new
   expect(await world.client.call("chat/get", { chat: basename(first.url()) })).toMatchObject({ mode: "ask" });
   expect(chat.file("y")).toBeUndefined();
 });
+
+test.runIf(hasPrograms("sandbox"))(
+  "a card's Sandbox link takes no tap before its buttons do, and then runs the command there",
+  async () => {
+    const chat = await world.newChat();
+    const page = await browser.paired(world, { chat, phone: true });
+    await button(page, "Mode: Ask for approval").waitFor();
+    // The guard is brief, so the page itself notes each state that it draws.
+    await page.evaluate(() => {
+      window.states = new Set();
+      new MutationObserver(() => {
+        const link = document.querySelector("[data-request] p > button");
+        const isGuarded = document.querySelector("[data-request] > fieldset")?.ariaDisabled === "true";
+        if (link && isGuarded) window.states.add(getComputedStyle(link).pointerEvents);
+      }).observe(document.body, { subtree: true, childList: true, attributes: true });
+    });
+    await chat.send("run touch x");
+    await button(page, "Switch to Sandbox and run it").tap();
+    await until(() => chat.file("x") === "");
+    expect((await chat.idle()).mode).toBe("sandbox");
+    expect(await page.evaluate(() => [...window.states])).toEqual(["none"]);
+  },
+);
 
 test("a plan offers the level from before Plan, and rejecting it sends the feedback", async () => {
   const chat = await world.newChat({ mode: "edits" });
