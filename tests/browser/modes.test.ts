@@ -31,8 +31,10 @@ test("Full access stays when another browser sends, and does not spread to a new
 test.runIf(hasPrograms("sandbox"))(
   "a card's Sandbox link takes no tap before its buttons do, and then runs the command there",
   async () => {
-    const chat = await world.newChat();
+    const chat = await world.newChat({ mode: "edits" });
     const page = await browser.paired(world, { chat, phone: true });
+    // After this, the page knows that the agent offers Sandbox.
+    await pick(page, "Mode", "Ask for approval");
     await button(page, "Mode: Ask for approval").waitFor();
     // The guard is brief, so the page itself notes each state that it draws.
     await page.evaluate(() => {
