@@ -180,13 +180,15 @@ test("what was journaled and never sent reaches the agent, once", async () => {
   });
   // A change of mode waits its turn behind the reattaching.
   await steered.setMode("full");
+  // The second crash is to show that nothing is sent twice. One that comes as Plan ends can cost the agent its next call.
+  await answered.until(({ mode }) => mode === "edits");
+  await answered.idle();
   await crashHost(world);
   await release(steered);
 
   expect(JSON.parse(await prompted.reply())).toEqual(["say one", "history"]);
   expect(JSON.parse(await steered.reply())).toEqual([WAIT, "say delivered", "history"]);
-  await answered.idle();
-  await answered.until(({ mode }) => mode === "edits");
+  expect((await answered.idle()).mode).toBe("edits");
   expect(answered.file("plan-done.txt")).toBe("done\n");
   await narrowed.send("run touch x");
   expect(await narrowed.request()).toMatchObject({ command: "touch x" });
