@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { createChat } from "../../src/core/chat/decide.ts";
+import { createChat } from "../../src/core/chat/create.ts";
 import { gistOf } from "../../src/core/gist.ts";
 import { Journal } from "../../src/journal/journal.ts";
 import type { Worktree } from "../../src/protocol/changes.ts";

@@ -87,7 +87,7 @@ export async function commit(repository: Repository, prepared: PreparedCommit, m
         throw new Refusal("unavailable", `${problem} ${messageOf(error)}`);
       }
       const head = await repository.ask("rev-parse", "--quiet", "--verify", "HEAD");
-      if (`${head} ${await repository.ask("branch", "--show-current")}` !== check.REINS_HEAD) throw stalePreview();
+      if (`${head} ${await repository.currentBranch()}` !== check.REINS_HEAD) throw stalePreview();
       const swept = [...(await byHooks()).keys()].filter((path) => guarded.has(path));
       if (!swept.length) throw new Refusal("unavailable", stripVTControlCharacters(messageOf(error)));
       const names = swept.slice(0, 10).map(shown).join(", ");

@@ -5,6 +5,7 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { type Change, flagSurfaced, type Times, type Version } from "../core/attribution.ts";
 import { CHANGE_LIMITS } from "../protocol/changes.ts";
 import { Refusal } from "../protocol/refusal.ts";
+import { orUndefined } from "../system/or-undefined.ts";
 import { Disk, past, privatePermissions, standIn, timesOf } from "./disk.ts";
 import { FolderListings, type Sighting } from "./folder-listings.ts";
 import { asBytes, asInput, type Environment, records, shown } from "./git.ts";
@@ -90,12 +91,8 @@ export class Snapshots {
 
   /** Names the branch that is checked out now. */
   head(): string {
-    try {
-      return readFileSync(join(this.#repository.gitDir, "HEAD"), "utf8");
-    } catch {
-      // The repository is gone, which git will tell the next snapshot.
-      return "";
-    }
+    // If the repository is gone, git will tell the next snapshot.
+    return orUndefined(() => readFileSync(join(this.#repository.gitDir, "HEAD"), "utf8")) ?? "";
   }
 
   async #take(found: Found, unfinished: string[] = []): Promise<Snapshot> {

@@ -1,4 +1,5 @@
-import { createChat, decide } from "../../src/core/chat/decide.ts";
+import { createChat } from "../../src/core/chat/create.ts";
+import { decide } from "../../src/core/chat/decide.ts";
 import { runOf, startedRunOf, turnOf } from "../../src/core/chat/owner.ts";
 import { publicChat } from "../../src/core/chat/state.ts";
 import { DEFAULT_SETTINGS } from "../../src/protocol/chat-settings.ts";

@@ -15,7 +15,7 @@ export function configFilesIn(env: Environment, cwd: string): string[] {
 
 export async function inspectFolder(env: Environment, cwd: string): Promise<FolderConfig> {
   const read = (...path: string[]) => readFile(join(codexHome(env), ...path), "utf8").catch(() => "");
-  const { projects } = await parseToml(await read("config.toml"));
+  const { projects } = await ownConfig(env);
   const files = await readdir(join(codexHome(env), "rules")).catch(() => []);
   const text = await Promise.all(files.filter((file) => file.endsWith(".rules")).map((file) => read("rules", file)));
   return {
@@ -49,11 +49,16 @@ export function trustArgs(cwd: string, trusted: boolean): string[] {
 
 /** Turns off what Codex would run outside its read-only sandbox, such as hooks and MCP servers. */
 export async function readOnlyArgs(env: Environment): Promise<string[]> {
-  const config = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
+  const config = await ownConfig(env);
   const servers = Object.keys(fieldsOf(config.mcp_servers)).map((name) => `${JSON.stringify(name)}={enabled=false}`);
   const features = ["hooks", "apps", "plugins"];
   return [`mcp_servers={${servers}}`, ...features.map((name) => `features.${name}=false`)].flatMap((setting) => [
     "--config",
     setting,
   ]);
+}
+
+/** Reads the person's own settings, which are empty if there is no file. */
+export async function ownConfig(env: Environment) {
+  return parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
 }

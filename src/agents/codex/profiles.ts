@@ -1,11 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { dataPaths } from "../../client/paths.ts";
 import { selfAndParents } from "../../workspace/containment.ts";
 import type { Environment } from "../agent.ts";
 import { type Fields, fieldsOf, textOf } from "../fields.ts";
-import { parseToml } from "../toml.ts";
+import { ownConfig } from "./folder-config.ts";
 import { codexHome } from "./installation.ts";
 
 /** A thread that opens in this goes on hiding what the person's own profile hides, until it has Full access. */
@@ -22,7 +21,7 @@ type Options = {
 
 /** Defines the permission profiles of one process, whose threads may then enter them. */
 export async function profileArgs(env: Environment, { cwd, sandbox, opensIn }: Options): Promise<string[]> {
-  const config = await parseToml(await readFile(join(codexHome(env), "config.toml"), "utf8").catch(() => ""));
+  const config = await ownConfig(env);
   // An allow rule takes its command out of the sandbox unasked, unless that hides something. Any file will do.
   const againstRules = hasRules(env, cwd) ? { [dataPaths(env).journal]: "none" } : {};
   const denied = ownDenials(config, textOf(config.default_permissions));

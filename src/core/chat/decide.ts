@@ -1,11 +1,9 @@
-import type { ModeCause } from "../../protocol/item.ts";
 import type { Mode } from "../../protocol/mode.ts";
 import type { Project } from "../../protocol/project.ts";
 import { Refusal } from "../../protocol/refusal.ts";
 import type { Actor, Answer } from "../../protocol/request.ts";
 import type { BudgetLimits } from "../../protocol/unattended.ts";
 import type { AgentEvent } from "../agent-event.ts";
-import { cappedLevel, type Start, startingMode } from "../modes.ts";
 import { type AccountChange, switchAccount } from "./account.ts";
 import { workOf } from "./activity.ts";
 import { advanceTurn } from "./advance.ts";
@@ -29,10 +27,10 @@ import { abandon, caughtUp, goOnIn, loseTranscript, type Rewind, rewind, type Se
 import { applyLaterInput, type LaterInput, type NextTime, sendDueLater, shelveLater } from "./later.ts";
 import type { SettingsChange } from "./launch-spec.ts";
 import { beginMaintenance, endMaintenance } from "./maintenance.ts";
-import { addModeNotice, chooseMode } from "./mode-changes.ts";
+import { chooseMode } from "./mode-changes.ts";
 import { type MaintenanceJob, runOf, terminalOf, turnOf } from "./owner.ts";
 import { followPlans } from "./plans.ts";
-import { addSkippedNotice, finishStep, type Prepared, prepare } from "./preparing.ts";
+import { finishStep, type Prepared, prepare } from "./preparing.ts";
 import { followProgress } from "./progress.ts";
 import { changeQueue, expireHolds, pauseQueue, type QueueChange, settleSteered, shelveQueue } from "./queue.ts";
 import { recover } from "./recovery.ts";
@@ -40,12 +38,12 @@ import { answerRequest } from "./requests.ts";
 import { denyReviewer } from "./reviewer.ts";
 import { revokeRule, takeProject } from "./rules.ts";
 import { endRun, failRun, settleChange, stopRun, stopTurn } from "./runs.ts";
-import { addFolderNotice, configure, settleSettings } from "./settings.ts";
+import { configure, settleSettings } from "./settings.ts";
 import { forgetOthersWork } from "./shared-budget.ts";
 import { dropUnusedTicket, skipLine } from "./slot.ts";
 import type { ChatState, NewPrompt } from "./state.ts";
 import { applyTerminalInput, askToLeave, refuseInTerminal, type TerminalInput } from "./terminal.ts";
-import { offerTitle, type TitleSource, UNTITLED } from "./title.ts";
+import { offerTitle, type TitleSource } from "./title.ts";
 import { addNotice, type Context, type Step, type Transition, updateRun, updateTurn } from "./transition.ts";
 import { beginQueuedTurn, retryTurn, sendPrompt } from "./turns.ts";
 
@@ -112,96 +110,6 @@ export function decide(state: ChatState, input: Input, context: Context): Step {
   expire(tx);
   apply(tx, input);
   return finish(tx, state);
-}
-
-export type NewChat = Pick<
-  ChatState,
-  "id" | "agent" | "cwd" | "worktree" | "project" | "settings" | "skippedConfig" | "race" | "attempt" | "reviews"
-> & {
-  /** The agent session that it goes on with has entered this folder. */
-  entered?: string | null;
-  /** A person has chosen this title. */
-  title?: string;
-  /** The timeline begins with this word on what its worktree was made from. */
-  warning?: string;
-  ancestors?: ChatState["ancestors"];
-  check?: CheckChoice;
-  budget?: BudgetLimits;
-  start: Start;
-  by: Actor;
-  prompt?: NewPrompt;
-  /** A fork or an import begins with these. */
-  history?: Partial<
-    Pick<
-      ChatState,
-      | "title"
-      | "titleSource"
-      | "summary"
-      | "agentSessionId"
-      | "earlierSessions"
-      | "transcriptCursor"
-      | "forkedFrom"
-      | "approvedPlan"
-      | "carriesOver"
-    >
-  >;
-};
-
-export function createChat(
-  { start, by, prompt, history, title, warning, entered, check, budget, ...fields }: NewChat,
-  context: Context,
-): Step {
-  const mode = startingMode(start);
-  const state: ChatState = {
-    ...fields,
-    mode: mode.mode,
-    level: mode.level,
-    timeLimits: mode.timeLimits,
-    title: UNTITLED,
-    agentSessionId: null,
-    owner: { kind: "asleep" },
-    trusted: false,
-    requests: [],
-    queue: [],
-    rules: [],
-    todos: [],
-    tasks: [],
-    usage: { costUsd: 0 },
-    rateLimit: null,
-    failure: null,
-    retry: null,
-
-    earlierSessions: [],
-    transcriptCursor: null,
-
-    archived: false,
-    unread: false,
-    summary: "",
-    parent: fields.ancestors?.[0]?.id ?? null,
-    forkedFrom: null,
-    offeredMode: cappedLevel(start),
-    createdAt: context.now,
-    updatedAt: context.now,
-    ...history,
-  };
-  const tx = beginTransition(state, context);
-  addModeNotice(tx, { from: null, to: mode.mode, cause: causeOf(start), by, timeLimits: mode.timeLimits });
-  addSkippedNotice(tx);
-  addFolderNotice(tx, state.settings.extraFolders ?? [], "added", by);
-  if (title) offerTitle(tx.state, title, "person");
-  if (entered) followAgent(tx, entered);
-  if (warning) addNotice(tx, { topic: "base", text: warning });
-  if (check) setCheck(tx, check, check.by);
-  if (budget) setBudget(tx, budget, by);
-  shareBudget(tx);
-  if (prompt) sendPrompt(tx, prompt, false);
-  return finish(tx, state);
-}
-
-function causeOf(start: Start): ModeCause {
-  if (start.how === "resume" || start.named) return "chosen";
-  if (start.how === "fork" && !start.sameAgent) return "created";
-  return ({ new: "created", like: "like", fork: "forked", import: "imported" } as const)[start.how];
 }
 
 function apply(tx: Transition, input: Input): void {
@@ -394,12 +302,12 @@ function apply(tx: Transition, input: Input): void {
   }
 }
 
-function beginTransition(state: ChatState, context: Context): Transition {
+export function beginTransition(state: ChatState, context: Context): Transition {
   return { state: { ...state }, items: [], queued: [], effects: [], context };
 }
 
 /** Lets waiting work go ahead. A state that did not change keeps its identity. */
-function finish(tx: Transition, before: ChatState): Step {
+export function finish(tx: Transition, before: ChatState): Step {
   followAncestors(tx);
   expire(tx);
   denyReviewer(tx);

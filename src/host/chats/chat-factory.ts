@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ancestorsBelow, startBelow } from "../../core/chat/ancestors.ts";
 import { requireBudgetLeft } from "../../core/chat/budget.ts";
-import type { NewChat } from "../../core/chat/decide.ts";
+import type { NewChat } from "../../core/chat/create.ts";
 import type { ChatState } from "../../core/chat/state.ts";
 import { gistOf } from "../../core/gist.ts";
 import { type Start, startingMode } from "../../core/modes.ts";

@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Logger } from "pino";
 import { hasNarrowed } from "../../core/chat/ancestors.ts";
-import type { NewChat } from "../../core/chat/decide.ts";
+import type { NewChat } from "../../core/chat/create.ts";
 import { runOf } from "../../core/chat/owner.ts";
 import { type ChatState, publicChat } from "../../core/chat/state.ts";
 import { narrowestKnownMode } from "../../core/chat/terminal.ts";

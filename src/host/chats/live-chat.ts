@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { AgentRun } from "../../agents/agent.ts";
 import type { AgentEvent } from "../../core/agent-event.ts";
-import { createChat, decide, type Input, type NewChat } from "../../core/chat/decide.ts";
+import { createChat, type NewChat } from "../../core/chat/create.ts";
+import { decide, type Input } from "../../core/chat/decide.ts";
 import { folderAfter } from "../../core/chat/folder.ts";
 import type { MaintenanceJob } from "../../core/chat/owner.ts";
 import { runOf } from "../../core/chat/owner.ts";

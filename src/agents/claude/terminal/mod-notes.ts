@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Mode } from "../../../protocol/mode.ts";
+import { orUndefined } from "../../../system/or-undefined.ts";
 import { modeFrom } from "../translate/modes.ts";
 
 /** Shift+Tab fires no hook. So the mod writes the mode down when it has `changed`, and when a session is `left`. */
@@ -14,11 +15,7 @@ export function noteFiles(folder: string) {
 }
 
 export function readModNote(folder: string, note: "paste" | "cost"): string {
-  try {
-    return readFileSync(noteFiles(folder)[note], "utf8");
-  } catch {
-    return "";
-  }
+  return orUndefined(() => readFileSync(noteFiles(folder)[note], "utf8")) ?? "";
 }
 
 /** Each is given once, so that the end of one session is never taken for that of the next. */
